@@ -1,0 +1,1 @@
+"""Tables in; project files and exports out."""
