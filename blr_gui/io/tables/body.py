@@ -1,0 +1,151 @@
+"""The whole block of data: parsed in chunks side by side, and again if late cells overturn a convention."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+import numpy as np
+import pandas as pd
+
+from blr_gui.core.errors import InputError
+from blr_gui.core.progress import report, tracked
+from blr_gui.io.tables import limits
+from blr_gui.io.tables.chunk import Column, Parser, Table
+from blr_gui.io.tables.conventions import Words
+from blr_gui.io.tables.layout import SAMPLE_ROWS, Layout
+from blr_gui.io.tables.options import ReadOptions
+from blr_gui.io.tables.rows import MISSING
+from blr_gui.io.tables.settle import Habits, Verdict, habits_of, settle
+from blr_gui.io.tables.text import TAIL_BYTES, Text, without_first_lines
+
+WORKERS = min(os.cpu_count() or 1, 4)
+PREVIEW_LINES = 500
+
+
+@dataclass(frozen=True)
+class Body:
+    text: Text
+    layout: Layout
+    options: ReadOptions
+    preview: bool
+
+    @property
+    def missing(self) -> frozenset[str]:
+        return MISSING | {mark.strip() for mark in self.options.missing}
+
+    def read(self) -> tuple[Table, list[Verdict]]:
+        skipped = self.missing
+        samples = [[cell for cell in cells if cell not in skipped] for cells in self.layout.columns]
+        habits = habits_of(samples, self.layout.delimiter, self.options.decimal, self.options.day_first)
+        kinds = [dict(self.options.kinds).get(i) for i in range(len(samples))]
+        verdicts = [settle(cells, habits, kind) for cells, kind in zip(tracked(samples), kinds, strict=True)]
+        table = self._parse(verdicts)
+        cases = zip(tracked(table.columns), verdicts, samples, kinds, strict=True)
+        revised = [reconsider(*case, habits) for case in cases]
+        if all(new.convention == old.convention for new, old in zip(revised, verdicts, strict=True)):
+            return table, revised
+        for i, column in enumerate(self._parse(revised).columns):
+            if is_better(column, revised[i], table.columns[i], verdicts[i]):
+                table.columns[i], verdicts[i] = column, revised[i]
+        return table, verdicts
+
+    def _parse(self, verdicts: Sequence[Verdict]) -> Table:
+        parser = Parser(self.layout.delimiter, [verdict.convention for verdict in verdicts], self.missing)
+        parts, rows = [], 0
+        for part in parsed(parser, self._chunks()):
+            parts.append(part)
+            rows += part.rows
+            limits.check(rows, limits.MAX_ROWS, "rows")
+        if not parts:
+            raise InputError(f"The file holds no data from line {self.layout.first_line} on.")
+        return joined(parts)
+
+    def _chunks(self) -> Iterator[tuple[bytes, float]]:
+        first, last = self.layout.first_line, self.layout.last_line
+        left = last - first + 1 if last else None
+        if self.preview:
+            left = min(left or PREVIEW_LINES, PREVIEW_LINES)
+        for chunk, done in self.text.chunks(first - 1, self.layout.footer, TAIL_BYTES * self.preview):
+            if left is not None:
+                beyond, left = without_first_lines(chunk, left)
+                chunk = chunk[: len(chunk) - len(beyond)]
+            yield chunk, done
+            if left == 0:
+                return
+
+
+def parsed(parser: Parser, chunks: Iterable[tuple[bytes, float]]) -> Iterator[Table]:
+    """In order. pandas releases the interpreter lock while it parses, so threads share the work."""
+    pool = ThreadPoolExecutor(WORKERS, "table")
+    pending: deque[tuple[Future[Table], float]] = deque()
+    try:
+        for chunk, done in chunks:
+            pending.append((pool.submit(parser.parse, chunk), done))
+            if len(pending) > WORKERS:
+                yield awaited(*pending.popleft())
+        while pending:
+            yield awaited(*pending.popleft())
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def awaited(future: Future[Table], done: float) -> Table:
+    report(done)
+    while wait([future], timeout=0.03).not_done:
+        report(done)
+    return future.result()
+
+
+def joined(parts: list[Table]) -> Table:
+    """Empties the parts as it goes, so that only one column is ever held twice."""
+    placed = list(zip(parts, accumulate((part.rows for part in parts), initial=0), strict=False))
+    columns = [
+        joined_column([(part.columns.pop(0), start) for part, start in placed])
+        for _ in range(len(parts[0].columns))
+    ]
+    return Table(
+        columns,
+        [start + row for part, start in placed for row in part.continued],
+        [start + row for part, start in placed for row in part.overlong],
+        any(part.garbled for part in parts),
+    )
+
+
+def joined_column(pieces: Sequence[tuple[Column, int]]) -> Column:
+    report(1)
+    return Column(
+        np.concatenate([piece.values for piece, _ in pieces]),
+        np.concatenate([piece.rejected + start for piece, start in pieces]),
+        {start + row: text for piece, start in pieces for row, text in piece.examples.items()},
+    )
+
+
+def reconsider(
+    column: Column, verdict: Verdict, sample: list[str], kind: str | None, habits: Habits
+) -> Verdict:
+    """The verdict in the light of the whole column, above all of the cells that it could not read."""
+    if isinstance(verdict.convention, Words):
+        spread = column.values[:: len(column.values) // SAMPLE_ROWS + 1]
+        cells = spread[pd.notna(spread)].tolist()
+        return settle(cells, habits, kind) if cells else verdict
+    if not column.examples:
+        return verdict
+    examples = list(column.examples.values())
+    examples = examples[:: len(examples) // 2000 + 1]
+    if len(column.rejected) > count_values(column) and not any(text[0] in "<>≤≥" for text in examples):
+        return settle(examples, habits, kind)
+    revised = settle(sample + examples, habits, verdict.convention.kind)
+    return revised if revised.convention != verdict.convention else replace(verdict, doubt=revised.doubt)
+
+
+def count_values(column: Column) -> int:
+    return int(np.count_nonzero(pd.notna(column.values)))
+
+
+def is_better(new: Column, revised: Verdict, old: Column, verdict: Verdict) -> bool:
+    if isinstance(verdict.convention, Words):
+        return len(new.rejected) <= count_values(new)
+    return isinstance(revised.convention, Words) or len(new.rejected) < len(old.rejected)

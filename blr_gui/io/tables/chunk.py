@@ -1,0 +1,120 @@
+"""One chunk of lines as columns of values. pandas parses; only cells that it can't read are looked at."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from blr_gui.io.tables.conventions import MOMENT, Array, Convention, Date, Number, Words
+from blr_gui.io.tables.numbers import OTHER_MARK
+from blr_gui.io.tables.rows import COMMENT, bare, records, split
+from blr_gui.io.tables.text import split_lines
+
+EXAMPLES = 100
+COMMENT_LINE = re.compile(rf"\n{COMMENT}[^\r\n]*".encode())
+# pandas drops a thousands separator wherever it stands, and would read 1.5 as 15.
+STRAY = {mark: re.compile(rf"\{mark}(?:(?!\d{{3}}(?!\d))|(?<=\D0.))".encode()) for mark in ".,"}
+
+
+@dataclass(frozen=True)
+class Column:
+    values: Array
+    rejected: Array = field(default_factory=lambda: np.empty(0, int))  # rows whose text is not a value
+    examples: dict[int, str] = field(default_factory=dict)  # some of that text, by row
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[Column]
+    continued: list[int]  # a row for each further line that it takes up
+    overlong: list[int]  # rows with more cells than there are columns
+    garbled: bool  # some bytes were not text in the encoding
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values)
+
+
+@dataclass(frozen=True)
+class Parser:
+    delimiter: str
+    conventions: Sequence[Convention]
+    missing: frozenset[str]
+
+    def parse(self, chunk: bytes) -> Table:
+        """A row for every line, blank ones too, so that rows can be traced to lines."""
+        # pandas would take the spare cells of a long first row for an index; a blank row goes first.
+        chunk = self._without_comments(b"\n" + chunk.replace(b"\0", b""))
+        continued: list[int] = []
+        overlong: list[int] = []
+        frame = self._read_regular(chunk)
+        if frame is None:
+            chunk, continued, overlong = self._regularised(chunk)
+            frame = self._read(chunk)
+        columns = [self._column(frame[i].to_numpy()[1:], each) for i, each in enumerate(self.conventions)]
+        return Table(columns, continued, overlong, b"\xef" in chunk and "\ufffd".encode() in chunk)
+
+    def _without_comments(self, chunk: bytes) -> bytes:
+        could_be_labels = isinstance(self.conventions[0], Words)
+        if could_be_labels or not any(start in chunk for start in (b"#", b"%", b"!", b"/")):
+            return chunk
+        return COMMENT_LINE.sub(b"\n", chunk)
+
+    def _read_regular(self, chunk: bytes) -> pd.DataFrame | None:
+        """None unless every line is one row that fits the columns."""
+        try:
+            frame = self._read(chunk)
+        except pd.errors.ParserError:
+            return None
+        is_regular = b'"' not in chunk or len(frame) == chunk.count(b"\n") + (not chunk.endswith(b"\n"))
+        return frame if is_regular else None
+
+    def _regularised(self, chunk: bytes) -> tuple[bytes, list[int], list[int]]:
+        width, text = len(self.conventions), io.StringIO()
+        writer = csv.writer(text, delimiter=self.delimiter, lineterminator="\n", quoting=csv.QUOTE_ALL)
+        continued, overlong = [], []
+        for row, (start, stop, line) in enumerate(records(split_lines(chunk), self.delimiter), -1):
+            cells = split(line, self.delimiter)
+            writer.writerow(cells[:width])
+            continued += [row] * (stop - start - 1)
+            overlong += [row] * any(cells[width:])
+        return text.getvalue().encode(), continued, overlong
+
+    def _read(self, chunk: bytes) -> pd.DataFrame:
+        numbers = {i: each for i, each in enumerate(self.conventions) if isinstance(each, Number)}
+        decimal = max(".,", key=[each.decimal for each in numbers.values()].count)
+        native = {i for i, each in numbers.items() if each.decimal == decimal}
+        group = OTHER_MARK[decimal]
+        grouped = any(numbers[i].grouped for i in native) and not STRAY[group].search(chunk)
+        return pd.read_csv(
+            io.BytesIO(chunk),
+            sep=r"\s+" if self.delimiter == " " else self.delimiter,
+            header=None,
+            names=list(range(len(self.conventions))),
+            dtype={i: object for i in range(len(self.conventions)) if i not in native},
+            decimal=decimal,
+            thousands=group if grouped else None,
+            na_values=list(self.missing),
+            keep_default_na=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            low_memory=False,
+        )
+
+    def _column(self, cells: Array, convention: Convention) -> Column:
+        if cells.dtype.kind in "fiu":
+            return Column(cells.astype(float, copy=False))
+        if isinstance(convention, Words):
+            return Column(convention.convert(cells))
+        filled = np.flatnonzero(pd.notna(cells))
+        values = np.full(len(cells), None, MOMENT if isinstance(convention, Date) else float)
+        values[filled] = convention.convert(cells[filled])
+        failed = ((row, bare(str(cells[row]))) for row in filled[np.isnan(values[filled])].tolist())
+        texts = {row: text for row, text in failed if text not in self.missing}
+        rows = list(texts)
+        shown = rows[:EXAMPLES] + rows[EXAMPLES :: len(rows) // EXAMPLES + 1]
+        return Column(values, np.array(rows, int), {row: texts[row] for row in shown})

@@ -1,0 +1,79 @@
+"""How a column spells its values. Each convention turns an array of text cells into values."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from blr_gui.io.tables.dates import ORDERS, parse_clock, parse_date
+from blr_gui.io.tables.numbers import parse_number
+from blr_gui.io.tables.rows import bare
+
+Array = NDArray[Any]
+MOMENT = "datetime64[us]"
+DATES_AT_ONCE = 8192  # pandas holds the interpreter lock while it parses them
+
+
+@dataclass(frozen=True)
+class Number:
+    kind: ClassVar[str] = "number"
+    decimal: str = "."
+    grouped: bool = False  # thousands are marked with the other of . and ,
+    unit: str = ""
+
+    def convert(self, cells: Array) -> Array:
+        texts = (bare(str(cell)).removesuffix(self.unit).rstrip() for cell in cells)
+        return np.fromiter((parse_number(text, self.decimal) for text in texts), float, len(cells))
+
+    def __str__(self) -> str:
+        details = ["decimal comma"] * (self.decimal == ",") + ["thousands separators"] * self.grouped
+        return ", ".join(["numbers", *details, *[f"in {self.unit}"] * bool(self.unit)])
+
+
+@dataclass(frozen=True)
+class Date:
+    kind: ClassVar[str] = "date"
+    order: str | None = None  # a key of ORDERS, where the spelling leaves it open
+    format: str | None = None  # of most cells, for pandas
+    zoned: bool = False
+
+    def convert(self, cells: Array) -> Array:
+        values = np.full(len(cells), "NaT", MOMENT)
+        for start in range(0, len(cells) if self.format else 0, DATES_AT_ONCE):
+            part = slice(start, start + DATES_AT_ONCE)
+            values[part] = pd.to_datetime(cells[part], format=self.format, errors="coerce", cache=False)
+        for row in np.flatnonzero(np.isnat(values)):
+            values[row] = parse_date(" ".join(bare(str(cells[row])).split()), self.order or "dmy")
+        return values
+
+    def __str__(self) -> str:
+        order = f", {ORDERS[self.order]}" if self.order else ""
+        return f"dates{order}{', as written, without their time zone' if self.zoned else ''}"
+
+
+@dataclass(frozen=True)
+class Clock:
+    kind: ClassVar[str] = "date"
+
+    def convert(self, cells: Array) -> Array:
+        return np.fromiter((parse_clock(bare(str(cell))) for cell in cells), float, len(cells))
+
+    def __str__(self) -> str:
+        return "times, in hours"
+
+
+@dataclass(frozen=True)
+class Words:
+    kind: ClassVar[str] = "text"
+
+    def convert(self, cells: Array) -> Array:
+        codes, distinct = pd.factorize(cells)
+        return np.array([bare(cell) or np.nan for cell in distinct] + [np.nan], object)[codes]
+
+    def __str__(self) -> str:
+        return "text"
+
+
+Convention = Number | Date | Clock | Words

@@ -1,0 +1,139 @@
+"""The spellings of dates and times. Names are matched here, because strptime's follow the locale."""
+
+import datetime
+import math
+import re
+
+MONTH_NAMES = (
+    "january januar jänner janvier januari enero gennaio janeiro",
+    "february februar février februari febrero febbraio fevereiro",
+    "march märz mrz mars maart mrt marzo março",
+    "april avril abril aprile",
+    "may mai mei mayo maggio maio maj",
+    "june juni juin junio giugno junho",
+    "july juli juillet julio luglio julho",
+    "august août augustus agosto",
+    "september septembre septiembre settembre setembro",
+    "october oktober octobre octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december dezember décembre diciembre dicembre dezembro",
+)
+MONTHS = {
+    name[:length]: month
+    for month, names in enumerate(MONTH_NAMES, 1)
+    for name in names.split()
+    for length in (3, 4, None)
+}
+NAME = r"(?P<name>[^\W\d_]{3,10})\.?"
+WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?"
+ZONE = r"(?P<zone> ?(?:z|utc|gmt|[a-z]{1,3}[sd]?t)? ?(?:[-+]\d\d?(?::?\d\d)?)?)"
+SECONDS = r"(?P<S>\d\d?)(?:[.,:](?P<f>\d+))?"
+HALF = r"(?: ?(?P<half>[ap])\.?m\.?)?"
+TIME = rf"(?:(?:t|[,_:]| -)? *(?<!\d)(?P<H>\d\d?)[:.h時](?P<M>\d\d)分?(?:[:.]{SECONDS})?{HALF}{ZONE})?"
+YEAR, DAY = r"(?P<Y>\d{4}|\d\d)", r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
+SPELLINGS = [
+    re.compile(WEEKDAY + spelling, re.IGNORECASE)
+    for spelling in (
+        rf"(?P<Y>\d{{4}})(?:[-/年]|\. ?)(?P<m>\d\d?)(?:[-/月]|\. ?)(?P<d>\d\d?)[日.]?{TIME}",
+        rf"(?P<a>\d\d?)(?P<gap>[-/]|\. ?)(?P<b>\d\d?)(?P=gap){YEAR}{TIME}",
+        r"(?P<Y>(?:18|19|20)\d\d)(?P<m>\d\d)(?P<d>\d\d)"
+        rf"(?:[t:_ -]?(?P<H>\d\d)(?::?(?P<M>\d\d)(?::?{SECONDS})?)?{ZONE})?",
+        r"(?P<Y>[12]\d{3})(?:[-/m]|年(?=.*月)|-m)(?P<m>\d\d|\d(?=月)|(?<=/)\d)月?",
+        r"(?P<m>\d\d?)[-/](?P<Y>[12]\d{3})",
+        r"(?P<Y>\d{4})[- ]?q(?P<quarter>[1-4])",
+        r"q(?P<quarter>[1-4])[-/ ](?P<Y>\d{4})",
+        rf"{DAY}\.?[-/ ]?{NAME},?[-/ ]?{YEAR}{TIME}",
+        rf"{NAME}[-/ ]+{DAY}(?:, ?|[-/ ]){YEAR}{TIME}",
+        rf"{NAME} +{DAY}{TIME} (?P<Y>\d{{4}})",
+        rf"{NAME}[-/ ]{YEAR}",
+        rf"(?P<Y>\d{{4}})[-/ ]{NAME}(?:[-/ ]{DAY}{TIME})?",
+    )
+]
+CLOCK = re.compile(rf"(?P<H>\d{{1,4}}):(?P<M>[0-5]\d)(?::{SECONDS})?{HALF}z?", re.IGNORECASE)
+STOPWATCH = re.compile(r"(?P<M>\d\d?):(?P<S>[0-5]\d)[.,](?P<f>\d+)")
+ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+
+Fields = dict[str, str | None]
+
+
+def match_date(cell: str) -> re.Match[str] | None:
+    """By its looks alone: the day may still be out of range."""
+    for spelling in SPELLINGS:
+        if found := spelling.fullmatch(cell):
+            name = found.groupdict().get("name")
+            if name is None or name.lower() in MONTHS:
+                return found
+    return None
+
+
+def roles(found: re.Match[str], order: str) -> dict[str, str]:
+    """Which group holds the year, the month and the day."""
+    if "a" not in found.re.groupindex:
+        return {"y": "Y", "m": "m", "d": "d"}
+    return dict(zip(order, "abY", strict=True))
+
+
+def parse_date(cell: str, order: str) -> datetime.datetime | None:
+    """The moment as written, whatever its zone. `order` settles spellings such as 01/02/03."""
+    if not (found := match_date(cell)):
+        return None
+    fields, group = found.groupdict(), roles(found, order)
+    try:
+        day = datetime.datetime(
+            full_year(found[group["y"]]), month_of(fields, group["m"]), int(fields.get(group["d"]) or 1)
+        )
+        time = time_of(fields)
+        return day + time if time <= datetime.timedelta(days=1) else None
+    except (ValueError, OverflowError):
+        return None
+
+
+def full_year(digits: str) -> int:
+    year = int(digits)
+    return year if len(digits) == 4 else year + (2000 if year < 69 else 1900)
+
+
+def month_of(fields: Fields, group: str) -> int:
+    if name := fields.get("name"):
+        return MONTHS[name.lower()]
+    if quarter := fields.get("quarter"):
+        return 3 * int(quarter) - 2
+    return int(fields[group] or 0)
+
+
+def time_of(fields: Fields) -> datetime.timedelta:
+    hours, minutes, seconds = (int(fields.get(name) or 0) for name in "HMS")
+    if minutes > 59 or seconds > 60:
+        raise ValueError("not a time")
+    if half := fields.get("half"):
+        hours = hours % 12 + (12 if half in "pP" else 0)
+    return datetime.timedelta(0, 3600 * hours + 60 * minutes + seconds + float(f"0.{fields.get('f') or 0}"))
+
+
+def parse_clock(cell: str) -> float:
+    """A time of day or a duration in hours, or NaN."""
+    found = CLOCK.fullmatch(cell) or STOPWATCH.fullmatch(cell)
+    try:
+        return time_of(found.groupdict()).total_seconds() / 3600 if found else math.nan
+    except ValueError:
+        return math.nan
+
+
+def has_zone(cell: str) -> bool:
+    found = match_date(cell)
+    return bool(found and found.groupdict().get("zone"))
+
+
+def strptime_format(cell: str, order: str) -> str | None:
+    """The format with which pandas reads cells like this in bulk, if it has only digits and punctuation."""
+    found = match_date(cell)
+    if not found or not re.fullmatch(r"[-\d/.,:T ]+", cell) or has_zone(cell):
+        return None
+    group = roles(found, order)
+    year = "%Y" if len(found[group["y"]]) == 4 else "%y"
+    codes = {group["y"]: year, group["m"]: "%m", group["d"]: "%d"} | {name: f"%{name}" for name in "HMSf"}
+    present = [name for name in codes if found.groupdict().get(name)]
+    for name in sorted(present, key=found.start, reverse=True):
+        cell = cell[: found.start(name)] + codes[name] + cell[found.end(name) :]
+    # Without punctuation strptime would also accept a cell that lacks a digit.
+    return None if "%m%d" in cell else cell

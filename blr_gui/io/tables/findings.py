@@ -1,0 +1,37 @@
+"""What the reader has to say about a file, and the wording that its remarks share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+SHOWN = 5
+
+
+@dataclass
+class Findings:
+    """`notes` become the import report; `doubts` are choices that the file left open."""
+
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[object], total: int) -> str:
+    """The first few of `total` items."""
+    shown = items[:SHOWN]
+    return ", ".join(map(str, shown)) + (f" and {total - len(shown):,} more" if total > len(shown) else "")
+
+
+def span(first: int, last: int) -> str:
+    return f"line {first}" if first == last else f"lines {first}–{last}"
+
+
+def quoted(text: str) -> str:
+    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
+
+
+def capped(lines: Sequence[str], limit: int) -> tuple[str, ...]:
+    rest = [f"… and {len(lines) - limit:,} more."] if len(lines) > limit else []
+    return (*lines[:limit], *rest)

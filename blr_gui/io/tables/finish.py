@@ -1,0 +1,185 @@
+"""From parsed columns to the DataFrame, with an account of everything that is left out."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from blr_gui.core.errors import InputError
+from blr_gui.core.progress import report
+from blr_gui.io.tables.chunk import Column, Table
+from blr_gui.io.tables.codes import find_codes
+from blr_gui.io.tables.conventions import Array, Clock, Convention, Date, Number, Words
+from blr_gui.io.tables.findings import SHOWN, Findings, counted, listed, quoted
+from blr_gui.io.tables.header import unique_names
+from blr_gui.io.tables.layout import Layout
+from blr_gui.io.tables.numbers import parse_number
+from blr_gui.io.tables.options import ReadOptions
+from blr_gui.io.tables.settle import Verdict
+
+ROWS_AT_ONCE = 250_000  # of text, which pandas checks with the interpreter lock held
+
+
+@dataclass
+class Finisher:
+    table: Table
+    layout: Layout
+    options: ReadOptions
+    findings: Findings
+    has_codes: bool = False
+
+    def line(self, row: int) -> int:
+        return self.layout.first_line + row + bisect_left(self.table.continued, row)
+
+    def lines(self, rows: Array | Sequence[int]) -> str:
+        numbers = listed([self.line(int(row)) for row in rows[:SHOWN]], len(rows))
+        return f"line{'s' * (len(rows) > 1)} {numbers}"
+
+    def frame(self, verdicts: Sequence[Verdict]) -> pd.DataFrame:
+        gaps = [missing_in(column.values) for column in self.table.columns]
+        kept = self._kept_rows(gaps, verdicts)
+        width = self._width(gaps)
+        names = unique_names(self.layout.names, width)
+        for name, column, verdict, gap in zip(names, self.table.columns, verdicts, gaps, strict=False):
+            report(1)
+            self._account(quoted(name), column, verdict, gap & kept, kept)
+        values = [column.values for column in self.table.columns[:width]]
+        self._join_times(values, names, [verdict.convention for verdict in verdicts])
+        rows = slice(None) if kept.all() else kept
+        self.table.columns.clear()  # each array can go as soon as its rows are copied
+        return pd.DataFrame({name: as_series(values.pop(0)[rows]) for name in names}, copy=False)
+
+    def _width(self, gaps: Sequence[Array]) -> int:
+        """Without the empty, unnamed columns that trailing delimiters make."""
+        width = len(gaps)
+        while width > 1 and not any(self.layout.names[width - 1 : width]) and gaps[width - 1].all():
+            width -= 1
+        return width
+
+    def _kept_rows(self, gaps: Sequence[Array], verdicts: Sequence[Verdict]) -> Array:
+        """All but the empty rows, and those with text where every value should be."""
+        empty, valueless = np.ones((2, self.table.rows), bool)
+        wordy = np.zeros(self.table.rows, bool)
+        for column, gap, verdict in zip(self.table.columns, gaps, verdicts, strict=True):
+            empty &= gap
+            wordy[column.rejected] = True
+            if not isinstance(verdict.convention, Words):
+                valueless &= gap
+        if sum(not isinstance(verdict.convention, Words) for verdict in verdicts) > 1:
+            empty |= wordy & valueless
+        else:  # a lone column of values has bad cells, not bad rows
+            empty = (empty & ~wordy) | self._repeated_headers()
+        if empty.all():
+            raise InputError("No row of the table holds a value.")
+        self._account_for_rows(np.flatnonzero(empty & ~wordy), np.flatnonzero(empty & wordy))
+        return ~empty
+
+    def _repeated_headers(self) -> Array:
+        repeated = np.zeros(self.table.rows, bool)
+        for column in self.table.columns:
+            repeated[[row for row, text in column.examples.items() if text in self.layout.headings]] = True
+        return repeated
+
+    def _account_for_rows(self, blank: Array, wordy: Array) -> None:
+        notes, doubts = self.findings.notes, self.findings.doubts
+        if len(blank):
+            notes.append(f"Left out: {counted(len(blank), 'row')} without values ({self.lines(blank)}).")
+        if len(wordy):
+            notes.append(f"Left out: {counted(len(wordy), 'row')} of text ({self.lines(wordy)}).")
+            strange = wordy[~self._repeated_headers()[wordy]]
+            if len(strange) > 1 or sum(np.isin(strange, c.rejected).any() for c in self.table.columns) > 1:
+                doubts.append(
+                    f"Text interrupts the data ({self.lines(strange)}); the rows on both sides were read "
+                    "as one table."
+                )
+        if overlong := self.table.overlong:
+            doubts.append(
+                f"More cells than columns on {self.lines(overlong)}; the first ones were kept, "
+                "but they may be out of place."
+            )
+
+    def _account(self, name: str, column: Column, verdict: Verdict, gap: Array, kept: Array) -> None:
+        convention, notes = verdict.convention, self.findings.notes
+        if convention != Number():
+            notes.append(f"{name}: {convention}.")
+        if verdict.doubt and not shows_order(column.values, verdict):
+            self.findings.doubts.append(f"In {name}, {verdict.doubt}")
+        rejected = column.rejected[kept[column.rejected]]
+        gap[rejected] = False
+        if len(rows := np.flatnonzero(gap)):
+            notes.append(f"{name}: {counted(len(rows), 'row')} left out as missing ({self.lines(rows)}).")
+        if len(rejected):
+            self._account_for_rejected(name, column, rejected, convention)
+        if isinstance(convention, Number):
+            self._blank_out(name, column.values, convention)
+
+    def _account_for_rejected(self, name: str, column: Column, rows: Array, convention: Convention) -> None:
+        shown = [row for row in rows[:SHOWN].tolist() if row in column.examples]
+        cells = listed(
+            [f"{quoted(column.examples[row])} on line {self.line(row)}" for row in shown], len(rows)
+        )
+        cause = f"{counted(len(rows), 'row')} left out as not a {convention.kind} ({cells})."
+        self.findings.notes.append(f"{name}: {cause}")
+        if len(rows) > max(2, len(column.values) / 10):
+            self.findings.doubts.append(f"{name} was read as {convention}, with {cause}")
+
+    def _blank_out(self, name: str, values: Array, convention: Number) -> None:
+        """Infinities, the user's own marks and codes become missing."""
+        for mark in self.options.missing:
+            values[values == parse_number(mark.strip(), convention.decimal)] = np.nan
+        low, high = extremes(values)
+        if np.isinf([low, high]).any():
+            rows = np.flatnonzero(np.isinf(values))
+            values[rows] = np.nan
+            self.findings.notes.append(
+                f"{name}: {counted(len(rows), 'row')} left out as infinite ({self.lines(rows)})."
+            )
+            low, high = extremes(values)
+        for code in find_codes(values, low, high):
+            rows = np.flatnonzero(values == code)
+            self.has_codes |= len(rows) > 1
+            if len(rows) > 1 and not self.options.keep_codes:
+                values[rows] = np.nan
+                fate = f"{counted(len(rows), 'row')} left out, because {code:.15g} is"
+            else:
+                fate = f"{code:.15g} is kept as a number, but may be"
+            self.findings.notes.append(f"{name}: {fate} a code for a missing value ({self.lines(rows)}).")
+
+    def _join_times(self, values: list[Array], names: list[str], conventions: list[Convention]) -> None:
+        """Times of day right after a column of days become whole moments."""
+        for i in range(1, len(values)):
+            if isinstance(conventions[i], Clock) and isinstance(conventions[i - 1], Date):
+                days, hours = values[i - 1], values[i]
+                if not (hours > 24).any() and not (days > days.astype("datetime64[D]")).any():
+                    values[i] = days + np.round(hours * 3.6e9).astype("timedelta64[us]")
+                    self.findings.notes.append(f"{quoted(names[i])}: joined to the days on its left.")
+
+
+def missing_in(values: Array) -> Array:
+    gaps = np.empty(len(values), bool)
+    for start in range(0, len(values), ROWS_AT_ONCE):
+        report(1)
+        gaps[start : start + ROWS_AT_ONCE] = pd.isna(values[start : start + ROWS_AT_ONCE])
+    return gaps
+
+
+def extremes(values: Array) -> tuple[float, float]:
+    return float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+
+
+def shows_order(values: Array, verdict: Verdict) -> bool:
+    """Whether a day above 12, somewhere in the column, confirms that day and month were told apart."""
+    if not isinstance(verdict.convention, Date) or verdict.convention.order == "ymd":
+        return False
+    return bool((values - values.astype("datetime64[M]") >= np.timedelta64(12, "D")).any())
+
+
+def as_series(values: Array) -> pd.Series:
+    report(1)
+    if values.dtype != object:
+        return pd.Series(values, copy=False)
+    starts = range(0, len(values), ROWS_AT_ONCE)
+    parts = [pd.Series(values[start : start + ROWS_AT_ONCE], dtype="str") for start in starts]
+    return pd.concat(parts, ignore_index=True)

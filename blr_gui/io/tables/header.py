@@ -1,0 +1,93 @@
+"""Which of the rows above the data names the columns, and the names that it gives."""
+
+import re
+from collections.abc import Sequence
+
+from blr_gui.io.tables.delimiter import DECLARATION
+from blr_gui.io.tables.rows import IS_COMMENT, Row, cell_kind, split
+
+REACH = 12  # rows above the data
+RULE = re.compile(r"[-=_+|*~#:,;\s]*")
+UNIT = re.compile(
+    r"[\[(].*[\])]|.{0,5}[%°/²³^].{0,6}|deg.*|\d+[sdn]|(?:yy|dd|hh|mm[-/]).*|units?|"
+    r"[kmµunhcMG]?(?:m|s|g|l|v|a|w|wh|hz|pa|j|n|k|c|f|bar|mol|ohm)|"
+    r"sec(?:ond)?s?|min|h|volts?|counts|pp[mbt]|psi|rpm|db|ft|in|utc|ts|rn|avg|smp|float|int|string",
+    re.IGNORECASE,
+)
+
+
+def find_header(above: Sequence[Row], template: str) -> Row | None:
+    """Of the rows that could head the columns: the fullest, then names before units, then the nearest."""
+    candidates: list[Row] = []
+    for distance, row in enumerate(reversed(above[-REACH:])):
+        if RULE.fullmatch(row.text):
+            if candidates and not row.text.strip(" \t,;#"):
+                break
+        elif could_head(row, template) and (row.profile or distance < 3):
+            candidates.append(row)
+        elif candidates and row.profile.count("_") == 0:
+            break
+    return max(candidates, key=lambda row: merit(header_cells(row, template), template), default=None)
+
+
+def could_head(row: Row, template: str) -> bool:
+    cells = header_cells(row, template)
+    if (
+        not cells
+        or DECLARATION.fullmatch(row.text)
+        or cells[0].endswith(("=", ":")) > cells[-1].endswith(":")
+    ):
+        return False
+    if row.delimiter == " " or not row.profile:
+        return len(template.rstrip("_")) <= len(cells) <= len(template) + (row.delimiter != " ") or (
+            len(cells) == len(template) - 1 and row.text.startswith('"')
+        )
+    filled = len(template) - template.count("_")
+    return len(cells) >= min(2, filled) and 2 * covered(cells, template) >= filled
+
+
+def covered(cells: Sequence[str], template: str) -> int:
+    return sum(bool(cell) and kind != "_" for cell, kind in zip(cells, template, strict=False))
+
+
+def merit(cells: Sequence[str], template: str) -> tuple[int, bool, bool, int]:
+    names = [cell for cell in cells if cell]
+    are_words = all(cell_kind(name) == "t" for name in names)
+    are_units = 2 * sum(bool(UNIT.fullmatch(name)) or name == "-" for name in names) >= len(names)
+    return covered(cells, template), are_words, not are_units, len(set(names[: len(template)]))
+
+
+def header_cells(row: Row, template: str) -> list[str]:
+    marker = IS_COMMENT.match(row.text)
+    is_name = marker and (row.text[0] == "%" or row.delimiter != " ") and len(row.cells[0]) == 1
+    text = row.text[marker.end() :].lstrip("#") if marker and not is_name else row.text
+    if row.delimiter != " ":
+        return split(text, row.delimiter)
+    ways = spaced_names(text, template)
+    return next((cells for cells in ways if len(cells) == len(template)), split(text, " "))
+
+
+def spaced_names(text: str, template: str) -> list[list[str]]:
+    """The ways to cut a heading over aligned columns, where a space may also lie inside a name."""
+    words = split(text, " ")
+    ways = [words, re.split(r"\s{2,}|\t", text.strip()), re.split(r"\s+(?![\[(])", text.strip())]
+    if words and words[0].endswith(":"):
+        ways.insert(0, words[1:])
+    if (stamp := template.find("dd")) >= 0:  # one name over a date and its time
+        ways.append([*words[: stamp + 1], "", *words[stamp + 1 :]])
+    return ways
+
+
+def unique_names(cells: Sequence[str], width: int) -> list[str]:
+    """Names that differ even when case is ignored. The first of a repeated name stays plain."""
+    given = [" ".join(cell.split()) for cell in cells[:width]] + [""] * (width - len(cells))
+    reserved = {name.casefold() for name in given}
+    names: dict[str, str] = {}
+    for position, cell in enumerate(given, 1):
+        name = stem = cell or f"Column {position}"
+        copy = 1
+        while name.casefold() in names or (name != cell and name.casefold() in reserved):
+            copy += 1
+            name = f"{stem} ({copy})"
+        names[name.casefold()] = name
+    return list(names.values())

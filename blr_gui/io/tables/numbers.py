@@ -1,0 +1,52 @@
+"""The spellings of a number."""
+
+import math
+import re
+
+CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪円]|EUR|USD|GBP|CHF|JPY|kr\.?|zł|Kč)"
+DRESSED = re.compile(
+    rf"(?P<open>\()?(?P<before>[-+])? ?(?:{CURRENCY} ?)?(?P<inner>[-+(])? ?"
+    rf"(?P<digits>[.,]?\d(?:[\d.,' ]*[\d.,])?(?:[eEdD][-+]\d+|[eE]\d+)?)"
+    rf"(?P<after>-)? ?(?P<close>\))? ?(?:{CURRENCY}|[%‰])?(?P<end>\))?"
+)
+PLAIN = {mark: re.compile(rf"[-+]?(?:\d+[{mark}]?\d*|[{mark}]\d+)(?:[eE][-+]?\d+)?") for mark in ".,"}
+GROUPED = {
+    mark: re.compile(rf"[1-9]\d{{0,2}}(?:(?:,\d\d)*[{other}' ]\d{{3}})+(?:[{mark}]\d*)?")
+    for mark, other in (".,", ",.")
+}
+INFINITY = re.compile(r"[-+]?(?:inf|infinity|∞|1\.#inf\d*)", re.IGNORECASE)
+UNIT = re.compile(r".*\d(?: |(?=[°µ]))([^\W\d][\w/²³]{0,7}|°[CF]?)")
+TYPOGRAPHY = str.maketrans("−–‒‐－\u00a0\u202f\u2009’", "-----   '")
+OTHER_MARK = {".": ",", ",": "."}
+
+
+def parse_number(cell: str, decimal: str) -> float:
+    """The value of a cell with this decimal mark, or NaN."""
+    if PLAIN[decimal].fullmatch(cell):
+        return float(cell.replace(",", "."))
+    cell = cell.translate(TYPOGRAPHY).removeprefix("'")
+    if INFINITY.fullmatch(cell):
+        return math.inf
+    if not (found := DRESSED.fullmatch(cell)):
+        return math.nan
+    signs = "".join(filter(None, found.group("open", "before", "inner", "after", "close", "end")))
+    if signs not in ("", "+", "-", "()"):
+        return math.nan
+    return (1 if signs in "+" else -1) * magnitude(found["digits"], decimal)
+
+
+def magnitude(digits: str, decimal: str) -> float:
+    if GROUPED[decimal].fullmatch(digits):
+        digits = re.sub(f"[{OTHER_MARK[decimal]}' ]", "", digits)
+    digits = digits.lower().replace("d", "e")
+    return float(digits.replace(",", ".")) if PLAIN[decimal].fullmatch(digits) else math.nan
+
+
+def is_number(cell: str, marks: str = ".,") -> bool:
+    return any(not math.isnan(parse_number(cell, mark)) for mark in marks)
+
+
+def unit_of(cell: str) -> str:
+    """The "kWh" of "12 kWh"."""
+    found = UNIT.fullmatch(cell)
+    return found[1] if found else ""
