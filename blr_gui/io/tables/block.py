@@ -49,6 +49,8 @@ def fits(profile: str, template: str) -> bool:
 
 def is_solid(row: Row, template: str) -> bool:
     """Whether the row is data beyond doubt, as a row at the edge of a block has to be."""
+    if len(row.profile) == len(template) and 4 * row.profile.count("t") < len(template):
+        return True
     if row.delimiter == " " and "t" not in template and len(row.profile) != len(template):
         return False
     return "t" not in under_values(row.profile, template) and 2 * len(row.profile) > len(template.rstrip("_"))
@@ -83,7 +85,8 @@ def continues(rows: Sequence[Row], run: list[int], index: int, template: str) ->
     if not wordy or (headings and headings[-1].text in above):
         return True
     if headings and len(template) > 1:
-        return len(gap) == 1 and len(run) >= 3
+        has_heading = run[0] > 0 and is_heading(rows[run[0] - 1], template)
+        return len(gap) == 1 and (len(run) >= 3 or (has_heading and values_in(template) == 1))
     return len(wordy) == len(gap) and (len(gap) <= GAP_ROWS or all(values_in(r.profile) for r in gap))
 
 
@@ -108,7 +111,9 @@ def is_flawed(row: Row, template: str) -> bool:
     """Whether it is a data row whose first value is spoilt, as in <0.01."""
     if len(row.profile) != len(template) or under_values(row.profile, template).count("t") != 1:
         return False
-    return any(re.match(r"[<>≤≥~] ?\d", cell) for cell in row.cells)
+    kinds = zip(row.cells, row.profile, template, strict=True)
+    spoilt = next(cell for cell, kind, wanted in kinds if wanted in "nd" and kind not in wanted + "m_")
+    return bool(re.match(r"\W*\d\S*$", spoilt)) and values_in(row.profile) > 0
 
 
 def is_preamble(rows: Sequence[Row], index: int, template: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,8 @@ from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.rows import MISSING
 from blr_gui.io.tables.settle import Habits, Verdict, habits_of, settle
 from blr_gui.io.tables.text import TAIL_BYTES, Text, without_first_lines
+
+T = TypeVar("T")
 
 WORKERS = min(os.cpu_count() or 1, 4)
 PREVIEW_LINES = 500
@@ -92,7 +95,7 @@ def parsed(parser: Parser, chunks: Iterable[tuple[bytes, float]]) -> Iterator[Ta
         pool.shutdown(cancel_futures=True)
 
 
-def awaited(future: Future[Table], done: float) -> Table:
+def awaited(future: Future[T], done: float) -> T:
     report(done)
     while wait([future], timeout=0.03).not_done:
         report(done)
@@ -100,12 +103,14 @@ def awaited(future: Future[Table], done: float) -> Table:
 
 
 def joined(parts: list[Table]) -> Table:
-    """Empties the parts as it goes, so that only one column is ever held twice."""
+    """Empties the parts as it goes, so that at most two columns are ever held twice."""
     placed = list(zip(parts, accumulate((part.rows for part in parts), initial=0), strict=False))
-    columns = [
-        joined_column([(part.columns.pop(0), start) for part, start in placed])
-        for _ in range(len(parts[0].columns))
-    ]
+    with ThreadPoolExecutor(2, "table") as pool:
+        futures = [
+            pool.submit(joined_column, [(part.columns.pop(0), start) for part, start in placed])
+            for _ in range(len(parts[0].columns))
+        ]
+        columns = [awaited(future, 1) for future in futures]
     return Table(
         columns,
         [start + row for part, start in placed for row in part.continued],
@@ -115,7 +120,6 @@ def joined(parts: list[Table]) -> Table:
 
 
 def joined_column(pieces: Sequence[tuple[Column, int]]) -> Column:
-    report(1)
     return Column(
         np.concatenate([piece.values for piece, _ in pieces]),
         np.concatenate([piece.rejected + start for piece, start in pieces]),

@@ -55,7 +55,7 @@ class Parser:
         if frame is None:
             chunk, continued, overlong = self._regularised(chunk)
             frame = self._read(chunk)
-        columns = [self._column(frame[i].to_numpy()[1:], each) for i, each in enumerate(self.conventions)]
+        columns = [self._column(as_written(frame[i])[1:], each) for i, each in enumerate(self.conventions)]
         return Table(columns, continued, overlong, b"\xef" in chunk and "\ufffd".encode() in chunk)
 
     def _without_comments(self, chunk: bytes) -> bytes:
@@ -90,12 +90,15 @@ class Parser:
         native = {i for i, each in numbers.items() if each.decimal == decimal}
         group = OTHER_MARK[decimal]
         grouped = any(numbers[i].grouped for i in native) and not STRAY[group].search(chunk)
+        iso = [i for i, each in enumerate(self.conventions) if isinstance(each, Date) and each.is_iso]
         return pd.read_csv(
             io.BytesIO(chunk),
             sep=r"\s+" if self.delimiter == " " else self.delimiter,
             header=None,
             names=list(range(len(self.conventions))),
-            dtype={i: object for i in range(len(self.conventions)) if i not in native},
+            dtype={i: object for i in range(len(self.conventions)) if i not in native and i not in iso},
+            parse_dates=iso,
+            date_format="ISO8601",
             decimal=decimal,
             thousands=group if grouped else None,
             na_values=list(self.missing),
@@ -106,7 +109,9 @@ class Parser:
         )
 
     def _column(self, cells: Array, convention: Convention) -> Column:
-        if cells.dtype.kind in "fiu":
+        if cells.dtype.kind == "M":
+            return Column(cells.astype(MOMENT, copy=False))
+        if cells.dtype.kind in "fiu" and isinstance(convention, Number):
             return Column(cells.astype(float, copy=False))
         if isinstance(convention, Words):
             return Column(convention.convert(cells))
@@ -118,3 +123,7 @@ class Parser:
         rows = list(texts)
         shown = rows[:EXAMPLES] + rows[EXAMPLES :: len(rows) // EXAMPLES + 1]
         return Column(values, np.array(rows, int), {row: texts[row] for row in shown})
+
+
+def as_written(cells: pd.Series) -> Array:
+    return (cells.dt.tz_localize(None) if isinstance(cells.dtype, pd.DatetimeTZDtype) else cells).to_numpy()

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from blr_gui.io.tables.dates import ORDERS, parse_clock, parse_date
+from blr_gui.io.tables.dates import ORDERS, parse_clock, parse_date, parse_stamp
 from blr_gui.io.tables.numbers import parse_number
 from blr_gui.io.tables.rows import bare
 
@@ -38,6 +38,7 @@ class Date:
     order: str | None = None  # a key of ORDERS, where the spelling leaves it open
     format: str | None = None  # of most cells, for pandas
     zoned: bool = False
+    is_iso: bool = False  # pandas reads these without making strings of them
 
     def convert(self, cells: Array) -> Array:
         values = np.full(len(cells), "NaT", MOMENT)
@@ -51,6 +52,17 @@ class Date:
     def __str__(self) -> str:
         order = f", {ORDERS[self.order]}" if self.order else ""
         return f"dates{order}{', as written, without their time zone' if self.zoned else ''}"
+
+
+@dataclass(frozen=True)
+class Stamp(Date):
+    """Plain numbers that the user has declared to be dates."""
+
+    def convert(self, cells: Array) -> Array:
+        return np.array([parse_stamp(parse_number(bare(str(cell)), ".")) for cell in cells], MOMENT)
+
+    def __str__(self) -> str:
+        return "dates, from years, spreadsheet days or Unix time"
 
 
 @dataclass(frozen=True)

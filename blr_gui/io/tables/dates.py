@@ -30,9 +30,10 @@ ZONE = r"(?P<zone> ?(?:z|utc|gmt|[a-z]{1,3}[sd]?t)? ?(?:[-+]\d\d?(?::?\d\d)?)?)"
 SECONDS = r"(?P<S>\d\d?)(?:[.,:](?P<f>\d+))?"
 HALF = r"(?: ?(?P<half>[ap])\.?m\.?)?"
 TIME = rf"(?:(?:t|[,_:]| -)? *(?<!\d)(?P<H>\d\d?)[:.h時](?P<M>\d\d)分?(?:[:.]{SECONDS})?{HALF}{ZONE})?"
+UNTIL = r"(?P<until> (?:-|–|to) \d+[-/.]\d+[-/.]\d.*)?"  # a period stands for its start
 YEAR, DAY = r"(?P<Y>\d{4}|\d\d)", r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
 SPELLINGS = [
-    re.compile(WEEKDAY + spelling, re.IGNORECASE)
+    re.compile(WEEKDAY + spelling + UNTIL, re.IGNORECASE)
     for spelling in (
         rf"(?P<Y>\d{{4}})(?:[-/年]|\. ?)(?P<m>\d\d?)(?:[-/月]|\. ?)(?P<d>\d\d?)[日.]?{TIME}",
         rf"(?P<a>\d\d?)(?P<gap>[-/]|\. ?)(?P<b>\d\d?)(?P=gap){YEAR}{TIME}",
@@ -119,6 +120,20 @@ def parse_clock(cell: str) -> float:
         return math.nan
 
 
+def parse_stamp(number: float) -> datetime.datetime | None:
+    """By its size: a year, a spreadsheet's count of days, or Unix time in seconds or milliseconds."""
+    if 1 <= number < 3000:
+        start, stop = (datetime.datetime(int(number) + years, 1, 1) for years in (0, 1))
+        return start + (stop - start) * (number % 1)
+    if 3000 <= number < 1e5:
+        return datetime.datetime(1899, 12, 30) + datetime.timedelta(days=number)
+    if 1e8 <= number < 1e13:
+        return datetime.datetime(1970, 1, 1) + datetime.timedelta(
+            0, number if number < 1e10 else number / 1e3
+        )
+    return None
+
+
 def has_zone(cell: str) -> bool:
     found = match_date(cell)
     return bool(found and found.groupdict().get("zone"))
@@ -127,7 +142,7 @@ def has_zone(cell: str) -> bool:
 def strptime_format(cell: str, order: str) -> str | None:
     """The format with which pandas reads cells like this in bulk, if it has only digits and punctuation."""
     found = match_date(cell)
-    if not found or not re.fullmatch(r"[-\d/.,:T ]+", cell) or has_zone(cell):
+    if not found or not re.fullmatch(r"[-\d/.,:T ]+", cell) or has_zone(cell) or found["until"]:
         return None
     group = roles(found, order)
     year = "%Y" if len(found[group["y"]]) == 4 else "%y"

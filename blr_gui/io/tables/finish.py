@@ -1,5 +1,6 @@
 """From parsed columns to the DataFrame, with an account of everything that is left out."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ from blr_gui.io.tables.numbers import parse_number
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.settle import Verdict
 
+DATE_NAME = re.compile(r"\b(?:date|datum|datetime|timestamp|fecha)\b", re.IGNORECASE)
+SERIAL_DAYS = (20_000, 60_000)  # 1954 to 2064
 ROWS_AT_ONCE = 250_000  # of text, which pandas checks with the interpreter lock held
 
 
@@ -137,6 +140,11 @@ class Finisher:
                 f"{name}: {counted(len(rows), 'row')} left out as infinite ({self.lines(rows)})."
             )
             low, high = extremes(values)
+        if DATE_NAME.search(name) and SERIAL_DAYS[0] < low <= high < SERIAL_DAYS[1]:
+            self.findings.doubts.append(
+                f"{name} was read as numbers; they may be a spreadsheet's count of days. "
+                "Set its kind to date if so."
+            )
         for code in find_codes(values, low, high):
             rows = np.flatnonzero(values == code)
             self.has_codes |= len(rows) > 1

@@ -11,7 +11,7 @@ RULE = re.compile(r"[-=_+|*~#:,;\s]*")
 UNIT = re.compile(
     r"[\[(].*[\])]|.{0,5}[%°/²³^].{0,6}|deg.*|\d+[sdn]|(?:yy|dd|hh|mm[-/]).*|units?|"
     r"[kmµunhcMG]?(?:m|s|g|l|v|a|w|wh|hz|pa|j|n|k|c|f|bar|mol|ohm)|"
-    r"sec(?:ond)?s?|min|h|volts?|counts|pp[mbt]|psi|rpm|db|ft|in|utc|ts|rn|avg|smp|float|int|string",
+    r"sec(?:ond)?s?|min|h|hr|yr|mo|volts?|counts|pp[mbt]|psi|rpm|db|ft|in|utc|ts|rn|avg|smp|float|int|string",
     re.IGNORECASE,
 )
 

@@ -39,6 +39,7 @@ def find_layout(sample: Sample, delimiter: str, options: ReadOptions, findings: 
     header = chosen_header(above, template, options)
     names = header_cells(header, template) if header else []
     names = aligned(names, data, template, findings)
+    check_shape(data, template, header, above, options, findings)
     end = data[-1].last_line
     runs_on = not sample.whole and (end < 0 or end > len(sample.head) - REACH)
     return Layout(
@@ -101,6 +102,34 @@ def doubt_other_tables(
         )
 
 
+def check_shape(
+    data: Sequence[Row],
+    template: str,
+    header: Row | None,
+    above: Sequence[Row],
+    options: ReadOptions,
+    findings: Findings,
+) -> None:
+    """Refuse prose that happens to hold a number, and doubt what is only nearly a table."""
+    is_spaced = data[0].delimiter == " "
+    if not header and options.first_line is None and options.header_line is None:
+        if "t" in template and len(data) < min(3, len(above) + 2):
+            raise InputError("The file holds no table of numbers or dates.")
+        if is_spaced and template.count("t") >= values_in(template):
+            findings.doubts.append("The lines were cut at spaces, but they hold more words than values.")
+    if is_spaced and (short := [r for r in data if 0 < len(r.profile) < len(template) and r.line > 0]):
+        findings.doubts.append(
+            f"Line {short[0].line} has fewer cells than the others, and spaces don't show which are empty; "
+            "its cells were placed from the left."
+        )
+    skipped = [row for row in above if header and row.line > header.line and values_in(row.profile)]
+    if len(skipped) > 2 and options.first_line is None:
+        findings.doubts.append(
+            f"The data was taken to start at line {data[0].line}; the values on "
+            f"{span(skipped[0].line, skipped[-1].line)} were left out, because they are of another kind."
+        )
+
+
 def chosen_header(above: Sequence[Row], template: str, options: ReadOptions) -> Row | None:
     if options.header_line is None:
         return find_header(above, template)
@@ -138,8 +167,9 @@ def sample_columns(data: Sequence[Row], width: int) -> list[list[str]]:
 def describe(layout: Layout, last_line: int, lines_below: int) -> list[str]:
     header = f"line {layout.header_line}" if layout.header_line else "none"
     notes = [f"Header: {header}.", f"Data: {span(layout.first_line, last_line)}."]
-    if above := layout.first_line - 1 - bool(layout.header_line):
-        notes.append(f"Left out above the data: {counted(above, 'line')} of titles, units or notes.")
+    skipped = ((1, layout.header_line - 1), (layout.header_line + 1, layout.first_line - 1))
+    if above := [span(first, last) for first, last in skipped if first <= last]:
+        notes.append(f"Left out above the data: {' and '.join(above)}.")
     if lines_below:
         notes.append(f"Left out below the data: {span(last_line + 1, last_line + lines_below)}.")
     return notes

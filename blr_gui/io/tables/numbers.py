@@ -16,7 +16,7 @@ GROUPED = {
 }
 INFINITY = re.compile(r"[-+]?(?:inf|infinity|∞|1\.#inf\d*)", re.IGNORECASE)
 UNIT = re.compile(r".*\d(?: |(?=[°µ]))([^\W\d][\w/²³]{0,7}|°[CF]?)")
-TYPOGRAPHY = str.maketrans("−–‒‐－\u00a0\u202f\u2009’", "-----   '")
+TYPOGRAPHY = str.maketrans("−–‒‐－\u00a0\u202f\u2009’０１２３４５６７８９．，＋％", "-----   '0123456789.,+%")
 OTHER_MARK = {".": ",", ",": "."}
 
 

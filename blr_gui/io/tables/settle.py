@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from blr_gui.io.tables import dates
-from blr_gui.io.tables.conventions import Clock, Convention, Date, Number, Words
+from blr_gui.io.tables.conventions import Clock, Convention, Date, Number, Stamp, Words
 from blr_gui.io.tables.numbers import OTHER_MARK, is_number, parse_number, unit_of
 from blr_gui.io.tables.rows import ANY_DIGIT, cell_kind
 
 COMPACT_DATE = re.compile(r"\d{8}(?:\d\d){0,3}")
+ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+(?:Z|[-+][\d:]+)?)?")
+LIKE_DIGITS = str.maketrans("23456789", "11111111")  # a leading 0 rules out thousands
 MARK_NAMES = {".": "point", ",": "comma"}
 
 
@@ -80,8 +82,8 @@ def common_unit(cells: Sequence[str]) -> str:
 
 def proven_decimal(cells: Sequence[str]) -> str | None:
     """The decimal mark under which more cells are numbers."""
-    marked = [cell for cell in cells if "." in cell or "," in cell]
-    point, comma = (sum(is_number(cell, mark) for cell in marked) for mark in ".,")
+    marked = Counter(cell.translate(LIKE_DIGITS) for cell in cells if "." in cell or "," in cell)
+    point, comma = (sum(count for cell, count in marked.items() if is_number(cell, mark)) for mark in ".,")
     return None if point == comma else "." if point > comma else ","
 
 
@@ -106,8 +108,9 @@ def guess_decimal(cells: Sequence[str], habits: Habits) -> tuple[str, str]:
     has_hundreds = any(abs(parse_number(cell, ".")) >= 100 for cell in cells if mark not in cell)
     if usual == mark or (usual is None and mark == "." and not has_hundreds):
         return mark, ""
-    decimal = habits.shown_decimal or (OTHER_MARK[mark] if has_hundreds and usual else ".")
-    if has_hundreds and decimal == usual:
+    is_grouping = usual == "." or (has_hundreds and "," in (usual, mark))
+    decimal = habits.shown_decimal or (OTHER_MARK[mark] if is_grouping else mark)
+    if (has_hundreds and decimal == usual) or (habits.shown_decimal and len(open_cells) < len(cells)):
         return decimal, ""
     taken, other = (parse_number(example, each) for each in (decimal, OTHER_MARK[decimal]))
     return decimal, (
@@ -130,11 +133,14 @@ def possible_orders(cells: Sequence[str]) -> list[str]:
 
 
 def settle_date(cells: Sequence[str], habits: Habits) -> Verdict:
+    if 2 * sum(map(bool, map(dates.match_date, cells[:50]))) < sum(map(is_number, cells[:50])):
+        return Verdict(Stamp())
     order, doubt = choose_order(open_dates(cells), habits)
     spread = cells[:: len(cells) // 10 + 1]
     formats = Counter(dates.strptime_format(cell, order or "dmy") for cell in spread)
     usual = formats.most_common(1)[0][0] if formats else None
-    return Verdict(Date(order, usual, any(map(dates.has_zone, spread))), doubt)
+    is_iso = bool(spread) and all(map(ISO_DATE.fullmatch, spread))
+    return Verdict(Date(order, usual, any(map(dates.has_zone, spread)), is_iso), doubt)
 
 
 def choose_order(cells: Sequence[str], habits: Habits) -> tuple[str | None, str]:

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +16,9 @@ from blr_gui.io.tables.options import ENCODINGS
 CHUNK_BYTES = 2**21
 SAMPLE_BYTES = 2**19  # a file up to this size is its own sample
 TAIL_BYTES = 2**15
-HEAD_LINES = 2000
+HEAD_LINES = 5000
+TAIL_LINES = 300
+SKELETON = re.compile(r"[-+.\d ]+")
 CELL_LINES = 20  # the most lines that one quoted cell may run over
 PADDING = b"\0\x1a"  # what loggers and old systems leave at the end of a file
 
@@ -48,21 +51,26 @@ class Text:
             lines = split_lines(b"".join(chunk for chunk, _ in self.chunks()))
             return Sample(lines, [], True, len(lines))
         head: list[str] = []
-        for chunk, done in self.chunks(size=TAIL_BYTES):
+        tail, tail_lines = self._tail()
+        skeletons = {SKELETON.sub("", line) for line in tail}
+        for chunk, done in self.chunks(size=TAIL_BYTES // 4):
             head += split_lines(chunk)
-            if len(head) > from_line + HEAD_LINES and done * self.size < self.size - 2 * TAIL_BYTES:
-                return self._with_tail(head, done)
-            if len(head) > from_line + 100 and 2 * SAMPLE_BYTES < done * self.size < self.size / 2:
-                return self._with_tail(head, done)
+            count, read = len(head) - from_line, done * self.size
+            # Once the lines look like the last ones, the data has been reached.
+            is_in_data = count > 200 and all(SKELETON.sub("", line) in skeletons for line in head[-200::50])
+            is_enough = is_in_data or count > HEAD_LINES or (count > 100 and read > 2 * SAMPLE_BYTES)
+            if is_enough and read < self.size - 2 * TAIL_BYTES:
+                return Sample(head, tail, False, min(len(head) / done, tail_lines * self.size / TAIL_BYTES))
         return Sample(head, [], True, len(head))
 
-    def _with_tail(self, head: list[str], done: float) -> Sample:
+    def _tail(self) -> tuple[list[str], int]:
+        """The last lines, and how many fit into the last TAIL_BYTES."""
         with self.open() as file:
             mark = file.read(2) if self.encoding == "utf-16" else b""
             file.seek((self.size - TAIL_BYTES) // 2 * 2)
             ending = (mark + file.read()).decode(self.encoding, "replace").encode()
-        tail = split_lines(ending.rstrip(PADDING))[1:]
-        return Sample(head, tail, False, min(len(head) / done, len(tail) * self.size / TAIL_BYTES))
+        lines = split_lines(ending.rstrip(PADDING))[1:]
+        return lines[-TAIL_LINES:], len(lines)
 
     def chunks(self, skip: int = 0, footer: int = 0, size: int = 0) -> Iterator[tuple[bytes, float]]:
         """Whole lines as UTF-8, without the first `skip` and the last `footer`, and the fraction done."""
