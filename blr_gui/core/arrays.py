@@ -1,0 +1,14 @@
+"""The array type, and what numpy has no quick name for."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+EPSILON = float(np.finfo(float).eps)
+
+
+def row_norms(matrix: Array) -> Array:
+    return np.sqrt(np.einsum("ij,ij->i", matrix, matrix))

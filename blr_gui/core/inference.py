@@ -1,0 +1,196 @@
+"""From reduced rows and a prior to the posterior, with whatever is not given integrated out.
+
+The precision matrix is never formed. One pivoted QR of the rows stacked on the prior's root solves the
+problem at a reference ratio of prior to noise variance; one SVD of its Q then serves every other ratio.
+"""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
+from blr_gui.core.posterior import Posterior
+from blr_gui.core.prior import Prior
+from blr_gui.core.rows import triangle
+from blr_gui.core.sample import Reduced
+
+LOG_RATIOS = np.arange(-10, 32.1, 0.5)  # of prior variance to noise variance
+WIDE_LOG_RATIOS = np.arange(-10, 64.1, 0.5)  # where the data did not set the prior's scale
+
+
+class Stack:
+    """The pivoted QR of the data's rows on the prior's, sorted by size so that neither drowns the other."""
+
+    def __init__(self, rows: Reduced, prior: Prior) -> None:
+        self.rows, self.prior = rows, prior
+        offset = prior.mean.copy()
+        offset[0] -= rows.centre
+        self.target = rows.r[:, -1] - rows.r[:, :-1] @ offset
+        stack = np.concatenate([rows.r[:, :-1], prior.root])
+        size = stack.shape[1]
+        if len(stack) < size:
+            raise _undetermined(size)
+        order = np.argsort(-np.abs(stack).max(axis=1), kind="stable")
+        factored, self.pivots, reflectors, *_ = lapack.dgeqp3(stack[order], lwork=34 * (size + 1))
+        q = np.empty_like(stack)
+        q[order] = lapack.dorgqr(factored, reflectors, lwork=32 * size)[0]
+        self.r, self.q_data, self.q_prior = factored[:size], q[: len(rows.r)], q[len(rows.r) :]
+        self.pivot_sizes = np.abs(self.r.diagonal())
+        self.freedom = rows.count - prior.flat
+
+    @property
+    def log_volume(self) -> float:
+        return self.prior.log_determinant - float(np.log(self.pivot_sizes).sum())
+
+    def solve(self) -> tuple[Array, float]:
+        """At the reference ratio: the best coordinates, and the sum of squares that is left."""
+        best = self.q_data.T @ self.target
+        left = np.sum((self.target - self.q_data @ best) ** 2) + np.sum((self.q_prior @ best) ** 2)
+        return best, float(left) + self.rows.scatter
+
+    def weights(self, mean: Array, root: Array) -> tuple[Array, Array]:
+        """The mean and triangular root of the weights, from a mean and any root in Q's coordinates."""
+        both = np.empty((len(mean), 1 + root.shape[1]))
+        both[self.pivots - 1] = lapack.dtrtrs(self.r, np.column_stack([mean, root]))[0]
+        lower = triangle(both[:, 1:].T).T
+        return self.prior.mean + both[:, 0], lower * np.copysign(1, lower.diagonal())
+
+
+class Nodes(NamedTuple):
+    """The fit at each of a grid of log ratios."""
+
+    log_ratio: Array
+    precision: Array  # (nodes, directions), in units of the noise's
+    variance: Array  # of the noise
+    log_mass: Array
+    dof: float
+
+
+class Spectrum:
+    """Directions in which the data's precision and the prior's are both diagonal (a generalised SVD)."""
+
+    def __init__(self, stack: Stack) -> None:
+        self.stack = stack
+        left, cosines, right = np.linalg.svd(stack.q_data)
+        self.directions, target, seen = right.T, left.T @ stack.target, len(cosines)
+        self.cosines, self.target = np.zeros((2, len(right)))
+        self.cosines[:seen], self.target[:seen] = cosines, target[:seen]
+        self.squared_sines = np.square(stack.q_prior @ self.directions).sum(axis=0)
+        self.unexplained = stack.rows.scatter + float(target[seen:] @ target[seen:])
+
+    def nodes(self, log_ratio: Array, variance: Array | None, log_prior: Array) -> Nodes:
+        """With no `variance` for the noise, it is integrated out under p(σ²) ∝ 1/σ²."""
+        stack, half = self.stack, self.stack.freedom / 2
+        penalty = np.exp(-log_ratio)[:, None] * self.squared_sines
+        precision = self.cosines**2 + penalty
+        squares = (penalty / precision) @ self.target**2 + self.unexplained + stack.rows.rounding
+        volume = stack.log_volume - (len(stack.prior.root) * log_ratio + np.log(precision).sum(axis=1)) / 2
+        dof = stack.freedom if variance is None else math.inf
+        if variance is None:
+            variance, fit = squares / stack.freedom, math.lgamma(half) - half * np.log(np.pi * squares)
+        else:
+            fit = -half * np.log(2 * np.pi * variance) - squares / (2 * variance)
+        return Nodes(log_ratio, precision, variance, volume + fit + log_prior, dof)
+
+
+class Mixture:
+    """The fits along a grid of ratios, weighted by their evidence."""
+
+    def __init__(self, spectrum: Spectrum, nodes: Nodes) -> None:
+        peak = nodes.log_mass.max()
+        mass = np.exp(nodes.log_mass - peak)
+        self.spectrum, self.nodes, self.mass = spectrum, nodes, mass / mass.sum()
+        self.log_evidence = float(peak + math.log(mass.sum() * (nodes.log_ratio[1] - nodes.log_ratio[0])))
+
+    @cached_property
+    def effective_size(self) -> float:
+        return float(self.mass @ (1 / self.nodes.precision) @ self.spectrum.cosines**2)
+
+    def posterior(self, spread: float | None = None) -> Posterior:
+        """One Student-t: the mean of the means, and the mean of the scales plus the spread of the means.
+
+        With a given `spread` the grid runs over the noise, and the Student-t stands for that mixture itself.
+        """
+        spectrum, precision, variance = self.spectrum, self.nodes.precision, self.nodes.variance
+        dof = self.nodes.dof
+        if spread is not None:
+            variance, dof = 1 / (self.mass @ (1 / variance)), spectrum.stack.rows.count - 1
+        means = spectrum.cosines * spectrum.target / precision
+        mean, weighted = self.mass @ means, self.mass * variance
+        within = spectrum.directions * np.sqrt(weighted @ (1 / precision))
+        between = spectrum.directions @ ((means - mean).T * np.sqrt(self.mass))
+        mean, root = spectrum.stack.weights(spectrum.directions @ mean, np.hstack([within, between]))
+        noise = math.sqrt(weighted.sum())
+        spread = spread or noise * math.exp(self.mass @ self.nodes.log_ratio / 2)
+        return Posterior(mean, root, dof, noise, spread, self.log_evidence, self.effective_size)
+
+
+def over_spread(rows: Reduced, prior: Prior, noise: float | None, grid: Array = LOG_RATIOS) -> Mixture:
+    """α is learnt, and β too unless the noise is given: the ratio of their sds has a half-Cauchy prior."""
+    spectrum = Spectrum(Stack(rows, prior))
+    variance = None if noise is None else np.full(len(grid), noise**2)
+    return Mixture(spectrum, spectrum.nodes(grid, variance, log_half_cauchy(grid)))
+
+
+def log_half_cauchy(log_ratio: Array) -> Array:
+    """The log density of log(s²), where s is half-Cauchy."""
+    return -np.logaddexp(log_ratio / 2, -log_ratio / 2) - math.log(math.pi)
+
+
+def learn_noise(rows: Reduced, prior: Prior, spread: float, y_scale: float) -> Posterior:
+    """α is given and β learnt, under p(σ²) ∝ 1/σ²."""
+    spectrum = Spectrum(Stack(rows, prior.scaled(spread / y_scale)))
+    could_interpolate = rows.count <= len(prior.mean)
+
+    def at(log_ratio: Array) -> Nodes:
+        # Where a curve can pass through every point, 1/σ² alone would put all its weight on no noise.
+        log_prior = log_half_cauchy(2 * (log_ratio - 3)) + math.log(2) if could_interpolate else 0 * log_ratio
+        return spectrum.nodes(log_ratio, y_scale**2 * np.exp(-log_ratio), log_prior)
+
+    nodes = at(np.arange(-60, 64.1, 1.0))
+    for _ in range(6):  # many points make the peak narrower than the grid's step
+        near = np.flatnonzero(nodes.log_mass >= nodes.log_mass.max() - 25)
+        if near[-1] - near[0] > 24:
+            break
+        low, high = nodes.log_ratio.take([near[0] - 1, near[-1] + 1], mode="clip")
+        nodes = at(np.linspace(low, high, 65))
+    return Mixture(spectrum, nodes).posterior(spread)
+
+
+def condition(rows: Reduced, prior: Prior, spread: float, noise: float) -> Posterior:
+    """α and β are both given: the textbook's Gaussian posterior."""
+    stack = Stack(rows, prior.scaled(spread / noise))
+    best, squares = stack.solve()
+    evidence = (
+        stack.log_volume - stack.freedom / 2 * math.log(2 * math.pi * noise**2) - squares / (2 * noise**2)
+    )
+    mean, root = stack.weights(best, noise * np.eye(len(best)))
+    return Posterior(mean, root, math.inf, noise, spread, evidence, float(np.sum(stack.q_data**2)))
+
+
+def least_squares(rows: Reduced, prior: Prior, noise: float | None) -> Posterior:
+    """The flat prior."""
+    stack = Stack(rows, prior)
+    if stack.freedom < 0 or stack.pivot_sizes.min() <= 1e-12 * np.abs(rows.r[:, :-1]).max():
+        raise _undetermined(prior.flat)
+    if noise is None and stack.freedom == 0:
+        raise InputError(
+            f"With the flat prior, {rows.count} points can't determine {prior.flat} weights and the noise too: "
+            "add points, use a smaller basis, or give the noise."
+        )
+    best, squares = stack.solve()
+    dof = stack.freedom if noise is None else math.inf
+    noise = noise or math.sqrt(max(squares, rows.rounding * 1e-6) / dof)
+    mean, root = stack.weights(best, noise * np.eye(len(best)))
+    return Posterior(mean, root, dof, noise, math.inf, math.nan, prior.flat)
+
+
+def _undetermined(weights: int) -> InputError:
+    return InputError(
+        f"With the flat prior, these data can't determine all {weights} weights: "
+        "add points at other x, use a smaller basis, or let α be automatic."
+    )

@@ -1,0 +1,160 @@
+"""A fitted model that stands alone: it predicts in the user's units without the data."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from blr_gui.core.arrays import Array, row_norms
+from blr_gui.core.axis import Axis
+from blr_gui.core.basis import Domain
+from blr_gui.core.design import Design
+from blr_gui.core.errors import InputError
+from blr_gui.core.noise import NoiseShape
+from blr_gui.core.posterior import Posterior
+from blr_gui.core.progress import tracked
+from blr_gui.core.spec import describe, format_spec
+
+Columns = dict[str, Array]
+
+SLICE = 4096
+
+
+class Extent(NamedTuple):
+    """Where the data lie, in the model's units, with an entry for each predictor."""
+
+    low: Array
+    high: Array
+    centre: Array  # the mean or, for text, the commonest value
+    covariance: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Its methods take x of shape (n, predictors) in the user's units, unless they say otherwise."""
+
+    x_axes: tuple[Axis, ...]
+    y_axis: Axis
+    design: Design
+    posterior: Posterior
+    noise_shape: NoiseShape | None
+    extent: Extent
+    count: int
+    y_scale: float  # the unit in which α is stated
+    typical_error: float | None  # the geometric mean of the points' errors, if they have any
+
+    @property
+    def alpha(self) -> float:
+        return (self.y_scale / self.posterior.spread) ** 2
+
+    @property
+    def beta(self) -> float:
+        return self.posterior.noise**-2
+
+    def domain(self, column: int = 0) -> Domain:
+        return next(term.domain for term in self.design.terms if term.column == column)
+
+    def inward(self, x: Array) -> Array:
+        if not any(axis.log for axis in self.x_axes):
+            return x
+        return np.column_stack([axis.inward(values) for axis, values in zip(self.x_axes, x.T, strict=True)])
+
+    def latent(self, x: Array) -> tuple[Array, Array]:
+        """The curve's mean and sigma, with x and the results in the model's units. NaN where x is missing."""
+        mean, sigma = np.full((2, len(x)), np.nan)
+        for start in tracked(range(0, len(x), SLICE)):
+            rows = start + np.flatnonzero(np.isfinite(x[start : start + SLICE]).all(axis=1))
+            matrix = self.design.matrix(x[rows])
+            mean[rows], sigma[rows] = matrix @ self.posterior.mean, row_norms(matrix @ self.posterior.root)
+        return mean, sigma
+
+    def noise(self, x: Array, error: Array | None = None) -> Array:
+        """A new point's sd, all in the model's units. With no error given, it is a typical point's."""
+        if error is not None and self.typical_error is None:
+            return error
+        shape = self.noise_shape.at(np.nan_to_num(x[:, 0])) if self.noise_shape else np.ones(len(x))
+        relative = 1.0 if error is None or self.typical_error is None else error / self.typical_error
+        return self.posterior.noise * shape * relative
+
+    def predict(self, x: Array, level: float | None = None, y_error: Array | None = None) -> Columns:
+        """On a log y, `mean` is the median, and a sigma is the median times the sigma of log y."""
+        x, multiplier = self.inward(x), self.posterior.multiplier(level)
+        mean, curve_sigma = self.latent(x)
+        outward = self.y_axis.outward
+        stretch = outward(mean) if self.y_axis.log else 1.0
+        sigma = np.hypot(curve_sigma, self.noise(x, None if y_error is None else y_error / stretch))
+        columns = {"mean": outward(mean)}
+        for prefix, scale in (("", sigma), ("curve_", curve_sigma)):
+            columns[prefix + "lower"] = outward(mean - multiplier * scale)
+            columns[prefix + "upper"] = outward(mean + multiplier * scale)
+            columns[prefix + "sigma"] = stretch * scale
+        return columns
+
+    def exceedance(self, x: Array, threshold: float) -> Array:
+        """The probability that a new observation lies above the threshold."""
+        x = self.inward(x)
+        mean, sigma = self.latent(x)
+        margin = mean - self.y_axis.inward(np.array([threshold]))
+        return self.posterior.probability_below(margin / np.hypot(sigma, self.noise(x)))
+
+    def sample(self, x: Array, count: int, seed: int = 0) -> Array:
+        """(count, n): posterior sample functions."""
+        if count < 0 or seed < 0:
+            raise InputError("The count and the seed of sample functions can't be negative.")
+        return self.y_axis.outward(self.posterior.draw(count, seed) @ self.design.matrix(self.inward(x)).T)
+
+    def coefficients(self, level: float | None = None) -> Columns:
+        change = self.design.to_user()
+        estimate, root = change @ self.posterior.mean, change @ self.posterior.root
+        largest = np.abs(root).max(axis=1) + math.ulp(0)  # the squares of high powers' sigmas would underflow
+        sigma = largest * row_norms(root / largest[:, None])
+        margin = self.posterior.multiplier(level) * sigma
+        return {"estimate": estimate, "sigma": sigma, "lower": estimate - margin, "upper": estimate + margin}
+
+    def covariance(self) -> Array:
+        root = self.design.to_user() @ self.posterior.root
+        return root @ root.T
+
+    def labels(self) -> list[str]:
+        """A name for each coefficient."""
+        labels = ["intercept"] * self.design.intercept
+        for term in self.design.terms:
+            axis = self.x_axes[term.column]
+            by_level = [f"{axis.name} = {level}" for level in axis.levels]
+            labels += by_level or term.basis.labels(self.variable(term.column))
+        return labels
+
+    def variable(self, column: int = 0) -> str:
+        """The quantity whose powers a polynomial's coefficients multiply."""
+        axis = self.x_axes[column]
+        if axis.dates:
+            return f"(days since {axis.format(self.domain(column).origin)})"
+        return f"ln({axis.name})" if axis.log else axis.name
+
+    def spec(self, column: int = 0) -> str:
+        bases = [term.basis for term in self.design.terms if term.column == column]
+        return format_spec(bases, self.x_axes[column].dates)
+
+    def term_names(self) -> list[str]:
+        """Each term in words."""
+        several = len(self.x_axes) > 1
+        return [
+            f"{self.x_axes[term.column].name}: " * several
+            + describe(term.basis, self.x_axes[term.column].dates)
+            for term in self.design.terms
+        ]
+
+    def far_from_data(self, x: Array) -> Array:
+        """Whether each row is outside a predictor's range, or combines values as the data never do."""
+        x, extent = self.inward(x), self.extent
+        far: Array = ((x < extent.low) | (x > extent.high)).any(axis=1)
+        sd = np.sqrt(extent.covariance.diagonal())
+        varying = np.flatnonzero((sd > 0) & [axis.kind != "text" for axis in self.x_axes])
+        if len(varying) > 1:
+            z = (x - extent.centre)[:, varying] / sd[varying]
+            correlation = extent.covariance[np.ix_(varying, varying)] / np.outer(sd[varying], sd[varying])
+            distance = np.sum(z * np.linalg.solve(correlation + 1e-9 * np.eye(len(varying)), z.T).T, axis=1)
+            far |= distance > 2 * special.chdtri(len(varying), 1e-3)
+        return far

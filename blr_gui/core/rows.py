@@ -1,0 +1,179 @@
+"""Observations, and shorter lists of rows that stand for them in any least-squares problem."""
+
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.basis import Domain
+from blr_gui.core.design import Design
+
+CELLS = 480  # a multiple of the automatic splines' segments, so that their knots fall between cells
+ORDER = 6  # within a cell, a basis function is a polynomial with this many coefficients
+NODES = np.cos(np.pi * (np.arange(ORDER) + 0.5) / ORDER)
+FROM_NODES = np.linalg.inv(np.vander(NODES, increasing=True))
+
+
+def triangle(matrix: Array) -> Array:
+    """R of the QR factorisation, with no more rows than the matrix has."""
+    rows = min(matrix.shape)
+    factored = lapack.dgeqrf(matrix, lwork=32 * matrix.shape[1])[0] if rows else matrix
+    return factored[:rows] * _upper(rows, matrix.shape[1])
+
+
+@cache
+def _upper(rows: int, columns: int) -> Array:
+    return ~np.tri(rows, columns, -1, dtype=bool)
+
+
+def cell_of(x: Array, domain: Domain) -> Array:
+    """Each x's cell; beyond the domain, the nearest. The nudge keeps x on an edge from flipping by rounding."""
+    position = (x - domain.low) * (CELLS / domain.width) + 1e-3 * np.pi
+    return np.minimum(np.maximum(position, 0), CELLS - 1).astype(np.int16)
+
+
+def in_cells(t: Array, domain: Domain) -> Array:
+    """(CELLS, len(t)): the x at coordinates t, from −1 to 1, of every cell."""
+    return domain.low + (np.arange(CELLS)[:, None] + (t + 1) / 2) * (domain.width / CELLS)
+
+
+class System(NamedTuple):
+    """Weighted rows [Φ y] in groups of equal size, each of which stands for `count` points near `site`."""
+
+    matrix: Array  # (groups × rows in a group, weights + 1)
+    site: Array
+    count: Array
+    scatter: Array  # the sum of squares within each group that no curve can explain
+
+    @property
+    def depth(self) -> int:
+        return len(self.matrix) // len(self.site)
+
+    def residuals(self, weights: Array) -> Array:
+        """(groups, depth). The first column is the group's mean residual, times the root of its weight."""
+        residuals: Array = self.matrix[:, -1] - self.matrix[:, :-1] @ weights
+        return residuals.reshape(len(self.site), -1)
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """Groups of points, each replaced by a few mixtures of the basis at its nodes."""
+
+    nodes: Array  # (groups, depth)
+    mix: Array  # (groups, depth, depth)
+    y: Array  # (groups, depth)
+    count: Array
+    scatter: Array
+
+    def system(self, design: Design, centre: float, unit: float) -> System:
+        at_nodes = design.matrix(self.nodes.reshape(-1, 1), spare=1)
+        at_nodes[:, -1] = -centre
+        matrix = (unit * self.mix) @ at_nodes.reshape(*self.nodes.shape, -1)
+        matrix[:, :, -1] += unit * self.y
+        rows = matrix.reshape(self.nodes.size, -1)
+        return System(rows, self.nodes.mean(axis=1), self.count, unit**2 * self.scatter)
+
+    @classmethod
+    def from_cells(cls, triangles: Array, count: Array, domain: Domain) -> "Groups":
+        """From each cell's stacked triangles of [1 t … t⁵ y]."""
+        used = count > 0
+        r = np.linalg.qr(triangles[used], mode="r")
+        r *= np.copysign(1, r[:, :1, :1])
+        mix = r[:, :ORDER, :ORDER] @ FROM_NODES
+        return cls(in_cells(NODES, domain)[used], mix, r[:, :ORDER, -1], count[used], r[:, -1, -1] ** 2)
+
+
+class Summary(NamedTuple):
+    triangles: Array  # (CELLS, ORDER + 1, ORDER + 1)
+    count: Array
+    outside: "Points"
+
+
+class Totals(NamedTuple):
+    """What a fit needs to know of some points before it chooses a basis."""
+
+    x_low: Array
+    x_high: Array
+    y_low: float
+    y_high: float
+    y_mean: float
+    y_squares: float  # about the mean
+    log_weight: float
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Finite observations: x (n, predictors), y (n,), and 1 / error for each if errors are given."""
+
+    x: Array
+    y: Array
+    weight: Array | None = None
+    _summaries: dict[Domain, Summary] = field(default_factory=dict, init=False, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __getitem__(self, rows: slice | Array) -> "Points":
+        return Points(self.x[rows], self.y[rows], None if self.weight is None else self.weight[rows])
+
+    @cached_property
+    def totals(self) -> Totals:
+        low, high = float(self.y.min()), float(self.y.max())
+        mean = min(max(float(self.y.sum()) / len(self), low), high)
+        centred = self.y - mean
+        log_weight = 0.0 if self.weight is None else float(np.log(self.weight).sum())
+        return Totals(self.x.min(0), self.x.max(0), low, high, mean, float(centred @ centred), log_weight)
+
+    def system(self, design: Design, centre: float, unit: float) -> System:
+        """[Φ, y − centre], weighted so that a point whose error is `unit` has weight 1."""
+        matrix = design.matrix(self.x, spare=1)
+        matrix[:, -1] = self.y - centre
+        if self.weight is not None:
+            matrix *= unit * self.weight[:, None]
+        return System(matrix, self.x[:, 0], np.ones(len(self)), np.zeros(len(self)))
+
+    def merged(self) -> "Points | Groups":
+        """In order of x, with equal x as one row: rounding would make their copies look like information."""
+        points = self[np.argsort(self.x[:, 0])]
+        x = points.x[:, 0]
+        if (x[1:] > x[:-1]).all():
+            return points
+        sites, group, count = np.unique(x, return_inverse=True, return_counts=True)
+        weight = np.ones(len(x)) if points.weight is None else points.weight**2
+        total = np.bincount(group, weight)
+        mean = np.bincount(group, weight * points.y) / total
+        scatter = np.bincount(group, weight * (points.y - mean[group]) ** 2)
+        root = np.sqrt(total)
+        return Groups(sites[:, None], root[:, None, None], (root * mean)[:, None], count, scatter)
+
+    def summary(self, domain: Domain) -> Summary:
+        """The QR triangle of [1 t … t⁵ y] in each cell of the domain. It serves every smooth basis."""
+        if (summary := self._summaries.get(domain)) is None:
+            inside, outside = self, self[:0]
+            if self.totals.x_low[0] < domain.low or self.totals.x_high[0] > domain.high:
+                within = (self.x[:, 0] >= domain.low) & (self.x[:, 0] <= domain.high)
+                inside, outside = self[within], self[~within]
+            summary = Summary(*inside._cell_triangles(domain), outside)
+            self._summaries.clear()
+            self._summaries[domain] = summary
+        return summary
+
+    def _cell_triangles(self, domain: Domain) -> tuple[Array, Array]:
+        cell = cell_of(self.x[:, 0], domain)
+        order, count = np.argsort(cell, kind="stable"), np.bincount(cell, minlength=CELLS)
+        t = (self.x[:, 0].take(order) - domain.low) * (2 * CELLS / domain.width)
+        t -= np.repeat(2.0 * np.arange(CELLS) + 1, count)
+        columns = np.empty((ORDER + 1, len(self)))
+        columns[0], columns[-1] = 1, self.y.take(order)
+        if self.weight is not None:
+            columns[[0, -1]] *= self.weight.take(order)
+        for power in range(1, ORDER):
+            np.multiply(columns[power - 1], t, out=columns[power])
+        triangles, ends = np.zeros((CELLS, ORDER + 1, ORDER + 1)), np.cumsum(count).tolist()
+        for index, (start, end) in enumerate(zip([0, *ends], ends, strict=False)):
+            if end > start:
+                triangles[index, : end - start] = lapack.dgeqrf(columns[:, start:end].T)[0][: ORDER + 1]
+        return np.triu(triangles), count

@@ -1,0 +1,114 @@
+"""The automatic basis: candidates, tried and ranked by their evidence."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from blr_gui.core.bases import Bumps, Polynomial, Spline
+from blr_gui.core.basis import Basis, Domain
+from blr_gui.core.design import Design, Term
+from blr_gui.core.errors import InputError
+from blr_gui.core.inference import least_squares
+from blr_gui.core.periods import find_periods, spacing
+from blr_gui.core.prior import flat_prior
+from blr_gui.core.progress import tracked
+from blr_gui.core.sample import Sample
+from blr_gui.core.series import series_trials
+from blr_gui.core.structure import Trial, attempt, serial_correlation, with_varying_noise
+
+POLYNOMIALS = tuple(Polynomial(degree) for degree in (1, 2, 3))
+COARSE = (*map(Bumps, (3, 5, 8, 12, 18, 27)), Spline(43, 2), Spline(43, 1))
+FINE = (*map(Bumps, (40, 60, 90, 128)), Spline(123, 2), Spline(123, 1))
+UNPENALISED = (*POLYNOMIALS, *map(Spline, (6, 9, 13, 19)))
+FEW_POINTS = 12  # below this the scatter says little, so known errors have a say in the choice
+
+
+@dataclass(frozen=True)
+class Search:
+    """One predictor's search for a basis."""
+
+    sample: Sample
+    domain: Domain
+    dates: bool = False
+    intercept: bool = True
+    varying: bool | None = None  # whether the noise varies; by default the evidence decides
+    known_errors: bool = False
+
+    def design(self, *bases: Basis) -> Design:
+        return Design(tuple(Term(basis, self.domain) for basis in bases), self.intercept)
+
+    def rank(self, bases: Sequence[Basis], like: Trial | None = None) -> list[Trial]:
+        known = self.sample.typical_error if self.known_errors and self.sample.count < FEW_POINTS else None
+        return _ranked(attempt(self.sample, self.design(b), like, known_noise=known) for b in tracked(bases))
+
+    def best(self) -> Trial:
+        sample = self.sample
+        trials = self.rank([basis for basis in POLYNOMIALS + COARSE if self._in_reach(basis)])
+        rough = self._leaves_detail(trials[0])
+        if rough:
+            trials = _ranked(trials + self.rank([basis for basis in FINE if self._in_reach(basis)]))
+        step, regular = spacing(sample)
+        if self.intercept and sample.count >= FEW_POINTS and (regular or self.dates):
+            periods = find_periods(sample, step, self.dates)
+            trials = series_trials(sample, self.domain, step, periods, trials[0], rough) or trials
+        return self._with_noise(trials)
+
+    def best_unpenalised(self) -> Trial:
+        """The best of the few bases that least squares can be trusted with."""
+        trials = self.rank([b for b in UNPENALISED if b.size <= max(3, self.sample.count // 3)])
+        determined = (trial for trial in trials if _determined(self.sample, trial.structure.design))
+        return self._with_noise([next(determined, trials[0])])
+
+    def _in_reach(self, basis: Basis) -> bool:
+        """Bumps closer than the points are would only imitate the noise."""
+        return not isinstance(basis, Bumps) or basis.count <= max(3, self.sample.count * 2 // 3)
+
+    def _leaves_detail(self, trial: Trial) -> bool:
+        """Whether finer bases have a chance. Most small samples are spared them, and they cost the most."""
+        if self.sample.count > 1000 or trial.mixture.effective_size > 16:
+            return True
+        return serial_correlation(self.sample, trial.structure, trial.posterior)[1] > 2
+
+    def _with_noise(self, trials: list[Trial]) -> Trial:
+        """The best trial's noise shape, if it earns one, and then the runners-up again under that shape."""
+        if self.varying is False:
+            return trials[0]
+        best = with_varying_noise(self.sample, trials[0], forced=bool(self.varying))
+        if best.structure.noise is None:
+            return best
+        others = (attempt(self.sample, trial.structure.design, best) for trial in trials[1:4])
+        return _ranked([best, *others])[0]
+
+
+def choose_for_several(
+    sample: Sample, given: Sequence[Sequence[Basis]], domains: Sequence[Domain], intercept: bool, flat: bool
+) -> Design:
+    """The given bases and, for each predictor with none, a spline where it bends and a line where not."""
+
+    def design(choices: Sequence[Sequence[Basis]]) -> Design:
+        terms = (Term(basis, domains[c], c) for c, bases in enumerate(choices) for basis in bases)
+        return Design(tuple(terms), intercept)
+
+    line, curve = Polynomial(1), Spline(min(23, max(6, sample.count // 8)))
+    if flat or sample.count < FEW_POINTS:
+        return design([bases or [line] for bases in given])
+    both = design([bases or [line, curve] for bases in given])
+    sizes = attempt(sample, both).shares.effective_sizes
+    bent = {
+        term.column
+        for term, size in zip(both.terms, sizes, strict=True)
+        if term.basis == curve and size > 1.8
+    }
+    return design([bases or [curve if column in bent else line] for column, bases in enumerate(given)])
+
+
+def _ranked(trials: Iterable[Trial]) -> list[Trial]:
+    """The best first. A hair's charge for size settles ties, which rounding would settle differently each time."""
+    return sorted(trials, key=lambda trial: 1e-3 * trial.structure.design.size - trial.log_evidence)
+
+
+def _determined(sample: Sample, design: Design) -> bool:
+    try:
+        least_squares(sample.reduce(design), flat_prior(design), None)
+    except InputError:
+        return False
+    return True
