@@ -1,0 +1,110 @@
+"""From a structure and the hyperparameters, given or not, to the posterior."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from blr_gui.analysis.choice import FEWEST_TO_LEARN
+from blr_gui.analysis.data import Data
+from blr_gui.core import inference
+from blr_gui.core.basis import Domain
+from blr_gui.core.model import Model
+from blr_gui.core.posterior import Posterior
+from blr_gui.core.prior import (
+    earlier_prior,
+    flat_prior,
+    given_prior,
+    standard_prior,
+    textbook_prior,
+    typical_size,
+)
+from blr_gui.core.sample import Reduced, Sample
+from blr_gui.core.structure import Structure
+from blr_gui.project import GivenPrior, Project
+
+ASSUMED_NOISE = 0.2  # of y's scale, where too few points leave it unknown
+SUMMARY_TOLERANCE = 5e-4  # of the noise; it bounds the summary's effect on the mean, in the curve's sigmas
+
+
+class Scaling(NamedTuple):
+    """The level and the spread of y that a standardized prior is stated in."""
+
+    level: float
+    scale: float
+
+
+def scale_y(project: Project, sample: Sample) -> Scaling:
+    settings = project.settings
+    level, scale = sample.y_mean, sample.y_sd
+    if sample.count < FEWEST_TO_LEARN:
+        drawn = settings.frame and not project.variables.log_y
+        anchor = Domain.around(
+            *(settings.frame.y if settings.frame and drawn else (sample.y_low, sample.y_high))
+        )
+        level, scale = anchor.middle, anchor.width / 6
+    if not settings.intercept:
+        level, scale = 0.0, math.hypot(level, scale)
+    return Scaling(level, scale or abs(level) or 1.0)
+
+
+def build_model(project: Project, data: Data, structure: Structure, first_rows: int | None = None) -> Model:
+    """The model of the data or of their first rows. The scaling is that of them all."""
+    settings, design = project.settings, structure.design
+    whole, scaling = data.sample, scale_y(project, data.sample)
+    sample = (
+        whole if first_rows is None else whole.remember(("head", first_rows), lambda: whole.head(first_rows))
+    )
+
+    def infer(exact: bool) -> Posterior:
+        return _posterior(project, sample, sample.reduce(design, structure.noise, exact), structure, scaling)
+
+    posterior = infer(exact=False)
+    if sample.summarises(design):
+        curves = np.column_stack([posterior.mean, posterior.root])
+        curves[0] *= not design.intercept  # a constant is summarised exactly, however large
+        if sample.summary_error(design, structure.noise, curves) > SUMMARY_TOLERANCE * posterior.noise:
+            posterior = infer(exact=True)
+    extent, y_scale = data.extent, scaling.scale if settings.standardize else 1.0
+    if (earlier := settings.earlier) and earlier.count:
+        low, high = np.minimum(extent.low, earlier.extent.low), np.maximum(extent.high, earlier.extent.high)
+        extent = extent._replace(low=low, high=high) if whole.count else earlier.extent
+    error = None if project.variables.y_error is None else sample.typical_error
+    return Model(
+        data.x_axes, data.y_axis, design, posterior, structure.noise, extent, sample.count, y_scale, error
+    )
+
+
+def _posterior(
+    project: Project, sample: Sample, rows: Reduced, structure: Structure, y: Scaling
+) -> Posterior:
+    settings, design, few = project.settings, structure.design, sample.count < FEWEST_TO_LEARN
+    noise = sample.typical_error if project.known_errors else settings.beta and settings.beta**-0.5
+    if settings.flat:
+        return inference.least_squares(rows, flat_prior(design), noise)
+    noise = noise or (ASSUMED_NOISE * y.scale if few else None)
+    learnable = not few and sample.x_low != sample.x_high
+    spread = settings.alpha and settings.alpha**-0.5
+    if isinstance(settings.prior, GivenPrior):
+        prior, spread = given_prior(design, settings.prior.mean, settings.prior.covariance), 1.0
+    elif settings.prior:
+        prior, spread = earlier_prior(settings.prior.posterior.mean, settings.prior.posterior.root), 1.0
+    elif settings.standardize:
+        prior = standard_prior(design, structure.shares, y.level, proper=few)
+        if not spread and learnable:
+            return inference.over_spread(rows, prior, noise).posterior()
+        spread = y.scale * (spread or 1.0)
+    else:
+        prior = textbook_prior(design)
+        if not spread:
+            size = typical_size(design, prior)
+            if learnable:
+                mixture = inference.over_spread(
+                    rows, prior.scaled(1 / size), noise, inference.WIDE_LOG_RATIOS
+                )
+                return replace(posterior := mixture.posterior(), spread=posterior.spread / size)
+            spread = math.hypot(*y) / size
+    if noise:
+        return inference.condition(rows, prior, spread, noise)
+    return inference.learn_noise(rows, prior, spread, y.scale)

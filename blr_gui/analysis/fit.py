@@ -1,0 +1,82 @@
+"""The one pure step from a Project to a Fit."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from blr_gui.analysis.choice import FEWEST_TO_LEARN, choose_structure, hold_structure
+from blr_gui.analysis.conditioning import build_model
+from blr_gui.analysis.data import Data, gather
+from blr_gui.analysis.notices import Notice, find_notices
+from blr_gui.core.answers import Section
+from blr_gui.core.errors import InputError
+from blr_gui.core.model import Model
+from blr_gui.core.structure import Structure
+from blr_gui.core.threads import one_blas_thread
+from blr_gui.project import Project
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """It carries its project, so that nothing can mix new settings with an old posterior."""
+
+    project: Project
+    data: Data
+    structure: Structure
+    model: Model
+    lessons: tuple[Model, ...] = ()  # the fits to the first few points
+    held: bool = False  # made during a drag, with the earlier fit's structure
+
+    @cached_property
+    def notices(self) -> tuple[Notice, ...]:
+        return tuple(find_notices(self.project, self.data, self.structure, self.model))
+
+    def section(self, model: Model | None = None) -> Section:
+        """This model, or a like one, along the predictor that is shown."""
+        display, held = self.project.display, self.model.extent.centre.copy()
+        for predictor, value in display.held:
+            held[predictor] = self.model.x_axes[predictor].inward(np.array([value]))[0]
+        return Section(model or self.model, display.predictor, held)
+
+
+@one_blas_thread
+def analyse(project: Project, previous: Fit | None = None, hold: bool = False) -> Fit:
+    """Stages whose inputs are as in `previous` are reused. With `hold`, so are its automatic choices."""
+    data = gather(project, previous.data if previous else None)
+    unchanged = previous and data is previous.data and project.settings == previous.project.settings
+    if previous and unchanged and (hold or not previous.held):
+        fit = replace(previous, project=project)
+        if project.display.lessons == previous.project.display.lessons:
+            return fit
+    else:
+        if previous and (hold := hold and _alike(project, data, previous)):
+            structure = hold_structure(project, data, previous.project, previous.structure)
+        else:
+            structure = choose_structure(project, data)
+        model = build_model(project, data, structure, project.settings.first_rows)
+        fit = Fit(project, data, structure, model, held=hold)
+    return replace(fit, lessons=_lessons(fit)) if project.display.lessons or fit.lessons else fit
+
+
+def _alike(project: Project, data: Data, previous: Fit) -> bool:
+    """Whether the previous structure can stand in for this project's."""
+    before = previous.project
+    return (
+        project.variables == before.variables
+        and (project.settings.intercept, project.settings.earlier)
+        == (before.settings.intercept, before.settings.earlier)
+        and (project.settings.bases == before.settings.bases or all(project.settings.bases))
+        and (data.sample.count < FEWEST_TO_LEARN) == (previous.data.sample.count < FEWEST_TO_LEARN)
+    )
+
+
+def _lessons(fit: Fit) -> tuple[Model, ...]:
+    """Those that can be fitted: the flat prior can't be, to fewer points than weights."""
+    lessons = []
+    for count in sorted({min(count, fit.data.sample.count) for count in fit.project.display.lessons}):
+        try:
+            lessons.append(build_model(fit.project, fit.data, fit.structure, count))
+        except InputError:
+            continue
+    return tuple(lessons)

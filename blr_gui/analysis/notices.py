@@ -1,0 +1,120 @@
+"""What an analyst should know about a fit, in plain words."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from blr_gui.analysis.choice import FEWEST_TO_LEARN
+from blr_gui.analysis.data import Data
+from blr_gui.core.model import Model
+from blr_gui.core.structure import EXACT, Structure, attempt, serial_correlation
+from blr_gui.project import Project
+
+
+class Remedy(NamedTuple):
+    label: str
+    apply: Callable[[Project], Project]
+
+
+class Notice(NamedTuple):
+    name: str
+    text: str
+    remedy: Remedy | None = None
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def find_notices(project: Project, data: Data, structure: Structure, model: Model) -> Iterator[Notice]:
+    yield from _about_rows(project, data, model)
+    if model.count < FEWEST_TO_LEARN:
+        yield from _about_first_points(project, model)
+    elif project.settings.first_rows is None:
+        yield from _about_fit(project, data, structure, model)
+        yield from _about_predictors(model)
+
+
+def _about_rows(project: Project, data: Data, model: Model) -> Iterator[Notice]:
+    if data.incomplete:
+        yield Notice(
+            "left_out", f"{counted(data.incomplete, 'row')} left out for a missing or infinite value."
+        )
+    if model.count < data.sample.count:
+        remedy = Remedy("Fit all", lambda project: project.with_settings(first_rows=None))
+        yield Notice(
+            "first_rows", f"Fitted to the first {model.count:,} of {data.sample.count:,} points.", remedy
+        )
+    if limits := project.variables.x_range:
+        low, high = (model.x_axes[0].format(limit) for limit in limits)
+        remedy = Remedy("Fit all x", lambda project: project.with_variables(x_range=None))
+        yield Notice("x_range", f"Only x from {low} to {high} is fitted.", remedy)
+
+
+def _about_first_points(project: Project, model: Model) -> Iterator[Notice]:
+    if not model.count:
+        yield Notice("no_points", "There are no points, so this is the prior.")
+    elif project.settings.beta is None and not project.known_errors:
+        text = "With fewer than 3 points the noise can't be estimated, so the band rests on an assumed noise."
+        yield Notice("few_points", text)
+
+
+def _about_fit(project: Project, data: Data, structure: Structure, model: Model) -> Iterator[Notice]:
+    sample, posterior, settings = data.sample, model.posterior, project.settings
+    constant = [
+        axis.name
+        for axis, low, high in zip(model.x_axes, sample.x_low, sample.x_high, strict=True)
+        if low == high
+    ]
+    for name in constant:
+        subject = "x" if name == "x" else f"x (“{name}”)"
+        yield Notice("constant_x", f"{subject} doesn't vary, so the data say nothing about a slope along it.")
+    if not sample.y_sd or posterior.noise <= EXACT * sample.y_sd:
+        if math.isfinite(posterior.dof):
+            cause = "The curve passes through every point" if sample.y_sd else "Every y is the same"
+            yield Notice(
+                "exact", f"{cause}, so the noise can't be estimated and the band has next to no width."
+            )
+        return
+    if model.design.size > model.count and all(settings.bases):
+        text = f"There are more weights ({model.design.size}) than points ({model.count}); the prior settles the rest."
+        yield Notice("more_weights", text)
+    if project.known_errors and (excess := _excess_scatter(data, structure)):
+        text = f"The scatter is {excess:.3g} times what the errors claim, so the band is too narrow."
+        remedy = Remedy(
+            "Treat errors as relative", lambda project: project.with_settings(relative_errors=True)
+        )
+        yield Notice("overdispersed", text, remedy)
+    if sample.predictors == 1 and not constant and model.x_axes[0].kind != "text":
+        correlation, significance = serial_correlation(sample, structure, posterior)
+        if significance > 3 and correlation > 0.3:
+            text = "Neighbouring residuals are alike: the curve misses some structure in the data."
+            automatic = Remedy("Use the automatic basis", lambda project: project.with_bases(0, ()))
+            yield Notice("structure", text, automatic if settings.bases[0] else None)
+
+
+def _excess_scatter(data: Data, structure: Structure) -> float | None:
+    """The noise learnt from the scatter over the noise claimed, if that is large and no accident."""
+    learnt = data.sample.remember(
+        ("free", structure), lambda: attempt(data.sample, structure.design).posterior
+    )
+    excess, freedom = (
+        learnt.noise / data.sample.typical_error,
+        max(data.sample.count - learnt.effective_size, 1),
+    )
+    return excess if excess > 1.5 and special.chdtrc(freedom, freedom * excess**2) < 1e-3 else None
+
+
+def _about_predictors(model: Model) -> Iterator[Notice]:
+    covariance = model.extent.covariance
+    varying = np.flatnonzero((covariance.diagonal() > 0) & [axis.kind != "text" for axis in model.x_axes])
+    if len(varying) > 1:
+        sd = np.sqrt(covariance.diagonal()[varying])
+        correlation = covariance[np.ix_(varying, varying)] / np.outer(sd, sd)
+        inflation = np.linalg.inv(correlation + 1e-10 * np.eye(len(sd))).diagonal()
+        if names := [f"“{model.x_axes[column].name}”" for column in varying[inflation > 10]]:
+            text = f"Collinear predictors: the others nearly determine {', '.join(names)}."
+            yield Notice("collinear", f"{text} Predictions hold, but their separate effects are uncertain.")

@@ -1,0 +1,182 @@
+"""Everything that the user has chosen, frozen. An edit returns a new Project."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, get_args
+
+import numpy as np
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.axis import Axis
+from blr_gui.core.basis import Basis
+from blr_gui.core.errors import InputError
+from blr_gui.core.levels import TWO_SIGMA
+from blr_gui.table import Block, Table
+
+if TYPE_CHECKING:  # the window opens before scipy is imported
+    from blr_gui.core.model import Model
+
+Range = tuple[float, float]
+NoiseMode = Literal["auto", "constant", "varying"]
+Layer = Literal["points", "mean", "band", "curve_band", "samples", "basis", "beyond", "legend"]
+
+NOISE_MODES: tuple[NoiseMode, ...] = get_args(NoiseMode)
+LARGEST = 1e100  # of a value or a precision; their squares must stay within floating point
+
+
+class View(NamedTuple):
+    """A rectangle of the plot, in the user's units."""
+
+    x: Range
+    y: Range
+
+
+@dataclass(frozen=True)
+class Variables:
+    """Which columns are fitted, and on what scale."""
+
+    x: tuple[int, ...] = (0,)
+    y: int = 1
+    y_error: int | None = None
+    log_x: bool = False
+    log_y: bool = False
+    x_range: Range | None = None  # of the first predictor; rows outside it are not fitted
+
+
+@dataclass(frozen=True, eq=False)
+class GivenPrior:
+    """N(mean, covariance), in the order and units of the coefficients."""
+
+    mean: Array
+    covariance: Array
+
+
+@dataclass(frozen=True)
+class Settings:
+    bases: tuple[tuple[Basis, ...], ...] = ((),)  # for each predictor; none is automatic
+    alpha: float | None = None
+    beta: float | None = None
+    standardize: bool = True
+    intercept: bool = True
+    noise: NoiseMode = "auto"
+    relative_errors: bool = False
+    prior: "GivenPrior | Model | None" = None
+    domain: Range | None = None  # where the first predictor's basis is laid out; by default, over the data
+    frame: View | None = None  # the canvas when drawing began; it anchors the prior below three points
+    first_rows: int | None = None  # fit only this many, to watch the posterior learn
+
+    def __post_init__(self) -> None:
+        if self.alpha and not 1 / LARGEST**2 <= self.alpha <= LARGEST**2:
+            raise InputError(f"α must be a finite number, 0 or above, not {self.alpha:g}.")
+        if self.beta is not None and not 1 / LARGEST**2 <= self.beta <= LARGEST**2:
+            raise InputError(f"β must be a finite number above 0, not {self.beta:g}.")
+        if self.noise not in NOISE_MODES:
+            raise InputError(f"The noise must be one of {', '.join(NOISE_MODES)}, not “{self.noise}”.")
+
+    @property
+    def earlier(self) -> "Model | None":
+        """The earlier fit that serves as the prior, if one does."""
+        return None if isinstance(self.prior, GivenPrior) else self.prior
+
+    @property
+    def flat(self) -> bool:
+        return self.alpha == 0 and self.prior is None
+
+
+@dataclass(frozen=True)
+class Display:
+    """What is drawn. Nothing here changes the fit."""
+
+    hidden: frozenset[Layer] = frozenset({"basis"})
+    level: float = TWO_SIGMA
+    samples: int = 5
+    seed: int = 0
+    predictor: int = 0  # the one along the canvas
+    held: tuple[tuple[int, float], ...] = ()  # (predictor, value); the others are held at their centre
+    lessons: tuple[int, ...] = ()  # overlay the fits to this many first points
+    ghost: "Model | None" = None
+    limits: Range | None = None  # of the area
+    horizon: float | None = None  # forecast up to this x
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where the data came from."""
+
+    name: str = "Untitled"
+    path: str | None = None
+    options: dict[str, Any] = field(default_factory=dict)  # the reader's overrides, for Reload
+    report: tuple[str, ...] = ()
+    credit: str = ""
+    truth: str | None = None  # names an example's true curve
+
+
+@dataclass(frozen=True)
+class Project:
+    table: Table = field(default_factory=Table)
+    variables: Variables = Variables()
+    settings: Settings = Settings()
+    display: Display = Display()
+    source: Source = field(default_factory=Source)
+
+    def with_table(self, table: Table) -> Self:
+        return replace(self, table=table)
+
+    def with_variables(self, **changes: Any) -> Self:
+        return replace(self, variables=replace(self.variables, **changes))
+
+    def with_settings(self, **changes: Any) -> Self:
+        return replace(self, settings=replace(self.settings, **changes))
+
+    def with_display(self, **changes: Any) -> Self:
+        return replace(self, display=replace(self.display, **changes))
+
+    def with_columns(self, x: tuple[int, ...], y: int) -> Self:
+        """Other columns, less the settings that were in the old ones' units."""
+        before, project = self.variables, self.with_variables(x=x, y=y)
+        if (x, y) == (before.x, before.y):
+            return self
+        if x[0] != before.x[0]:
+            project = project.with_variables(x_range=None).with_settings(domain=None)
+        if y != before.y:
+            project = project.with_settings(beta=None)
+        kept = dict(zip(before.x, self.settings.bases, strict=True))
+        project = project.with_settings(bases=tuple(kept.get(c, ()) for c in x), prior=None, frame=None)
+        return project.with_display(predictor=0, held=(), ghost=None, limits=None, horizon=None)
+
+    def with_bases(self, predictor: int, bases: tuple[Basis, ...]) -> Self:
+        """Another basis for one predictor. A prior on the old weights can't serve the new."""
+        every = tuple(bases if index == predictor else each for index, each in enumerate(self.settings.bases))
+        return self.with_settings(bases=every, prior=None)
+
+    @property
+    def x_axes(self) -> tuple[Axis, ...]:
+        """With several predictors, log x applies to those that hold plain numbers."""
+        columns = [self.table.columns[index] for index in self.variables.x]
+        return tuple(
+            replace(c, log=True) if self.variables.log_x and c.kind == "number" else c for c in columns
+        )
+
+    @property
+    def y_axis(self) -> Axis:
+        column = self.table.columns[self.variables.y]
+        return replace(column, log=True) if self.variables.log_y else column
+
+    @property
+    def known_errors(self) -> bool:
+        return self.variables.y_error is not None and not self.settings.relative_errors
+
+    def complete(self, block: Block) -> Array:
+        """Which rows have every value that the fit needs."""
+        variables = self.variables
+        complete: Array = np.isfinite(block.values[variables.y])
+        for column in variables.x if variables.y_error is None else (*variables.x, variables.y_error):
+            complete &= np.isfinite(block.values[column])
+        return complete
+
+    def wanted(self, block: Block) -> Array:
+        """Which rows the user has neither excluded nor left outside the range of x."""
+        wanted: Array = ~block.excluded
+        if limits := self.variables.x_range:
+            x = block.values[self.variables.x[0]]
+            wanted &= ~((x < limits[0]) | (x > limits[1]))
+        return wanted

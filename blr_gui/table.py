@@ -1,0 +1,128 @@
+"""An immutable table, held in blocks so that an edit shares all but one block with the table before it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+from typing import Self
+
+import numpy as np
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.axis import Axis
+from blr_gui.core.errors import InputError
+
+BLOCK_ROWS = 2**17
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    values: tuple[Array, ...]  # float64, one for each column
+    excluded: Array
+
+    def __len__(self) -> int:
+        return len(self.excluded)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows are numbered from 0. Methods that take `rows` want them in ascending order."""
+
+    columns: tuple[Axis, ...] = (Axis("x"), Axis("y"))
+    blocks: tuple[Block, ...] = ()
+
+    @classmethod
+    def of(cls, columns: Sequence[Axis], values: Sequence[Array], excluded: Array | None = None) -> Self:
+        flags = np.zeros(len(values[0]), bool) if excluded is None else excluded
+        cuts = (slice(start, start + BLOCK_ROWS) for start in range(0, len(flags), BLOCK_ROWS))
+        return cls(
+            tuple(columns), tuple(Block(tuple(each[cut] for each in values), flags[cut]) for cut in cuts)
+        )
+
+    @cached_property
+    def starts(self) -> list[int]:
+        """The first row of each block, and then the number of rows."""
+        return [0, *accumulate(map(len, self.blocks))]
+
+    def __len__(self) -> int:
+        return self.starts[-1]
+
+    def numbered(self) -> Iterator[tuple[int, Block]]:
+        return zip(self.starts, self.blocks, strict=False)
+
+    def find(self, name: str) -> int:
+        """A column by its header, ignoring case and outer spaces, or else by its 1-based position."""
+        names, wanted = [column.name for column in self.columns], name.strip().casefold()
+        if name in names:
+            return names.index(name)
+        if matches := [index for index, each in enumerate(names) if each.strip().casefold() == wanted]:
+            return matches[0]
+        if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
+            return int(wanted) - 1
+        listed = ", ".join(names[:20]) + ", …" * (len(names) > 20)
+        raise InputError(f"There is no column “{name}”. The columns are: {listed}.")
+
+    def column(self, index: int) -> Array:
+        return np.concatenate([np.empty(0), *(block.values[index] for block in self.blocks)])
+
+    def locate(self, row: int) -> tuple[Block, int]:
+        index = int(np.searchsorted(self.starts, row, side="right")) - 1
+        return self.blocks[index], row - self.starts[index]
+
+    def take(self, rows: Array, column: int) -> Array:
+        parts = (block.values[column][within] for block, within in self._split(rows))
+        return np.concatenate([np.empty(0), *parts])
+
+    def with_cells(self, row: int, cells: Mapping[int, float]) -> Self:
+        def change(block: Block, within: Array) -> Block:
+            values = list(block.values)
+            for column, value in cells.items():
+                values[column] = values[column].copy()
+                values[column][within] = value
+            return Block(tuple(values), block.excluded)
+
+        return self._changed(np.array([row]), change)
+
+    def with_level(self, column: int, text: str) -> tuple[Self, float]:
+        """The table with this text among a text column's values, and the number that stands for it."""
+        columns, levels = list(self.columns), tuple(dict.fromkeys([*self.columns[column].levels, text]))
+        columns[column] = replace(columns[column], levels=levels)
+        return replace(self, columns=tuple(columns)), levels.index(text)
+
+    def appended(self, cells: Mapping[int, float]) -> Self:
+        """One more row; the cells not given are missing."""
+        row = [np.array([cells.get(column, np.nan)], float) for column in range(len(self.columns))]
+        blocks, last = list(self.blocks), Block(tuple(row), np.zeros(1, bool))
+        if blocks and len(blocks[-1]) < 1024:  # a longer block is left shared with the undo history
+            tail = blocks.pop()
+            last = Block(tuple(map(np.append, tail.values, row)), np.append(tail.excluded, False))
+        return replace(self, blocks=(*blocks, last))
+
+    def without(self, rows: Array) -> Self:
+        def change(block: Block, within: Array) -> Block:
+            keep = np.ones(len(block), bool)
+            keep[within] = False
+            return Block(tuple(values[keep] for values in block.values), block.excluded[keep])
+
+        return self._changed(rows, change)
+
+    def excluding(self, rows: Array, excluded: bool = True) -> Self:
+        def change(block: Block, within: Array) -> Block:
+            flags = block.excluded.copy()
+            flags[within] = excluded
+            return Block(block.values, flags)
+
+        return self._changed(rows, change)
+
+    def including_all(self) -> Self:
+        blocks = (Block(b.values, np.zeros(len(b), bool)) if b.excluded.any() else b for b in self.blocks)
+        return replace(self, blocks=tuple(blocks))
+
+    def _split(self, rows: Array) -> Iterator[tuple[Block, Array]]:
+        cuts = np.searchsorted(rows, self.starts)
+        for index, (start, block) in enumerate(self.numbered()):
+            yield block, rows[cuts[index] : cuts[index + 1]] - start
+
+    def _changed(self, rows: Array, change: Callable[[Block, Array], Block]) -> Self:
+        blocks = (change(block, within) if len(within) else block for block, within in self._split(rows))
+        return replace(self, blocks=tuple(block for block in blocks if len(block)))
