@@ -49,11 +49,12 @@ def fits(profile: str, template: str) -> bool:
 
 def is_solid(row: Row, template: str) -> bool:
     """Whether the row is data beyond doubt, as a row at the edge of a block has to be."""
-    if len(row.profile) == len(template) and 4 * row.profile.count("t") < len(template):
+    spoilt, width = under_values(row.profile, template).count("t"), len(row.profile)
+    if width >= len(template) > 4 and 4 * spoilt < values_in(template):
         return True
-    if row.delimiter == " " and "t" not in template and len(row.profile) != len(template):
+    if row.delimiter == " " and "t" not in template and width != len(template):
         return False
-    return "t" not in under_values(row.profile, template) and 2 * len(row.profile) > len(template.rstrip("_"))
+    return not spoilt and 2 * width > len(template.rstrip("_"))
 
 
 def is_heading(row: Row, template: str) -> bool:
@@ -113,7 +114,7 @@ def is_flawed(row: Row, template: str) -> bool:
         return False
     kinds = zip(row.cells, row.profile, template, strict=True)
     spoilt = next(cell for cell, kind, wanted in kinds if wanted in "nd" and kind not in wanted + "m_")
-    return bool(re.match(r"\W*\d\S*$", spoilt)) and values_in(row.profile) > 0
+    return bool(re.match(r"\W*\d\S*(?: \S{1,3})?$", spoilt)) and values_in(row.profile) > 0
 
 
 def is_preamble(rows: Sequence[Row], index: int, template: str) -> bool:

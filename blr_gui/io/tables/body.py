@@ -140,7 +140,8 @@ def reconsider(
     examples = list(column.examples.values())
     examples = examples[:: len(examples) // 2000 + 1]
     if len(column.rejected) > count_values(column) and not any(text[0] in "<>≤≥" for text in examples):
-        return settle(examples, habits, kind)
+        revised = settle(examples, habits, kind)
+        return revised if kind or revised.convention != verdict.convention else Verdict(Words())
     revised = settle(sample + examples, habits, verdict.convention.kind)
     return revised if revised.convention != verdict.convention else replace(verdict, doubt=revised.doubt)
 

@@ -13,7 +13,7 @@ from blr_gui.io.tables.rows import bare
 
 Array = NDArray[Any]
 MOMENT = "datetime64[us]"
-DATES_AT_ONCE = 8192  # pandas holds the interpreter lock while it parses them
+DATES_AT_ONCE = 4096  # pandas holds the interpreter lock while it parses them
 
 
 @dataclass(frozen=True)

@@ -26,10 +26,11 @@ MONTHS = {
 }
 NAME = r"(?P<name>[^\W\d_]{3,10})\.?"
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?"
-ZONE = r"(?P<zone> ?(?:z|utc|gmt|[a-z]{1,3}[sd]?t)? ?(?:[-+]\d\d?(?::?\d\d)?)?)"
+ZONE = r"(?P<zone> ?(?:z|utc|[a-z]{1,4}t|[a-z]+/[a-z_]+)? ?(?:[-+]\d\d?(?::?\d\d)?)?)"
 SECONDS = r"(?P<S>\d\d?)(?:[.,:](?P<f>\d+))?"
 HALF = r"(?: ?(?P<half>[ap])\.?m\.?)?"
-TIME = rf"(?:(?:t|[,_:]| -)? *(?<!\d)(?P<H>\d\d?)[:.h時](?P<M>\d\d)分?(?:[:.]{SECONDS})?{HALF}{ZONE})?"
+MINUTES = rf"(?:[:.h時](?P<M>\d\d)分?(?:[:.]{SECONDS})?|(?= ?[ap]m))"
+TIME = rf"(?:(?:t|[,_:]| -)? *(?<!\d)(?P<H>\d\d?){MINUTES}{HALF}{ZONE})?"
 UNTIL = r"(?P<until> (?:-|–|to) \d+[-/.]\d+[-/.]\d.*)?"  # a period stands for its start
 YEAR, DAY = r"(?P<Y>\d{4}|\d\d)", r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
 SPELLINGS = [

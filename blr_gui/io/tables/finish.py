@@ -49,7 +49,7 @@ class Finisher:
             report(1)
             self._account(quoted(name), column, verdict, gap & kept, kept)
         values = [column.values for column in self.table.columns[:width]]
-        self._join_times(values, names, [verdict.convention for verdict in verdicts])
+        self._place_times(values, names, [verdict.convention for verdict in verdicts])
         rows = slice(None) if kept.all() else kept
         self.table.columns.clear()  # each array can go as soon as its rows are copied
         return pd.DataFrame({name: as_series(values.pop(0)[rows]) for name in names}, copy=False)
@@ -155,14 +155,29 @@ class Finisher:
                 fate = f"{code:.15g} is kept as a number, but may be"
             self.findings.notes.append(f"{name}: {fate} a code for a missing value ({self.lines(rows)}).")
 
-    def _join_times(self, values: list[Array], names: list[str], conventions: list[Convention]) -> None:
-        """Times of day right after a column of days become whole moments."""
-        for i in range(1, len(values)):
-            if isinstance(conventions[i], Clock) and isinstance(conventions[i - 1], Date):
-                days, hours = values[i - 1], values[i]
-                if not (hours > 24).any() and not (days > days.astype("datetime64[D]")).any():
-                    values[i] = days + np.round(hours * 3.6e9).astype("timedelta64[us]")
-                    self.findings.notes.append(f"{quoted(names[i])}: joined to the days on its left.")
+    def _place_times(self, values: list[Array], names: list[str], conventions: list[Convention]) -> None:
+        """Times of day join a column of days beside them. In a table without dates they run past midnight."""
+        dates = [i for i in range(len(values)) if isinstance(conventions[i], Date)]
+        for i, hours in enumerate(values):
+            if not isinstance(conventions[i], Clock) or (hours > 24).any():
+                continue
+            if beside := [k for k in dates if abs(k - i) == 1 and are_days(values[k])]:
+                values[i] = values[beside[0]] + np.round(hours * 3.6e9).astype("timedelta64[us]")
+                self.findings.notes.append(f"{quoted(names[i])}: joined to {quoted(names[beside[0]])}.")
+            elif not dates and (midnights := midnights_in(hours)).any():
+                hours[~np.isnan(hours)] += 24 * np.cumsum(midnights)
+                self.findings.notes.append(f"{quoted(names[i])}: counted on past midnight.")
+
+
+def are_days(moments: Array) -> bool:
+    return not (moments > moments.astype("datetime64[D]")).any()
+
+
+def midnights_in(hours: Array) -> Array:
+    """Which of the known times begin a new day; none, unless the times otherwise only advance."""
+    known = hours[~np.isnan(hours)]
+    steps = np.diff(known, prepend=known[:1])
+    return (steps < 0) & bool(((steps >= 0) | (steps < -12)).all())
 
 
 def missing_in(values: Array) -> Array:

@@ -23,6 +23,8 @@ def find_header(above: Sequence[Row], template: str) -> Row | None:
         if RULE.fullmatch(row.text):
             if candidates and not row.text.strip(" \t,;#"):
                 break
+        elif distance and row.profile.rstrip("_") == "tn" and len(template.rstrip("_")) == 2:
+            break  # a label and its value: the metadata begins
         elif could_head(row, template) and (row.profile or distance < 3):
             candidates.append(row)
         elif candidates and row.profile.count("_") == 0:
@@ -32,16 +34,15 @@ def find_header(above: Sequence[Row], template: str) -> Row | None:
 
 def could_head(row: Row, template: str) -> bool:
     cells = header_cells(row, template)
-    if (
-        not cells
-        or DECLARATION.fullmatch(row.text)
-        or cells[0].endswith(("=", ":")) > cells[-1].endswith(":")
-    ):
+    if not cells or DECLARATION.fullmatch(row.text):
         return False
-    if row.delimiter == " " or not row.profile:
-        return len(template.rstrip("_")) <= len(cells) <= len(template) + (row.delimiter != " ") or (
-            len(cells) == len(template) - 1 and row.text.startswith('"')
-        )
+    if cells[0].endswith(("=", ":")) and not cells[-1].endswith(":"):  # a label and its value
+        return False
+    if row.delimiter == " ":
+        skips_row_labels = row.text.startswith('"') and len(cells) == len(template) - 1
+        return len(cells) == len(template) or skips_row_labels
+    if not row.profile:  # a comment has to fit closely, for most are prose
+        return len(template.rstrip("_")) <= len(cells) <= len(template) + 1
     filled = len(template) - template.count("_")
     return len(cells) >= min(2, filled) and 2 * covered(cells, template) >= filled
 

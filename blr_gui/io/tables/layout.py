@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from blr_gui.core.errors import InputError
-from blr_gui.io.tables import limits
+from blr_gui.io.tables import doubts, limits
 from blr_gui.io.tables.block import find_blocks, template_of, weight
 from blr_gui.io.tables.findings import Findings, counted, span
 from blr_gui.io.tables.header import REACH, find_header, header_cells
@@ -14,6 +14,7 @@ from blr_gui.io.tables.rows import Row, read_rows, values_in
 from blr_gui.io.tables.text import Sample
 
 SAMPLE_ROWS = 200
+NO_TABLE = "The file holds no table of numbers or dates."
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,13 @@ def find_layout(sample: Sample, delimiter: str, options: ReadOptions, findings: 
     header = chosen_header(above, template, options)
     names = header_cells(header, template) if header else []
     names = aligned(names, data, template, findings)
-    check_shape(data, template, header, above, options, findings)
+    findings.doubts += doubts.short_rows(data, template)
+    if header and options.first_line is None:
+        findings.doubts += doubts.skipped_values([row for row in above if row.line > header.line], first)
+    if not header and options.first_line is None and options.header_line is None:
+        if "t" in template and len(data) < min(3, len(above) + 2):  # prose that happens to hold a number
+            raise InputError(NO_TABLE)
+        findings.doubts += doubts.headless(data, template)
     end = data[-1].last_line
     runs_on = not sample.whole and (end < 0 or end > len(sample.head) - REACH)
     return Layout(
@@ -68,7 +75,7 @@ def find_data(head: list[Row], tail: list[Row], options: ReadOptions, findings: 
     if not blocks:
         if options.first_line or options.header_line is not None:
             return [row for row in rows if not row.is_blank]
-        raise InputError("The file holds no table of numbers or dates.")
+        raise InputError(NO_TABLE)
     if options.first_line:
         best = range(max(blocks, key=len).stop)
     else:
@@ -77,7 +84,8 @@ def find_data(head: list[Row], tail: list[Row], options: ReadOptions, findings: 
         best = range(best.start, len(rows))
     elif options.header_line == 0 and not options.first_line:
         best = with_numeric_header(rows, best)
-    doubt_other_tables(rows, best, blocks, options, findings)
+    if not options.last_line:
+        findings.doubts += doubts.other_tables(rows, best, blocks)
     return rows[best.start : best.stop]
 
 
@@ -85,49 +93,6 @@ def with_numeric_header(rows: Sequence[Row], block: range) -> range:
     """The block, and the row above it if that would pass for data once the user says there is no header."""
     passes = block.start > 0 and values_in(rows[block.start - 1].profile) > 0
     return range(block.start - passes, block.stop)
-
-
-def doubt_other_tables(
-    rows: Sequence[Row], best: range, blocks: Sequence[range], options: ReadOptions, findings: Findings
-) -> None:
-    before = [rows[block.start] for block in blocks if block.stop <= best.start and len(block) >= 3]
-    after = [row for row in rows[best.stop :] if weight(row.profile) > 1]
-    after_blocks = [rows[block.start] for block in blocks if block.start >= best.stop and len(block) >= 2]
-    others = before + after_blocks + (after if len(after) >= 3 else [])
-    if others and not options.last_line:
-        where = f"at line {others[0].line}" if others[0].line > 0 else "near the end"
-        findings.doubts.append(
-            f"The table that starts at line {rows[best.start].line} was read, because it is the largest; "
-            f"more values {where} were left out."
-        )
-
-
-def check_shape(
-    data: Sequence[Row],
-    template: str,
-    header: Row | None,
-    above: Sequence[Row],
-    options: ReadOptions,
-    findings: Findings,
-) -> None:
-    """Refuse prose that happens to hold a number, and doubt what is only nearly a table."""
-    is_spaced = data[0].delimiter == " "
-    if not header and options.first_line is None and options.header_line is None:
-        if "t" in template and len(data) < min(3, len(above) + 2):
-            raise InputError("The file holds no table of numbers or dates.")
-        if is_spaced and template.count("t") >= values_in(template):
-            findings.doubts.append("The lines were cut at spaces, but they hold more words than values.")
-    if is_spaced and (short := [r for r in data if 0 < len(r.profile) < len(template) and r.line > 0]):
-        findings.doubts.append(
-            f"Line {short[0].line} has fewer cells than the others, and spaces don't show which are empty; "
-            "its cells were placed from the left."
-        )
-    skipped = [row for row in above if header and row.line > header.line and values_in(row.profile)]
-    if len(skipped) > 2 and options.first_line is None:
-        findings.doubts.append(
-            f"The data was taken to start at line {data[0].line}; the values on "
-            f"{span(skipped[0].line, skipped[-1].line)} were left out, because they are of another kind."
-        )
 
 
 def chosen_header(above: Sequence[Row], template: str, options: ReadOptions) -> Row | None:
