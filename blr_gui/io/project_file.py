@@ -1,0 +1,187 @@
+"""The .blr project file: an uncompressed zip of one JSON document and the table's raw columns."""
+
+import struct
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, TypeAdapter
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.axis import Axis
+from blr_gui.core.model import Model
+from blr_gui.core.progress import report
+from blr_gui.io.atomic import replacing
+from blr_gui.io.documents import MAX_DOCUMENT_BYTES, Damaged, DocumentKind, reading, require
+from blr_gui.io.posterior_file import Matrix, SavedBasis, SavedModel, Vector, model_fields
+from blr_gui.io.tables.limits import MAX_COLUMNS, check_size
+from blr_gui.project import Display, GivenPrior, Project, Settings, Source, Variables, View
+from blr_gui.table import BLOCK_ROWS, Table
+
+PROJECT = DocumentKind("blr-project", 1, "project file")
+DOCUMENT = "project.json"
+MAX_BYTES = 2**35
+MOST_SAMPLES = 10_000
+
+
+def save_project(project: Project, view: View | None, path: Path) -> None:
+    table = project.table
+    document = PROJECT.encode(_to_json(_Document.of(project, view).model_dump(warnings=False)))
+    check_size(len(document), MAX_DOCUMENT_BYTES, "The project's text")
+    members = _members(len(table.columns))
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(DOCUMENT), document)
+        for column, (name, dtype) in enumerate(members):
+            with archive.open(name, "w", force_zip64=True) as member:
+                for start, block in table.numbered():
+                    report((column + start / len(table)) / len(members))
+                    values = block.values[column] if column < len(block.values) else block.excluded
+                    member.write(np.ascontiguousarray(values, dtype).data.cast("B"))
+
+
+def load_project(path: Path) -> tuple[Project, View | None]:
+    with reading(path, MAX_BYTES), path.open("rb") as file:
+        if file.read(2) != b"PK":
+            raise PROJECT.foreign(path)
+        try:
+            with zipfile.ZipFile(file) as archive:
+                document = _read_document(archive, path)
+                *values, excluded = _read_columns(archive, document)
+        except (zipfile.BadZipFile, EOFError, struct.error, UnicodeError, NotImplementedError) as error:
+            raise Damaged("it is cut short or garbled") from error
+        project = document.project(Table.of(document.columns, values, excluded != 0))
+        _check_references(project)
+        return project, document.view
+
+
+def _members(columns: int) -> list[tuple[str, str]]:
+    """The name and the numpy type of each column's member, and then of the exclusions'."""
+    return [*((f"columns/{column}.f64", "<f8") for column in range(columns)), ("excluded.u8", "u1")]
+
+
+def _read_document(archive: zipfile.ZipFile, path: Path) -> "_Document":
+    if DOCUMENT not in archive.namelist():
+        raise PROJECT.foreign(path)
+    members = archive.infolist()
+    plain = all(m.compress_type == zipfile.ZIP_STORED and not m.flag_bits & 1 for m in members)
+    require(plain, "it has been compressed or encrypted")
+    # So no file can ask for more memory than its own size.
+    require(sum(member.file_size for member in members) <= path.stat().st_size, "it is cut short")
+    check_size(archive.getinfo(DOCUMENT).file_size, MAX_DOCUMENT_BYTES, "The project's text")
+    return _Document.model_validate(PROJECT.decode(archive.read(DOCUMENT), path))
+
+
+def _read_columns(archive: zipfile.ZipFile, document: "_Document") -> Iterator[Array]:
+    members, rows = _members(len(document.columns)), document.rows
+    sizes = {member.filename: member.file_size for member in archive.infolist()}
+    for column, (name, dtype) in enumerate(members):
+        require(sizes.get(name) == rows * np.dtype(dtype).itemsize, f"{name} does not hold {rows:,} rows")
+        values = np.empty(rows, dtype)
+        with archive.open(name) as member:
+            for start in range(0, rows, BLOCK_ROWS):
+                report((column + start / rows) / len(members))
+                part = values[start : start + BLOCK_ROWS]
+                raw = member.read(part.nbytes)
+                require(len(raw) == part.nbytes, f"{name} is cut short")
+                part[:] = np.frombuffer(raw, dtype)
+        yield values
+
+
+def _check_references(project: Project) -> None:
+    """Every number that points at a column, a predictor or a text value must find one."""
+    table, variables, display = project.table, project.variables, project.display
+    used = {*variables.x, variables.y, variables.y_error} - {None}
+    require(variables.x and used <= set(range(len(table.columns))), "x or y is not among its columns")
+    require(len(project.settings.bases) == len(variables.x), "its bases don't match its predictors")
+    shown = {display.predictor, *(predictor for predictor, _ in display.held)}
+    require(shown <= set(range(len(variables.x))), "it shows a predictor that it doesn't have")
+    counts = display.samples, display.seed, project.settings.first_rows or 0, *display.lessons
+    sensible = 0 < display.level < 1 and min(counts) >= 0 and display.samples <= MOST_SAMPLES
+    require(sensible, "a display setting is out of range")
+    for column, axis in enumerate(table.columns):
+        for block in table.blocks if axis.kind == "text" else ():
+            codes = block.values[column]
+            require(not ((codes < 0) | (codes >= len(axis.levels))).any(), "a text column has unknown values")
+
+
+def _to_json(value: Any) -> Any:
+    """In JSON's types, with a number that is not finite as the text that pydantic reads back."""
+    if isinstance(value, dict):
+        return {key: _to_json(each) for key, each in value.items()}
+    if isinstance(value, list | tuple | frozenset):
+        return [_to_json(each) for each in (sorted(value) if isinstance(value, frozenset) else value)]
+    value = value.item() if isinstance(value, np.generic) else value
+    return str(value) if isinstance(value, float) and value - value != 0 else value
+
+
+def _to_tuples(value: Any) -> Any:
+    return tuple(map(_to_tuples, value)) if isinstance(value, list) else value
+
+
+class _GivenPrior(BaseModel):
+    mean: Vector
+    covariance: Matrix
+
+
+def _prior(fields: Any) -> GivenPrior | Model:
+    if isinstance(fields, dict) and "terms" in fields:
+        return TypeAdapter[Model](SavedModel).validate_python(fields)
+    given = _GivenPrior.model_validate(fields)
+    require({len(row) for row in given.covariance} == {len(given.mean)}, "the covariance is not square")
+    return GivenPrior(np.array(given.mean), np.array(given.covariance))
+
+
+def _prior_fields(prior: GivenPrior | Model) -> dict[str, Any]:
+    if isinstance(prior, Model):
+        return model_fields(prior)
+    return {"mean": prior.mean.tolist(), "covariance": prior.covariance.tolist()}
+
+
+# These say how to store the fields that aren't plain. All the others are inherited, and need no listing.
+
+
+@dataclass(frozen=True)
+class _Settings(Settings):
+    bases: tuple[tuple[SavedBasis, ...], ...] = ((),)
+    prior: Annotated[GivenPrior | Model, PlainValidator(_prior), PlainSerializer(_prior_fields)] | None = None
+
+
+@dataclass(frozen=True)
+class _Display(Display):
+    ghost: SavedModel | None = None
+
+
+@dataclass(frozen=True)
+class _Source(Source):
+    options: dict[str, Annotated[Any, PlainValidator(_to_tuples)]] = field(default_factory=dict)
+
+
+class _Document(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    rows: int = Field(ge=0)
+    columns: Sequence[Axis] = Field(min_length=1, max_length=MAX_COLUMNS + 1)
+    variables: Variables
+    settings: _Settings
+    display: _Display
+    source: _Source
+    view: View | None
+
+    @classmethod
+    def of(cls, project: Project, view: View | None) -> "_Document":
+        return cls.model_construct(
+            rows=len(project.table),
+            columns=project.table.columns,
+            variables=project.variables,
+            settings=_Settings(**vars(project.settings)),
+            display=_Display(**vars(project.display)),
+            source=_Source(**vars(project.source)),
+            view=view,
+        )
+
+    def project(self, table: Table) -> Project:
+        settings, display = Settings(**vars(self.settings)), Display(**vars(self.display))
+        return Project(table, self.variables, settings, display, Source(**vars(self.source)))
