@@ -1,0 +1,124 @@
+"""The command-line options that the window and `blr` share. Importing this module is cheap."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import fields
+from pathlib import Path
+
+from blr_gui.io.tables.options import DELIMITERS, KINDS, ReadOptions
+from blr_gui.project import NOISE_MODES, Project
+
+
+def add_file_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reading the file", "Each is decided from the file unless given.")
+    add = group.add_argument
+    add("--encoding", metavar="NAME", help="such as utf-8, utf-16, cp1252 or cp932")
+    add("--delimiter", type=_delimiter, choices=DELIMITERS, help="what lies between the cells")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--header-line", type=int, metavar="N", help="the line with the column names; 0 for none")
+    add("--first-line", type=int, metavar="N", help="the first line of data")
+    add("--last-line", type=int, metavar="N", help="the last line of data")
+    add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,")
+    order = group.add_mutually_exclusive_group().add_argument
+    order("--day-first", action="store_const", const=True, help="01/02 is 1 February")
+    order("--month-first", action="store_const", const=False, dest="day_first", help="01/02 is 2 January")
+    add("--keep-codes", action="store_true", help="keep codes such as -99.99 as numbers")
+    add("--missing", action="append", metavar="MARK", help="one more mark of a missing value")
+    add(
+        "--kind",
+        action="append",
+        type=_kind,
+        dest="kinds",
+        metavar="POSITION=KIND",
+        help=f"read a column, counted from 1, as one of: {', '.join(KINDS)}",
+    )
+
+
+def add_model_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group(
+        "the model", "A column is its header, or its position from 1."
+    ).add_argument
+    add("--x", action="append", metavar="COLUMN", help="a predictor; repeat it for several")
+    add("--y", metavar="COLUMN", help="the response")
+    add("--y-error", metavar="COLUMN", help="the known standard deviation of each y")
+    add("--relative-errors", action="store_true", help="the errors are right only up to a common factor")
+    add(
+        "--basis",
+        action="append",
+        metavar="SPEC",
+        help="once, or once for each --x: auto (the default), polynomial:DEGREE, gaussian:COUNT[:WIDTH], "
+        "sigmoid:COUNT[:WIDTH], fourier:HARMONICS[:PERIOD], spline:COUNT, drift, "
+        "or a sum such as polynomial:2+fourier:3:1y+drift",
+    )
+    add(
+        "--alpha", type=float, metavar="A", help="the prior's precision; 0 is least squares (default: learnt)"
+    )
+    add("--beta", type=float, metavar="B", help="the noise's precision, 1 / variance (default: learnt)")
+    add("--no-standardize", action="store_true", help="put the prior on raw x and y, as the textbook does")
+    add("--no-intercept", action="store_true", help="drop the constant")
+    add("--noise", choices=NOISE_MODES, help="whether the noise may vary with x")
+    add("--prior", type=Path, metavar="POSTERIOR.json", help="an earlier fit, to be updated with this data")
+    add("--log-x", action="store_true", help="fit against ln x")
+    add("--log-y", action="store_true", help="fit ln y; the centre line is then the median")
+
+
+def read_options(args: Namespace) -> ReadOptions:
+    given = {each.name: getattr(args, each.name, None) for each in fields(ReadOptions)}
+    given |= {"missing": tuple(args.missing or ()), "kinds": tuple(args.kinds or ())}
+    return ReadOptions(**{name: value for name, value in given.items() if value is not None})
+
+
+def apply_model_options(project: Project, args: Namespace) -> Project:
+    """Only what was given changes."""
+    from blr_gui.io.loading import with_specs
+
+    project = _with_columns(project, args)
+    project = project.with_variables(**{name: True for name in ("log_x", "log_y") if getattr(args, name)})
+    if args.basis:
+        project = with_specs(project, args.basis).with_settings(prior=None)
+    given = {
+        "alpha": args.alpha,
+        "beta": args.beta,
+        "noise": args.noise,
+        "standardize": False if args.no_standardize else None,
+        "intercept": False if args.no_intercept else None,
+        "relative_errors": args.relative_errors or None,
+    }
+    project = project.with_settings(**{name: value for name, value in given.items() if value is not None})
+    return _with_prior(project, args.prior) if args.prior else project
+
+
+def _with_columns(project: Project, args: Namespace) -> Project:
+    """Where the one that was given takes the other's column, the other takes the column left free."""
+    before, find = project.variables, project.table.find
+    x = tuple(dict.fromkeys(map(find, args.x))) if args.x else before.x
+    y = before.y if args.y is None else find(args.y)
+    if y in x and not args.x:
+        x = tuple(column for column in x if column != y) or (before.y,)
+    elif y in x and args.y is None:
+        numbers = [column for column, axis in enumerate(project.table.columns) if axis.kind == "number"]
+        y = next((column for column in reversed(numbers) if column not in x), y)
+    project = project.with_columns(x, y)
+    return project if args.y_error is None else project.with_variables(y_error=find(args.y_error))
+
+
+def _with_prior(project: Project, path: Path) -> Project:
+    from blr_gui.io.posterior_file import read_posterior
+
+    earlier, variables = read_posterior(path)[0], project.variables
+    log_x, log_y = (
+        variables.log_x or any(a.log for a in earlier.x_axes),
+        variables.log_y or earlier.y_axis.log,
+    )
+    return project.with_variables(log_x=log_x, log_y=log_y).with_settings(prior=earlier)
+
+
+def _delimiter(text: str) -> str:
+    """Its name, which the character itself may stand for."""
+    return {character: name for name, character in DELIMITERS.items()}.get(text.replace("\\t", "\t"), text)
+
+
+def _kind(text: str) -> tuple[int, str]:
+    position, _, kind = text.partition("=")
+    if not position.isdecimal() or int(position) < 1 or kind not in KINDS:
+        raise ArgumentTypeError(f"“{text}” should be a position from 1, =, and one of {', '.join(KINDS)}")
+    return int(position) - 1, kind

@@ -1,0 +1,10 @@
+"""The posterior file, as an export."""
+
+from typing import BinaryIO
+
+from blr_gui.io.export.subject import Subject
+from blr_gui.io.posterior_file import write_posterior
+
+
+def write(subject: Subject, file: BinaryIO) -> None:
+    write_posterior(subject.model, subject.all_notices, file)

@@ -1,0 +1,72 @@
+"""What is exported: a model, and as much as is known of its data and of how it is being looked at."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from blr_gui.core.arrays import Array
+from blr_gui.project import Display, Range, View
+
+if TYPE_CHECKING:  # the window imports this before scipy is needed
+    from blr_gui.analysis.fit import Fit
+    from blr_gui.core.answers import Section
+    from blr_gui.core.model import Model
+
+FEWEST_POINTS, MOST_POINTS = 201, 5001
+
+
+@dataclass(frozen=True)
+class Subject:
+    model: "Model"
+    fit: "Fit | None" = None
+    view: View | None = None
+    notices: tuple[str, ...] = ()
+
+    @property
+    def all_notices(self) -> tuple[str, ...]:
+        """Those given, or else the fit's own."""
+        return self.notices or tuple(notice.text for notice in (self.fit.notices if self.fit else ()))
+
+    @property
+    def display(self) -> Display:
+        return self.fit.project.display if self.fit else Display()
+
+    @property
+    def level(self) -> float:
+        return self.display.level
+
+    @property
+    def section(self) -> "Section":
+        from blr_gui.core.answers import Section
+
+        return self.fit.section(self.model) if self.fit else Section(self.model)
+
+    @property
+    def x_range(self) -> Range:
+        """Along the shown predictor, in the user's units: the view's, or the data's up to the horizon."""
+        section, model = self.section, self.model
+        if self.view and (self.view.x[0] > 0 or not section.axis.log):
+            return self.view.x
+        low, high = model.extent.low[section.column], model.extent.high[section.column]
+        if not high > low:
+            low, high = model.domain(section.column).low, model.domain(section.column).high
+        low, high = section.axis.outward(np.array([low, high])).tolist()
+        horizon = low if self.display.horizon is None else self.display.horizon
+        return min(low, horizon), max(high, horizon)
+
+    def curve_rows(self, most: int = MOST_POINTS) -> Array:
+        """(n, predictors) in the user's units: enough rows to draw the curve, or one for each category."""
+        section = self.section
+        axis = section.axis
+        if axis.kind == "text":
+            return section.user_rows(np.arange(float(len(axis.levels))))
+        low, high = axis.inward(np.array(self.x_range))
+        count = int(np.clip(2 * (high - low) / section.resolution, FEWEST_POINTS, most))
+        x = axis.outward(np.linspace(low, high, count))
+        x[[0, -1]] = self.x_range
+        if axis.dates:  # whole days or seconds where those are fine enough, so that x is exact as written
+            step = (high - low) / count
+            ticks = 1 if step >= 1 else 86_400 if step >= 1 / 86_400 else 86_400_000
+            x = np.round(x * ticks) / ticks
+        return section.user_rows(x)
