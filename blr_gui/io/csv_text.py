@@ -1,0 +1,57 @@
+"""Columns as clean CSV: commas, decimal points, ISO dates, and numbers that read back exactly."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.axis import Axis, to_datetimes
+from blr_gui.core.model import Columns
+from blr_gui.core.progress import tracked
+
+CELLS_AT_ONCE = 2**17
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def csv_text(columns: Sequence[tuple[Axis, Array]]) -> Iterator[str]:
+    """The header, and then the rows in pieces. A missing value is an empty cell."""
+    yield ",".join(_cell(axis.name) for axis, _ in columns) + "\n"
+    blank = '""' if len(columns) == 1 else ""  # an empty line would not count as a row
+    writers = [_writer(axis, values) for axis, values in columns]
+    step = CELLS_AT_ONCE // len(columns) + 1
+    for start in tracked(range(0, len(columns[0][1]), step)):
+        cells = []
+        for write, (_, values) in zip(writers, columns, strict=True):
+            part = values[start : start + step]
+            missing = np.isnan(part)
+            cells.append(write(np.where(missing, 0, part)))
+            for row in np.flatnonzero(missing).tolist():
+                cells[-1][row] = blank
+        yield "\n".join(map(",".join, zip(*cells, strict=True))) + "\n"
+
+
+def named(columns: Columns) -> list[tuple[Axis, Array]]:
+    return [(Axis(name), values) for name, values in columns.items()]
+
+
+def _writer(axis: Axis, values: Array) -> Callable[[Array], list[str]]:
+    """One way of writing for the whole column, the shortest that loses nothing."""
+    known = values[~np.isnan(values)]
+    if axis.kind == "text":
+        cells = np.array([*map(_cell, axis.levels), ""], object)
+        return lambda part: cells[part.astype(np.intp)].tolist()
+    if axis.dates:
+        moments = to_datetimes(known)
+        exact = (
+            f"M8[{unit}]" for unit in ("D", "s", "ms") if (moments.astype(f"M8[{unit}]") == moments).all()
+        )
+        dtype = next(exact, "M8[us]")
+        return lambda part: np.datetime_as_string(to_datetimes(part).astype(dtype)).tolist()
+    whole = ((np.abs(known) < 1e15) & (known == np.rint(known))).all()
+    return lambda part: list(map(repr, (part.astype(np.int64) if whole else part).tolist()))
+
+
+def _cell(text: str) -> str:
+    """A space keeps a spreadsheet from taking text for a formula, and our own reader drops it again."""
+    text = " " * text.startswith(FORMULA_STARTS) + text
+    return '"' + text.replace('"', '""') + '"' if any(mark in text for mark in ',;"\t\r\n') else text

@@ -1,0 +1,177 @@
+"""A Python module that predicts with numpy alone. Users' text enters it only as literals, through repr."""
+
+import textwrap
+from collections.abc import Iterator, Mapping
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from blr_gui import __version__
+from blr_gui.analysis.summary import facts
+from blr_gui.core.basis import Basis, Domain
+from blr_gui.core.levels import LEVELS
+from blr_gui.core.model import Model
+from blr_gui.core.noise import SPLINE
+from blr_gui.io.export.subject import Subject
+from blr_gui.io.export.tracing import PYTHON, number, trace
+
+HEAD = '''\
+"""A Bayesian linear regression, exported by BLR Explorer {version}. It needs numpy alone.
+
+Call predict(x). ABOUT, below the functions, describes the fit.
+"""
+
+import numpy as np'''
+
+PREDICT = '''\
+def predict(x, level=None):
+    """A dict of arrays: mean; lower, upper and sigma for a new observation; and the same for the curve.
+
+    x is {x}.
+    level is the probability within the bounds: a key of MULTIPLIERS, by default LEVEL.{log_note}
+    """
+    x = to_numbers(x)
+    phi = design_matrix(x)
+    mean = phi @ WEIGHTS
+    curve_sigma = np.linalg.norm(phi @ ROOT, axis=1)
+    sigma = np.hypot(curve_sigma, {noise})
+    multiplier = MULTIPLIERS[LEVEL if level is None else level]
+    result = {{"mean": {mean}}}
+    for prefix, scale in (("", sigma), ("curve_", curve_sigma)):
+        result[prefix + "lower"] = {lower}
+        result[prefix + "upper"] = {upper}
+        result[prefix + "sigma"] = {sigma}
+    return result'''
+
+LOG_NOTE = "\n    The model is of ln y, so mean is the median, and a sigma is the median times that of ln y."
+
+DAYS = '''\
+def days(dates):
+    """Days since 1970."""
+    if np.asarray(dates).dtype.kind in "iuf":
+        raise ValueError("Give dates, such as '2030-01-31', not numbers.")
+    return (np.asarray(dates, "datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")'''
+
+NOISE = '''\
+def noise(x):
+    """The sd of a new observation about the curve. It is level beyond the data."""
+    inside = np.clip(x[:, [0]], {low}, {high})
+    return NOISE * np.exp({spline}(inside, **NOISE_BASIS) @ NOISE_WEIGHTS / 2)'''
+
+WANTED = {
+    "number": "a number or a sequence of numbers",
+    "date": "a date or a sequence of dates: ISO text, datetimes or datetime64",
+    "text": "one of CATEGORIES[0], or a sequence of them",
+    "several": "a dict or a DataFrame with the columns PREDICTORS, or rows in that order",
+}
+
+
+def write(subject: Subject, file: BinaryIO) -> None:
+    model = subject.model
+    parts = [HEAD.format(version=__version__), *_functions(model), "\n".join(_data(subject))]
+    file.write(("\n\n\n".join(parts) + "\n").encode())
+
+
+def _functions(model: Model) -> Iterator[str]:
+    yield _predict(model)
+    yield "\n    ".join(_to_numbers(model))
+    if any(axis.dates for axis in model.x_axes):
+        yield DAYS
+    yield "\n    ".join(_design_matrix(model))
+    bases = {term.basis.name: (term.basis, term.domain) for term in model.design.terms}
+    if shape := model.noise_shape:
+        yield NOISE.format(low=number(shape.domain.low), high=number(shape.domain.high), spline=SPLINE.name)
+        bases.setdefault(SPLINE.name, (SPLINE, shape.domain))
+    for basis, domain in bases.values():
+        yield _basis_function(basis, domain)
+
+
+def _predict(model: Model) -> str:
+    log = model.y_axis.log
+    outward = "np.exp({})" if log else "{}"
+    return PREDICT.format(
+        x=WANTED["several" if len(model.x_axes) > 1 else model.x_axes[0].kind],
+        log_note=LOG_NOTE * log,
+        noise="noise(x)" if model.noise_shape else "NOISE",
+        mean=outward.format("mean"),
+        lower=outward.format("mean - multiplier * scale"),
+        upper=outward.format("mean + multiplier * scale"),
+        sigma="np.exp(mean) * scale" if log else "scale",
+    )
+
+
+def _to_numbers(model: Model) -> Iterator[str]:
+    yield "def to_numbers(x):"
+    yield '"""A row for each point and a column for each predictor, in the units of the model."""'
+    yield 'if hasattr(x, "columns") or isinstance(x, dict):'
+    yield "    x = [np.ravel(x[name]) for name in PREDICTORS]"
+    yield "else:"
+    yield "    x = np.array(x, object, ndmin=2).T" if len(model.x_axes) > 1 else "    x = [np.ravel(x)]"
+    yield "return np.column_stack(["
+    for column, axis in enumerate(model.x_axes):
+        value = {
+            "number": f"np.asarray(x[{column}], float)",
+            "date": f"days(x[{column}])",
+            "text": f"[CATEGORIES[{column}].index(str(each)) for each in x[{column}]]",
+        }[axis.kind]
+        yield f"    np.log({value})," if axis.log else f"    {value},"
+    yield "])"
+
+
+def _design_matrix(model: Model) -> Iterator[str]:
+    yield "def design_matrix(x):"
+    yield '"""A row for each point and a column for each weight."""'
+    yield "return np.hstack(["
+    if model.design.intercept:
+        yield "    np.ones((len(x), 1)),"
+    for place, term in enumerate(model.design.terms, 1):
+        yield f"    {term.basis.name}(x[:, [{term.column}]], **TERM_{place}),"
+    yield "])"
+
+
+def _basis_function(basis: Basis, domain: Domain) -> str:
+    names = ["x", *basis.constants(domain)]
+    steps, result = PYTHON.steps(trace(basis.function, **{name: name for name in names}))
+    body = [f"{name} = {formula}" for name, formula in steps.items()]
+    return "\n    ".join([f"def {basis.name}({', '.join(names)}):", *body, f"return {result}"])
+
+
+def _data(subject: Subject) -> Iterator[str]:
+    model = subject.model
+    posterior, size = model.posterior, model.design.size
+    yield f"ABOUT = {_dictionary({key: repr(text) for key, text in facts(model).items()})}"
+    yield f"PREDICTORS = {[axis.name for axis in model.x_axes]!r}"
+    if categories := {column: repr(axis.levels) for column, axis in enumerate(model.x_axes) if axis.levels}:
+        yield f"CATEGORIES = {_dictionary(categories)}"
+    yield f"LEVEL = {number(subject.level)}"
+    levels = sorted({*LEVELS.values(), float(subject.level)})
+    yield f"MULTIPLIERS = {_dictionary({level: number(posterior.multiplier(level)) for level in levels})}"
+    yield f"NOISE = {number(posterior.noise)}"
+    if shape := model.noise_shape:
+        yield f"NOISE_BASIS = {_constants(SPLINE, shape.domain)}"
+        yield f"NOISE_WEIGHTS = np.array({_list(shape.weights)})"
+    for place, term in enumerate(model.design.terms, 1):
+        yield f"TERM_{place} = {_constants(term.basis, term.domain)}"
+    yield "\n# The weights' mean, and a lower triangular root of their covariance or scale matrix."
+    yield f"WEIGHTS = np.array({_list(posterior.mean)})"
+    yield f"ROOT = np.zeros(({size}, {size}))"
+    yield f"ROOT[np.tril_indices({size})] = {_list(posterior.root[np.tril_indices(size)])}"
+
+
+def _constants(basis: Basis, domain: Domain) -> str:
+    constants = basis.constants(domain).items()
+    return _dictionary(
+        {key: f"np.array({_list(v)})" if np.ndim(v) else repr(float(v)) for key, v in constants}
+    )
+
+
+def _dictionary(sources: Mapping[Any, str]) -> str:
+    lines = "".join(f"{key!r}: {source},\n" for key, source in sources.items())
+    return "{\n" + textwrap.indent(lines, "    ") + "}"
+
+
+def _list(values: Any) -> str:
+    numbers = list(map(repr, np.asarray(values, float).tolist()))
+    each = 100 // (max(map(len, numbers), default=0) + 2)
+    lines = [", ".join(numbers[start : start + each]) for start in range(0, len(numbers), each)]
+    return f"[{''.join(lines)}]" if len(lines) < 2 else "[\n    " + ",\n    ".join(lines) + ",\n]"

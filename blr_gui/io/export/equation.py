@@ -1,0 +1,85 @@
+"""The mean curve as plain text, at full precision."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from blr_gui.core.bases import Category, Polynomial
+from blr_gui.core.design import Term
+from blr_gui.core.model import Model
+from blr_gui.io.export.tracing import PLAIN, number, trace
+
+MOST_ON_ONE_LINE = 4
+
+
+def equation(model: Model) -> str:
+    """A sum with a summand for each coefficient, then what its symbols and functions stand for."""
+    factors = [""] * model.design.intercept
+    definitions: list[str] = []
+    for term in model.design.terms:
+        if isinstance(term.basis, Polynomial):
+            factors += _powers(model, term)
+        elif isinstance(term.basis, Category):
+            levels = model.x_axes[term.column].levels
+            factors += [f"*({_symbol(model, term.column)} == {level!r})" for level in levels]
+        else:
+            name = f"f{len(definitions) + 1}"
+            calls, definition = _function(name, _symbol(model, term.column), term)
+            factors += calls
+            definitions.append(definition)
+    estimates = model.coefficients()["estimate"]
+    summands = [
+        f"{'-' if value < 0 else '+'} {number(abs(value))}{factor}"
+        for value, factor in zip(estimates, factors, strict=False)
+    ]
+    summands[0] = number(estimates[0]) + factors[0]
+    total = (" " if len(summands) <= MOST_ON_ONE_LINE and not definitions else "\n  ").join(summands)
+    legend = [*_meanings(model), *definitions]
+    return "\n".join(
+        [f"{'ln(y)' if model.y_axis.log else 'y'} = {total}", *["\nwhere"] * bool(legend), *legend]
+    )
+
+
+def _symbol(model: Model, column: int) -> str:
+    return f"x{column + 1}" if len(model.x_axes) > 1 else "x"
+
+
+def _zero(model: Model, column: int) -> float:
+    """Where the symbol counts from: a polynomial's own origin, unless other bases share its predictor."""
+    alone = all(isinstance(t.basis, Polynomial) for t in model.design.terms if t.column == column)
+    return model.domain(column).origin if alone and model.x_axes[column].dates else 0.0
+
+
+def _powers(model: Model, term: Term) -> list[str]:
+    x, shift = _symbol(model, term.column), term.domain.origin - _zero(model, term.column)
+    if shift:
+        x = f"({x} {'-' if shift > 0 else '+'} {number(abs(shift))})"
+    return [f"*{x}" + f"^{k}" * (k > 1) for k in range(1, term.basis.size + 1)]
+
+
+def _function(name: str, x: str, term: Term) -> tuple[list[str], str]:
+    """A call for each of the term's weights, and the definition, whose arguments tell the calls apart."""
+    constants = term.basis.constants(term.domain)
+    varying = {key: value for key, value in constants.items() if np.ndim(value)}
+    given = {key: key if key in varying else float(value) for key, value in constants.items()}
+    steps, result = PLAIN.steps(trace(term.basis.function, x="x", **given))
+    calls = [f"*{name}({', '.join([x, *map(number, row)])})" for row in zip(*varying.values(), strict=True)]
+    lines = [f"  {name}({', '.join(['x', *varying])}) = {result}"]
+    return calls, "\n".join(lines + [f"    with {step} = {formula}" for step, formula in steps.items()])
+
+
+def _meanings(model: Model) -> Iterator[str]:
+    if model.y_axis.name != "y":
+        yield f"  y is {_one_line(model.y_axis.name)}"
+    for column, axis in enumerate(model.x_axes):
+        symbol, name = _symbol(model, column), _one_line(axis.name)
+        if axis.dates:
+            yield f"  {symbol} is {name}, in days since {axis.format(_zero(model, column), 17)}"
+        elif axis.log:
+            yield f"  {symbol} is the natural logarithm of {'the data’s x' if name == symbol else name}"
+        elif name != symbol:
+            yield f"  {symbol} is {name}"
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.splitlines())

@@ -1,0 +1,110 @@
+"""A basis's function as a formula in another language, found by calling it with symbols."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, count
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+
+
+class Call(NamedTuple):
+    ufunc: str
+    arguments: tuple["Expression", ...]
+
+
+Expression: TypeAlias = Call | str | float  # a text is a variable's name
+
+
+class Symbol(NDArrayOperatorsMixin):
+    """It records the ufuncs and the operators that are applied to it."""
+
+    def __init__(self, expression: Expression) -> None:
+        self.expression = expression
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any) -> "Symbol":
+        arguments = (each.expression if isinstance(each, Symbol) else float(each) for each in inputs)
+        return Symbol(Call(ufunc.__name__, tuple(arguments)))
+
+
+def trace(function: Callable[..., Any], **arguments: str | float) -> Expression:
+    """What the function computes from these arguments, each a variable's name or a number."""
+    result: Symbol = function(**{name: Symbol(value) for name, value in arguments.items()})
+    return result.expression
+
+
+def number(value: float) -> str:
+    """In the fewest digits that give it back exactly."""
+    return repr(float(value)).removesuffix(".0")
+
+
+SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly each binds
+OPERATORS = {
+    "add": ("+", SUM),
+    "subtract": ("-", SUM),
+    "multiply": ("*", PRODUCT),
+    "divide": ("/", PRODUCT),
+    "power": ("^", POWER),
+}
+
+
+@dataclass(frozen=True)
+class Language:
+    functions: Mapping[str, str]  # the ufuncs whose names differ
+    spell: Callable[[str], str] = str
+    power: str = "^"
+    space: str = " "
+
+    def formula(self, expression: Expression, names: Mapping[Expression, str] | None = None) -> str:
+        """One formula, in the order of operations that numpy followed. `names` stand in for parts of it."""
+        return self._write(expression, names or {}, SUM)
+
+    def steps(self, expression: Expression) -> tuple[dict[str, str], str]:
+        """A name and a formula for each part that is used more than once, and then the whole's formula."""
+        uses = Counter(_parts(expression, set()))
+        unused = (name for name in chain("abcdeghmpqrs", (f"t{n}" for n in count(1))) if name not in uses)
+        names: dict[Expression, str] = {}
+        steps = {}
+        for part in (part for part, times in uses.items() if times > 1 and isinstance(part, Call)):
+            steps[name := next(unused)] = self.formula(part, names)
+            names[part] = name
+        return steps, self.formula(expression, names)
+
+    def _write(self, expression: Expression, names: Mapping[Expression, str], least: int) -> str:
+        """In brackets if it binds less tightly than `least`."""
+        if expression in names or isinstance(expression, str):
+            return names.get(expression) or str(expression)
+        if not isinstance(expression, Call):
+            return f"({number(expression)})" if expression < 0 and least > PRODUCT else number(expression)
+        ufunc, arguments = expression
+        if ufunc == "negative":  # languages disagree on how tightly a minus binds
+            return f"(-{self._write(arguments[0], names, ATOM)})"
+        if ufunc == "square":
+            ufunc, arguments = "power", (*arguments, 2.0)
+        if ufunc not in OPERATORS:
+            listed = f",{self.space}".join(self._write(each, names, SUM) for each in arguments)
+            return f"{self.spell(self.functions.get(ufunc, ufunc))}({listed})"
+        sign, binding = OPERATORS[ufunc]
+        sign = self.power if binding == POWER else f"{self.space}{sign}{self.space}"
+        left = self._write(arguments[0], names, ATOM if binding == POWER else binding)
+        text = left + sign + self._write(arguments[1], names, binding + 1)
+        return f"({text})" if binding < least else text
+
+
+def _parts(expression: Expression, seen: set[Expression]) -> Iterator[Expression]:
+    """Each use of a part, inner parts first. A part that repeats is opened only once."""
+    if isinstance(expression, Call) and expression not in seen:
+        seen.add(expression)
+        for argument in expression.arguments:
+            yield from _parts(argument, seen)
+    yield expression
+
+
+_SHORT = {"absolute": "abs", "minimum": "min", "maximum": "max", "log": "ln"}
+_SHORT |= {f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
+
+PYTHON = Language({"absolute": "abs"}, "np.{}".format, power="**")
+SPREADSHEET = Language(_SHORT | {"floor": "int"}, str.upper, space="")
+PLAIN = Language(_SHORT)

@@ -1,0 +1,113 @@
+"""The chart, and the sheet of values that it draws. Its bands follow the level."""
+
+from typing import Any
+
+import numpy as np
+from xlsxwriter.utility import xl_rowcol_to_cell
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.units import YEAR
+from blr_gui.io.export.subject import Subject
+from blr_gui.io.export.summary import held_values
+from blr_gui.io.export.workbook.prediction import STEPS, band_formulas, latent_columns, x_format
+from blr_gui.io.export.workbook.sheet import BLUE, FIRST_SAFE_DAY, SERIAL_OF_1970, Formula, Sheet
+
+HEADER = 3
+MOST_CURVE_POINTS, MOST_DATA_POINTS = 1000, 3000
+LINES: dict[str, tuple[str, dict[str, Any]]] = {  # a bound with no name shares the legend entry before it
+    "mean": ("Mean", {"color": BLUE, "width": 2}),
+    "lower": ("New observation", {"color": "#E69F00", "width": 1, "dash_type": "dash"}),
+    "upper": ("", {"color": "#E69F00", "width": 1, "dash_type": "dash"}),
+    "curve_lower": ("Curve", {"color": "#56B4E9", "width": 1}),
+    "curve_upper": ("", {"color": "#56B4E9", "width": 1}),
+}
+DATA = 2 + len(LINES) + len(STEPS)  # the column where the points begin
+GRID = {"visible": True, "line": {"color": "#E6E6E6"}}
+DOTS = {"type": "circle", "size": 3, "fill": {"color": "#666666"}, "border": {"none": True}}
+
+
+def write_chart(sheet: Sheet, subject: Subject, multiplier: str) -> Any:
+    """The chart, ready to be placed."""
+    model, section = subject.model, subject.section
+    rows, (data_x, data_y) = subject.curve_rows(MOST_CURVE_POINTS), _points(subject)
+    curve_x, axis = rows[:, section.column], section.axis
+    name, shown, x = axis.name, x_format(model, section.column), np.append(curve_x, data_x)
+    if axis.dates and x.min() < FIRST_SAFE_DAY:
+        name, shown, x = f"{name} (year)", "", 1970 + x / YEAR
+    elif axis.dates:
+        x = x + SERIAL_OF_1970
+    curve_x, data_x = x[: len(rows)], x[len(rows) :]
+
+    held = held_values(subject)
+    sheet.heading("Curve", "The values in the chart" + f", with {held}" * bool(held) + ".")
+    sheet.cells.set_column(0, DATA + 1, 17)
+    sheet.put_row(HEADER, 0, [name, *LINES, *(f"model's {step}" for step in STEPS)], "header")
+    sheet.put_row(HEADER, DATA, [name, model.y_axis.name], "header")
+    predicted = model.predict(rows, subject.level)
+    for place, latent in enumerate(latent_columns(model, rows)):
+        row = HEADER + 1 + place
+        mean, curve_sigma, sigma = (xl_rowcol_to_cell(row, 1 + len(LINES) + k) for k in range(3))
+        formulas = band_formulas(model, mean, sigma, curve_sigma, multiplier)
+        sheet.put(row, 0, axis.levels[place] if axis.levels else curve_x[place], shown=shown)
+        sheet.put_row(
+            row, 1, [*(Formula(f"={formulas[key]}", predicted[key][place]) for key in LINES), *latent]
+        )
+    for row, point in enumerate(zip(data_x, data_y, strict=True), HEADER + 1):
+        sheet.put(row, DATA, point[0], shown=shown)
+        sheet.put(row, DATA + 1, point[1])
+
+    chart = _chart(sheet, len(rows), len(data_x), categories=bool(axis.levels))
+    limits = {"min": curve_x.min(), "max": curve_x.max()} if not (axis.levels or axis.log) else {}
+    slanted = {"num_font": {"rotation": -30}} if axis.dates else {}
+    chart.set_x_axis(_axis(sheet, 0, axis.log) | limits | slanted | {"num_format": shown or "General"})
+    y_axis = _axis(sheet, DATA + 1, model.y_axis.log) | {"major_gridlines": GRID}
+    chart.set_y_axis(y_axis if model.y_axis.log else y_axis | _floor(np.append(predicted["lower"], data_y)))
+    return chart
+
+
+def _points(subject: Subject) -> tuple[Array, Array]:
+    """An even selection of the fitted points, where they belong on the curve's axes."""
+    model, axis = subject.model, subject.section.axis
+    if not subject.fit or len(model.x_axes) > 1 or axis.levels or not model.count:
+        return np.empty(0), np.empty(0)
+    step, batches = -(-model.count // MOST_DATA_POINTS), subject.fit.data.points.values()
+    x = np.concatenate([points.x[::step, 0] for points in batches])
+    y = np.concatenate([points.y[::step] for points in batches])
+    return axis.outward(x), model.y_axis.outward(y)
+
+
+def _chart(sheet: Sheet, curve_rows: int, data_rows: int, categories: bool) -> Any:
+    def cells(column: int, count: int) -> list[Any]:
+        return [sheet.name, HEADER + 1, column, HEADER + count, column]
+
+    chart = sheet.book.add_chart(
+        {"type": "line"} if categories else {"type": "scatter", "subtype": "straight"}
+    )
+    if data_rows:
+        source = {"categories": cells(DATA, data_rows), "values": cells(DATA + 1, data_rows)}
+        chart.add_series(source | {"name": "Data", "line": {"none": True}, "marker": DOTS})
+    for column, (key, (title, line)) in enumerate(LINES.items(), 1):
+        dash = {"type": "long_dash", "size": 14, "fill": {"color": line["color"]}, "border": {"none": True}}
+        look = {"line": {"none": True}, "marker": dash} if categories else {"line": line}
+        source = {"categories": cells(0, curve_rows), "values": cells(column, curve_rows)}
+        chart.add_series(source | look | {"name": title or key})
+    unnamed = [place for place, (title, _) in enumerate(LINES.values(), min(data_rows, 1)) if not title]
+    chart.set_legend({"position": "bottom", "delete_series": unnamed})
+    chart.set_size({"width": 680, "height": 440})
+    chart.set_chartarea({"border": {"color": "#D9D9D9"}})
+    return chart
+
+
+def _axis(sheet: Sheet, column: int, log: bool) -> dict[str, Any]:
+    """Its title is a header's cell, since a title given as text might be taken for a formula."""
+    look = {"label_position": "low", "crossing": "min", "line": {"color": "#A6A6A6"}}
+    return look | {"name": [sheet.name, HEADER, column]} | ({"log_base": 10} if log else {})
+
+
+def _floor(values: Array) -> dict[str, float]:
+    """A round minimum, where a chart that started at zero would squash the curve."""
+    low, spread = values.min(), np.ptp(values)
+    if not 0 < spread < low:
+        return {}
+    step = 10 ** np.floor(np.log10(spread / 2))
+    return {"min": float((np.floor(low / step) - 1) * step)}

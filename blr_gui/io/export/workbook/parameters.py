@@ -1,0 +1,130 @@
+"""The sheet of numbers that the formulas read: a column for each basis function, with its constants."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from blr_gui.core.basis import Basis, Domain
+from blr_gui.core.model import Model
+from blr_gui.core.noise import SPLINE
+from blr_gui.core.progress import tracked
+from blr_gui.io.export.tracing import SPREADSHEET, trace
+from blr_gui.io.export.workbook.sheet import Formula, Sheet
+
+NOISE, DOF, MULTIPLIER, HEADER, WEIGHT = 3, 4, 5, 7, 8  # rows
+
+
+class Function(NamedTuple):
+    """One basis function as a formula, with {x} for its argument."""
+
+    label: str
+    predictor: int
+    formula: str
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """The functions, and the addresses of everything else."""
+
+    curve: list[Function]
+    noise_shape: list[Function]
+    weights: str
+    root: str
+    noise: str
+    noise_weights: str
+    multiplier: str
+    levels: dict[int, str]  # of each text predictor
+
+
+def write_parameters(sheet: Sheet, model: Model, level: Formula) -> Parameters:
+    """`level` is the level's cell and its present value."""
+    posterior, size, shape = model.posterior, model.design.size, model.noise_shape
+    sheet.heading("Model", "The numbers that the formulas read. Polynomials are held in the Chebyshev basis.")
+    sheet.cells.set_column(0, 0, 22)
+    sheet.cells.set_column(1, size + SPLINE.size, 14)
+    for row, label, value in (
+        (NOISE, "noise", posterior.noise),
+        (DOF, "degrees of freedom", posterior.dof if np.isfinite(posterior.dof) else "infinite"),
+        (MULTIPLIER, "sigmas to a bound", _multiplier(model, level, sheet.address(DOF, 1))),
+    ):
+        sheet.put(row, 0, label, "label")
+        sheet.put(row, 1, value)
+
+    columns = _FunctionColumns(sheet)
+    curve = [columns.add_constant()] if model.design.intercept else []
+    for term in model.design.terms:
+        curve += columns.add(term.basis, term.domain, term.column, term.basis.name)
+    noise_shape = columns.add(SPLINE, shape.domain, 0, "noise", clipped=True) if shape else []
+    sheet.put_row(HEADER, 0, ["", *(function.label for function in curve + noise_shape)], "header")
+    sheet.put(WEIGHT, 0, "weight", "label")
+    sheet.put_row(WEIGHT, 1, [*posterior.mean, *(shape.weights if shape else ())])
+
+    top = WEIGHT + len(columns.rows) + 2
+    sheet.put(top, 0, "root of the covariance", "label")
+    for row in tracked(range(size)):
+        sheet.put_row(top + row, 1, posterior.root[row].tolist())
+    return Parameters(
+        curve,
+        noise_shape,
+        weights=sheet.span(WEIGHT, 1, WEIGHT, size),
+        root=sheet.span(top, 1, top + size - 1, size),
+        noise=sheet.address(NOISE, 1),
+        noise_weights=sheet.span(WEIGHT, size + 1, WEIGHT, size + SPLINE.size),
+        multiplier=sheet.address(MULTIPLIER, 1),
+        levels=_write_levels(sheet, model, top + size + 1),
+    )
+
+
+def _multiplier(model: Model, level: Formula, dof_cell: str) -> Formula:
+    dof, tail = model.posterior.dof, f"(1-{level.text})"
+    if np.isinf(dof):
+        text = f"=-NORMSINV({tail}/2)"
+    elif dof == round(dof):
+        text = f"=TINV({tail},{dof_cell})"
+    else:  # TINV drops the fraction
+        text = f"=SQRT({dof_cell}*(1/BETAINV({tail},{dof_cell}/2,0.5)-1))"
+    return Formula(text, model.posterior.multiplier(float(level.value)))
+
+
+def _write_levels(sheet: Sheet, model: Model, top: int) -> dict[int, str]:
+    spans = {}
+    for column, axis in enumerate(model.x_axes):
+        if axis.levels:
+            sheet.put(top + column, 0, axis.name, "label")
+            sheet.put_row(top + column, 1, axis.levels)
+            spans[column] = sheet.span(top + column, 1, top + column, len(axis.levels))
+    return spans
+
+
+class _FunctionColumns:
+    """Fills columns from left to right. Constants of the same name share a row."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet, self.column = sheet, 0
+        self.rows: dict[str, int] = {}
+
+    def add_constant(self) -> Function:
+        self.column += 1
+        return Function("intercept", 0, "1")
+
+    def add(
+        self, basis: Basis, domain: Domain, predictor: int, name: str, clipped: bool = False
+    ) -> list[Function]:
+        constants = basis.constants(domain)
+        x = "MIN(MAX({{x}},{low}),{high})" if clipped else "{{x}}"
+        formula = SPREADSHEET.formula(trace(basis.function, x=x, **{key: f"{{{key}}}" for key in constants}))
+        functions = []
+        for k in range(basis.size):
+            self.column += 1
+            cells = {
+                key: self._put(key, value[k] if np.ndim(value) else value) for key, value in constants.items()
+            }
+            functions.append(Function(f"{name} {k + 1}", predictor, formula.format(**cells)))
+        return functions
+
+    def _put(self, name: str, value: float) -> str:
+        row = self.rows.setdefault(name, WEIGHT + 1 + len(self.rows))
+        self.sheet.put(row, 0, name, "label")
+        self.sheet.put(row, self.column, value)
+        return self.sheet.address(row, self.column)

@@ -1,0 +1,163 @@
+"""The sheet where x is typed, and the sheet that works out each of its rows."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.axis import Axis
+from blr_gui.core.model import Model
+from blr_gui.core.noise import SPLINE
+from blr_gui.core.progress import tracked
+from blr_gui.io.export.subject import Subject
+from blr_gui.io.export.workbook.parameters import Parameters
+from blr_gui.io.export.workbook.sheet import (
+    SERIAL_OF_1970,
+    Formula,
+    Sheet,
+    as_cell,
+    date_format,
+    decimals_format,
+)
+
+LEVEL = 4, 1
+HEADER = 6
+EXAMPLES = 11
+FEWEST_ROWS, MOST_ROWS, MOST_FORMULAS = 20, 100, 6000
+DAYS_IN_2000_YEARS = 730_485
+STEPS = ("mean", "curve sigma", "sigma")  # the working's columns between x and the basis functions
+
+
+def write_prediction(front: Sheet, working: Sheet, subject: Subject, parameters: Parameters) -> None:
+    model, examples = subject.model, _examples(subject)
+    count = max(min(MOST_FORMULAS // model.design.size, MOST_ROWS), FEWEST_ROWS, len(examples))
+    rows = np.vstack([examples, np.full((count - len(examples), len(model.x_axes)), np.nan)])
+    _write_front(front, working, subject, parameters, rows)
+    _write_working(working, front, model, parameters, rows)
+
+
+def band_formulas(model: Model, mean: str, sigma: str, curve_sigma: str, multiplier: str) -> dict[str, str]:
+    """The columns of `predict`, from cells that hold the mean and the sigmas in the model's units."""
+    outward = "EXP({})" if model.y_axis.log else "{}"
+    formulas = {"mean": outward.format(mean)}
+    for prefix, scale in (("", sigma), ("curve_", curve_sigma)):
+        formulas[prefix + "lower"] = outward.format(f"{mean}-{multiplier}*{scale}")
+        formulas[prefix + "upper"] = outward.format(f"{mean}+{multiplier}*{scale}")
+        formulas[prefix + "sigma"] = f"EXP({mean})*{scale}" if model.y_axis.log else scale
+    return formulas
+
+
+def latent_columns(model: Model, rows: Array) -> Array:
+    """(n, 3): STEPS, at rows in the user's units."""
+    x = model.inward(rows)
+    mean, curve_sigma = model.latent(x)
+    return np.column_stack([mean, curve_sigma, np.hypot(curve_sigma, model.noise(x))])
+
+
+def x_format(model: Model, column: int) -> str:
+    axis = model.x_axes[column]
+    return date_format(model.domain(column).width) if axis.dates else "@" if axis.levels else ""
+
+
+def _examples(subject: Subject) -> Array:
+    """A few round values across the curve."""
+    section, rows = subject.section, subject.curve_rows()
+    if section.axis.kind == "text":
+        return rows[:MOST_ROWS]
+    x = rows[np.linspace(0, len(rows) - 1, EXAMPLES).astype(int), section.column]
+    if not section.axis.dates:
+        steps = np.minimum(np.gradient(x), x) if section.axis.log else np.gradient(x)
+        decimals = 1 - np.floor(np.log10(np.abs(steps) + 1e-300)).astype(int)
+        x = np.array(list(map(round, x.tolist(), decimals.tolist())))
+    return section.user_rows(x)
+
+
+def _write_front(sheet: Sheet, working: Sheet, subject: Subject, parameters: Parameters, rows: Array) -> None:
+    model, width = subject.model, rows.shape[1]
+    predicted = model.predict(rows, subject.level)
+    sheet.heading(
+        f"Predict {model.y_axis.name}",
+        "Type in the shaded cells. For more rows, copy the last one down, here and on the Working sheet.",
+        "lower, upper and sigma are for a new observation; the curve_ columns are for the curve itself."
+        + " On this log scale, mean is the median." * model.y_axis.log,
+    )
+    sheet.cells.hide_gridlines(2)
+    sheet.cells.set_column(0, width - 1, 19)
+    sheet.cells.set_column(width, width + len(predicted) - 1, 13)
+    sheet.put(LEVEL[0], 0, "Level", "label")
+    sheet.put(*LEVEL, subject.level, "input", "0.00%")
+    between = {"validate": "decimal", "criteria": "between", "minimum": 1e-6, "maximum": 1 - 1e-9}
+    sheet.cells.data_validation(*LEVEL, *LEVEL, between | {"error_message": "Type a level such as 95%."})
+    sheet.put_row(HEADER, 0, [*(axis.name for axis in model.x_axes), *predicted], "header")
+    for column, span in parameters.levels.items():
+        choices = {"validate": "list", "source": f"={span}"}
+        sheet.cells.data_validation(HEADER + 1, column, HEADER + len(rows), column, choices)
+
+    shown = decimals_format(float(np.nanmin(predicted["curve_sigma"]) + np.nanmin(predicted["sigma"]) / 10))
+    for place, x in enumerate(rows):
+        row, empty = HEADER + 1 + place, np.isnan(x[0])
+        for column, axis in enumerate(model.x_axes):
+            sheet.put(
+                row, column, None if empty else as_cell(axis, x[column]), "input", x_format(model, column)
+            )
+        mean, curve_sigma, sigma = (f"{working.name}!{xl_rowcol_to_cell(row, width + k)}" for k in range(3))
+        formulas = band_formulas(model, mean, sigma, curve_sigma, parameters.multiplier)
+        for column, (name, values) in enumerate(predicted.items(), width):
+            formula = Formula(f'=IF({mean}="","",{formulas[name]})', "" if empty else values[place])
+            sheet.put(row, column, formula, "label" if name == "mean" else "", shown)
+
+
+def _write_working(sheet: Sheet, front: Sheet, model: Model, parameters: Parameters, rows: Array) -> None:
+    functions = parameters.curve + parameters.noise_shape
+    header = [*(axis.name for axis in model.x_axes), *STEPS, *(function.label for function in functions)]
+    sheet.heading("Working", "Each row works out the same row of the Predict sheet, in the model's units.")
+    sheet.cells.set_column(0, len(header) - 1, 14)
+    sheet.put_row(HEADER, 0, header, "header")
+    values = _working_values(model, rows[~np.isnan(rows[:, 0])])
+    for place in tracked(range(len(rows))):
+        row = HEADER + 1 + place
+        cached = values[place] if place < len(values) else [""] * len(header)
+        sheet.put_row(row, 0, map(Formula, _working_formulas(front, model, parameters, row), cached))
+
+
+def _working_values(model: Model, rows: Array) -> Array:
+    x = model.inward(rows)
+    columns = [x, latent_columns(model, rows), model.design.matrix(x)]
+    if shape := model.noise_shape:
+        columns.append(SPLINE.values(np.clip(x[:, 0], shape.domain.low, shape.domain.high), shape.domain).T)
+    return np.hstack(columns)
+
+
+def _working_formulas(front: Sheet, model: Model, parameters: Parameters, row: int) -> Iterator[str]:
+    """A formula in braces is an array formula."""
+    width, size = len(model.x_axes), model.design.size
+    x = [xl_rowcol_to_cell(row, column, col_abs=True) for column in range(width)]
+    incomplete = f"COUNTA({front.name}!{xl_range(row, 0, row, width - 1)})<{width}"
+    for column, axis in enumerate(model.x_axes):
+        value = _inward(axis, f"{front.name}!{x[column]}", parameters.levels.get(column))
+        yield f'{{=IF({incomplete},"",{value})}}' if axis.levels else f'=IF({incomplete},"",{value})'
+
+    given, first = f'=IF({x[0]}="","",{{}})', width + len(STEPS)
+    phi, noise = xl_range(row, first, row, first + size - 1), parameters.noise
+    if parameters.noise_shape:
+        spline = xl_range(row, first + size, row, first + size + SPLINE.size - 1)
+        noise += f"*EXP(SUMPRODUCT({spline},{parameters.noise_weights})/2)"
+    yield given.format(f"SUMPRODUCT({phi},{parameters.weights})")
+    yield "{" + given.format(f"SQRT(SUMSQ(MMULT({phi},{parameters.root})))") + "}"
+    yield given.format(f"SQRT(SUMSQ({xl_rowcol_to_cell(row, width + 1)},{noise}))")
+    for function in parameters.curve + parameters.noise_shape:
+        yield given.format(function.formula.format(x=x[function.predictor]))
+
+
+def _inward(axis: Axis, cell: str, levels: str | None) -> str:
+    """From what was typed to the model's units."""
+    if levels:  # MATCH alone would ignore case, and take * and ? for wildcards
+        return f"MATCH(1,EXACT({levels},{cell})*1,0)-1"
+    if axis.dates:  # a date before 1900 stays ISO text; the calendar repeats after 2,000 years
+        day = (
+            f"DATE(LEFT({cell},4)+2000,MID({cell},6,2),MID({cell},9,2))-{DAYS_IN_2000_YEARS + SERIAL_OF_1970}"
+        )
+        time = f"IF(LEN({cell})>10,TIMEVALUE(MID({cell},12,12)),0)"
+        return f"IF(ISNUMBER({cell}),{cell}-{SERIAL_OF_1970},{day}+{time})"
+    return f"LN({cell})" if axis.log else f"{cell}*1"
