@@ -1,0 +1,222 @@
+"""The command line: `blr fit`, `blr predict` and `blr read`. Heavy imports wait for a command to run."""
+
+import io
+import os
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import numpy as np
+
+from blr_gui import __version__
+from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
+from blr_gui.io.arguments import add_file_options, add_model_options, apply_model_options, read_options
+from blr_gui.io.export.formats import CONTENTS, SUFFIXES, export, find_format
+from blr_gui.io.export.subject import Subject
+from blr_gui.project import Project, View
+
+if TYPE_CHECKING:
+    from blr_gui.core.model import Model
+    from blr_gui.io.tables.reader import Reading
+
+PROJECT_SUFFIX = ".blr"
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """The exit code: 0, 2 for bad input, or 1 for a fault of the program's own."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        _run(argv)
+    except InputError as error:
+        return _fail(str(error), 2)
+    except BrokenPipeError:  # the reader has all that it wants
+        _discard_output()
+    except OSError as error:
+        _discard_output()
+        return _fail(f"Can't write the output: {error.strerror or error}.", 2)
+    except MemoryError:
+        return _fail("There is not enough memory for this.", 2)
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        return _fail(f"An unexpected {type(error).__name__} stopped the program: {error}", 1)
+    return 0
+
+
+def _run(argv: Sequence[str] | None) -> None:
+    with suppress(SystemExit), np.errstate(all="ignore"):  # --help and --version end by raising SystemExit
+        args = _parser().parse_args(argv)
+        args.command(args)
+    print(end="", flush=True)
+
+
+def _fail(message: str, code: int) -> int:
+    _tell(f"blr: {message}")
+    return code
+
+
+def _tell(message: str) -> None:
+    with suppress(OSError):
+        print(*message.splitlines(), file=sys.stderr)
+
+
+def _discard_output() -> None:
+    """Or Python would try the failed write again as it exits, and complain."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+class _Parser(ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # argparse's own takes -1e3 for an option
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
+
+
+def _parser() -> ArgumentParser:
+    parser = _Parser(prog="blr", description="Bayesian linear regression. For the window, run blr-gui.")
+    parser.add_argument("--version", action="version", version=f"blr {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="{fit,predict,read}")
+
+    def add_command(name: str, command: Any, purpose: str) -> ArgumentParser:
+        added = commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.")
+        added.set_defaults(command=command)
+        return added
+
+    fit = add_command("fit", _fit, "fit a table, print a summary and write exports")
+    fit.add_argument("file", type=Path, metavar="FILE", help="a text table, a workbook or a .blr project")
+    outputs = f"write a file, by its extension: {' '.join(SUFFIXES)} {PROJECT_SUFFIX}; may be repeated"
+    fit.add_argument("--out", type=Path, action="append", default=[], metavar="PATH", help=outputs)
+    contents = "what a .csv holds: once, or once for each .csv (default: curve)"
+    fit.add_argument("--content", action="append", choices=CONTENTS, help=contents)
+    add_model_options(fit)
+
+    predict = add_command("predict", _predict, "print predictions from an exported posterior, as CSV")
+    predict.add_argument("posterior", type=Path, metavar="POSTERIOR.json", help="from blr fit --out")
+    predict.add_argument("file", type=Path, nargs="?", metavar="FILE", help="a table with the predictors")
+    values = "numbers or dates; with several predictors, each X is their values with commas between"
+    predict.add_argument("--at", nargs="+", action="extend", metavar="X", help=values)
+
+    read = add_command("read", _read, "print a table as it is understood, as clean CSV")
+    read.add_argument("file", type=Path, metavar="FILE", help="a text table or a workbook")
+
+    for each in (fit, predict):
+        each.add_argument("--level", type=_level, metavar="P", help="of the intervals (default: 2σ, 0.9545)")
+    for each in (fit, predict, read):
+        add_file_options(each)
+    return parser
+
+
+def _level(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < (level := float(text[:-1]) / 100 if text.endswith("%") else float(text)) < 1:
+            return level
+    raise ArgumentTypeError(f"“{text}” is not a probability between 0 and 1, such as 0.95")
+
+
+def _fit(args: Namespace) -> None:
+    outputs = list(_outputs(args.out, args.content or [None]))
+    project, view = _open(args)
+
+    from blr_gui.analysis.fit import analyse
+    from blr_gui.io.export.summary import summary
+
+    changed = apply_model_options(project, args)
+    if changed.variables != project.variables:  # the saved view was of other columns or scales
+        view = None
+    fit = analyse(changed.with_display(level=args.level or project.display.level))
+    if len(project.table) and not fit.model.count:
+        raise InputError("No row has a finite value in every column that is fitted.")
+    subject = Subject(fit.model, fit, view)
+    for path, content in outputs:
+        if _is_project(path):
+            from blr_gui.io.project_file import save_project
+
+            save_project(fit.project, view, path)
+        else:
+            export(subject, path, content)
+    print(summary(subject))
+
+
+def _outputs(paths: list[Path], contents: list[str | None]) -> Iterator[tuple[Path, str | None]]:
+    """Each path with its content, checked before any long work."""
+    tables = [path for path in paths if not _is_project(path) and find_format(path).content]
+    if contents != [None] and (not tables or len(contents) not in (1, len(tables))):
+        raise InputError("--content goes with --out NAME.csv: give it once, or once for each .csv.")
+    remaining = iter(contents * len(tables))
+    for path in paths:
+        yield path, next(remaining) if path in tables else None
+
+
+def _is_project(path: Path) -> bool:
+    return path.suffix.lower() == PROJECT_SUFFIX
+
+
+def _open(args: Namespace) -> tuple[Project, View | None]:
+    if _is_project(args.file):
+        from blr_gui.io.project_file import load_project
+
+        return load_project(args.file)
+    from blr_gui.io.loading import project_from
+
+    return project_from(_reading(args), args.file, read_options(args)), None
+
+
+def _reading(args: Namespace) -> "Reading":
+    from blr_gui.io.tables.reader import read
+
+    reading = read(args.file, read_options(args))
+    for doubt in reading.doubts:
+        _tell(f"Warning: {doubt}")
+    return reading
+
+
+def _predict(args: Namespace) -> None:
+    if (args.at is None) == (args.file is None):
+        raise InputError("Say where to predict, with either --at X or a FILE.")
+
+    from blr_gui.io.csv_text import csv_text, named
+    from blr_gui.io.frames import to_predictors
+    from blr_gui.io.posterior_file import read_posterior
+
+    model = read_posterior(args.posterior)[0]
+    rows = _typed_rows(args.at, model) if args.at else to_predictors(_reading(args).frame, model)
+    predicted = model.predict(rows, args.level)
+    if len(far := np.flatnonzero(model.far_from_data(rows))):
+        listed = ", ".join(map(str, far[:5] + 1)) + f" and {len(far) - 5:,} more" * (len(far) > 5)
+        subject = f"Row {listed} lies" if len(far) == 1 else f"Rows {listed} lie"
+        _tell(f"Warning: {subject} beyond the data, where a prediction rests on the model's form.")
+    sys.stdout.writelines(csv_text([*zip(model.x_axes, rows.T, strict=True), *named(predicted)]))
+
+
+def _typed_rows(texts: Sequence[str], model: "Model") -> Array:
+    from blr_gui.io.frames import parse_value
+
+    axes = model.x_axes
+    rows = [text.split(",") if len(axes) > 1 else [text] for text in texts]
+    if any(len(row) != len(axes) for row in rows):
+        raise InputError(f"Each X needs {len(axes)} values, as in {','.join(axis.name for axis in axes)}.")
+    return np.array([list(map(parse_value, row, axes)) for row in rows])
+
+
+def _read(args: Namespace) -> None:
+    from blr_gui.io.csv_text import csv_text
+    from blr_gui.io.frames import to_columns
+
+    reading = _reading(args)
+    for line in reading.report:
+        _tell(line)
+    sys.stdout.writelines(csv_text(to_columns(reading.frame, "x")))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
