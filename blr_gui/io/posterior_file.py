@@ -25,6 +25,7 @@ from blr_gui.core.axis import Axis
 from blr_gui.core.bases import BASES
 from blr_gui.core.basis import Basis, Domain
 from blr_gui.core.design import Design, Term
+from blr_gui.core.errors import InputError
 from blr_gui.core.model import Extent, Model
 from blr_gui.core.noise import SPLINE, NoiseShape
 from blr_gui.core.posterior import Posterior
@@ -46,8 +47,9 @@ def read_posterior(path: Path) -> tuple[Model, tuple[str, ...]]:
 
 def model_fields(model: Model) -> dict[str, Any]:
     posterior, shape = model.posterior, model.noise_shape
-    with np.errstate(all="ignore"):  # the coefficients of very high powers may be beyond floating point
-        estimate, covariance = model.coefficients()["estimate"], model.covariance()
+    change = _to_user(model.design)
+    with np.errstate(all="ignore"):
+        estimate, covariance = change @ posterior.mean, _outer_square(change @ posterior.root)
     return {
         "x": [asdict(axis) for axis in model.x_axes],
         "y": asdict(model.y_axis),
@@ -73,6 +75,18 @@ def model_fields(model: Model) -> dict[str, Any]:
         "weights": {"mean": _plain(posterior.mean), "root": _plain(posterior.root)},
         "extent": {name: _plain(values) for name, values in model.extent._asdict().items()},
     }
+
+
+def _to_user(design: Design) -> Array:
+    """NaN where high powers put the coefficients beyond floating point: such a model still predicts."""
+    try:
+        return design.to_user()
+    except InputError:
+        return np.full((design.size, design.size), np.nan)
+
+
+def _outer_square(root: Array) -> Array:
+    return root @ root.T
 
 
 def _term_fields(term: Term, axis: Axis) -> dict[str, Any]:
@@ -230,14 +244,13 @@ class _Posterior(_Part):
 
     def _check_coefficients(self, model: Model) -> None:
         """The file holds the posterior twice, so a number changed in either form is noticed."""
-        change, posterior = np.abs(model.design.to_user()), model.posterior
+        change, weights, root = _to_user(model.design), model.posterior.mean, model.posterior.root
         mean, covariance = np.array(self.mean, float), _square(self.covariance, len(change), "covariance")
-        estimate, size = model.coefficients()["estimate"], change @ np.abs(posterior.mean)
-        require(len(mean) == len(change) and _agree(mean, estimate, size), "mean disagrees with weights.mean")
-        sd = change @ np.abs(posterior.root).sum(axis=1)
-        require(
-            _agree(covariance, model.covariance(), np.outer(sd, sd)), "covariance disagrees with weights.root"
-        )
+        same = len(mean) == len(change) and _agree(mean, change @ weights, np.abs(change) @ np.abs(weights))
+        require(same, "mean disagrees with weights.mean")
+        sd = np.abs(change) @ np.abs(root).sum(axis=1)
+        same = _agree(covariance, _outer_square(change @ root), np.outer(sd, sd))
+        require(same, "covariance disagrees with weights.root")
 
 
 def _square(rows: Sequence[Sequence[float | None]], size: int, name: str) -> Array:
