@@ -64,7 +64,7 @@ class Language:
     def steps(self, expression: Expression) -> tuple[dict[str, str], str]:
         """A name and a formula for each part that is used more than once, and then the whole's formula."""
         uses = Counter(_parts(expression, set()))
-        unused = (name for name in chain("abcdeghmpqrs", (f"t{n}" for n in count(1))) if name not in uses)
+        unused = (name for name in chain("abcdghmpqrs", (f"t{n}" for n in count(1))) if name not in uses)
         names: dict[Expression, str] = {}
         steps = {}
         for part in (part for part, times in uses.items() if times > 1 and isinstance(part, Call)):

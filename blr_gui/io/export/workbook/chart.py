@@ -1,5 +1,6 @@
 """The chart, and the sheet of values that it draws. Its bands follow the level."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from blr_gui.io.export.workbook.prediction import STEPS, band_formulas, latent_c
 from blr_gui.io.export.workbook.sheet import BLUE, FIRST_SAFE_DAY, SERIAL_OF_1970, Formula, Sheet
 
 HEADER = 3
-MOST_CURVE_POINTS, MOST_DATA_POINTS = 1000, 3000
+MOST_CURVE_POINTS, MOST_DATA_POINTS = 1000, 1000
 LINES: dict[str, tuple[str, dict[str, Any]]] = {  # a bound with no name shares the legend entry before it
     "mean": ("Mean", {"color": BLUE, "width": 2}),
     "lower": ("New observation", {"color": "#E69F00", "width": 1, "dash_type": "dash"}),
@@ -23,7 +24,7 @@ LINES: dict[str, tuple[str, dict[str, Any]]] = {  # a bound with no name shares 
 }
 DATA = 2 + len(LINES) + len(STEPS)  # the column where the points begin
 GRID = {"visible": True, "line": {"color": "#E6E6E6"}}
-DOTS = {"type": "circle", "size": 3, "fill": {"color": "#666666"}, "border": {"none": True}}
+DOTS = {"type": "circle", "fill": {"color": "#7F7F7F"}, "border": {"none": True}}
 
 
 def write_chart(sheet: Sheet, subject: Subject, multiplier: str) -> Any:
@@ -57,11 +58,13 @@ def write_chart(sheet: Sheet, subject: Subject, multiplier: str) -> Any:
         sheet.put(row, DATA + 1, point[1])
 
     chart = _chart(sheet, len(rows), len(data_x), categories=bool(axis.levels))
-    limits = {"min": curve_x.min(), "max": curve_x.max()} if not (axis.levels or axis.log) else {}
-    slanted = {"num_font": {"rotation": -30}} if axis.dates else {}
-    chart.set_x_axis(_axis(sheet, 0, axis.log) | limits | slanted | {"num_format": shown or "General"})
+    x_axis = _axis(sheet, 0, axis.log) | {"num_format": shown or "General"}
+    x_axis |= {"num_font": {"rotation": -30}} if axis.dates else {}
+    chart.set_x_axis(x_axis if axis.levels or axis.log else x_axis | _limits(curve_x))
     y_axis = _axis(sheet, DATA + 1, model.y_axis.log) | {"major_gridlines": GRID}
-    chart.set_y_axis(y_axis if model.y_axis.log else y_axis | _floor(np.append(predicted["lower"], data_y)))
+    y = np.concatenate([predicted["lower"], predicted["upper"], data_y])
+    floor = {key: value for key, value in _limits(y).items() if key == "min" and value > 0}
+    chart.set_y_axis(y_axis if model.y_axis.log else y_axis | floor)  # the top is left free for other levels
     return chart
 
 
@@ -85,7 +88,8 @@ def _chart(sheet: Sheet, curve_rows: int, data_rows: int, categories: bool) -> A
     )
     if data_rows:
         source = {"categories": cells(DATA, data_rows), "values": cells(DATA + 1, data_rows)}
-        chart.add_series(source | {"name": "Data", "line": {"none": True}, "marker": DOTS})
+        dots = DOTS | {"size": 5 if data_rows < 100 else 3 if data_rows < 400 else 2}
+        chart.add_series(source | {"name": "Data", "line": {"none": True}, "marker": dots})
     for column, (key, (title, line)) in enumerate(LINES.items(), 1):
         dash = {"type": "long_dash", "size": 14, "fill": {"color": line["color"]}, "border": {"none": True}}
         look = {"line": {"none": True}, "marker": dash} if categories else {"line": line}
@@ -104,10 +108,11 @@ def _axis(sheet: Sheet, column: int, log: bool) -> dict[str, Any]:
     return look | {"name": [sheet.name, HEADER, column]} | ({"log_base": 10} if log else {})
 
 
-def _floor(values: Array) -> dict[str, float]:
-    """A round minimum, where a chart that started at zero would squash the curve."""
-    low, spread = values.min(), np.ptp(values)
-    if not 0 < spread < low:
+def _limits(values: Array) -> dict[str, float]:
+    """Round ends and ticks. Left to itself, a chart may start at zero and squash the curve."""
+    low, high = float(values.min()), float(values.max())
+    if not 0 < high - low < math.inf:
         return {}
-    step = 10 ** np.floor(np.log10(spread / 2))
-    return {"min": float((np.floor(low / step) - 1) * step)}
+    power = 10.0 ** math.floor(math.log10((high - low) / 10))
+    step = next(power * factor for factor in (1, 2, 5, 10, 20) if high - low <= 10 * power * factor)
+    return {"min": math.floor(low / step) * step, "max": math.ceil(high / step) * step, "major_unit": step}
