@@ -1,0 +1,79 @@
+"""Fits of every kind, for the formats that must reproduce them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import blr_gui
+from blr_gui.core.bases import BASES
+
+AWKWARD = ["=1+1", "a<b and <i>c", 'say """hi""",\n\'ok\' \\ {0} µ', "<r>x</r>"]
+SPECS = {name: name for name in BASES if name != "category"} | {"drift": "drift:12"}
+NAMES = [*SPECS, "varying", "dates", "old_dates", "timestamps", "logs", "no_intercept", "textbook", "flat"]
+NAMES += ["errors", "category", "several", "empty", "constant"]
+
+
+class Case(NamedTuple):
+    fit: blr_gui.Result
+    x: Any  # where to predict, within the data and beyond
+
+
+def make_case(name):
+    rng = np.random.default_rng(1)
+    x = np.sort(rng.uniform(1, 9, 60))
+    y, at = 5 + np.sin(x) + rng.normal(size=60) * 0.03 * x, np.array([0.4, x[0], 3.3, 7, x[-1], 11.5])
+    if name in SPECS:
+        return Case(blr_gui.fit(x, y, basis=SPECS[name], noise="constant"), at)
+    if name in ("dates", "old_dates"):
+        start = np.datetime64("2020-01-01T06:00" if name == "dates" else "1860-01-01T06:00", "s")
+        when, at = (start + (each * 200).astype("timedelta64[D]") for each in (x, at))
+        return Case(blr_gui.fit(when, y, basis="polynomial:2+fourier:2:1y+drift:8", noise="varying"), at)
+    if name == "timestamps":
+        return Case(blr_gui.fit(1.7e9 + x, y, basis="polynomial:3+gaussian:4"), 1.7e9 + at)
+    if name in ("category", "several"):
+        group = pd.Series(rng.choice([*AWKWARD, "a*", "A*"], 60), name=AWKWARD[0])
+        if name == "category":
+            return Case(
+                blr_gui.fit(group, pd.Series(y, name=AWKWARD[2])), np.array([*AWKWARD[:3], "a*", "A*"])
+            )
+        frame = pd.DataFrame(
+            {AWKWARD[2]: x, AWKWARD[0]: group, "day": pd.date_range("2021-01-01", periods=60)}
+        )
+        bases = ["spline:6", "auto", "polynomial:1"]
+        fit = blr_gui.fit(frame, pd.Series(y, name=AWKWARD[1]), basis=bases, log_x=True)
+        return Case(fit, frame[frame[AWKWARD[0]] != AWKWARD[3]][:6].reset_index(drop=True))
+    if name == "empty":
+        return Case(blr_gui.fit([], []), at)
+    options = {
+        "varying": {"basis": "spline:8", "noise": "varying"},
+        "logs": {"basis": "polynomial:3", "log_x": True, "log_y": True, "noise": "varying"},
+        "no_intercept": {"basis": "polynomial:3", "intercept": False},
+        "textbook": {"basis": "polynomial:2", "alpha": 0.1, "beta": 25, "standardize": False},
+        "flat": {"basis": "polynomial:1", "alpha": 0},
+        "errors": {"basis": "sigmoid:5:0.7", "y_error": 0.03 * x},
+        "constant": {"basis": "polynomial:0"},
+    }
+    return Case(blr_gui.fit(x, y, **options[name]), at)
+
+
+@pytest.fixture(scope="session")
+def cases():
+    return {name: make_case(name) for name in NAMES}
+
+
+@pytest.fixture(params=NAMES)
+def case_name(request):
+    return request.param
+
+
+@pytest.fixture
+def case(cases, case_name):
+    return cases[case_name]
+
+
+@pytest.fixture
+def line():
+    """Least squares through five points: y = 0.04 + x, and the slope's 95% interval is 0.8441 to 1.1559."""
+    return blr_gui.fit([1, 2, 3, 4, 5], [1.1, 1.9, 3.2, 3.9, 5.1], basis="polynomial:1", alpha=0)
