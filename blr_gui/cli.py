@@ -62,9 +62,15 @@ def _fail(message: str, code: int) -> int:
     return code
 
 
+def _print(pieces: Iterator[str]) -> None:
+    for piece in pieces:
+        print(piece, end="")
+
+
 def _tell(message: str) -> None:
-    with suppress(OSError):
-        print(*message.splitlines(), file=sys.stderr)
+    if sys.stderr:  # where it is closed, print would turn to standard output
+        with suppress(OSError):
+            print(*message.splitlines(), file=sys.stderr)
 
 
 def _discard_output() -> None:
@@ -102,7 +108,9 @@ def _parser() -> ArgumentParser:
 
     predict = add_command("predict", _predict, "print predictions from an exported posterior, as CSV")
     predict.add_argument("posterior", type=Path, metavar="POSTERIOR.json", help="from blr fit --out")
-    predict.add_argument("file", type=Path, nargs="?", metavar="FILE", help="a table with the predictors")
+    table = predict.add_argument("file", type=Path, metavar="FILE", help="a table with the predictors")
+    table.required = False  # with nargs="?", argparse would miss a FILE that follows an option
+    predict.usage = "%(prog)s POSTERIOR.json (--at X [X ...] | FILE) [options]"
     values = "numbers or dates; with several predictors, each X is their values with commas between"
     predict.add_argument("--at", nargs="+", action="extend", metavar="X", help=values)
 
@@ -195,7 +203,7 @@ def _predict(args: Namespace) -> None:
         listed = ", ".join(map(str, far[:5] + 1)) + f" and {len(far) - 5:,} more" * (len(far) > 5)
         subject = f"Row {listed} lies" if len(far) == 1 else f"Rows {listed} lie"
         _tell(f"Warning: {subject} beyond the data, where a prediction rests on the model's form.")
-    sys.stdout.writelines(csv_text([*zip(model.x_axes, rows.T, strict=True), *named(predicted)]))
+    _print(csv_text([*zip(model.x_axes, rows.T, strict=True), *named(predicted)]))
 
 
 def _typed_rows(texts: Sequence[str], model: "Model") -> Array:
@@ -215,7 +223,7 @@ def _read(args: Namespace) -> None:
     reading = _reading(args)
     for line in reading.report:
         _tell(line)
-    sys.stdout.writelines(csv_text(to_columns(reading.frame, "x")))
+    _print(csv_text(to_columns(reading.frame, "x")))
 
 
 if __name__ == "__main__":

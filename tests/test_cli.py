@@ -64,7 +64,7 @@ def test_predict_gives_both_bands_and_warns_beyond_the_data(blr):
     assert list(frame(printed)["mean"]) == pytest.approx([3.04, -9.96, -0.46])
     assert list(frame(printed).loc[0, ["lower", "curve_upper"]]) == pytest.approx([2.4999, 3.2605], abs=1e-4)
     assert "Rows 2, 3 lie beyond" in printed.err
-    assert not blr("predict fit.json d.csv").err
+    assert not blr("predict fit.json --level 0.9 d.csv").err
 
 
 def test_known_errors_weigh_the_points(blr):
@@ -147,6 +147,7 @@ def test_every_override_reaches_the_reader():
         ("fit missing.blr", "does not exist"),
         ("fit empty.csv", "empty"),
         ("fit d.csv --x 'no\nsuch'", "no column"),
+        ("fit d.csv --x x --y 1", "both x and y"),
         ("fit plane.csv --y g", "holds text"),
         ("fit d.csv --basis cubic", "not a basis"),
         ("fit d.csv --alpha -1", "α must be"),

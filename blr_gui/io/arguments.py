@@ -4,6 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields
 from pathlib import Path
 
+from blr_gui.core.errors import InputError
 from blr_gui.io.tables.options import DELIMITERS, KINDS, ReadOptions
 from blr_gui.project import NOISE_MODES, Project
 
@@ -97,6 +98,8 @@ def _with_columns(project: Project, args: Namespace) -> Project:
     elif y in x and args.y is None:
         numbers = [column for column, axis in enumerate(project.table.columns) if axis.kind == "number"]
         y = next((column for column in reversed(numbers) if column not in x), y)
+    if y in x and args.x:
+        raise InputError(f"“{project.table.columns[y].name}” can't be both x and y.")
     project = project.with_columns(x, y)
     return project if args.y_error is None else project.with_variables(y_error=find(args.y_error))
 
