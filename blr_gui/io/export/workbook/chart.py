@@ -61,10 +61,11 @@ def write_chart(sheet: Sheet, subject: Subject, multiplier: str) -> Any:
     x_axis = _axis(sheet, 0, axis.log) | {"num_format": shown or "General"}
     x_axis |= {"num_font": {"rotation": -30}} if axis.dates else {}
     chart.set_x_axis(x_axis if axis.levels or axis.log else x_axis | _limits(curve_x))
-    y_axis = _axis(sheet, DATA + 1, model.y_axis.log) | {"major_gridlines": GRID}
     y = np.concatenate([predicted["lower"], predicted["upper"], data_y])
+    log_y = model.y_axis.log and y.max() > 10 * y.min()  # a chart's log axis spans whole decades
+    y_axis = _axis(sheet, DATA + 1, log_y) | {"major_gridlines": GRID}
     floor = {key: value for key, value in _limits(y).items() if key == "min" and value > 0}
-    chart.set_y_axis(y_axis if model.y_axis.log else y_axis | floor)  # the top is left free for other levels
+    chart.set_y_axis(y_axis if log_y else y_axis | floor)  # the top is left free for other levels
     return chart
 
 
