@@ -148,6 +148,12 @@ class Project:
         every = tuple(bases if index == predictor else each for index, each in enumerate(self.settings.bases))
         return self.with_settings(bases=every, prior=None)
 
+    def with_earlier(self, earlier: "Model") -> Self:
+        """An earlier fit as the prior. It brings its log scales."""
+        log_x = self.variables.log_x or any(axis.log for axis in earlier.x_axes)
+        project = self.with_variables(log_x=log_x, log_y=self.variables.log_y or earlier.y_axis.log)
+        return project.with_settings(prior=earlier)
+
     @property
     def x_axes(self) -> tuple[Axis, ...]:
         """With several predictors, log x applies to those that hold plain numbers."""

@@ -23,6 +23,10 @@ class Block:
     def __len__(self) -> int:
         return len(self.excluded)
 
+    def thinned(self, skip: int) -> "Block":
+        """Every row but the `skip` that follow it."""
+        return Block(tuple(values[:: skip + 1] for values in self.values), self.excluded[:: skip + 1])
+
 
 @dataclass(frozen=True, eq=False)
 class Table:

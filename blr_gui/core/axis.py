@@ -68,6 +68,17 @@ class Axis:
             return str(np.datetime_as_string(moment, unit="auto")).replace("T", " ")
         return repr(float(value)).removesuffix(".0") if digits >= 17 else f"{value:.{digits}g}"
 
+    def format_near(self, value: float, step: float) -> str:
+        """With just the digits that tell apart values `step` apart in the model's units."""
+        if self.kind == "text" or not (np.isfinite(value) and 0 < step < np.inf):
+            return self.format(value)
+        if self.dates:
+            unit = next((days for days in (1, 1 / 1440, 1 / 86400) if step > days / 4), 1 / 86_400_000)
+            return self.format(round(value / unit) * unit, 17)
+        steps = 1 / step if self.log else abs(value) / step
+        digits = min(int(np.log10(max(steps, 1))) + 2, 16)
+        return self.format(float(f"{value:.{digits}g}"), max(digits, 7)).replace("-", "−")
+
 
 def to_days(datetimes: Array) -> Array:
     days: Array = (datetimes.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")

@@ -1,0 +1,176 @@
+"""A fit as marks: bands, mean, sample functions and overlays, across whatever range is in view."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from blr_gui.core.arrays import Array, row_norms
+from blr_gui.core.levels import level_name
+from blr_gui.figure.marks import Band, Box, Lines, Mark
+from blr_gui.figure.points import Scatter, positions
+from blr_gui.figure.theme import Theme, blend, tint
+from blr_gui.figure.truths import TRUTHS
+from blr_gui.figure.viewport import Viewport, padded, placed
+from blr_gui.project import Display, Project, Range
+
+if TYPE_CHECKING:
+    from blr_gui.analysis.fit import Fit
+    from blr_gui.core.answers import Section
+
+MOST_BASIS_FUNCTIONS = 150
+
+
+class Curve(NamedTuple):
+    """In the plot's units. The margins are half the widths of the bands."""
+
+    x: Array
+    matrix: Array
+    mean: Array
+    margin: Array
+    curve_margin: Array
+
+
+class Drawing(NamedTuple):
+    """What lies beneath the points, and what above them."""
+
+    beneath: Sequence[Mark] = ()
+    above: Sequence[Mark] = ()
+
+    def around(self, points: Scatter | None) -> list[Mark]:
+        """A dense cloud would hide the bands, so it goes beneath them."""
+        if points is None or "points" in points.project.display.hidden:
+            return [*self.beneath, *self.above]
+        return (
+            [*points.marks, *self.beneath, *self.above]
+            if points.dense
+            else [*self.beneath, *points.marks, *self.above]
+        )
+
+
+def grid(section: Section, limits: Range) -> Array:
+    """Enough x to show the finest feature, within what pixels can show."""
+    low, high = limits
+    if section.axis.kind == "text":
+        return np.add.outer(np.arange(len(section.axis.levels)), [-0.5, 0.4999]).ravel()
+    return np.linspace(low, high, int(np.clip(2.5 * (high - low) / section.resolution, 200, 1800)))
+
+
+def trace(section: Section, x: Array, level: float) -> Curve:
+    model, rows = section.model, section.rows(x)
+    with np.errstate(over="ignore", invalid="ignore"):  # a high power, far from the data
+        matrix, multiplier = model.design.matrix(rows), model.posterior.multiplier(level)
+        sigma = row_norms(matrix @ model.posterior.root)
+        margin = multiplier * np.hypot(sigma, model.noise(rows))
+        return Curve(x, matrix, matrix @ model.posterior.mean, margin, multiplier * sigma)
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def draw_model(section: Section, display: Display, view: Viewport, theme: Theme) -> Drawing:
+    model, hidden, level = section.model, display.hidden, level_name(display.level)
+    x, matrix, mean, margin, curve_margin = trace(section, grid(section, view.x), display.level)
+    beneath: list[Mark] = []
+    if "beyond" not in hidden and model.count and section.axis.kind != "text":
+        low, high = model.extent.low[section.column], model.extent.high[section.column]
+        shade = tint(theme.muted, 0.08)
+        beneath += [Box((-np.inf, low), colour=shade), Box((high, np.inf), colour=shade)]
+    if "basis" not in hidden:
+        beneath.append(_basis_functions(section, x, view, theme))
+    if "band" not in hidden:
+        label = f"{level} new observation"
+        beneath.append(Band(x, mean - margin, mean + margin, colour=tint(theme.curve, 0.14), label=label))
+    if "curve_band" not in hidden:
+        colour, label = tint(theme.curve, 0.28), f"{level} curve"
+        beneath.append(Band(x, mean - curve_margin, mean + curve_margin, colour=colour, label=label))
+    if "samples" not in hidden and display.samples:
+        samples = model.posterior.draw(display.samples, display.seed) @ matrix.T
+        beneath.append(
+            Lines(
+                x, samples, colour=tint(theme.sample, 0.85 if display.samples < 12 else 0.5), label="Samples"
+            )
+        )
+    centre = Lines(x, mean, 2, colour=tint(theme.curve), label="Median" if model.y_axis.log else "Mean")
+    return Drawing(beneath, [] if "mean" in hidden else [centre])
+
+
+def draw_fit(fit: Fit, view: Viewport, theme: Theme) -> Drawing:
+    beneath, above = draw_model(fit.section(), fit.project.display, view, theme)
+    return Drawing([*_lessons(fit, view, theme), *beneath], [*_overlays(fit, view, theme), *above])
+
+
+def whole_view(project: Project, fit: Fit | None) -> Viewport:
+    """The fitted points, the forecast, and as much of the band as leaves the points room."""
+    display, frame = project.display, project.settings.frame
+    axis = project.x_axes[display.predictor]
+    if frame and (not fit or fit.data.sample.count < 3):
+        return Viewport((0, 1), (0, 1)).with_view(frame, axis, project.y_axis)
+    if fit and fit.data.sample.count and len(project.variables.x) == 1:
+        sample = fit.data.sample
+        x, y = np.array([sample.x_low, sample.x_high]), np.array([sample.y_low, sample.y_high])
+    else:
+        blocks = [
+            positions(project, fit, block.thinned(len(project.table) // 20_000))
+            for block in project.table.blocks
+        ]
+        x, y = (np.concatenate([np.empty(0), *(pair[side] for pair in blocks)]) for side in (0, 1))
+    return model_view(fit.section(), display, x, y) if fit else Viewport(padded(x), padded(y))
+
+
+def model_view(section: Section, display: Display, x: Array, y: Array) -> Viewport:
+    """A view of a model, and of any points at x and y."""
+    horizon = np.empty(0) if display.horizon is None else placed(np.array([display.horizon]), section.axis)
+    across = (
+        (-0.5, len(section.axis.levels) - 0.5) if section.axis.levels else padded(x, horizon, margin=0.04)
+    )
+    curve = trace(section, grid(section, padded(x, horizon, margin=0)), display.level)
+    band = np.array([curve.mean - curve.margin, curve.mean + curve.margin])
+    low, high = padded(y, curve.mean if len(horizon) or not len(y) else y, margin=0.5)
+    return Viewport(across, padded(y, np.clip(band, low, high), margin=0.05))
+
+
+def _basis_functions(section: Section, x: Array, view: Viewport, theme: Theme) -> Mark:
+    """Along the foot of the plot, each scaled to its largest value over the domain."""
+    terms = [term for term in section.model.design.terms if term.column == section.column]
+    values = np.vstack([term.basis.values(x, term.domain) for term in terms])[:MOST_BASIS_FUNCTIONS]
+    within = (
+        term.basis.values(np.linspace(term.domain.low, term.domain.high, 301), term.domain) for term in terms
+    )
+    reference = np.vstack(list(within))[:MOST_BASIS_FUNCTIONS]
+    values /= np.abs(reference).max(initial=1e-300)
+    shape = (values + 1) / 2 if (reference < -1e-9).any() else values
+    y = view.y[0] + (view.y[1] - view.y[0]) * (0.015 + 0.18 * shape)
+    return Lines(x, y, colour=tint(theme.muted, 0.7), label="Basis functions")
+
+
+def _lessons(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
+    for index, model in enumerate(fit.lessons):
+        section = fit.section(model)
+        x, _, mean, margin, _ = trace(section, grid(section, view.x), fit.project.display.level)
+        hues = (theme.ghost, theme.sample, theme.truth, theme.curve)
+        colour = blend(hues[index % len(hues)], theme.ink, 0.35 * (index // len(hues) % 3)).name()
+        yield Band(x, mean - margin, mean + margin, colour=tint(colour, 0.13))
+        yield Lines(x, mean, 1.6, colour=tint(colour), label=f"First {model.count:,}")
+
+
+def _overlays(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
+    project, display, section = fit.project, fit.project.display, fit.section()
+    if (ghost := display.ghost) and (ghost.x_axes, ghost.y_axis) == (fit.model.x_axes, fit.model.y_axis):
+        pinned = fit.section(ghost)
+        x, _, mean, margin, _ = trace(pinned, grid(pinned, view.x), display.level)
+        yield Lines(x, np.array([mean - margin, mean + margin]), colour=tint(theme.ghost, 0.7))
+        yield Lines(x, mean, 2, colour=tint(theme.ghost), label="Pinned fit")
+    if (truth := TRUTHS.get(project.source.truth or "")) and (project.variables.x, project.variables.y) == (
+        (0,),
+        1,
+    ):
+        x = np.linspace(*view.x, 200)
+        with np.errstate(over="ignore", invalid="ignore"):
+            y = placed(truth(section.axis.outward(x)), project.y_axis)
+        yield Lines(x, y, 1.6, dashed=True, colour=tint(theme.truth), label="True curve")
+    if display.limits:
+        low, high = placed(np.array(display.limits), section.axis)
+        yield Box((low, high), colour=tint(theme.truth, 0.1), label="Area")
+        for limit in (low, high):
+            yield Lines(np.full(2, limit), np.array(view.y), 2, colour=tint(theme.truth))

@@ -1,0 +1,209 @@
+"""The things that a plot can hold. Each maps itself to pixels, so Qt never sees the data's own magnitudes."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPixmap, QPolygonF
+
+from blr_gui.core.arrays import Array
+from blr_gui.figure.viewport import Viewport
+from blr_gui.project import Range
+
+NO_PEN = Qt.PenStyle.NoPen
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Mark(ABC):
+    colour: QColor
+    label: str = ""  # its entry in the legend, if it has one
+
+    @abstractmethod
+    def paint(self, painter: QPainter, view: Viewport) -> None: ...
+
+    def paint_key(self, painter: QPainter, box: QRectF) -> None:
+        """Its symbol in the legend."""
+        painter.fillRect(box, self.colour)
+
+
+@dataclass(frozen=True, eq=False)
+class Band(Mark):
+    x: Array
+    lower: Array
+    upper: Array
+
+    def paint(self, painter: QPainter, view: Viewport) -> None:
+        x = view.across(self.x)
+        y = view.down(np.concatenate([self.lower, self.upper[::-1]]))
+        painter.setPen(NO_PEN)
+        painter.setBrush(self.colour)
+        painter.drawPolygon(_polygon(np.concatenate([x, x[::-1]]), y))
+
+
+@dataclass(frozen=True, eq=False)
+class Lines(Mark):
+    x: Array
+    y: Array  # one curve, or one in each row
+    width: float = 1.0
+    dashed: bool = False
+
+    def paint(self, painter: QPainter, view: Viewport) -> None:
+        x, pen = view.across(self.x), self._pen()
+        shifts = [QPointF()]
+        if _on_screen(painter) and not self.dashed:
+            # Qt's stroker is about ten times slower than its hairlines, so a few of those make up the width.
+            ratio = painter.device().devicePixelRatioF()
+            reach = (self.width * ratio - 1) / ratio / 2
+            turns = np.linspace(0, 2 * np.pi, 4 if self.width * ratio < 3 else 9, endpoint=False) + np.pi / 4
+            shifts = (
+                [QPointF(reach * np.cos(t), reach * np.sin(t)) for t in turns] if self.width > 1 else shifts
+            )
+            pen.setWidth(0)
+        painter.setPen(pen)
+        for y in np.atleast_2d(view.down(self.y)):
+            line = _polygon(x, y)
+            for shift in shifts:
+                painter.drawPolyline(line.translated(shift))
+
+    def paint_key(self, painter: QPainter, box: QRectF) -> None:
+        painter.setPen(self._pen())
+        painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()))
+
+    def _pen(self) -> QPen:
+        return QPen(self.colour, self.width, Qt.PenStyle.DashLine if self.dashed else Qt.PenStyle.SolidLine)
+
+
+@dataclass(frozen=True, eq=False)
+class Dots(Mark):
+    x: Array
+    y: Array
+    size: float = 7.0
+    hollow: bool = False
+
+    def paint(self, painter: QPainter, view: Viewport) -> None:
+        x, y = view.across(self.x), view.down(self.y)
+        if not _on_screen(painter):
+            for centre in map(QPointF, x.tolist(), y.tolist()):
+                _dot(painter, centre, self.colour, self.size, self.hollow)
+        elif len(x):
+            ratio = painter.device().devicePixelRatioF()
+            stamp = _stamp(self.colour.rgba(), self.size, self.hollow, ratio)
+            fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
+            fragments.resize(len(x))
+            fields = fragments.ndarray()
+            fields[:] = 0, 0, 0, 0, stamp.width(), stamp.height(), 1 / ratio, 1 / ratio, 0, 1
+            fields[:, 0], fields[:, 1] = x, y
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.drawPixmapFragments(*fragments.drawargs(), stamp)  # type: ignore[call-arg]
+
+    def paint_key(self, painter: QPainter, box: QRectF) -> None:
+        _dot(painter, box.center(), self.colour, min(max(self.size, 6), 10), self.hollow)
+
+
+@dataclass(frozen=True, eq=False)
+class Bars(Mark):
+    """Upright segments, such as error bars."""
+
+    x: Array
+    lower: Array
+    upper: Array
+
+    def paint(self, painter: QPainter, view: Viewport) -> None:
+        x = view.across(self.x).tolist()
+        painter.setPen(QPen(self.colour, 0 if _on_screen(painter) else 0.8))
+        painter.drawLines(
+            list(map(QLineF, x, view.down(self.lower).tolist(), x, view.down(self.upper).tolist()))
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Box(Mark):
+    """A filled rectangle; by default from the bottom of the plot to its top."""
+
+    x: Range
+    y: Range = (-np.inf, np.inf)
+
+    def paint(self, painter: QPainter, view: Viewport) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.fillRect(
+            _rectangle(view, self.x, self.y) & QRectF(0, 0, view.width, view.height), self.colour
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Raster(Mark):
+    image: QImage
+    x: Range
+    y: Range
+
+    def paint(self, painter: QPainter, view: Viewport) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.drawImage(_rectangle(view, self.x, self.y), self.image)
+
+
+@dataclass(frozen=True, eq=False)
+class Note(Mark):
+    """Plain text on a card, pinned to the plot's frame."""
+
+    text: str
+    card: QColor
+    place: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter
+
+    def paint(self, painter: QPainter, view: Viewport) -> None:
+        flags = self.place | Qt.TextFlag.TextWordWrap
+        box = painter.boundingRect(QRectF(18, 14, view.width - 36, view.height - 28), flags, self.text)
+        painter.setPen(NO_PEN)
+        painter.setBrush(self.card)
+        painter.drawRoundedRect(box.adjusted(-10, -6, 10, 6), 5, 5)
+        painter.setPen(self.colour)
+        painter.drawText(box.adjusted(-1, 0, 1, 0), flags, self.text)
+
+
+def image_of(rgba: Array) -> QImage:
+    """From bytes of shape (height, width, 4), top row first."""
+    height, width, _ = rgba.shape
+    image = QImage(np.ascontiguousarray(rgba, np.uint8).data, width, height, QImage.Format.Format_RGBA8888)
+    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
+def _on_screen(painter: QPainter) -> bool:
+    """Exports take the slower, exact way."""
+    return painter.paintEngine().type() == QPaintEngine.Type.Raster and not isinstance(
+        painter.device(), QImage
+    )
+
+
+def _polygon(x: Array, y: Array) -> QPolygonF:
+    finite = ~np.isnan(x + y)
+    polygon: QPolygonF = pg.functions.arrayToQPolygonF(x[finite], y[finite])
+    return polygon
+
+
+def _rectangle(view: Viewport, x: Range, y: Range) -> QRectF:
+    (left, right), (bottom, top) = view.across(np.array(x)), view.down(np.array(y))
+    return QRectF(left, top, right - left, bottom - top).normalized()
+
+
+def _dot(painter: QPainter, centre: QPointF, colour: QColor, size: float, hollow: bool) -> None:
+    painter.setPen(QPen(colour, 1.4) if hollow else QPen(NO_PEN))
+    painter.setBrush(Qt.BrushStyle.NoBrush if hollow else colour)
+    painter.drawEllipse(centre, size / 2, size / 2)
+
+
+@lru_cache(maxsize=64)
+def _stamp_image(rgba: int, size: float, hollow: bool, ratio: float) -> QImage:
+    side = round((size + 3) * ratio)
+    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(ratio, ratio)
+        _dot(painter, QPointF(side, side) / (2 * ratio), QColor.fromRgba(rgba), size, hollow)
+    return image
+
+
+def _stamp(rgba: int, size: float, hollow: bool, ratio: float) -> QPixmap:
+    return QPixmap.fromImage(_stamp_image(rgba, size, hollow, ratio))

@@ -1,0 +1,186 @@
+"""A pyqtgraph plot that shows a list of marks, with a legend above it."""
+
+import html
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import QGraphicsItem
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.axis import Axis
+from blr_gui.figure.marks import Mark
+from blr_gui.figure.theme import LIGHT, Theme
+from blr_gui.figure.ticks import Ticks, ticks
+from blr_gui.figure.viewport import Viewport
+
+KEY = 18  # the width of a symbol in the legend
+LEGEND_LINE = 20
+MARGIN = 8
+
+
+class Sheet(QGraphicsItem):
+    """An item that covers a rectangle and paints in its pixels."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.box = QRectF()
+
+    def boundingRect(self) -> QRectF:
+        return self.box
+
+    def place(self, left: float, top: float, width: float, height: float) -> None:
+        if self.box != QRectF(0, 0, width, height):
+            self.prepareGeometryChange()
+            self.box = QRectF(0, 0, width, height)
+        self.setPos(left, top)
+
+
+class Layers(Sheet):
+    def __init__(self) -> None:
+        super().__init__()
+        self.marks: Sequence[Mark] = ()
+        self.view = Viewport((0, 1), (0, 1))
+        self.grid: list[QLineF] = []
+        self.grid_colour = QColor()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setClipRect(self.box, Qt.ClipOperation.IntersectClip)
+        painter.setPen(QPen(self.grid_colour, 1))
+        painter.drawLines(self.grid)
+        for mark in self.marks:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            mark.paint(painter, self.view)
+
+
+class Legend(Sheet):
+    """It stands above the plot, where it hides no data, and its labels are plain text."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: list[tuple[QPointF, Mark]] = []
+        self.ink = QColor()
+
+    def arrange(self, marks: Sequence[Mark], left: float, width: float, metrics: QFontMetricsF) -> None:
+        self.entries, x, y = [], 0.0, 0.0
+        for mark in marks:
+            length = KEY + 6 + metrics.horizontalAdvance(mark.label)
+            x, y = (0.0, y + LEGEND_LINE) if x and x + length > width else (x, y)
+            self.entries.append((QPointF(x, y), mark))
+            x += length + 16
+        self.place(left, MARGIN - 2, width, y + LEGEND_LINE if marks else 0)
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for corner, mark in self.entries:
+            mark.paint_key(painter, QRectF(corner.x() + 1, corner.y() + 4, KEY - 1, LEGEND_LINE - 8))
+            painter.setPen(self.ink)
+            text = QRectF(corner.x() + KEY + 6, corner.y(), self.box.width(), LEGEND_LINE)
+            painter.drawText(text, Qt.AlignmentFlag.AlignVCenter, mark.label)
+
+
+class Plot(pg.GraphicsView):  # type: ignore[misc]
+    """It places its parts itself: Qt's layouts act late, which would leave axes and marks a frame apart."""
+
+    moved = Signal()  # the visible rectangle, or its size in pixels, has changed
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.x_axis, self.y_axis, self.theme = Axis(""), Axis(""), LIGHT
+        self._layers, self._legend = Layers(), Legend()
+        self._bottom, self._left = pg.AxisItem("bottom"), pg.AxisItem("left")
+        self._keys: list[Mark] = []
+        for item in (self._layers, self._legend, self._bottom, self._left):
+            self.addItem(item)
+        for axis in (self._bottom, self._left):
+            axis.setStyle(tickLength=4, tickTextOffset=4, textFillLimits=[(0, 1)], autoExpandTextSpace=False)
+            axis.enableAutoSIPrefix(False)
+        self.setInteractive(False)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.set_axes(Axis("x"), Axis("y"), LIGHT)
+
+    @property
+    def view(self) -> Viewport:
+        return self._layers.view
+
+    @property
+    def marks(self) -> Sequence[Mark]:
+        return self._layers.marks
+
+    @property
+    def origin(self) -> QPointF:
+        """The top left corner of the plotting area, in the widget."""
+        return self._layers.pos()
+
+    def set_axes(self, x_axis: Axis, y_axis: Axis, theme: Theme) -> None:
+        if (x_axis, y_axis, theme) == (self.x_axis, self.y_axis, self.theme):
+            return
+        self.x_axis, self.y_axis, self.theme = x_axis, y_axis, theme
+        self.setBackground(theme.paper)
+        self._layers.grid_colour, self._legend.ink = QColor(theme.grid), QColor(theme.ink)
+        for item, axis in ((self._bottom, x_axis), (self._left, y_axis)):
+            name = axis.name if len(axis.name) < 50 else axis.name[:48] + "…"
+            item.setPen(theme.rule)
+            item.setTextPen(theme.muted)
+            item.setLabel(html.escape(name + " (log scale)" * axis.log), color=theme.ink)
+        self._arrange()
+
+    def look_at(self, view: Viewport) -> None:
+        """Show this rectangle, at the plot's own size."""
+        self._layers.view = view
+        self._arrange()
+        self.moved.emit()
+
+    def show_marks(self, marks: Sequence[Mark], legend: bool = True) -> None:
+        """Later marks lie on top, and come first in the legend."""
+        self._layers.marks = marks
+        self._layers.update()
+        keys = [mark for mark in reversed(marks) if mark.label and legend]
+        if [(key.label, key.colour) for key in keys] != [(key.label, key.colour) for key in self._keys]:
+            self._keys, before = keys, self.view
+            self._arrange()
+            self._legend.update()
+            if self.view != before:
+                self.moved.emit()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event:
+            self.look_at(self.view)
+
+    def _arrange(self) -> None:
+        metrics, view, width = QFontMetricsF(self.font()), self.view, self.width()
+        line = math.ceil(metrics.height())
+        self._legend.arrange(self._keys, 4 * line, width - 4 * line - MARGIN, metrics)
+        top, bottom = MARGIN + 2 + self._legend.box.height(), 2 * line + 12
+        height = max(self.height() - top - bottom - MARGIN / 2, 1)
+        down = ticks(self.y_axis, view.y, height / (2.4 * line))
+        widest = max([2 * line, *(math.ceil(metrics.horizontalAdvance(label)) for _, label in down)])
+        left = MARGIN + line + widest + 14
+        self._layers.view = view = view._replace(width=max(width - left - 2 * MARGIN, 1), height=height)
+        across = ticks(self.x_axis, view.x, view.width / (5 * line))
+        self._layers.place(left, top, view.width, height)
+        xs, ys = view.across(np.array([x for x, _ in across])), view.down(np.array([y for y, _ in down]))
+        self._layers.grid = [QLineF(x, 0, x, height) for x in xs] + [QLineF(0, y, view.width, y) for y in ys]
+        self._layers.update()
+        fits = [
+            metrics.horizontalAdvance(label) / 2 < width - left - x
+            for x, (_, label) in zip(xs, across, strict=True)
+        ]
+        self._bottom.setHeight(bottom)
+        self._left.setWidth(left - MARGIN)
+        _set_axis(self._bottom, QRectF(left, top + height, view.width, bottom), xs / view.width, across, fits)
+        _set_axis(
+            self._left, QRectF(MARGIN, top, left - MARGIN, height), 1 - ys / height, down, [True] * len(ys)
+        )
+
+
+def _set_axis(axis: pg.AxisItem, box: QRectF, shares: Array, marked: Ticks, shown: list[bool]) -> None:
+    """The axis runs from 0 to 1, whatever the data's units."""
+    axis.setGeometry(box)
+    labels = [label if show else "" for (_, label), show in zip(marked, shown, strict=True)]
+    axis.setTicks([list(zip(shares.tolist(), labels, strict=True))])

@@ -1,0 +1,61 @@
+"""Colours for light and dark. The hues are Okabe and Ito's, which colour-blind eyes tell apart."""
+
+from dataclasses import dataclass
+
+from PySide6.QtGui import QColor
+
+
+@dataclass(frozen=True)
+class Theme:
+    paper: str
+    panel: str
+    ink: str
+    muted: str
+    rule: str
+    grid: str
+    curve: str
+    sample: str
+    truth: str
+    ghost: str
+    alert: str
+
+
+LIGHT = Theme(
+    paper="#ffffff",
+    panel="#f3f4f6",
+    ink="#1c2430",
+    muted="#5b6573",
+    rule="#c5cbd3",
+    grid="#eceef1",
+    curve="#0072b2",
+    sample="#d98c00",
+    truth="#008a64",
+    ghost="#b0569a",
+    alert="#c84b00",
+)
+DARK = Theme(
+    paper="#16191e",
+    panel="#22262d",
+    ink="#e6e9ee",
+    muted="#a0a9b6",
+    rule="#48505c",
+    grid="#242931",
+    curve="#56b4e9",
+    sample="#e69f00",
+    truth="#2fc79b",
+    ghost="#dd93c0",
+    alert="#ff8547",
+)
+
+
+def tint(colour: str, opacity: float = 1.0) -> QColor:
+    tinted = QColor(colour)
+    tinted.setAlphaF(opacity)
+    return tinted
+
+
+def blend(first: str, second: str, share: float) -> QColor:
+    """`share` of the way from the first colour to the second."""
+    a, b = QColor(first), QColor(second)
+    pairs = (a.redF(), b.redF()), (a.greenF(), b.greenF()), (a.blueF(), b.blueF())
+    return QColor.fromRgbF(*(start + share * (end - start) for start, end in pairs))
