@@ -71,6 +71,7 @@ def read_options(args: Namespace) -> ReadOptions:
 def apply_model_options(project: Project, args: Namespace) -> Project:
     """Only what was given changes."""
     from blr_gui.io.loading import with_specs
+    from blr_gui.io.posterior_file import read_posterior
 
     project = _with_columns(project, args)
     project = project.with_variables(**{name: True for name in ("log_x", "log_y") if getattr(args, name)})
@@ -85,7 +86,7 @@ def apply_model_options(project: Project, args: Namespace) -> Project:
         "relative_errors": args.relative_errors or None,
     }
     project = project.with_settings(**{name: value for name, value in given.items() if value is not None})
-    return _with_prior(project, args.prior) if args.prior else project
+    return project.with_earlier(read_posterior(args.prior)[0]) if args.prior else project
 
 
 def _with_columns(project: Project, args: Namespace) -> Project:
@@ -102,17 +103,6 @@ def _with_columns(project: Project, args: Namespace) -> Project:
         raise InputError(f"“{project.table.columns[y].name}” can't be both x and y.")
     project = project.with_columns(x, y)
     return project if args.y_error is None else project.with_variables(y_error=find(args.y_error))
-
-
-def _with_prior(project: Project, path: Path) -> Project:
-    from blr_gui.io.posterior_file import read_posterior
-
-    earlier, variables = read_posterior(path)[0], project.variables
-    log_x, log_y = (
-        variables.log_x or any(a.log for a in earlier.x_axes),
-        variables.log_y or earlier.y_axis.log,
-    )
-    return project.with_variables(log_x=log_x, log_y=log_y).with_settings(prior=earlier)
 
 
 def _delimiter(text: str) -> str:

@@ -1,0 +1,76 @@
+"""The projects of the Examples menu."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from blr_gui.core.axis import Axis
+from blr_gui.core.bases import Polynomial
+from blr_gui.core.levels import LEVELS
+from blr_gui.figure.truths import TRUTHS
+from blr_gui.io.resources import RESOURCES
+from blr_gui.project import Display, Project, Range, Settings, Source, View
+from blr_gui.table import Table
+
+Example = tuple[Project, View | None]
+
+
+def _simulated(
+    name: str, span: Range, noise: float, seed: int, settings: Settings, display: Display
+) -> Project:
+    random = np.random.default_rng(seed)
+    x = random.uniform(*span, 20)
+    table = Table.of([Axis("x"), Axis("y")], [x, TRUTHS[name](x) + random.normal(0, noise, len(x))])
+    source = Source(name.title(), credit=f"Simulated, with noise of sd {noise}.", truth=name)
+    return Project(table, settings=settings, display=display, source=source)
+
+
+def quadratic() -> Example:
+    settings = Settings(((Polynomial(2),),), alpha=0.1, beta=25, standardize=False)
+    return _simulated("quadratic", (-3, 3), 0.2, 3, settings, Display(samples=0)), View((-4, 4), (-1, 9))
+
+
+def quadratic_learning() -> Example:
+    project, view = quadratic()
+    hidden = frozenset({"basis", "band", "curve_band", "mean"})
+    return project.with_display(lessons=(3, 5, 10, 20), hidden=hidden), view
+
+
+def sine() -> Example:
+    settings = Settings(((Polynomial(3),),), alpha=0.001, beta=5, standardize=False)
+    display = Display(level=LEVELS["1σ"], samples=5)
+    return _simulated("sine", (0, 1), 0.3, 4, settings, display), View((-0.1, 1.1), (-2, 2))
+
+
+def _published(file: str, name: str, credit: str) -> Example:
+    from blr_gui.io.loading import project_from
+    from blr_gui.io.tables.options import ReadOptions
+    from blr_gui.io.tables.reader import read
+
+    path = RESOURCES / "examples" / file
+    project = project_from(read(path), path, ReadOptions()).with_columns((0,), 1)
+    return replace(project, source=Source(name, credit=f"{credit} Public domain.")), None
+
+
+EXAMPLES: dict[str, Callable[[], Example]] = {
+    "Quadratic": quadratic,
+    "Quadratic, learnt from 3, 5, 10 and 20 points": quadratic_learning,
+    "Sine": sine,
+    "Mauna Loa CO₂": partial(
+        _published,
+        "co2.csv",
+        "Mauna Loa CO₂",
+        "Weekly CO₂ in ppm. Keeling and Whorf (2004), Carbon Dioxide Information Analysis Center.",
+    ),
+    "Flow of the Nile": partial(
+        _published, "nile.csv", "Flow of the Nile", "Yearly volume at Aswan. Cobb (1978), Biometrika 65."
+    ),
+    "Engel's food budgets": partial(
+        _published,
+        "engel.csv",
+        "Engel's food budgets",
+        "Ernst Engel's Belgian households of 1857. Koenker and Bassett (1982), Econometrica 50.",
+    ),
+}
