@@ -1,0 +1,170 @@
+"""Every command as one row of a table, and the menus and toolbar that are made from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QToolBar
+
+from blr_gui.io.examples import EXAMPLES
+from blr_gui.ui import edits, guide, preferences
+from blr_gui.ui.style import THEMES, icon
+
+if TYPE_CHECKING:
+    from blr_gui.ui.window import Window
+
+MENUS = {
+    "&File": "new open recent - reload import - save save_as export - quit",
+    "&Edit": "undo redo - paste copy_image - select_all deselect exclude include include_all fit_range - delete clear",
+    "&View": "draw select pan - fit_view zoom_in zoom_out resample - panels theme",
+    "E&xamples": "",
+    "&Help": "guide about",
+}
+TOOLBAR = "open paste save export - undo redo - draw select pan - fit_view resample clear"
+CONTEXT = "exclude include include_all fit_range delete - fit_view copy_image paste"
+TOOLS = ("draw", "select", "pan")
+
+
+class Command(NamedTuple):
+    text: str
+    help: str
+    run: Callable[[], object]
+    shortcut: str = ""
+    icon: str = ""
+    enabled: Callable[[], object] = lambda: True
+
+
+def commands(window: Window) -> dict[str, Command]:
+    session, files, canvas, history = window.session, window.files, window.canvas, window.session.history
+
+    def selected() -> int:
+        return len(session.selection)
+
+    def resample() -> None:
+        session.edit(session.project.with_display(seed=session.project.display.seed + 1), "Resample")
+
+    def select_all() -> None:
+        session.select(np.arange(len(session.project.table)))
+
+    # fmt: off
+    return {
+        "new": Command("&New", "Start again with an empty canvas.", files.new, "Ctrl+N"),
+        "open": Command("&Open…", "Open a table, a workbook or a project.", files.choose, "Ctrl+O", "open"),
+        "reload": Command("Re&load data", "Read the data file again, and keep the model.",
+                          files.reload, "F5", enabled=lambda: session.project.source.path),
+        "import": Command("&Import settings…", "See and change how the table was read.",
+                          files.import_settings, "Ctrl+I", enabled=lambda: files.source),
+        "save": Command("&Save", "Save the data, model and view as a project.", files.save, "Ctrl+S", "save"),
+        "save_as": Command("Save &as…", "Save the project under another name.", files.save_as, "Ctrl+Shift+S"),
+        "export": Command("&Export…", "Write the fit as a figure, report, workbook or posterior.",
+                          window.exports.choose, "Ctrl+E", "export"),
+        "quit": Command("&Quit", "Close the program.", window.close, "Ctrl+Q"),
+        "undo": Command("&Undo", "Take back the last edit.", history.undo, "Ctrl+Z", "undo", history.canUndo),
+        "redo": Command("&Redo", "Make the edit again.", history.redo, "Ctrl+Shift+Z; Ctrl+Y", "redo", history.canRedo),
+        "paste": Command("&Paste", "Fit cells copied from a spreadsheet.", files.paste, "Ctrl+V", "paste"),
+        "copy_image": Command("&Copy image", "Copy the plot as a picture.", window.exports.copy_image, "Ctrl+Shift+C"),
+        "select_all": Command("Select &all", "Select every point.", select_all, "Ctrl+A"),
+        "deselect": Command("De&select", "Select nothing.",
+                            lambda: session.select(session.selection[:0]), "Esc", enabled=selected),
+        "exclude": Command("E&xclude selected", "Leave these points out of the fit. They stay visible.",
+                           lambda: edits.exclude(session, session.selection), "Ctrl+D", enabled=selected),
+        "include": Command("&Include selected", "Fit these points again.",
+                           lambda: edits.exclude(session, session.selection, False), "Ctrl+Shift+D", enabled=selected),
+        "include_all": Command("I&nclude all", "Fit every point again.", lambda: edits.include_all(session)),
+        "fit_range": Command("&Fit only the selected x range", "Leave out the points to either side.",
+                             lambda: edits.fit_selected_range(session), enabled=lambda: selected() > 1),
+        "delete": Command("&Delete", "Remove the selected points, or the one under the pointer.",
+                          canvas.delete_points, "Del; Backspace"),
+        "clear": Command("C&lear", "Remove all the points.", lambda: edits.clear(session),
+                         icon="clear", enabled=lambda: len(session.project.table)),
+        "draw": Command("&Draw", "Click to add a point, drag to move one, right-click to remove one.",
+                        partial(window.use, "draw"), "Ctrl+1", "draw"),
+        "select": Command("&Select", "Drag a box around points, to exclude or delete them.",
+                          partial(window.use, "select"), "Ctrl+2", "select"),
+        "pan": Command("&Pan", "Drag to move the view, with no risk of moving a point.",
+                       partial(window.use, "pan"), "Ctrl+3", "pan"),
+        "fit_view": Command("&Fit view", "Bring all the fitted points into view.", canvas.fit_view, "Ctrl+0", "fit"),
+        "zoom_in": Command("Zoom &in", "Look closer.", partial(canvas.zoom, 0.8), "Ctrl++; Ctrl+="),
+        "zoom_out": Command("Zoom &out", "See more.", partial(canvas.zoom, 1.25), "Ctrl+-"),
+        "resample": Command("&Resample", "Draw other sample functions.", resample, "Ctrl+R", "resample"),
+        "panels": Command("Show or &hide panels", "Open or fold the tabs below the plot.", window.drawer.toggle, "Ctrl+J"),
+        "guide": Command("&Reading the plot", "A short guide.", lambda: guide.show_guide(window, session.theme), "F1"),
+        "about": Command("&About", "The version, and where its files are.", lambda: guide.show_about(window)),
+    }
+    # fmt: on
+
+
+class Actions:
+    def __init__(self, window: Window) -> None:
+        self.window, self._commands = window, commands(window)
+        self._actions = {key: self._action(command) for key, command in self._commands.items()}
+        tools = QActionGroup(window)
+        for key in TOOLS:
+            tools.addAction(self[key]).setCheckable(True)
+        self._recent = QMenu("Open &recent", window)
+        self._recent.aboutToShow.connect(self._list_recent)
+        self._actions |= {"recent": self._recent.menuAction(), "theme": self._themes().menuAction()}
+        self.menus = {title: window.menuBar().addMenu(title) for title in MENUS}
+        for title, keys in MENUS.items():
+            self._fill(self.menus[title], keys)
+        for title, build in EXAMPLES.items():
+            self.menus["E&xamples"].addAction(title, partial(window.files.open_example, build))
+        self.context = QMenu(window)
+        self._fill(self.context, CONTEXT)
+        self.toolbar = QToolBar("Tools", movable=False, iconSize=QSize(18, 18))
+        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toolbar.toggleViewAction().setVisible(False)
+        self._fill(self.toolbar, TOOLBAR)
+        session = window.session
+        for signal in (session.edited, session.marked, session.history.indexChanged, window.files.renamed):
+            signal.connect(self._enable)
+        self._enable()
+
+    def __getitem__(self, key: str) -> QAction:
+        return self._actions[key]
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(command.text, self.window)
+        action.setShortcuts(QKeySequence.listFromString(command.shortcut))
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(command.help + f" ({keys})" * bool(keys))
+        action.setIconText(command.text.replace("&", "").removesuffix("…"))
+        action.triggered.connect(lambda: command.run())
+        if command.icon:
+            action.setIcon(icon(command.icon))
+            action.setIconVisibleInMenu(False)
+        return action
+
+    def _fill(self, holder: QMenu | QToolBar, keys: str) -> None:
+        for key in keys.split():
+            if key == "-":
+                holder.addSeparator()
+            else:
+                holder.addAction(self[key])
+
+    def _enable(self, *_: object) -> None:
+        for key, command in self._commands.items():
+            self[key].setEnabled(bool(command.enabled()))
+        history = self.window.session.history
+        self["undo"].setText(f"&Undo {history.undoText()[:1].lower()}{history.undoText()[1:]}")
+        self["redo"].setText(f"&Redo {history.redoText()[:1].lower()}{history.redoText()[1:]}")
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in preferences.recent_files():
+            self._recent.addAction(str(path).replace("&", "&&"), partial(self.window.files.open, path))
+        if self._recent.isEmpty():
+            self._recent.addAction("No files yet").setEnabled(False)
+
+    def _themes(self) -> QMenu:
+        menu, group = QMenu("&Theme", self.window), QActionGroup(self.window)
+        for name in THEMES:
+            action = group.addAction(menu.addAction(name, partial(self.window.choose_theme, name)))
+            action.setCheckable(True)
+            action.setChecked(name == preferences.settings().value("theme", "System"))
+        return menu

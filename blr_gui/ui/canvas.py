@@ -1,0 +1,249 @@
+"""The main plot: it draws the session, and turns the mouse into gestures."""
+
+from typing import Literal
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+
+from blr_gui.core.levels import level_name
+from blr_gui.figure.curves import Drawing, draw_fit, trace, whole_view
+from blr_gui.figure.marks import Bars, Dots, Mark, Note
+from blr_gui.figure.plot import Plot
+from blr_gui.figure.points import MOST_DOTS, Scatter, Spots, scatter
+from blr_gui.figure.theme import tint
+from blr_gui.figure.viewport import placed
+from blr_gui.project import Project
+from blr_gui.ui import edits
+from blr_gui.ui.gestures import AddOrPan, Gesture, MoveLimit, MovePoint, Pan, Select
+from blr_gui.ui.session import Session
+from blr_gui.ui.tasks import Lane
+
+Tool = Literal["draw", "select", "pan"]
+
+HINT = "Click to add points, or drop a CSV file here.\nUntil then you see the prior: the curves that are possible."
+CURSORS = {
+    "draw": Qt.CursorShape.CrossCursor,
+    "select": Qt.CursorShape.ArrowCursor,
+    "pan": Qt.CursorShape.OpenHandCursor,
+}
+ARROWS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+
+
+class Canvas(Plot):
+    refused = Signal(str)  # a gesture can't apply, for this reason
+    menu_wanted = Signal(QPointF)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.tool: Tool = "draw"
+        self.selecting, self._scattering = Lane(self), Lane(self)
+        self._drawing = Drawing()
+        self._points: Scatter | None = None
+        self._points_key: object = None
+        self._gesture: Gesture | None = None
+        self._pointer: QPointF | None = None
+        self._framed: Project | None = None
+        self._rest = QTimer(self, singleShot=True, interval=60)
+        self._rest.timeout.connect(self._scatter_in_background)
+        self.setObjectName("canvas")
+        self.setAccessibleName("Plot of the data and the fit")
+        self.setAcceptDrops(False)
+        self.viewport().setAcceptDrops(False)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(360, 200)
+        self.moved.connect(self._draw)
+        session.opened.connect(self._forget)
+        for signal in (session.fitted, session.restyled):
+            signal.connect(self._follow)
+        session.marked.connect(self._draw)
+        self._follow()
+
+    @property
+    def sharpening(self) -> bool:
+        """Whether the picture of a large table is still to come."""
+        return self._rest.isActive() or self._scattering.busy
+
+    def fit_view(self) -> None:
+        self.look_at(whole_view(self.session.shown, self.session.fit))
+
+    def zoom(self, factor: float) -> None:
+        self.look_at(self.view.zoomed(self.view.width / 2, self.view.height / 2, factor, factor))
+
+    def use(self, tool: Tool) -> None:
+        self.tool = tool
+        self.viewport().setCursor(CURSORS[tool])
+
+    def compose(self) -> None:
+        """Put the cached layers together with what follows the pointer."""
+        project, theme = self.session.shown, self.session.theme
+        marks = self._drawing.around(self._points) + (
+            self._gesture.marks() if self._gesture else self._read_out()
+        )
+        if not len(project.table):
+            marks.append(Note(HINT, tint(theme.paper, 0.88), colour=tint(theme.ink)))
+        self.show_marks(marks, "legend" not in project.display.hidden)
+
+    def _forget(self) -> None:
+        self._framed, self._gesture = None, None
+
+    def _follow(self) -> None:
+        """A new fit keeps the view, unless it is of other things."""
+        session, project, before = self.session, self.session.shown, self._framed
+        if not session.arriving:
+            self._framed = project
+        self.set_axes(project.x_axes[project.display.predictor], project.y_axis, session.theme)
+        if session.arriving or (before and _subject(before) == _subject(project)):
+            self._draw()
+            return
+        self._points = None
+        whole = whole_view(project, session.fit)
+        self.look_at(
+            whole.with_view(session.view, self.x_axis, self.y_axis) if session.view and not before else whole
+        )
+
+    def _draw(self) -> None:
+        session, project, fit = self.session, self.session.shown, self.session.fit
+        if not session.arriving:
+            session.view = self.view.to_view(self.x_axis, self.y_axis)
+        self._drawing = draw_fit(fit, self.view, session.theme) if fit else Drawing()
+        several = len(project.variables.x) > 1
+        key = project.table, project.variables, project.settings.first_rows, self.view, session.theme
+        key += (fit if several else None, id(session.selection), id(session.suspects))  # type: ignore[assignment]
+        if key != self._points_key or not self._points:
+            self._points_key = key
+            if len(project.table) <= MOST_DOTS:
+                self._rest.stop()
+                self._scattering.cancel()
+                self._points = scatter(
+                    project, fit, self.view, session.theme, session.selection, session.suspects
+                )
+            else:
+                self._rest.start(60 if self._points else 0)
+        self.compose()
+
+    def _scatter_in_background(self) -> None:
+        session = self.session
+        arguments = session.shown, session.fit, self.view, session.theme, session.selection, session.suspects
+
+        def done(points: Scatter) -> None:
+            self._points = points
+            self.compose()
+
+        self._scattering.submit(lambda: scatter(*arguments), done, lambda error: None)
+
+    def _read_out(self) -> list[Mark]:
+        fit, theme = self.session.fit, self.session.theme
+        if not fit or not self._pointer or not self._inside(self._pointer):
+            return []
+        x = np.array([self.view.at(self._pointer.x(), 0)[0]])
+        x = np.clip(np.round(x), 0, len(self.x_axis.levels) - 1) if self.x_axis.levels else x
+        level = fit.project.display.level
+        _, _, mean, margin, _ = trace(fit.section(), x, level)
+        view, y_axis = self.view, self.y_axis
+        at = self.x_axis.format_near(self.x_axis.outward(x).item(), (view.x[1] - view.x[0]) / view.width)
+        step = min((view.y[1] - view.y[0]) / view.height, margin.item() / 5)
+        centre, low, high = (
+            y_axis.format_near(y_axis.outward(y).item(), step) for y in (mean, mean - margin, mean + margin)
+        )
+        text = f"x {at}     {'median' if y_axis.log else 'mean'} {centre}     {level_name(level)}  {low} to {high}"
+        corner = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
+        return [
+            Bars(x, mean - margin, mean + margin, colour=tint(theme.curve)),
+            Dots(x, mean, 6, colour=tint(theme.curve)),
+            Note(text, tint(theme.panel, 0.92), corner, colour=tint(theme.ink)),
+        ]
+
+    def _inside(self, at: QPointF) -> bool:
+        return 0 <= at.x() <= self.view.width and 0 <= at.y() <= self.view.height
+
+    def _point_at(self, at: QPointF) -> Spots | None:
+        """Not from a picture whose rows have been renumbered since."""
+        points, project = self._points, self.session.project
+        if (
+            not points
+            or len(points.project.table) != len(project.table)
+            or "points" in project.display.hidden
+        ):
+            return None
+        return points.nearest(self.view, at.x(), at.y())
+
+    def _limit_opposite(self, at: QPointF) -> float | None:
+        """If the pointer is on one limit of the area, the other."""
+        if limits := self.session.project.display.limits:
+            distance = np.abs(self.view.across(placed(np.array(limits), self.x_axis)) - at.x())
+            return limits[1 - int(distance.argmin())] if distance.min() <= 5 else None
+        return None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at, button = event.position() - self.origin, event.button()
+        if self._gesture or self.session.arriving:
+            return
+        spot = self._point_at(at) if self._inside(at) else None
+        if button == Qt.MouseButton.RightButton:
+            if spot and self.tool == "draw":
+                edits.delete(self.session, spot.row)
+            else:
+                self.menu_wanted.emit(event.globalPosition())
+        elif button != Qt.MouseButton.LeftButton or self.tool == "pan" or not self._inside(at):
+            self._gesture = Pan(self, at)
+        elif (other := self._limit_opposite(at)) is not None:
+            self._gesture = MoveLimit(self, at, other)
+        elif self.tool == "select" or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._gesture = Select(self, at, spot, adding=bool(event.modifiers()))
+        else:
+            self._gesture = MovePoint(self, at, spot) if spot else AddOrPan(self, at)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer = at = event.position() - self.origin
+        if self._gesture:
+            self._gesture.move(at)
+            return
+        cursor = CURSORS[self.tool]
+        if self.tool != "pan" and self._limit_opposite(at) is not None:
+            cursor = Qt.CursorShape.SplitHCursor
+        elif self.tool == "draw" and self._points and not self._points.dense and self._point_at(at):
+            cursor = Qt.CursorShape.SizeAllCursor
+        self.viewport().setCursor(cursor)
+        self.compose()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        gesture, self._gesture = self._gesture, None
+        if gesture:
+            gesture.release()
+            self.compose()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Over an axis, only that axis zooms."""
+        at, factor = event.position() - self.origin, 0.85 ** (event.angleDelta().y() / 120)
+        x_factor, y_factor = (factor if at.x() >= 0 else 1), (factor if at.y() <= self.view.height else 1)
+        self.look_at(self.view.zoomed(at.x(), at.y(), x_factor, y_factor))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        self.compose()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if step := ARROWS.get(Qt.Key(event.key())):
+            self.look_at(self.view.panned(40 * step[0], 40 * step[1]))
+        else:
+            event.ignore()
+
+    def delete_points(self) -> None:
+        """The selected ones or, with none selected, the one under the pointer."""
+        spot = self._point_at(self._pointer) if self._pointer else None
+        if not self._gesture:
+            edits.delete(
+                self.session, spot.row if spot and not len(self.session.selection) else self.session.selection
+            )
+
+
+def _subject(project: Project) -> object:
+    """What the view depends on."""
+    display, variables = project.display, project.variables
+    axes = [(axis.name, axis.log) for axis in (*project.x_axes, project.y_axis)]
+    return axes, variables.x, variables.y, display.predictor, display.horizon, id(project.source)

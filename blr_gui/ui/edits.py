@@ -1,0 +1,59 @@
+"""Edits of the data that the menus, the canvas and the panels share."""
+
+from dataclasses import replace
+
+from blr_gui.core.arrays import Array
+from blr_gui.table import Table
+from blr_gui.ui.session import Session, blank_project
+
+
+def delete(session: Session, rows: Array) -> None:
+    if len(rows):
+        session.edit(session.project.with_table(session.project.table.without(rows)), _named("Delete", rows))
+
+
+def exclude(session: Session, rows: Array, excluded: bool = True) -> None:
+    if len(rows):
+        table = session.project.table.excluding(rows, excluded)
+        session.edit(session.project.with_table(table), _named("Exclude" if excluded else "Include", rows))
+
+
+def include_all(session: Session) -> None:
+    project = session.project
+    if project.variables.x_range or any(block.excluded.any() for block in project.table.blocks):
+        session.edit(
+            project.with_table(project.table.including_all()).with_variables(x_range=None), "Include all"
+        )
+
+
+def fit_selected_range(session: Session) -> None:
+    project = session.project
+    x = project.table.take(session.selection, project.variables.x[0])
+    if len(x := x[x == x]):
+        session.edit(project.with_variables(x_range=(float(x.min()), float(x.max()))), "Fit a range of x")
+
+
+def clear(session: Session) -> None:
+    """No points, on the canvas as it is. The model stays, unless it is one that can't be drawn on."""
+    project = session.project
+    if why_not_drawable(session):
+        session.edit(replace(blank_project(), source=replace(project.source, report=(), credit="")), "Clear")
+    elif len(project.table):
+        emptied = project.with_table(Table(project.table.columns)).with_variables(x_range=None)
+        session.edit(emptied.with_settings(frame=session.view, first_rows=None), "Clear")
+
+
+def why_not_drawable(session: Session) -> str:
+    """Why a place on the canvas doesn't make a row, if it doesn't."""
+    project = session.project
+    if len(project.variables.x) > 1:
+        return "With several predictors the canvas shows partial residuals, so edit points in the Data tab."
+    if project.x_axes[0].kind == "text" or project.y_axis.kind != "number":
+        return "Points can be drawn only where x is numbers or dates and y is numbers. Edit them in the Data tab."
+    return "x and y are the same column, so points can't be drawn." * (
+        project.variables.x[0] == project.variables.y
+    )
+
+
+def _named(verb: str, rows: Array) -> str:
+    return f"{verb} point" if len(rows) == 1 else f"{verb} {len(rows):,} points"

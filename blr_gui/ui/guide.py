@@ -1,0 +1,86 @@
+"""The built-in guide to reading the plot."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QTextBrowser, QWidget
+
+from blr_gui import __version__
+from blr_gui.figure.theme import Theme, blend
+from blr_gui.ui.dialog import Dialog
+from blr_gui.ui.preferences import NAME, own_folder
+
+GESTURES = {
+    "Click": "adds a point",
+    "Drag a point": "moves it",
+    "Right-click a point": "removes it, as does Delete",
+    "Shift and drag": "selects points, to exclude or delete them",
+    "Drag the background": "pans",
+    "Wheel": "zooms; over an axis, that axis alone",
+}
+
+
+def _layers(theme: Theme) -> list[tuple[str, str, str]]:
+    def wash(colour: str, share: float) -> str:
+        return blend(theme.paper, colour, share).name()
+
+    return [
+        (theme.curve, "Mean", "The best estimate of the curve behind the points."),
+        (wash(theme.curve, 0.4), "Inner band", "Where the true curve lies. More points make it narrower."),
+        (
+            wash(theme.curve, 0.16),
+            "Outer band",
+            "Where the next point will fall. At 2σ it holds about 95 in 100.",
+        ),
+        (
+            theme.sample,
+            "Samples",
+            "Whole curves that agree with the data. Where they fan out, little is known.",
+        ),
+        (
+            wash(theme.muted, 0.15),
+            "Shade",
+            "Beyond the data. The band there rests on the model's assumptions.",
+        ),
+        (
+            theme.alert,
+            "Ring",
+            "A suspected outlier. It is fitted until you exclude it; then it turns hollow.",
+        ),
+    ]
+
+
+def show_guide(parent: QWidget, theme: Theme) -> None:
+    layers = "".join(
+        f"<tr><td width=26 bgcolor={colour}></td><td><b>{name}</b></td><td>{meaning}</td></tr>"
+        for colour, name, meaning in _layers(theme)
+    )
+    gestures = "".join(
+        f"<tr><td><b>{gesture}</b></td><td>{effect}</td></tr>" for gesture, effect in GESTURES.items()
+    )
+    text = QTextBrowser()
+    text.setAccessibleName("Guide")
+    text.document().setDocumentMargin(14)
+    text.setHtml(
+        f"<h3>Reading the plot</h3><table cellspacing=5 cellpadding=2>{layers}</table>"
+        "<h3>The settings</h3><p>You need not touch any. The <b>basis</b> is the family of curves, <b>α</b> says "
+        "how firmly the curve is held flat, and <b>β</b> how precise the points are. All three are learnt from "
+        "the data until you move them. Of two fits to the same points, the one with the higher <b>log evidence</b> "
+        f"is the better explanation.</p><h3>The mouse</h3><table cellspacing=3 cellpadding=1>{gestures}</table>"
+    )
+    dialog = Dialog(parent, "Guide")
+    dialog.arrange(text)
+    dialog.resize(680, 570)
+    dialog.show()
+
+
+def show_about(parent: QWidget) -> None:
+    text = (
+        f"{NAME} {__version__}\nBayesian linear regression, live.\n\n"
+        "Built on Qt and PySide6 (LGPL), pyqtgraph, NumPy, SciPy and pandas.\n"
+        f"It makes no network calls. Its settings, autosaves and log are in {own_folder()}"
+    )
+    box = QMessageBox(
+        QMessageBox.Icon.NoIcon, f"About {NAME}", text, QMessageBox.StandardButton.Close, parent
+    )
+    box.setIconPixmap(parent.windowIcon().pixmap(64))
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()

@@ -1,0 +1,126 @@
+"""The strip beneath the canvas: problems and notices in plain words, each with the action that mends it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
+
+from blr_gui.ui import edits
+from blr_gui.ui.session import Session
+from blr_gui.ui.style import ALERT, MUTED, icon
+from blr_gui.ui.widgets import Label, button, column, holding, row
+
+MOST_LINES = 3
+
+
+class Line(NamedTuple):
+    text: str
+    actions: Sequence[tuple[str, Callable[[], object]]] = ()
+    kind: str = "info"  # or "warning", or "hint"
+
+
+class Notices(QFrame):
+    """It is always at least a line high, so that the canvas doesn't jump while the first points are clicked."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.lines: list[Line] = []
+        self._posted: dict[str, Line] = {}
+        self._of_fit: list[Line] = []
+        self._rows: list[QWidget] = []
+        self._hint, self._all, self._shown = "", False, object()
+        self._column = column()
+        self._column.setContentsMargins(10, 3, 8, 3)
+        self._column.setSpacing(0)
+        self.setLayout(self._column)
+        self.setAccessibleName("Notices")
+        session.fitted.connect(self._follow_fit)
+        session.marked.connect(self._rebuild)
+        session.restyled.connect(lambda: self._rebuild(force=True))
+        session.edited.connect(lambda: self.post("refusal", None))
+
+    def hint(self, text: str) -> None:
+        """Shown while there is nothing else to say."""
+        self._hint = text
+        self._rebuild()
+
+    def post(self, key: str, line: Line | None) -> None:
+        """A notice that is not about the fit. It stays until None is posted under its key."""
+        if self._posted.pop(key, None) or line:
+            self._posted |= {key: line} if line else {}
+            self._rebuild()
+
+    def _follow_fit(self) -> None:
+        session, fit = self.session, self.session.fit
+        if fit and fit.held:
+            return
+        self._of_fit = [] if fit else [Line(session.problem, self._ways_out(), "warning")]
+        for notice in fit.notices if fit else ():
+            remedy = notice.remedy
+            actions = [(remedy.label, partial(self._apply, remedy.label, remedy.apply))] if remedy else []
+            if notice.name != "no_points" or len(session.project.table):
+                self._of_fit.append(Line(notice.text, actions))
+        self._rebuild()
+
+    def _ways_out(self) -> list[tuple[str, Callable[[], object]]]:
+        session = self.session
+        if "cancelled" in session.problem:
+            return [("Fit again", session.refit)]
+        return [("Undo", session.history.undo)] * session.history.canUndo()
+
+    def _apply(self, label: str, change: Callable) -> None:  # type: ignore[type-arg]
+        self.session.edit(change(self.session.project), label)
+
+    def _of_points(self) -> list[Line]:
+        session, lines = self.session, []
+        if count := len(session.selection):
+            actions = [
+                ("Exclude", lambda: edits.exclude(session, session.selection)),
+                ("Include", lambda: edits.exclude(session, session.selection, False)),
+                ("Delete", lambda: edits.delete(session, session.selection)),
+                *[("Fit only this x range", lambda: edits.fit_selected_range(session))] * (count > 1),
+                ("Deselect", lambda: session.select(session.selection[:0])),
+            ]
+            lines.append(Line(f"{count:,} selected.", actions))
+        if count := len(session.suspects):
+            text = "1 point looks like an outlier" if count == 1 else f"{count:,} points look like outliers"
+            exclude = (
+                "Exclude it" if count == 1 else "Exclude them",
+                lambda: edits.exclude(session, session.suspects),
+            )
+            lines.append(Line(f"{text}, ringed on the plot and still fitted.", [exclude]))
+        return lines
+
+    def _rebuild(self, force: bool = False) -> None:
+        lines = [*self._posted.values(), *self._of_points(), *self._of_fit]
+        self.lines = lines = sorted(lines, key=lambda line: line.kind != "warning")
+        if len(lines) > MOST_LINES and not self._all:
+            more = Line(f"{len(lines) - MOST_LINES + 1} more notices.", [("Show all", self._show_all)])
+            lines = [*lines[: MOST_LINES - 1], more]
+        self._all &= len(lines) > MOST_LINES
+        lines = lines or [Line(self._hint, kind="hint")]
+        words = [(line.text, [label for label, _ in line.actions]) for line in lines]
+        if words != self._shown or force:
+            self._shown = words
+            for old in self._rows:
+                old.hide()
+                old.deleteLater()
+            self._rows = [self._row(line) for line in lines]
+            for new in self._rows:
+                self._column.addWidget(new)
+                new.show()
+
+    def _show_all(self) -> None:
+        self._all = True
+        self._rebuild()
+
+    def _row(self, line: Line) -> QWidget:
+        picture, text = QLabel(), Label(line.text, muted=line.kind == "hint", wrap=True)
+        if line.kind != "hint":
+            picture.setPixmap(icon(line.kind, ALERT if line.kind == "warning" else MUTED).pixmap(16))
+        buttons = [button(label, f"{label}. {line.text}", action) for label, action in line.actions]
+        made = holding(row(picture, text, *buttons, stretches=(0, 1)))
+        made.setMinimumHeight(self.fontMetrics().height() + 14)
+        return made

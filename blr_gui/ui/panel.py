@@ -1,0 +1,125 @@
+"""What the panels share: they do nothing while hidden, and work out their results off the main thread."""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QLayout, QWidget
+
+from blr_gui.analysis.fit import Fit
+from blr_gui.core.arrays import Array
+from blr_gui.core.axis import Axis
+from blr_gui.core.errors import InputError
+from blr_gui.figure.marks import Mark
+from blr_gui.figure.plot import Plot
+from blr_gui.figure.viewport import Viewport, padded
+from blr_gui.ui.session import Session
+from blr_gui.ui.tasks import Lane
+from blr_gui.ui.widgets import Label, column, explain
+
+T = TypeVar("T")
+
+INTERVAL = 150  # ms between refreshes during a drag, which leaves the frames to the canvas
+CONTROLS = 250  # the width of a panel's column of controls
+
+
+class Panel(QWidget, Generic[T]):
+    live = True  # whether it follows a drag, or waits for its end
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.working = session, Lane(self)
+        self.message = Label(muted=True, wrap=True)
+        self.results: Sequence[QWidget] = ()
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._start)
+        for signal in (session.fitted, session.restyled):
+            signal.connect(self.refresh)
+
+    def job(self, fit: Fit) -> Callable[[], T]:
+        """Read the controls now, and return the work to do. Either may raise InputError."""
+        raise NotImplementedError
+
+    def present(self, fit: Fit, result: T) -> None:
+        raise NotImplementedError
+
+    def arrange(self, layout: QLayout, *results: QWidget) -> None:
+        """`results` are emptied while there are none to show."""
+        self.results = results
+        whole = column(layout, self.message, stretches=(1, 0))
+        whole.setContentsMargins(8, 6, 8, 6)
+        self.setLayout(whole)
+        self.message.hide()
+
+    @property
+    def busy(self) -> bool:
+        return self._timer.isActive() or self.working.busy
+
+    def refresh(self) -> None:
+        if self.isVisible() and not self._timer.isActive():
+            self._timer.start(INTERVAL if self.session.gesture else 0)
+
+    def say(self, text: str) -> None:
+        self.message.setText(text)
+        self.message.setVisible(bool(text))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._timer.stop()
+        self.working.cancel()
+
+    def _start(self) -> None:
+        fit = self.session.fit
+        if fit and fit.held and not self.live:
+            return
+        try:
+            if not fit:
+                raise InputError("There is no fit.")
+            job = self.job(fit)
+        except InputError as error:
+            self.working.cancel()
+            self._refuse(error)
+        else:
+            self.working.submit(
+                job, lambda result: self._done(fit, result), self._refuse, "Working", 0, not fit.held
+            )
+
+    def _done(self, fit: Fit, result: T) -> None:
+        self.say("")
+        self.present(fit, result)
+
+    def _refuse(self, error: InputError) -> None:
+        self.say(str(error))
+        for widget in self.results:
+            widget.clear()  # type: ignore[attr-defined]
+
+
+class Chart(Plot):
+    """A small plot that frames itself."""
+
+    def __init__(self, session: Session, name: str, help: str) -> None:
+        super().__init__()
+        self.session = session
+        explain(self, name, help)
+        self.setMinimumSize(170, 120)
+        self.clear()
+
+    def clear(self) -> None:
+        self.set_axes(Axis(""), Axis(""), self.session.theme)
+        self.show_marks([])
+
+    def draw(
+        self, x_axis: Axis, y_axis: Axis, marks: Sequence[Mark], x: Array, *y: Array, margin: float = 0.05
+    ) -> None:
+        """Framed around these x and y."""
+        self.set_axes(x_axis, y_axis, self.session.theme)
+        self.show_marks(marks)
+        self.look_at(Viewport(padded(x, margin=margin), padded(*y, margin=margin)))
+
+
+def need_points(fit: Fit, count: int) -> None:
+    if fit.model.count < count:
+        raise InputError(f"This needs at least {count} points.")

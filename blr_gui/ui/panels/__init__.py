@@ -1,0 +1,1 @@
+"""The tabs beneath the canvas. Each knows the Session, and none knows another."""

@@ -1,0 +1,137 @@
+"""Feed the points in one by one, and see the band shrink."""
+
+import math
+import re
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent
+
+from blr_gui.analysis.conditioning import build_model
+from blr_gui.analysis.fit import Fit
+from blr_gui.core.arrays import Array
+from blr_gui.core.axis import Axis
+from blr_gui.core.errors import InputError
+from blr_gui.figure.curves import grid, trace
+from blr_gui.figure.marks import Dots, Lines
+from blr_gui.figure.theme import tint
+from blr_gui.ui.panel import Chart, Panel, need_points
+from blr_gui.ui.session import Session
+from blr_gui.ui.style import icon
+from blr_gui.ui.widgets import Caption, Entry, Label, Slider, Switch, button, column, holding, row
+
+STEP = 220  # ms
+MOST_STEPS = 60
+MOST_OVERLAYS = 8
+
+
+class Tab(Panel[Array]):
+    live = False
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._counts: tuple[int, ...] = (3, 5, 10, 20)
+        self._total = 0
+        self._player = QTimer(self, interval=STEP)
+        self._player.timeout.connect(self._step)
+        self.play = button("Play", "Feed the points in, in the order of the table.", self._toggle)
+        self.play.setIcon(icon("play"))
+        self.slider = Slider("Points used", "How many of the first points are fitted.", session, self._feed)
+        self.used = Caption("Points used", muted=False)
+        self.overlay = Switch(
+            "Overlay the fits to the first", "Draw these fits together, each with its band.", self._overlay
+        )
+        self.counts = Entry(
+            "Counts to overlay", "Numbers of points, such as 3, 5, 10, 20.", self._type_counts
+        )
+        about = "Each point narrows the posterior, which then serves as the prior for the next."
+        self.chart = Chart(
+            session, "Width of the band", "The inner band's mean half-width as the points come in."
+        )
+        controls = column(
+            row(self.play, self.slider),
+            self.used,
+            row(self.overlay, self.counts),
+            Label(about, True, True),
+            None,
+        )
+        self.arrange(row(holding(controls, 400), self.chart), self.chart)
+        session.fitted.connect(self._follow)
+
+    def job(self, fit: Fit) -> Callable[[], Array]:
+        self._follow()
+        if fit.project.settings.first_rows is None:
+            need_points(fit, 2)
+        return lambda: _band_widths(fit)
+
+    def present(self, fit: Fit, widths: Array) -> None:
+        count, width, hue = *np.log(widths), self.session.theme.curve
+        marks = [Lines(count, width, colour=tint(hue)), Dots(count, width, 5, colour=tint(hue))]
+        self.chart.draw(Axis("Points", log=True), Axis("Band", log=True), marks, count, width)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if self._player.isActive():
+            self._toggle()
+
+    def _follow(self) -> None:
+        project, fit = self.session.project, self.session.fit
+        if self.isVisible():
+            self._total = fit.data.sample.count if fit else self._total
+            used = self._total if project.settings.first_rows is None else project.settings.first_rows
+            self.slider.show_value(used, (0, self._total))
+            self.used.show_value(f"Fitted to the first {min(used, self._total):,} of {self._total:,} points")
+            self._counts = project.display.lessons or self._counts
+            self.counts.show_value(", ".join(map(str, self._counts)))
+            self.overlay.show_value(bool(project.display.lessons))
+
+    def _feed(self, count: int) -> None:
+        self.session.edit(
+            self.session.project.with_settings(first_rows=count if count < self._total else None),
+            "Feed points",
+        )
+
+    def _toggle(self) -> None:
+        playing = not self._player.isActive()
+        self.play.setText("Pause" if playing else "Play")
+        self.play.setIcon(icon("pause" if playing else "play"))
+        if playing:
+            self.session.begin_gesture()
+            self._feed(self.session.project.settings.first_rows or 0)
+            self._player.start()
+        else:
+            self._player.stop()
+            self.session.end_gesture()
+
+    def _step(self) -> None:
+        """One point at a time; in a long table, by a growing share."""
+        used = self.session.project.settings.first_rows
+        if used is None:
+            self._toggle()
+        else:
+            growth = 1 if self._total <= MOST_STEPS else self._total ** (1 / MOST_STEPS)
+            self._feed(max(used + 1, math.floor(used * growth)))
+
+    def _overlay(self, shown: bool) -> None:
+        self.session.edit(self.session.project.with_display(lessons=self._counts * shown), "Overlay fits")
+
+    def _type_counts(self, text: str) -> None:
+        words = re.split(r"[\s,;]+", text.strip(",; "))
+        if len(words) > MOST_OVERLAYS or not all(re.fullmatch(r"[0-9]{1,9}", word) for word in words):
+            raise InputError(f"Give up to {MOST_OVERLAYS} whole numbers, such as 3, 5, 10, 20.")
+        self._counts = tuple(map(int, words))
+        self._overlay(True)
+
+
+def _band_widths(fit: Fit) -> Array:
+    """(2, counts): numbers of points, and the inner band's mean half-width over the domain."""
+    domain, widths = fit.model.domain(fit.project.display.predictor), []
+    for count in np.unique(np.geomspace(1, max(fit.data.sample.count, 1), 16).round().astype(int)).tolist():
+        try:
+            section = fit.section(build_model(fit.project, fit.data, fit.structure, count))
+        except InputError:  # too few for the flat prior
+            continue
+        curve = trace(section, grid(section, (domain.low, domain.high)), fit.project.display.level)
+        widths.append((count, max(curve.curve_margin.mean(), 1e-300)))
+    return np.reshape(widths, (-1, 2)).T

@@ -1,0 +1,131 @@
+"""y at any x: typed, pasted, or a whole table from a file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QFileDialog
+
+from blr_gui.analysis.fit import Fit
+from blr_gui.analysis.notices import counted
+from blr_gui.core.arrays import Array
+from blr_gui.core.axis import Axis
+from blr_gui.core.errors import InputError
+from blr_gui.core.levels import level_name
+from blr_gui.figure.ticks import ticks
+from blr_gui.io.atomic import replacing
+from blr_gui.io.frames import to_predictors
+from blr_gui.io.tables.reader import Reading, read
+from blr_gui.ui.files import OPENABLE, choose_target
+from blr_gui.ui.grid import Column, Grid, write_cells
+from blr_gui.ui.panel import CONTROLS, Panel
+from blr_gui.ui.preferences import last_folder
+from blr_gui.ui.session import Session
+from blr_gui.ui.tasks import Lane
+from blr_gui.ui.values import read_rows, read_value
+from blr_gui.ui.widgets import Entry, TextBox, button, column, holding, row, warn
+
+
+class Tab(Panel[tuple[list[Column], int]]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.files = Lane(self)
+        self._imported: tuple[Path, Reading] | None = None
+        self.input = TextBox("x values", "Type or paste x, a row on each line.", self._typed)
+        self.threshold = Entry(
+            "Threshold", "Also give the chance of a new y above this.", lambda _: self.refresh(), "optional"
+        )
+        self.grid = Grid(
+            "Predictions", "The mean, the interval for a new observation, and that for the curve."
+        )
+        load = button("Import…", "Take x from a file, whose columns are matched by name.", self._choose)
+        save = button("Save…", "Write the whole table as CSV.", self._save)
+        controls = column(
+            self.input, row("Chance above", self.threshold), row(load, self.grid.copy_button(), save)
+        )
+        self.arrange(row(holding(controls, CONTROLS + 10), self.grid), self.grid)
+        session.opened.connect(self.input.clear)
+
+    def job(self, fit: Fit) -> Callable[[], tuple[list[Column], int]]:
+        model, text, imported = fit.model, self.input.toPlainText(), self._imported
+        names = ", ".join(axis.name for axis in model.x_axes)
+        self.input.setPlaceholderText(
+            f"From {imported[0].name}" if imported else f"Type or paste {names}: a row on each line"
+        )
+        limit = read_value(self.threshold.text(), model.y_axis) if self.threshold.text().strip() else None
+
+        def work() -> tuple[list[Column], int]:
+            x = to_predictors(imported[1].frame, model) if imported else read_rows(text, model.x_axes)
+            x = x if len(x) or imported else _across_the_data(fit)
+            return _table(fit, x, limit)
+
+        return work
+
+    def present(self, fit: Fit, result: tuple[list[Column], int]) -> None:
+        columns, far = result
+        self.grid.show_columns(columns)
+        doubts = self._imported[1].doubts if self._imported else ()
+        warning = [f"{counted(far, 'row')} far from the data: the model's assumptions decide there."] * bool(
+            far
+        )
+        self.say(" ".join([*doubts, *warning]))
+
+    def use_file(self, path: Path) -> None:
+        def done(reading: Reading) -> None:
+            self.input.clear()
+            self._imported = path, reading
+            self.refresh()
+
+        self.files.submit(lambda: read(path), done, self._warn, "Reading")
+
+    def _typed(self) -> None:
+        self._imported = None
+        self.refresh()
+
+    def _choose(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Predict for a table", last_folder(), OPENABLE)[0]:
+            self.use_file(Path(name))
+
+    def _save(self) -> None:
+        columns, source = self.grid.table.columns, self.session.project.source.path
+
+        def work(path: Path) -> None:
+            if path.resolve() in (Path(source or ""), self._imported and self._imported[0].resolve()):
+                raise InputError(f"{path.name} is a file that the data came from: choose another name.")
+            with replacing(path) as file:
+                write_cells(file, columns)
+
+        if columns and (path := choose_target(self, "Save predictions", "predictions", ".csv", "CSV")):
+            self.files.submit(
+                lambda: work(path), lambda _: self.say(f"Saved {path.name}."), self._warn, "Saving"
+            )
+
+    def _warn(self, error: InputError) -> None:
+        warn(self, error)
+
+
+def _across_the_data(fit: Fit) -> Array:
+    """Something to see before anything is typed."""
+    section, extent = fit.section(), fit.model.extent
+    domain = fit.model.domain(section.column)
+    low, high = extent.low[section.column], extent.high[section.column]
+    along = [x for x, _ in ticks(section.axis, (low, high) if high > low else (domain.low, domain.high), 12)]
+    return section.user_rows(section.axis.outward(np.array(along)))
+
+
+def _table(fit: Fit, x: Array, threshold: float | None) -> tuple[list[Column], int]:
+    model, level = fit.model, fit.project.display.level
+    predicted, far, name = model.predict(x, level), model.far_from_data(x), level_name(level)
+    titles = {
+        "mean": "Median" if model.y_axis.log else "Mean",
+        "lower": f"New y from ({name})",
+        "upper": "New y to",
+        "curve_lower": "Curve from",
+        "curve_upper": "Curve to",
+    }
+    inputs = [Column(axis.name, values, axis, 10) for axis, values in zip(model.x_axes, x.T, strict=True)]
+    answers = [Column(title, predicted[key]) for key, title in titles.items()]
+    if threshold is not None:
+        answers.append(Column(f"P(y > {threshold:g})", model.exceedance(x, threshold), digits=3))
+    answers.append(Column("Note", far.astype(float), Axis("", "text", ("", "far from data"))))
+    return inputs + answers if len(inputs) < 3 else answers + inputs, int(far.sum())

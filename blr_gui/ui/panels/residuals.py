@@ -1,0 +1,73 @@
+"""Checks of the fit: residuals along x, their distribution, and leave-one-out figures."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import special
+
+from blr_gui.analysis.fit import Fit
+from blr_gui.analysis.residuals import Residuals, find_residuals
+from blr_gui.core.axis import Axis
+from blr_gui.core.levels import level_name
+from blr_gui.figure.marks import Dots, Lines
+from blr_gui.figure.theme import tint
+from blr_gui.ui import edits
+from blr_gui.ui.grid import Column, Grid
+from blr_gui.ui.panel import CONTROLS, Chart, Panel, need_points
+from blr_gui.ui.session import Session
+from blr_gui.ui.widgets import button, column, holding, row
+
+
+class Tab(Panel[Residuals]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.along = Chart(session, "Residuals against x", "A good fit leaves no pattern here.")
+        self.quantiles = Chart(session, "Q-Q plot", "If the noise is normal, the points follow the line.")
+        self.grid = Grid("Figures", "Leave-one-out (LOO) figures predict each point from all the others.")
+        self.grid.horizontalHeader().hide()
+        self.exclude = button(
+            "Exclude outliers",
+            "Leave the ringed points out of the fit.",
+            lambda: edits.exclude(session, session.suspects),
+        )
+        figures = holding(column(self.grid, row(self.exclude, self.grid.copy_button())), CONTROLS)
+        parts = self.along, self.quantiles, self.grid
+        self.arrange(row(self.along, self.quantiles, figures, stretches=(5, 3, 0)), *parts)
+
+    def job(self, fit: Fit) -> Callable[[], Residuals]:
+        self.exclude.setEnabled(bool(len(self.session.suspects)))
+        need_points(fit, 3)
+        return lambda: find_residuals(fit.data, fit.model, fit.project.display.level, thinned=fit.held)
+
+    def present(self, fit: Fit, result: Residuals) -> None:
+        theme, display, kept, outliers = self.session.theme, fit.project.display, result.kept, result.outliers
+        if not fit.held:
+            self.session.suspect(fit, outliers.row)
+        self.exclude.setEnabled(bool(len(self.session.suspects)))
+        size, ink = (5.0, tint(theme.ink, 0.8)) if len(kept.row) < 400 else (3.0, tint(theme.ink, 0.5))
+        x, ringed = kept.x[:, display.predictor], outliers.only(slice(500))
+        marks = [
+            Lines(np.array([x.min(), x.max()]), np.zeros(2), colour=tint(theme.curve)),
+            Dots(x, kept.residual, size, colour=ink),
+            Dots(ringed.x[:, display.predictor], ringed.residual, 11, hollow=True, colour=tint(theme.alert)),
+        ]
+        residual = Axis("Residual" + " of log y" * fit.model.y_axis.log)
+        self.along.draw(fit.section().axis, residual, marks, x, kept.residual, ringed.residual, margin=0.07)
+        scores = np.sort(kept.score)
+        expected = special.ndtri((np.arange(len(scores)) + 0.5) / len(scores))
+        marks = [
+            Lines(expected, expected, colour=tint(theme.curve)),
+            Dots(expected, scores, size, colour=ink),
+        ]
+        self.quantiles.draw(
+            Axis("Normal quantile"), Axis("Residual in sigmas"), marks, expected, scores, expected
+        )
+        figures = {
+            "RMSE": f"{result.rmse:.4g}",
+            "LOO RMSE": f"{result.loo_rmse:.4g}",
+            f"LOO {level_name(display.level)} coverage": f"{result.loo_coverage:.1%}",
+            "Suspected outliers": f"{len(outliers.row):,}",
+        }
+        self.grid.show_columns(
+            [Column("Figure", list(figures), None), Column("Value", [*figures.values()], None, right=True)]
+        )

@@ -1,0 +1,127 @@
+"""Autosave, and its recovery after a crash. A lock beside each autosave tells whether its window still lives."""
+
+import uuid
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from blr_gui.core.errors import InputError
+from blr_gui.project import Project, View
+from blr_gui.ui.files import Files
+from blr_gui.ui.notices import Line, Notices
+from blr_gui.ui.preferences import own_folder
+from blr_gui.ui.tasks import Lane
+from blr_gui.ui.widgets import warn
+
+DELAY = 1000  # ms after an edit
+ROWS_A_MILLISECOND = 500  # a large table waits longer, since each autosave writes it whole
+
+
+class Recovery(QObject):
+    def __init__(self, files: Files, notices: Notices) -> None:
+        super().__init__(files)
+        self.files, self.session, self.notices = files, files.session, notices
+        self.folder = own_folder() / "autosave"
+        self.path = self.folder / f"{uuid.uuid4().hex}.blr"
+        self.writing = Lane(self)
+        self._restored: Path | None = None
+        self._locks: dict[Path, QLockFile] = {}
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._autosave)
+        self.session.edited.connect(self._schedule)
+        self.session.history.cleanChanged.connect(self._schedule)
+
+    def offer(self) -> None:
+        """The newest autosave that no living window owns, if there is one."""
+        with suppress(OSError):
+            for path in sorted(self.folder.glob("*.blr"), key=lambda each: -each.stat().st_mtime):
+                if path not in (self.path, self._restored) and self._lock(path):
+                    when = datetime.fromtimestamp(path.stat().st_mtime).strftime("%Y-%m-%d %H:%M")
+                    actions = [
+                        ("Restore", lambda p=path: self._restore(p)),
+                        ("Discard", lambda p=path: self._discard(p)),
+                    ]
+                    self.notices.post(
+                        "recovery", Line(f"Unsaved work from {when} was recovered.", actions, "warning")
+                    )
+                    return
+        self.notices.post("recovery", None)
+
+    def close(self) -> None:
+        """The work has been saved or given up. Autosaves that were offered and ignored stay for next time."""
+        self._timer.stop()
+        self.writing.close()
+        self._remove_own()
+        for lock in self._locks.values():
+            lock.unlock()
+
+    def _lock(self, path: Path) -> bool:
+        if path not in self._locks:
+            lock = QLockFile(str(path.with_suffix(".lock")))
+            lock.setStaleLockTime(0)  # stale only once its process is gone, never by age
+            if not lock.tryLock(0):
+                return False
+            self._locks[path] = lock
+        return True
+
+    def _schedule(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start(DELAY + len(self.session.project.table) // ROWS_A_MILLISECOND)
+
+    def _autosave(self) -> None:
+        if self.writing.running or self.session.gesture:
+            self._schedule()
+        elif self.session.history.isClean():
+            self._remove_own()
+        else:
+            project, view = self.session.project, self.session.view
+            with suppress(OSError):  # the write will say why
+                self.folder.mkdir(parents=True, exist_ok=True)
+            self._lock(self.path)
+            self.writing.submit(lambda: self._write(project, view), self._written, self._failed)
+
+    def _write(self, project: Project, view: View | None) -> None:
+        from blr_gui.io.project_file import save_project
+
+        save_project(project, view, self.path)
+
+    def _written(self, _: None) -> None:
+        self.notices.post("autosave", None)
+        self._remove(self._restored)
+
+    def _failed(self, error: InputError) -> None:
+        self.notices.post("autosave", Line(f"Autosave is failing. {error}", kind="warning"))
+
+    def _restore(self, path: Path) -> None:
+        def load() -> tuple[Project, View | None]:
+            from blr_gui.io.project_file import load_project
+
+            return load_project(path)
+
+        def done(both: tuple[Project, View | None]) -> None:
+            self.files.begin(*both)
+            self.session.history.resetClean()
+            self._restored = path  # it stays until this window has an autosave of its own
+            self.offer()
+
+        files = self.files
+        files.when_safe(
+            lambda: files.loading.submit(load, done, lambda error: warn(files.window, error), "Opening")
+        )
+
+    def _discard(self, path: Path) -> None:
+        self._remove(path)
+        self.offer()
+
+    def _remove_own(self) -> None:
+        self._remove(self.path)
+        self._remove(self._restored)
+
+    def _remove(self, path: Path | None) -> None:
+        if path:
+            with suppress(OSError):
+                path.unlink()
+            if lock := self._locks.pop(path, None):
+                lock.unlock()

@@ -1,0 +1,163 @@
+"""The one owner of change: every edit comes in here, and every fit goes out."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
+from blr_gui.figure.points import NO_ROWS
+from blr_gui.figure.theme import LIGHT, Theme
+from blr_gui.project import Project, View
+from blr_gui.ui.tasks import Lane
+
+if TYPE_CHECKING:
+    from blr_gui.analysis.fit import Fit
+
+PATIENCE = 0.04  # seconds that an edit waits for its fit, so that a quick one is drawn in the same frame
+MOST_EXAMINED = 50_000  # rows; past this, outliers are sought only while the Residuals panel is open
+BLANK_VIEW = View((0.0, 10.0), (-5.0, 5.0))
+
+
+def blank_project() -> Project:
+    return Project().with_settings(frame=BLANK_VIEW)
+
+
+class Edit(QUndoCommand):
+    """The edits of one gesture merge into one step."""
+
+    def __init__(self, session: Session, after: Project, text: str) -> None:
+        super().__init__(text)
+        self.session, self.before, self.after, self.gesture = session, session.project, after, session.gesture
+
+    def id(self) -> int:
+        return 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, Edit) or self.gesture is None or other.gesture is not self.gesture:
+            return False
+        self.after = other.after
+        return True
+
+    def redo(self) -> None:
+        self.session.become(self.after)
+
+    def undo(self) -> None:
+        self.session.become(self.before)
+
+
+class Session(QObject):
+    edited = Signal()  # the project has changed, and its fit is on the way
+    fitted = Signal()  # there is a new fit, or a problem in its place
+    opened = Signal()  # a different document has come
+    marked = Signal()  # the selection or the suspected outliers have changed
+    restyled = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.project = self.shown = blank_project()  # `shown` is the project of `fit` or `problem`
+        self.fit: Fit | None = None
+        self.problem = ""
+        self.view: View | None = BLANK_VIEW  # the one to open with, then the canvas's
+        self.theme = LIGHT
+        self.selection, self.suspects = NO_ROWS, NO_ROWS
+        self.gesture: object | None = None
+        self.arriving = False  # a document's first fit is not yet drawn
+        self.history = QUndoStack(self)
+        self.fitting, self._examining = Lane(self), Lane(self)
+        self._hold = False
+        self._reusable: Fit | None = None
+        self._pause = QTimer(self, singleShot=True, interval=250)
+        self._pause.timeout.connect(self._examine)
+
+    def edit(self, project: Project, text: str) -> None:
+        """`text` names the step in the Edit menu."""
+        if project != self.project:
+            self.history.push(Edit(self, project, text))
+
+    def begin_gesture(self, hold: bool = True) -> None:
+        """Until it ends, edits are one step of the history and, with `hold`, keep the automatic choices."""
+        self.gesture, self._hold = object(), hold
+
+    def end_gesture(self) -> None:
+        self.gesture, self._hold = None, False
+        if self.fitting.busy or (self.fit and self.fit.held):
+            self.refit()
+
+    def open(self, project: Project, view: View | None = None) -> None:
+        """A different document, with no history."""
+        self.history.clear()
+        self.gesture, self._hold, self._reusable = None, False, None
+        self.view, self.arriving, self.selection = view, True, NO_ROWS
+        self.opened.emit()
+        self.become(project)
+
+    def become(self, project: Project) -> None:
+        """For the history alone; everything else goes through `edit`."""
+        before, self.project = self.project, project
+        if len(project.table) != len(before.table):
+            self.selection = NO_ROWS
+        if project.table is not before.table or project.variables != before.variables:
+            self.suspects = NO_ROWS
+        self.edited.emit()
+        self.refit()
+
+    def refit(self) -> None:
+        project, hold = self.project, self._hold
+        self._examining.cancel()
+
+        def work() -> Fit:
+            from blr_gui.analysis.fit import analyse  # on the worker, since it brings scipy
+
+            fit = analyse(project, self._reusable, hold)
+            if not fit.held:
+                _ = fit.notices
+            return fit
+
+        def failed(error: InputError) -> None:
+            self._show(project, None, str(error))
+
+        self.fitting.submit(work, lambda fit: self._show(project, fit), failed, "Fitting", PATIENCE, not hold)
+
+    def stop_fitting(self) -> None:
+        if self.fitting.busy:
+            self.fitting.cancel()
+            self._show(self.project, None, "The fit was cancelled.")
+
+    def select(self, rows: Array) -> None:
+        self.selection = rows
+        self.marked.emit()
+
+    def suspect(self, fit: Fit, rows: Array) -> None:
+        if fit.project is self.project and (len(rows) or len(self.suspects)):
+            self.suspects = rows
+            self.marked.emit()
+
+    def restyle(self, theme: Theme) -> None:
+        self.theme = theme
+        self.restyled.emit()
+
+    @property
+    def settled(self) -> bool:
+        """Whether the fit on screen is the project's own."""
+        return self.shown is self.project and not self.fitting.busy
+
+    def _show(self, project: Project, fit: Fit | None, problem: str = "") -> None:
+        self.shown, self.fit, self.problem, self.arriving = project, fit, problem, False
+        self._reusable = fit or self._reusable
+        self._pause.start()
+        self.fitted.emit()
+
+    def _examine(self) -> None:
+        fit = self.fit
+        if fit and not fit.held and self.settled and 5 <= fit.model.count <= MOST_EXAMINED:
+            from blr_gui.analysis.residuals import find_residuals
+
+            self._examining.submit(
+                lambda: find_residuals(fit.data, fit.model, fit.project.display.level),
+                lambda residuals: self.suspect(fit, residuals.outliers.row),
+                lambda error: None,
+            )

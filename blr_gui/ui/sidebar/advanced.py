@@ -1,0 +1,118 @@
+"""Settings that most fits never need."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QFileDialog
+
+from blr_gui.core.errors import InputError
+from blr_gui.project import GivenPrior, Range
+from blr_gui.ui.preferences import last_folder
+from blr_gui.ui.session import Session
+from blr_gui.ui.sidebar.group import Group
+from blr_gui.ui.values import read_range
+from blr_gui.ui.widgets import Entry, Label, Switch, button, row, warn
+
+
+class RangeEntry:
+    def __init__(self, group: Group, title: str, help: str, changed: Callable[[Range | None], None]) -> None:
+        self.session, self.changed = group.session, changed
+        self.ends = [Entry(f"{title} {end}", help, self._typed, end) for end in ("from", "to")]
+        group.add(title, row(*self.ends))
+
+    def show(self, limits: Range | None) -> None:
+        axis = self.session.project.x_axes[0]
+        for entry, value in zip(self.ends, limits or (np.nan, np.nan), strict=True):
+            entry.show_value(axis.format(value, 10))
+            entry.setEnabled(axis.kind != "text")
+
+    def _typed(self, _: str) -> None:
+        project = self.session.project
+        x = project.table.column(project.variables.x[0])
+        default = float(np.fmin.reduce(x, initial=np.inf)), float(np.fmax.reduce(x, initial=-np.inf))
+        self.changed(
+            read_range(self.ends[0].text().strip(), self.ends[1].text().strip(), project.x_axes[0], default)
+        )
+
+
+class AdvancedGroup(Group):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Advanced", folded=True)
+        self.standardize = Switch(
+            "Standardize",
+            "Let the prior act on scaled x and y, so that units never matter. Off is the textbook model.",
+            lambda on: self._set("Standardize", standardize=on),
+        )
+        self.intercept = Switch(
+            "Intercept",
+            "Include a constant. Without one, a polynomial passes through the origin.",
+            lambda on: self._set("Intercept", intercept=on, prior=None),
+        )
+        self.flat = Switch(
+            "Flat prior (least squares)",
+            "No prior at all: the estimates and intervals that a spreadsheet gives.",
+            lambda on: self._set("Flat prior", alpha=0.0 if on else None, prior=None),
+        )
+        self.edit_prior = button(
+            "Edit…", "Give each coefficient of a polynomial a prior mean and sd.", self._edit_prior
+        )
+        self.load_prior = button("From file…", "Use an exported posterior as the prior.", self._load_prior)
+        self.prior = Label(muted=True, wrap=True)
+        self.reset = button(
+            "Reset", "Go back to the standard prior.", lambda: self._set("Reset prior", prior=None)
+        )
+        self._prior_row = row(self.prior, self.reset, stretches=(1, 0))
+        self.form.addRow(row(self.standardize, self.intercept, None))
+        self.form.addRow(self.flat)
+        self.add("Prior", row(self.edit_prior, self.load_prior))
+        self.form.addRow(self._prior_row)
+        self.x_range = RangeEntry(
+            self,
+            "Fit x",
+            "Fit only the points whose x is in this range.",
+            lambda limits: session.edit(self.project.with_variables(x_range=limits), "Fit a range of x"),
+        )
+        self.domain = RangeEntry(
+            self,
+            "Domain",
+            "Where the bumps or knots are laid out. By default, over the data.",
+            lambda limits: self._set("Change domain", domain=limits),
+        )
+
+    def refresh(self) -> None:
+        settings = self.project.settings
+        self.standardize.show_value(settings.standardize)
+        self.intercept.show_value(settings.intercept)
+        self.flat.show_value(settings.flat)
+        self.prior.setText(
+            "Your means and sds" if isinstance(settings.prior, GivenPrior) else "An earlier posterior"
+        )
+        self.reveal(self._prior_row, settings.prior is not None)
+        self.x_range.show(self.project.variables.x_range)
+        self.domain.show(settings.domain)
+
+    def _set(self, text: str, **changes: object) -> None:
+        self.session.edit(self.project.with_settings(**changes), text)
+
+    def _edit_prior(self) -> None:
+        from blr_gui.ui.prior_dialog import PriorDialog
+
+        try:
+            PriorDialog(self.session, self).open()
+        except InputError as error:
+            warn(self, error)
+
+    def _load_prior(self) -> None:
+        from blr_gui.io.posterior_file import read_posterior
+
+        name, _ = QFileDialog.getOpenFileName(
+            self, "Use a posterior as the prior", last_folder(), "Posterior (*.json)"
+        )
+        try:
+            if name:
+                self.session.edit(
+                    self.project.with_earlier(read_posterior(Path(name))[0]), "Use posterior as prior"
+                )
+        except InputError as error:
+            warn(self, error)

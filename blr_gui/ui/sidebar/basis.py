@@ -1,0 +1,157 @@
+"""The basis of the predictor that is shown, one term at a time. The form follows from the bases' declarations."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from blr_gui.core.bases import BASES, Category
+from blr_gui.core.basis import Basis
+from blr_gui.core.spec import describe
+from blr_gui.core.units import format_length, parse_length
+from blr_gui.ui.session import Session
+from blr_gui.ui.sidebar.group import Group
+from blr_gui.ui.widgets import Choice, Counter, Entry, Label, MenuButton, Slider, explain, icon_button, row
+
+OFFERED = [basis for basis in BASES.values() if basis is not Category]
+SIZE_HELP = "How flexible this term can be. Moving it takes over from the automatic choice."
+
+
+class BasisGroup(Group):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Model")
+        self._index = 0
+        kinds = [("Automatic", None), *((basis.title, basis.name) for basis in OFFERED)]
+        self.kind = Choice(
+            "Basis", "The family of curves. Automatic picks it by evidence.", self._choose_kind, kinds
+        )
+        self.add_term = MenuButton("add", "Add a term", "Add a term, such as a season to a trend.")
+        for basis in OFFERED:
+            self.add_term.choices.addAction(basis.title, partial(self._add, basis)).setToolTip(basis.help)
+        self.chosen = Label(muted=True, wrap=True)
+        self.term = Choice("Term", "The term that the controls below edit.", self._choose_term)
+        self.remove_term = icon_button(
+            "remove", "Remove this term", "Remove this term from the model.", self._remove
+        )
+        self.slider = Slider("Basis size", SIZE_HELP, session, partial(self._set, 0))
+        self.slider.setObjectName("size_slider")
+        self.slider.setPageStep(1)
+        self.count = Counter("Basis size", SIZE_HELP, partial(self._set, 0), 0, 1)
+        self.count.setFixedWidth(62)
+        self.second_count = Counter("", "", partial(self._set, 1), 0, 1)
+        self.length = Entry("", "", self._set_length)
+        self.add("Basis", row(self.kind, self.add_term))
+        self.form.addRow(self.chosen)
+        self._term_row, self._size_row = row(self.term, self.remove_term), row(self.slider, self.count)
+        self.add("Term", self._term_row)
+        self._titles = [self.add("", field) for field in (self._size_row, self.second_count, self.length)]
+
+    @property
+    def _given(self) -> tuple[Basis, ...]:
+        return self.project.settings.bases[self.project.display.predictor]
+
+    @property
+    def _fitted(self) -> tuple[Basis, ...]:
+        """The bases of the last fit, if it was of these columns."""
+        fit = self.session.fit
+        if not fit or fit.project.variables.x != self.project.variables.x:
+            return ()
+        return tuple(
+            term.basis for term in fit.model.design.terms if term.column == self.project.display.predictor
+        )
+
+    @property
+    def _bases(self) -> tuple[Basis, ...]:
+        return self._fitted if self.project.settings.earlier else self._given or self._fitted
+
+    @property
+    def _dates(self) -> bool:
+        return self.project.x_axes[self.project.display.predictor].dates
+
+    def refresh(self) -> None:
+        bases, project = self._bases, self.project
+        self._index = max(min(self._index, len(bases) - 1), 0)
+        text, earlier = project.x_axes[project.display.predictor].kind == "text", project.settings.earlier
+        self.kind.show_value(bases[self._index].name if bases and (self._given or earlier) else None)
+        for control in (
+            self.kind,
+            self.add_term,
+            self.remove_term,
+            self.count,
+            self.second_count,
+            self.length,
+        ):
+            control.setEnabled(not text and not earlier)
+        self.slider.setEnabled(not text and not earlier and bool(bases))
+        words = (
+            describe(bases[0], self._dates)
+            if len(bases) == 1
+            else " + ".join(b.title.split(" (")[0] for b in bases)
+        )
+        self.chosen.setText(f"{'From the prior' if earlier else 'Chosen'}: {words.lower() or '…'}")
+        self.reveal(self.chosen, not self._given or bool(earlier))
+        self.term.offer((describe(basis, self._dates), index) for index, basis in enumerate(bases))
+        self.term.show_value(self._index)
+        self.reveal(self._term_row, len(bases) > 1)
+        if bases:
+            self._show_parameters(bases[self._index])
+
+    def _show_parameters(self, basis: Basis) -> None:
+        (size_key, size), *others = basis.parameters().items()
+        assert size.limits
+        value = getattr(basis, size_key)
+        self._titles[0].setText(size.label)
+        self.slider.show_value(value, (size.limits[0], max(size.slider_top, value)))
+        self.count.show_value(value, size.limits)
+        self.reveal(self.second_count, any(parameter.limits for _, parameter in others) and bool(self._given))
+        self.reveal(self.length, any(not parameter.limits for _, parameter in others))
+        for key, parameter in others:
+            self._titles[1 if parameter.limits else 2].setText(parameter.label)
+            if parameter.limits:
+                explain(self.second_count, parameter.label, parameter.help)
+                self.second_count.show_value(getattr(basis, key), parameter.limits)
+                continue
+            units = " For dates add a unit: s, min, h, d, w, mo or y." * self._dates
+            explain(self.length, parameter.label, f"{parameter.help}{units} Leave it blank to have it found.")
+            found = getattr(self._fitted[self._index], key, None) if len(self._fitted) > self._index else None
+            given = getattr(basis, key)
+            self.length.show_value(format_length(given, self._dates, 6) if given else "")
+            self.length.setPlaceholderText(
+                f"found: {format_length(found, self._dates, 5)}" if found else "automatic"
+            )
+
+    def _edit(self, bases: list[Basis], text: str) -> None:
+        """A model with no intercept fits variants of the bases, and the settings hold the plain ones."""
+        plain = tuple(BASES[b.name](**{key: getattr(b, key) for key in b.parameters()}) for b in bases)
+        self.session.edit(self.project.with_bases(self.project.display.predictor, plain), text)
+
+    def _replace(self, basis: Basis, text: str) -> None:
+        bases = list(self._bases)
+        bases[self._index : self._index + 1] = [basis]
+        self._edit(bases, text)
+
+    def _choose_kind(self, name: str | None) -> None:
+        if name and self._given:
+            self._replace(BASES[name](), "Choose basis")
+        else:
+            self._edit([BASES[name]()] if name else [], "Choose basis")
+
+    def _choose_term(self, index: int) -> None:
+        self._index = index
+        self.refresh()
+
+    def _add(self, kind: type[Basis], *_: object) -> None:
+        bases = [*self._bases, kind()]
+        self._edit(bases, "Add term")
+        self._choose_term(len(bases) - 1)
+
+    def _remove(self) -> None:
+        self._edit([basis for index, basis in enumerate(self._bases) if index != self._index], "Remove term")
+
+    def _set(self, position: int, value: Any) -> None:
+        if self._bases:
+            basis = self._bases[self._index]
+            key, parameter = list(basis.parameters().items())[position]
+            self._replace(replace(basis, **{key: value}), f"Change {parameter.label.lower()}")
+
+    def _set_length(self, text: str) -> None:
+        self._set(1, parse_length(text, self._dates) if text else None)

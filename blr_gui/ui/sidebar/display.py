@@ -1,0 +1,115 @@
+"""What the canvas draws."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QGridLayout
+
+from blr_gui.core.levels import LEVELS, level_name
+from blr_gui.project import Layer
+from blr_gui.ui.session import Session
+from blr_gui.ui.sidebar.group import Group
+from blr_gui.ui.values import read_value
+from blr_gui.ui.widgets import Choice, Counter, Entry, Switch, row
+
+LAYERS: dict[Layer, tuple[str, str]] = {
+    "points": ("Points", "The data."),
+    "mean": ("Mean", "The best estimate of the curve."),
+    "band": ("Outer band", "Where a new observation is expected to fall."),
+    "curve_band": ("Inner band", "Where the true curve is expected to lie."),
+    "samples": ("Samples", "Curves drawn at random from those that the data allow."),
+    "basis": ("Basis", "The functions that the curve is a weighted sum of."),
+    "beyond": ("Beyond data", "A shade where the fit goes beyond the data."),
+    "legend": ("Legend", "The key above the plot."),
+}
+
+
+class DisplayGroup(Group):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Display")
+        self.level = Choice(
+            "Level",
+            "The probability that the bands and every interval hold. 2σ is 95.45%.",
+            lambda level: session.edit(self.project.with_display(level=level), "Change level"),
+        )
+        self.level.setMinimumContentsLength(3)
+        self.samples = Counter(
+            "Number of samples",
+            "How many sample functions to draw.",
+            lambda count: session.edit(self.project.with_display(samples=count), "Change samples"),
+            0,
+            100,
+        )
+        self.add("Level", row(self.level, "Samples", self.samples))
+        self.layers = {key: Switch(*words, partial(self._switch, key)) for key, words in LAYERS.items()}
+        grid = QGridLayout()
+        grid.setVerticalSpacing(2)
+        for index, switch in enumerate(self.layers.values()):
+            grid.addWidget(switch, *divmod(index, 2))
+        self.form.addRow(grid)
+
+    def refresh(self) -> None:
+        display = self.project.display
+        self.level.offer((LEVELS | {level_name(display.level): display.level}).items())
+        self.level.show_value(display.level)
+        self.samples.show_value(display.samples)
+        for key, switch in self.layers.items():
+            switch.show_value(key not in display.hidden)
+
+    def _switch(self, layer: Layer, shown: bool) -> None:
+        hidden = self.project.display.hidden
+        self.session.edit(
+            self.project.with_display(hidden=hidden - {layer} if shown else hidden | {layer}), "Switch layer"
+        )
+
+
+class HeldGroup(Group):
+    """With several predictors, the values at which the others are held."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Others held at")
+        self.fields: dict[int, Entry | Choice] = {}
+        self._built: object = None
+
+    def refresh(self) -> None:
+        project, fit = self.project, self.session.fit
+        self.setVisible(len(project.variables.x) > 1)
+        if self._built != (project.x_axes, project.display.predictor):
+            self._built = project.x_axes, project.display.predictor
+            self._build()
+        if fit and fit.project is project and self.fields:
+            values = fit.section().user_rows(np.ones(1))[0]
+            for index, field in self.fields.items():
+                value = values[index]
+                field.show_value(
+                    value if isinstance(field, Choice) else project.x_axes[index].format(value, 5)
+                )
+
+    def _build(self) -> None:
+        for field in self.fields.values():
+            label = self.form.labelForField(field)
+            self.form.takeRow(field)
+            for widget in (label, field):  # later, since one of them may be what asked for this
+                widget.hide()
+                widget.deleteLater()
+        self.fields = {}
+        for index, axis in enumerate(self.project.x_axes):
+            if index != self.project.display.predictor:
+                help = f"The value of {axis.name} for the curve on the canvas."
+                levels = [(level, float(code)) for code, level in enumerate(axis.levels)]
+                self.fields[index] = (
+                    Choice(axis.name, help, partial(self._hold, index), levels)
+                    if levels
+                    else Entry(axis.name, f"{help} Blank is its mean.", partial(self._typed, index))
+                )
+                self.add(axis.name if len(axis.name) < 20 else axis.name[:18] + "…", self.fields[index])
+
+    def _typed(self, index: int, text: str) -> None:
+        self._hold(index, read_value(text, self.project.x_axes[index]) if text else None)
+
+    def _hold(self, index: int, value: float | None) -> None:
+        held = [pair for pair in self.project.display.held if pair[0] != index] + [(index, value)] * (
+            value is not None
+        )
+        self.session.edit(self.project.with_display(held=tuple(held)), "Hold predictor")
+        self.refresh()

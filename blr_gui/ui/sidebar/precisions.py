@@ -1,0 +1,92 @@
+"""α and β: each a log slider, a typed value and an Auto switch."""
+
+import math
+from typing import Literal
+
+from blr_gui.core.axis import Axis
+from blr_gui.ui.session import Session
+from blr_gui.ui.sidebar.group import Group
+from blr_gui.ui.values import read_value
+from blr_gui.ui.widgets import Caption, Choice, Entry, Slider, Switch, row
+
+TICKS_A_DECADE = 20
+DECADES = 5  # on each side of the slider's middle
+
+ALPHA_HELP = (
+    "How firmly the prior holds the curve flat. To the right the fit is smoother; to the left it is freer."
+)
+BETA_HELP = "How precise the points are: 1 / noise variance. To the right the fit trusts them more."
+
+
+class Precision:
+    """While automatic it follows the learnt value, and the slider takes over from there."""
+
+    def __init__(self, group: Group, key: Literal["alpha", "beta"], title: str, help: str) -> None:
+        self.session, self.key, self.title = group.session, key, title
+        self.value = 1.0
+        self.slider = Slider(
+            title, help, group.session, lambda tick: self._set(10 ** (tick / TICKS_A_DECADE))
+        )
+        self.slider.setObjectName(f"{key}_slider")
+        self.slider.setPageStep(TICKS_A_DECADE // 2)
+        self.entry = Entry(
+            f"{title} value", help, lambda text: self._set(read_value(text, Axis(title)) if text else None)
+        )
+        self.entry.setFixedWidth(76)
+        self.auto = Switch(
+            "Auto", f"Learn the {title} from the data.", lambda on: self._set(None if on else self.value)
+        )
+        self.auto.setAccessibleName(f"Automatic {title}")
+        self.caption = Caption(f"{title} in plain units")
+        group.add(title.capitalize(), row(self.slider, self.entry))
+        group.form.addRow(self.auto, self.caption)
+
+    def show(self, fitted: float | None, middle: float, words: str, enabled: bool) -> None:
+        given = getattr(self.session.project.settings, self.key)
+        self.value = given if given is not None else fitted if fitted is not None else self.value
+        tick, reach = (
+            round(TICKS_A_DECADE * math.log10(self.value or middle / 10**DECADES)),
+            DECADES * TICKS_A_DECADE,
+        )
+        centre = round(TICKS_A_DECADE * math.log10(middle))
+        self.slider.show_value(
+            tick, (min(centre - reach, tick - reach // 5), max(centre + reach, tick + reach // 5))
+        )
+        self.entry.show_value(f"{self.value:.3g}")
+        self.auto.show_value(given is None)
+        self.caption.show_value(words)
+        for control in (self.slider, self.entry, self.auto):
+            control.setEnabled(enabled)
+
+    def _set(self, value: float | None) -> None:
+        self.session.edit(self.session.project.with_settings(**{self.key: value}), f"Change {self.title[-1]}")
+
+
+class PrecisionGroup(Group):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Prior and noise")
+        self.alpha = Precision(self, "alpha", "prior α", ALPHA_HELP)
+        self.beta = Precision(self, "beta", "noise β", BETA_HELP)
+        self.shape = Choice(
+            "Noise along x",
+            "Whether the noise changes along x. Automatic lets the evidence decide.",
+            lambda mode: session.edit(self.project.with_settings(noise=mode), "Change noise"),
+            [("Automatic", "auto"), ("Constant noise", "constant"), ("Varying noise", "varying")],
+        )
+        self.add("Along x", self.shape)
+
+    def refresh(self) -> None:
+        project, fit = self.project, self.session.fit
+        settings, model = project.settings, fit.model if fit else None
+        spread = f"spread {model.posterior.spread:.3g}" if model else ""
+        spread = (
+            "set under Advanced" if settings.prior else "flat: least squares" if settings.flat else spread
+        )
+        self.alpha.show(model.alpha if model else None, 1.0, spread, not settings.prior)
+        noise = f"sd {model.posterior.noise:.3g} in {'log ' * model.y_axis.log}y" if model else ""
+        noise += ", varying" * bool(model and model.noise_shape)
+        scale = (fit.data.sample.y_sd if fit else 0) or 1.0
+        words = "set by the errors" if project.known_errors else noise
+        self.beta.show(model.beta if model else None, 1e3 / scale**2, words, not project.known_errors)
+        self.shape.show_value(settings.noise)
+        self.shape.setEnabled(not project.known_errors)

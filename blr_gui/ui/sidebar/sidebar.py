@@ -1,0 +1,38 @@
+"""The groups of controls, in one scrolling column."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea
+
+from blr_gui.ui.session import Session
+from blr_gui.ui.sidebar.advanced import AdvancedGroup
+from blr_gui.ui.sidebar.basis import BasisGroup
+from blr_gui.ui.sidebar.data import DataGroup
+from blr_gui.ui.sidebar.display import DisplayGroup, HeldGroup
+from blr_gui.ui.sidebar.precisions import PrecisionGroup
+from blr_gui.ui.widgets import column, holding
+
+
+class Sidebar(QScrollArea):
+    def __init__(self, session: Session) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.data, self.basis, self.precisions = (
+            DataGroup(session),
+            BasisGroup(session),
+            PrecisionGroup(session),
+        )
+        self.held, self.display, self.advanced = (
+            HeldGroup(session),
+            DisplayGroup(session),
+            AdvancedGroup(session),
+        )
+        groups = self.data, self.basis, self.precisions, self.held, self.display, self.advanced
+        layout = column(*groups, None)
+        layout.setContentsMargins(6, 6, 10, 6)
+        self.setWidget(holding(layout))
+        self.setAccessibleName("Settings")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedWidth(max(300, 19 * self.fontMetrics().height()))
+        for group in groups:
+            group.refresh()

@@ -1,0 +1,60 @@
+"""Values that users type, in the units of an axis."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.axis import Axis
+from blr_gui.core.errors import InputError
+from blr_gui.project import Range
+
+MOST_LINES = 50_000
+
+
+def read_value(text: str, axis: Axis) -> float:
+    from blr_gui.io.frames import parse_value  # it brings pandas, which the window opens without
+
+    if axis.kind == "number" and re.fullmatch(r"[-+−]?(0,\d+|\d+,(\d{1,2}|\d{4,}))", text.strip()):
+        text = text.replace(",", ".")  # a comma that can't be marking thousands
+    value = parse_value(text, axis)
+    if axis.log and value <= 0:
+        raise InputError(f"“{axis.name}” is on a log scale, so the value must be above 0.")
+    return value
+
+
+def read_range(low: str, high: str, axis: Axis, default: Range) -> Range | None:
+    """An end left blank takes the default's, and no ends is no range."""
+    if not (low or high):
+        return None
+    start, stop = (
+        read_value(text, axis) if text else end for text, end in zip((low, high), default, strict=True)
+    )
+    if not start < stop:
+        raise InputError("The range must end after it starts.")
+    return start, stop
+
+
+def read_rows(text: str, axes: Sequence[Axis]) -> Array:
+    """(rows, axes) from a row on each line, as typed or pasted."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    if len(lines) > MOST_LINES:
+        raise InputError(f"That is more than {MOST_LINES:,} lines: import them from a file.")
+    rows = [_cells(line, axes) for line in lines]
+    rows = [[cell] for cells in rows for cell in cells] if len(axes) == 1 else rows
+    if rows and [cell.casefold() for cell in rows[0]] == [axis.name.casefold() for axis in axes]:
+        rows = rows[1:]
+    values = np.full((len(rows), len(axes)), np.nan)
+    for place, cells in enumerate(rows):
+        if len(cells) != len(axes):
+            raise InputError(f"Each line needs: {', '.join(axis.name for axis in axes)}.")
+        values[place] = [read_value(cell, axis) for cell, axis in zip(cells, axes, strict=True)]
+    return values
+
+
+def _cells(line: str, axes: Sequence[Axis]) -> list[str]:
+    """A comma between two digits is never a separator, since it may be a decimal mark."""
+    spaces = r"|\s+" * all(axis.kind == "number" for axis in axes)
+    separator = "\t" if "\t" in line else rf"\s*(?:;|,(?!\d)|(?<!\d),)\s*{spaces}"
+    return [cell.strip() for cell in re.split(separator, line.strip()) if cell.strip()]

@@ -1,0 +1,280 @@
+"""Small controls. Each has a tooltip and an accessible name, and reports only what the user does."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QMenu,
+    QMessageBox,
+    QPlainTextEdit,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QSpinBox,
+    QToolButton,
+    QToolTip,
+    QVBoxLayout,
+    QWidget,
+)
+
+from blr_gui.core.errors import InputError
+from blr_gui.ui.session import Session
+from blr_gui.ui.style import MUTED, icon
+from blr_gui.ui.tasks import Unexpected
+
+Part = QWidget | QLayout | str | None  # a string is a label, and None is a stretch
+
+
+def explain(widget: QWidget, name: str, help: str) -> None:
+    widget.setAccessibleName(name)
+    widget.setToolTip(f"<qt>{html.escape(help)}</qt>")
+
+
+def warn(parent: QWidget, error: InputError) -> QMessageBox:
+    """It doesn't block. An unexpected fault is left to the exception hook."""
+    box = QMessageBox(
+        QMessageBox.Icon.Warning, "BLR Explorer", str(error), QMessageBox.StandardButton.Ok, parent
+    )
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if not isinstance(error, Unexpected):
+        box.open()
+    return box
+
+
+class Label(QLabel):
+    """Plain text, whatever it holds."""
+
+    def __init__(self, text: str = "", muted: bool = False, wrap: bool = False, bold: bool = False) -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+        if muted:
+            self.setForegroundRole(MUTED)
+        if wrap:
+            self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            policy = self.sizePolicy()
+            policy.setHeightForWidth(True)
+            self.setSizePolicy(policy)
+        if bold:
+            font = self.font()
+            font.setBold(True)
+            self.setFont(font)
+
+
+class Caption(QWidget):
+    """One line of text that changes often. Unlike a label's, its changes never lay the window out again."""
+
+    def __init__(self, name: str, muted: bool = True) -> None:
+        super().__init__()
+        self.text = ""
+        self.setAccessibleName(name)
+        self.setForegroundRole(MUTED if muted else self.foregroundRole())
+        self.setMinimumHeight(self.fontMetrics().height() + 4)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Minimum)
+
+    def show_value(self, text: str) -> None:
+        if text != self.text:
+            self.text = text
+            self.setAccessibleDescription(text)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawText(
+                self.rect(),
+                Qt.AlignmentFlag.AlignVCenter,
+                self.fontMetrics().elidedText(self.text, Qt.TextElideMode.ElideRight, self.width()),
+            )
+
+
+class Choice(QComboBox):
+    def __init__(
+        self, name: str, help: str, chosen: Callable[[Any], None], options: Iterable[tuple[str, Any]] = ()
+    ):
+        super().__init__()
+        explain(self, name, help)
+        self._options: list[tuple[str, Any]] = []
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(7)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.offer(options)
+        self.currentIndexChanged.connect(lambda: chosen(self.value))
+
+    @property
+    def value(self) -> Any:
+        return self._options[self.currentIndex()][1] if self.currentIndex() >= 0 else None
+
+    def offer(self, options: Iterable[tuple[str, Any]]) -> None:
+        if (options := list(options)) != self._options:
+            self._options = options
+            with QSignalBlocker(self):
+                self.clear()
+                self.addItems([text for text, _ in options])
+            self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 40, 500))
+
+    def show_value(self, value: Any) -> None:
+        with QSignalBlocker(self):
+            self.setCurrentIndex(next((i for i, (_, each) in enumerate(self._options) if each == value), -1))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past it must not change the model
+
+
+class Switch(QCheckBox):
+    def __init__(self, text: str, help: str, switched: Callable[[bool], None]) -> None:
+        super().__init__(text)
+        explain(self, text, help)
+        self.toggled.connect(switched)
+
+    def show_value(self, value: bool) -> None:
+        with QSignalBlocker(self):
+            self.setChecked(value)
+
+
+class Entry(QLineEdit):
+    """Typed text, reported only if it was changed, so that a rounded value is never written back."""
+
+    def __init__(self, name: str, help: str, typed: Callable[[str], None], placeholder: str = "") -> None:
+        super().__init__(placeholderText=placeholder)
+        explain(self, name, help)
+        self._typed, self._shown = typed, ""
+        self.editingFinished.connect(self._finish)
+
+    def show_value(self, text: str) -> None:
+        self._shown = text
+        if text != self.text() and not (self.hasFocus() and self.isModified()):
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if not self.isModified():
+            return
+        self.setModified(False)
+        try:
+            self._typed(self.text().strip())
+        except InputError as error:
+            self.setText(self._shown)
+            QToolTip.showText(
+                self.mapToGlobal(self.rect().bottomLeft()), f"<qt>{html.escape(str(error))}</qt>", self
+            )
+
+
+class TextBox(QPlainTextEdit):
+    """Several lines, to type or to paste. Without `changed` it is read-only."""
+
+    def __init__(self, name: str, help: str, changed: Callable[[], None] | None = None) -> None:
+        super().__init__(readOnly=changed is None, tabChangesFocus=True)
+        explain(self, name, help)
+        self.setMinimumHeight(3 * self.fontMetrics().height())
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        if changed:
+            self.textChanged.connect(changed)
+
+
+class Counter(QSpinBox):
+    def __init__(self, name: str, help: str, changed: Callable[[int], None], low: int, high: int) -> None:
+        super().__init__(minimum=low, maximum=high)
+        self.setKeyboardTracking(False)
+        explain(self, name, help)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.valueChanged.connect(changed)
+
+    def show_value(self, value: int, limits: tuple[int, int] | None = None) -> None:
+        with QSignalBlocker(self):
+            if limits and limits != (self.minimum(), self.maximum()):
+                self.setRange(*limits)
+            if value != self.value():
+                self.setValue(value)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Slider(QSlider):
+    """One sweep is one gesture."""
+
+    def __init__(self, name: str, help: str, session: Session, moved: Callable[[int], None]) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        explain(self, name, help)
+        self.valueChanged.connect(moved)
+        self.sliderPressed.connect(session.begin_gesture)
+        self.sliderReleased.connect(session.end_gesture)
+
+    def show_value(self, value: int, limits: tuple[int, int] | None = None) -> None:
+        if not self.isSliderDown():
+            with QSignalBlocker(self):
+                self.setRange(*(limits or (self.minimum(), self.maximum())))
+                self.setValue(value)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+def button(text: str, help: str, clicked: Callable[[], object]) -> QPushButton:
+    made = QPushButton(text, autoDefault=False)
+    explain(made, text, help)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def icon_button(picture: str, name: str, help: str, clicked: Callable[[], object]) -> QToolButton:
+    made = QToolButton(autoRaise=True)
+    made.setIcon(icon(picture))
+    explain(made, name, help)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+class MenuButton(QToolButton):
+    """An icon that drops a menu, without the arrow that would crowd it."""
+
+    def __init__(self, picture: str, name: str, help: str) -> None:
+        super().__init__(autoRaise=True)
+        self.setIcon(icon(picture))
+        explain(self, name, help)
+        self.choices = QMenu(self, toolTipsVisible=True)
+        self.clicked.connect(lambda: self.choices.popup(self.mapToGlobal(self.rect().bottomLeft())))
+
+
+def row(*parts: Part, stretches: tuple[int, ...] = ()) -> QBoxLayout:
+    return _box(QHBoxLayout(), parts, stretches)
+
+
+def column(*parts: Part, stretches: tuple[int, ...] = ()) -> QBoxLayout:
+    return _box(QVBoxLayout(), parts, stretches)
+
+
+def holding(layout: QLayout, width: int | None = None) -> QWidget:
+    holder = QWidget()
+    holder.setLayout(layout)
+    if width:
+        holder.setFixedWidth(width)
+    return holder
+
+
+def _box(layout: QBoxLayout, parts: Iterable[Part], stretches: tuple[int, ...]) -> QBoxLayout:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(6)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(Label(part) if isinstance(part, str) else part)
+    for index, stretch in enumerate(stretches):
+        layout.setStretch(index, stretch)
+    return layout

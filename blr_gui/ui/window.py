@@ -1,0 +1,171 @@
+"""The main window. It lays the parts out and connects them."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QSplitter
+
+from blr_gui.io.resources import RESOURCES
+from blr_gui.ui import preferences, style
+from blr_gui.ui.actions import Actions
+from blr_gui.ui.canvas import Canvas, Tool
+from blr_gui.ui.drawer import PANELS, Drawer
+from blr_gui.ui.exporting import Exports
+from blr_gui.ui.files import Files
+from blr_gui.ui.notices import Line, Notices
+from blr_gui.ui.recovery import Recovery
+from blr_gui.ui.session import Session
+from blr_gui.ui.sidebar.sidebar import Sidebar
+from blr_gui.ui.status import Status
+from blr_gui.ui.tasks import Lane
+from blr_gui.ui.widgets import column, holding, row
+
+HINTS = {
+    "draw": "Click adds a point, dragging moves one, right-click removes one. Drag the background to pan; the wheel zooms.",
+    "select": "Drag a box around points, or click one. Hold Shift to add to the selection.",
+    "pan": "Drag to pan. The wheel zooms; over an axis, it zooms that axis alone.",
+}
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "blr-explorer.svg")))
+        self.session = session = Session(self)
+        self._restyle()
+        self.canvas, self.sidebar, self.drawer = Canvas(session), Sidebar(session), Drawer(session)
+        self.notices, self.status, self.files = Notices(session), Status(session), Files(session, self)
+        self.exports, self.recovery = Exports(self.files), Recovery(self.files, self.notices)
+        self.commands = Actions(self)
+        self._may_close, self._drawer_height = False, 270
+        self._lay_out()
+        self._connect()
+        self._recall()
+        self.use("draw")
+        self.canvas.setFocus()
+
+    def use(self, tool: Tool) -> None:
+        self.commands[tool].setChecked(True)
+        self.canvas.use(tool)
+        self.notices.hint(HINTS[tool])
+
+    def choose_theme(self, name: str) -> None:
+        preferences.settings().setValue("theme", name)
+        self._restyle()
+
+    def start(self) -> None:
+        """What can wait until the window is on the screen."""
+        self.session.refit()
+        self.recovery.offer()
+
+    def reopen_panel(self) -> None:
+        if (key := str(preferences.settings().value("panel"))) in PANELS and not self.drawer.current:
+            self.drawer.open(key)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.files.open(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and not self.session.history.isClean():
+            event.ignore()
+            self.files.when_safe(self.close_unasked)
+            return
+        settings = preferences.settings()
+        settings.setValue("geometry", self.saveGeometry())
+        settings.setValue("panel", self.drawer.current or "")
+        settings.setValue("panel_height", self._drawer_height)
+        for lane in self.findChildren(Lane):
+            lane.cancel()
+        for lane in self.findChildren(Lane):
+            lane.close()
+        self.recovery.close()
+
+    def close_unasked(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def _lay_out(self) -> None:
+        above = column(self.canvas, self.notices, _rule(QFrame.Shape.HLine), stretches=(1,))
+        self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=3)
+        self.splitter.addWidget(holding(above))
+        self.splitter.addWidget(self.drawer)
+        self.splitter.setStretchFactor(0, 1)
+        beside = row(self.sidebar, _rule(QFrame.Shape.VLine), self.splitter)
+        whole = column(beside, _rule(QFrame.Shape.HLine))
+        for layout in (above, beside, whole):
+            layout.setSpacing(0)
+        self.setCentralWidget(holding(whole))
+        self.addToolBar(self.commands.toolbar)
+        self.setStatusBar(self.status)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+
+    def _connect(self) -> None:
+        session, files, notices = self.session, self.files, self.notices
+        for lane in (files.loading, files.saving, self.exports.writing, self.canvas.selecting):
+            self.status.watch(lane)
+        self.status.watch(session.fitting, session.stop_fitting)
+        self.drawer.built.connect(self.status.watch)
+        self.drawer.toggled.connect(self._size_drawer)
+        self.splitter.splitterMoved.connect(self._note_drawer)
+        for signal in (files.loading.changed, session.opened, session.fitted):
+            signal.connect(self._lock_while_loading)
+        for signal in (files.renamed, session.edited, session.history.cleanChanged):
+            signal.connect(self._retitle)
+        files.told.connect(lambda text: self.status.showMessage(text, 4000))
+        mend = [
+            ("Import settings…", files.import_settings),
+            ("Dismiss", lambda: notices.post("doubts", None)),
+        ]
+        files.doubted.connect(
+            lambda text: notices.post("doubts", Line(text, mend, "warning") if text else None)
+        )
+        self.canvas.refused.connect(lambda reason: notices.post("refusal", Line(reason)))
+        self.canvas.menu_wanted.connect(lambda at: self.commands.context.popup(at.toPoint()))
+        QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+
+    def _recall(self) -> None:
+        settings = preferences.settings()
+        room = self.screen().availableSize()
+        self.resize(room.boundedTo(QSize(1280, 800)))
+        if room.height() < 860:  # the title bar would push the foot of the window off the screen
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.restoreGeometry(QByteArray(settings.value("geometry", QByteArray())))  # type: ignore[call-overload]
+        self._drawer_height = int(str(settings.value("panel_height", self._drawer_height)))
+        self._retitle()
+
+    def _restyle(self, *_: object) -> None:
+        theme = style.THEMES.get(str(preferences.settings().value("theme"))) or style.system_theme()
+        QApplication.setPalette(style.palette(theme))
+        self.session.restyle(theme)
+
+    def _retitle(self, *_: object) -> None:
+        self.setWindowTitle(f"{self.files.title.replace('[*]', '')}[*] – {preferences.NAME}")
+        self.setWindowModified(not self.session.history.isClean())
+
+    def _lock_while_loading(self) -> None:
+        """An edit now would be lost when the new document arrives."""
+        ready = not (self.files.loading.busy or self.session.arriving)
+        for part in (self.sidebar, self.canvas, self.drawer):
+            part.setEnabled(ready)
+
+    def _size_drawer(self) -> None:
+        height = self._drawer_height if self.drawer.current else 0
+        self.splitter.setSizes([self.splitter.height() - height, height])
+
+    def _note_drawer(self) -> None:
+        if self.drawer.current:
+            self._drawer_height = self.drawer.height()
+
+
+def _rule(shape: QFrame.Shape) -> QFrame:
+    line = QFrame()
+    line.setAutoFillBackground(True)
+    line.setBackgroundRole(style.Role.Mid)
+    (line.setFixedHeight if shape == QFrame.Shape.HLine else line.setFixedWidth)(1)
+    return line
