@@ -58,7 +58,7 @@ class Result:
         return [notice.text for notice in self._fit.notices] if self._fit else list(self._notices)
 
     def predict(self, x: Any, level: float | None = None, y_error: Any = None) -> pd.DataFrame:
-        """The mean, with intervals for a new observation (whose sd is `y_error`, if given) and for the curve."""
+        """The mean, with intervals for the curve and for a new point, whose sd is `y_error` if given."""
         rows = to_predictors(x, self.model)
         return _frame(self.model.predict(rows, level, _errors(y_error, len(rows))))
 
@@ -91,8 +91,10 @@ class Result:
 
     def area(self, start: Any, stop: Any, level: float | None = None) -> pd.DataFrame:
         section = self._section("An area")
-        low, high = (to_predictors(end, self.model).item() for end in (start, stop))
-        return _frame(section.area(low, high, level))
+        low, high = (to_predictors(end, self.model) for end in (start, stop))
+        if low.size != 1 or high.size != 1:
+            raise InputError("An area needs one start and one stop.")
+        return _frame(section.area(low.item(), high.item(), level))
 
     def peak(self, level: float | None = None, lowest: bool = False) -> pd.DataFrame:
         """Where the curve is highest, or lowest, within the data."""
@@ -152,8 +154,8 @@ def fit(
             (),
             _precision(alpha),
             _precision(beta),
-            standardize,
-            intercept,
+            bool(standardize),
+            bool(intercept),
             noise,
             relative_errors,
             _prior(prior),
@@ -209,10 +211,8 @@ def _errors(y_error: Any, count: int) -> Array | None:
     errors = _numbers(y_error, "y_error")
     if len(errors) not in (1, count):
         raise InputError(f"y_error must be one number, or one for each of the {count:,} rows.")
-    if (errors <= 0).any():
-        raise InputError(
-            f"y_error must be above 0, but row {np.argmax(errors <= 0) + 1} is {errors.min():g}."
-        )
+    if len(bad := np.flatnonzero(errors <= 0)):
+        raise InputError(f"y_error must be above 0, but row {bad[0] + 1} is {errors[bad[0]]:g}.")
     return np.broadcast_to(errors, count)
 
 
@@ -225,7 +225,7 @@ def _precision(value: Any) -> float | None:
 
 def _prior(prior: Result | tuple[Any, Any] | None) -> GivenPrior | Model | None:
     if prior is None or isinstance(prior, Result):
-        return prior and prior.model
+        return None if prior is None else prior.model
     try:
         mean, covariance = prior
         return GivenPrior(np.array(mean, float, ndmin=1), np.array(covariance, float, ndmin=2))

@@ -1,4 +1,4 @@
-"""A test of forecasting: choose and fit the model without the last part of the data, then predict that part."""
+"""A test of forecasting: choose and fit the model without the last of the data, then predict them."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ class Backtest(NamedTuple):
 
     model: Model
     cutoff: float
-    count: int
+    count: int  # type: ignore[assignment]  # of the points held out; it hides tuple.count
     rmse: float
     naive_rmse: float  # of carrying the last value forward
     coverage: float

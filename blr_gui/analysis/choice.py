@@ -67,7 +67,7 @@ def detect_periods(data: Data) -> tuple[float, ...]:
     sample, dates = data.sample, data.x_axes[0].dates
     if sample.predictors > 1 or sample.count < FEWEST_TO_LEARN:
         return ()
-    return sample.remember("periods", lambda: find_periods(sample, spacing(sample).step, dates))
+    return sample.remember("periods", lambda: find_periods(sample, spacing(sample), dates))
 
 
 def _choose(project: Project, data: Data, domains: tuple[Domain, ...], varying: bool | None) -> Structure:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from blr_gui.analysis.choice import FEWEST_TO_LEARN
 from blr_gui.analysis.conditioning import build_model
 from blr_gui.analysis.fit import Fit
 from blr_gui.analysis.residuals import find_residuals
@@ -27,7 +28,12 @@ class Candidate(NamedTuple):
 
 @one_blas_thread
 def compare_bases(fit: Fit) -> list[Candidate]:
-    """The best first. All have the fit's shape of noise and the standard prior, with α and β learnt."""
+    """The best first. All have the fit's shape of noise and the standard prior, with α and β learnt.
+
+    There are none where the points are too few to learn from.
+    """
+    if fit.data.sample.count < FEWEST_TO_LEARN:
+        return []
     column, design, sample = fit.project.display.predictor, fit.model.design, fit.data.sample
     project = fit.project.with_settings(
         alpha=None, beta=None, standardize=True, relative_errors=True, prior=None

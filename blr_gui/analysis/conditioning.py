@@ -9,6 +9,7 @@ import numpy as np
 from blr_gui.analysis.choice import FEWEST_TO_LEARN
 from blr_gui.analysis.data import Data
 from blr_gui.core import inference
+from blr_gui.core.bases import Polynomial
 from blr_gui.core.basis import Domain
 from blr_gui.core.model import Model
 from blr_gui.core.posterior import Posterior
@@ -82,7 +83,7 @@ def _posterior(
     settings, design, few = project.settings, structure.design, sample.count < FEWEST_TO_LEARN
     noise = sample.typical_error if project.known_errors else settings.beta and settings.beta**-0.5
     if settings.flat:
-        return inference.least_squares(rows, flat_prior(design), noise)
+        return _least_squares(sample, rows, structure, noise)
     noise = noise or (ASSUMED_NOISE * y.scale if few else None)
     learnable = not few and sample.x_low != sample.x_high
     spread = settings.alpha and settings.alpha**-0.5
@@ -108,3 +109,13 @@ def _posterior(
     if noise:
         return inference.condition(rows, prior, spread, noise)
     return inference.learn_noise(rows, prior, spread, y.scale)
+
+
+def _least_squares(sample: Sample, rows: Reduced, structure: Structure, noise: float | None) -> Posterior:
+    """The coefficients of high powers are small differences of the weights, and need every digit of them."""
+    design = structure.design
+    posterior = inference.least_squares(rows, flat_prior(design), noise)
+    powers = all(isinstance(term.basis, Polynomial) and term.basis.degree > 3 for term in design.terms)
+    if powers and sample.small and not structure.noise:
+        return inference.refined(posterior, sample.precise_gradient(design, posterior.mean))
+    return posterior

@@ -40,7 +40,7 @@ class Data:
         low, high = np.array(sample.x_low), np.array(sample.x_high)
         if size == 1 or not sample.count:
             return Extent(low, high, (low + high) / 2, np.zeros((size, size)))
-        centre = sum(batch.x.sum(axis=0) for batch in sample.batches) / np.float64(sample.count)
+        centre = np.sum([batch.x.sum(axis=0) for batch in sample.batches], axis=0) / sample.count
         products = [(centred := batch.x - centre).T @ centred for batch in sample.batches]
         for column, axis in enumerate(self.x_axes):
             if axis.kind == "text":

@@ -80,8 +80,8 @@ def _about_fit(project: Project, data: Data, structure: Structure, model: Model)
             )
         return
     if model.design.size > model.count and all(settings.bases):
-        text = f"There are more weights ({model.design.size}) than points ({model.count}); the prior settles the rest."
-        yield Notice("more_weights", text)
+        text = f"There are more weights ({model.design.size}) than points ({model.count})"
+        yield Notice("more_weights", f"{text}; the prior settles the rest.")
     if project.known_errors and (excess := _excess_scatter(data, structure)):
         text = f"The scatter is {excess:.3g} times what the errors claim, so the band is too narrow."
         remedy = Remedy(

@@ -63,13 +63,8 @@ def find_residuals(data: Data, model: Model, level: float, thinned: bool = False
         kept.append(rows.only(np.arange(0, len(score), 1 if thinned else stride)))
         outliers.append(rows.only(score > suspect))
         misfit = np.sum(score**2 / 2 + np.log(rows.sigma * math.sqrt(2 * math.pi)))
-        sums += [
-            len(score),
-            rows.residual @ rows.residual,
-            rows.left_out @ rows.left_out,
-            np.sum(score <= inside),
-            misfit,
-        ]
+        errors = rows.residual @ rows.residual, rows.left_out @ rows.left_out
+        sums += np.array([len(score), *errors, np.sum(score <= inside), misfit])
     shown, suspects = (Rows(*map(np.concatenate, zip(*parts, strict=True))) for parts in (kept, outliers))
     # Where all the points scatter more than their errors claim, none of them is the odd one out.
     scatter = max(1.0, float(np.median(np.abs(shown.score))) / others.multiplier(0.5))

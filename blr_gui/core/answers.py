@@ -16,7 +16,7 @@ MOST_NODES = 200_000
 
 @dataclass(frozen=True, eq=False)
 class Section:
-    """The model along one predictor, with the others held at `held` (in the model's units) or their centre."""
+    """The model along one predictor, with the others at `held` (in the model's units) or their centre."""
 
     model: Model
     column: int = 0
@@ -72,16 +72,15 @@ class Section:
         return self._interval(np.array([mean]), gradient[None], level)
 
     def peak(self, level: float | None = None, lowest: bool = False) -> Columns:
-        """Where the curve is highest within the data, with the interval of the place among posterior draws."""
+        """Where the curve is highest within the data, with the place's interval among posterior draws."""
         low, high = self.model.extent.low[self.column], self.model.extent.high[self.column]
         self._continuous(np.ones(1))
         along, posterior = self._grid(low, high, most=SLICE), self.model.posterior
         curves = np.vstack([posterior.mean, posterior.draw(1000, 1)]) @ self._matrix(along).T
         places = _summits(along, -curves if lowest else curves)
         tail = posterior.probability_below(np.array(-posterior.multiplier(level)))
-        x, lower, upper = self.axis.outward(np.r_[places[0], np.quantile(places[1:], [tail, 1 - tail])])[
-            :, None
-        ]
+        places = np.r_[places[0], np.quantile(places[1:], [tail, 1 - tail])]
+        x, lower, upper = self.axis.outward(places[:, None])
         return {"x": x, "lower": lower, "upper": upper, "y": self.model.predict(self.user_rows(x))["mean"]}
 
     def invert(self, y: Array, level: float | None = None, y_error: Array | None = None) -> Columns:
@@ -161,9 +160,8 @@ class Section:
         edges = np.union1d(knots, np.linspace(low, high, 9))
         nodes, weights = np.polynomial.legendre.leggauss(8)
         half = np.diff(edges)[:, None] / 2
-        return (edges[:-1, None] + half * (nodes + 1)).ravel(), np.sign(stop - start) * (
-            half * weights
-        ).ravel()
+        along, widths = edges[:-1, None] + half * (nodes + 1), np.sign(stop - start) * half * weights
+        return along.ravel(), widths.ravel()
 
     def _interval(self, mean: Array, gradient: Array, level: float | None) -> Columns:
         sigma = row_norms(gradient @ self.model.posterior.root)
@@ -180,7 +178,7 @@ def _root(function: Callable[[Array], Array], a: Array, b: Array) -> Array:
         positive = function(points.ravel()).reshape(points.shape) >= 0
         change = np.argmax(positive[:, 1:] != positive[:, :1], axis=1)
         a, b = points[every, change], points[every, change + 1]
-    return (a + b) / 2
+    return np.asarray((a + b) / 2)
 
 
 def _summits(along: Array, curves: Array) -> Array:

@@ -11,4 +11,5 @@ EPSILON = float(np.finfo(float).eps)
 
 
 def row_norms(matrix: Array) -> Array:
-    return np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
+    norms: Array = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
+    return norms

@@ -8,6 +8,7 @@ from numpy.polynomial.chebyshev import chebvander
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.basis import MAX_WEIGHTS, Basis, Domain, Parameter, declare
+from blr_gui.core.errors import InputError
 
 
 def clip(value: Any, low: Any, high: Any) -> Any:
@@ -24,9 +25,12 @@ def chebyshev_powers(degree: int, domain: Domain) -> Array:
     slope, shift = 2 / domain.width, -2 * (domain.middle - domain.origin) / domain.width
     times_t = shift * np.eye(degree + 1) + slope * np.eye(degree + 1, k=-1)
     powers = np.eye(degree + 1)
-    for k in range(1, degree + 1):
-        step = times_t @ powers[:, k - 1]
-        powers[:, k] = step if k == 1 else 2 * step - powers[:, k - 2]
+    with np.errstate(over="ignore", invalid="ignore"):
+        for k in range(1, degree + 1):
+            step = times_t @ powers[:, k - 1]
+            powers[:, k] = step if k == 1 else 2 * step - powers[:, k - 2]
+    if not np.abs(powers).max() < 1e290:
+        raise InputError("The coefficients of these powers of x are beyond floating point: lower the degree.")
     return powers
 
 
@@ -140,13 +144,38 @@ class Bumps(Basis):
     def constants(self, domain: Domain) -> dict[str, Any]:
         width = domain.width / (self.count - 1)
         centre = domain.low + width * np.arange(-2, self.count + 2)
-        return {"centre": centre, "width": width, "low": domain.low, "high": domain.high}
+        # A curve keeps bending for a little way: turning straight at the last point misses the next one.
+        margin = min(width / 2, domain.width / 10)
+        return {"centre": centre, "width": width, "low": domain.low - margin, "high": domain.high + margin}
 
     @staticmethod
     def function(x: Any, centre: Any, width: Any, low: Any, high: Any) -> Any:
         inside = clip(x, low, high)
         u = (inside - centre) / width
         return bell(u) * (1 - u * ((x - inside) / width))
+
+
+@dataclass(frozen=True)
+class Ripples(Bumps):
+    """Bells that die out, and a function at each end that grows as a random walk's sd does."""
+
+    name, title = "ripples", "Ripples"
+    help = "Bell curves for swings that keep no time. Beyond the data the curve settles and the band widens."
+
+    @property
+    def size(self) -> int:
+        return self.count + 6
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        bumps = super().constants(domain)
+        centre, side = np.r_[bumps["centre"], domain.low, domain.high], np.r_[np.zeros(self.size - 2), -1, 1]
+        return {"centre": centre, "width": bumps["width"], "side": side}
+
+    @staticmethod
+    def function(x: Any, centre: Any, width: Any, side: Any) -> Any:  # type: ignore[override]
+        u = (x - centre) / width
+        beyond = np.maximum(side * u, 0)
+        return (1 - np.abs(side)) * bell(u) + beyond / (beyond + 1) ** 0.5
 
 
 @dataclass(frozen=True)
@@ -250,10 +279,11 @@ class Swell(Fourier):
 
 @dataclass(frozen=True)
 class Drift(Basis):
-    """A random walk as ramps. Those beyond the data, doubling in length, keep their prior and widen the band."""
+    """A random walk as ramps. Those beyond the data double in length, and their prior widens the band."""
 
     name, title = "drift", "Drifting level"
     help = "A level that wanders at random, and goes on wandering beyond the data."
+    caution: ClassVar[float] = 1.3  # real series stray this much further than their past suggests
     steps: int = declare(120, Parameter("Steps", "How many steps span the data.", (1, MAX_WEIGHTS), 240))
 
     @property
@@ -274,7 +304,9 @@ class Drift(Basis):
         within = domain.low + step * np.arange(self.steps)
         start = np.concatenate([within, domain.high + (doubling - step), domain.low - (doubling - step)])
         length = np.concatenate([np.full(self.steps, step), doubling, -doubling])
-        return {"start": start, "length": length, "height": self._height(np.abs(length) / domain.width)}
+        height = self._height(np.abs(length) / domain.width)
+        height[self.steps :] *= self.caution
+        return {"start": start, "length": length, "height": height}
 
     def _height(self, length: Array) -> Array:
         return np.sqrt(length)
@@ -327,5 +359,17 @@ class Category(Basis):
 
 BASES: dict[str, type[Basis]] = {
     basis.name: basis
-    for basis in (Polynomial, Spline, Gaussian, Bumps, Sigmoid, Fourier, Swell, Drift, Bend, Category)
+    for basis in (
+        Polynomial,
+        Spline,
+        Gaussian,
+        Bumps,
+        Ripples,
+        Sigmoid,
+        Fourier,
+        Swell,
+        Drift,
+        Bend,
+        Category,
+    )
 }

@@ -53,7 +53,7 @@ class Design:
 
     def matrix(self, x: Array, spare: int = 0) -> Array:
         """Φ, (n, size), from x of shape (n, predictors), with `spare` more columns for the caller to fill."""
-        matrix = np.empty((self.size + spare, len(x)))
+        matrix = np.empty((self.size + spare, len(x)), np.promote_types(x.dtype, float))
         matrix[0] = 1
         for term, block in self.blocks():
             matrix[block] = term.values(x)

@@ -5,11 +5,12 @@ problem at a reference ratio of prior to noise variance; one SVD of its Q then s
 """
 
 import math
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import lapack, lu
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
@@ -20,6 +21,7 @@ from blr_gui.core.sample import Reduced
 
 LOG_RATIOS = np.arange(-10, 32.1, 0.5)  # of prior variance to noise variance
 WIDE_LOG_RATIOS = np.arange(-10, 64.1, 0.5)  # where the data did not set the prior's scale
+NOISELESS = 24.0  # exact data have no most probable ratio, and are fitted this far beyond the grid
 
 
 class Stack:
@@ -36,11 +38,15 @@ class Stack:
             raise _undetermined(size)
         order = np.argsort(-np.abs(stack).max(axis=1), kind="stable")
         factored, self.pivots, reflectors, *_ = lapack.dgeqp3(stack[order], lwork=34 * (size + 1))
+        if len(rows.r) < size and abs(factored[size - 1, size - 1]) < 1e-12 * abs(factored[0, 0]):
+            # Raw powers on few points: a large row may have little left at its turn. LU's pivots know.
+            order = np.argsort(lu(stack[:, self.pivots - 1], p_indices=True)[0])
+            factored, self.pivots, reflectors, *_ = lapack.dgeqp3(stack[order], lwork=34 * (size + 1))
         q = np.empty_like(stack)
         q[order] = lapack.dorgqr(factored, reflectors, lwork=32 * size)[0]
         self.r, self.q_data, self.q_prior = factored[:size], q[: len(rows.r)], q[len(rows.r) :]
         self.pivot_sizes = np.abs(self.r.diagonal())
-        self.freedom = rows.count - prior.flat
+        self.freedom = rows.points - prior.flat
 
     @property
     def log_volume(self) -> float:
@@ -82,6 +88,12 @@ class Spectrum:
         self.squared_sines = np.square(stack.q_prior @ self.directions).sum(axis=0)
         self.unexplained = stack.rows.scatter + float(target[seen:] @ target[seen:])
 
+    @property
+    def exact(self) -> bool:
+        """Whether a curve passes through every point, though there are more points than weights."""
+        spare = self.stack.rows.points > len(self.directions)
+        return spare and self.unexplained < 1e-20 * float(self.target @ self.target)
+
     def nodes(self, log_ratio: Array, variance: Array | None, log_prior: Array) -> Nodes:
         """With no `variance` for the noise, it is integrated out under p(σ²) ∝ 1/σ²."""
         stack, half = self.stack, self.stack.freedom / 2
@@ -118,7 +130,7 @@ class Mixture:
         spectrum, precision, variance = self.spectrum, self.nodes.precision, self.nodes.variance
         dof = self.nodes.dof
         if spread is not None:
-            variance, dof = 1 / (self.mass @ (1 / variance)), spectrum.stack.rows.count - 1
+            variance, dof = 1 / (self.mass @ (1 / variance)), spectrum.stack.rows.points - 1
         means = spectrum.cosines * spectrum.target / precision
         mean, weighted = self.mass @ means, self.mass * variance
         within = spectrum.directions * np.sqrt(weighted @ (1 / precision))
@@ -133,7 +145,12 @@ def over_spread(rows: Reduced, prior: Prior, noise: float | None, grid: Array = 
     """α is learnt, and β too unless the noise is given: the ratio of their sds has a half-Cauchy prior."""
     spectrum = Spectrum(Stack(rows, prior))
     variance = None if noise is None else np.full(len(grid), noise**2)
-    return Mixture(spectrum, spectrum.nodes(grid, variance, log_half_cauchy(grid)))
+    mixture = Mixture(spectrum, spectrum.nodes(grid, variance, log_half_cauchy(grid)))
+    if noise is None and spectrum.exact:
+        limit = Mixture(spectrum, spectrum.nodes(NOISELESS + grid[-2:], None, np.zeros(2)))
+        limit.log_evidence = mixture.log_evidence  # which must still compare with that of other designs
+        return limit
+    return mixture
 
 
 def log_half_cauchy(log_ratio: Array) -> Array:
@@ -144,7 +161,7 @@ def log_half_cauchy(log_ratio: Array) -> Array:
 def learn_noise(rows: Reduced, prior: Prior, spread: float, y_scale: float) -> Posterior:
     """α is given and β learnt, under p(σ²) ∝ 1/σ²."""
     spectrum = Spectrum(Stack(rows, prior.scaled(spread / y_scale)))
-    could_interpolate = rows.count <= len(prior.mean)
+    could_interpolate = rows.points <= len(prior.mean)
 
     def at(log_ratio: Array) -> Nodes:
         # Where a curve can pass through every point, 1/σ² alone would put all its weight on no noise.
@@ -179,14 +196,20 @@ def least_squares(rows: Reduced, prior: Prior, noise: float | None) -> Posterior
         raise _undetermined(prior.flat)
     if noise is None and stack.freedom == 0:
         raise InputError(
-            f"With the flat prior, {rows.count} points can't determine {prior.flat} weights and the noise too: "
-            "add points, use a smaller basis, or give the noise."
+            f"With the flat prior, {rows.points} points can't determine {prior.flat} weights "
+            "and the noise too: add points, use a smaller basis, or give the noise."
         )
     best, squares = stack.solve()
     dof = stack.freedom if noise is None else math.inf
     noise = noise or math.sqrt(max(squares, rows.rounding * 1e-6) / dof)
     mean, root = stack.weights(best, noise * np.eye(len(best)))
     return Posterior(mean, root, dof, noise, math.inf, math.nan, prior.flat)
+
+
+def refined(posterior: Posterior, gradient: Array) -> Posterior:
+    """One Newton step on least squares, from Φᵀ(y − Φw) in higher precision than the QR had."""
+    root = posterior.root / posterior.noise
+    return replace(posterior, mean=posterior.mean + root @ (root.T @ gradient))
 
 
 def _undetermined(weights: int) -> InputError:

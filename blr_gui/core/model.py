@@ -115,7 +115,8 @@ class Model:
 
     def covariance(self) -> Array:
         root = self.design.to_user() @ self.posterior.root
-        return root @ root.T
+        with np.errstate(over="ignore", invalid="ignore"):  # a sigma may be in range and its square not
+            return np.asarray(root @ root.T)
 
     def labels(self) -> list[str]:
         """A name for each coefficient."""
@@ -149,7 +150,7 @@ class Model:
     def far_from_data(self, x: Array) -> Array:
         """Whether each row is outside a predictor's range, or combines values as the data never do."""
         x, extent = self.inward(x), self.extent
-        far: Array = ((x < extent.low) | (x > extent.high)).any(axis=1)
+        far = np.asarray(((x < extent.low) | (x > extent.high)).any(axis=1))
         sd = np.sqrt(extent.covariance.diagonal())
         varying = np.flatnonzero((sd > 0) & [axis.kind != "text" for axis in self.x_axes])
         if len(varying) > 1:

@@ -13,9 +13,7 @@ from blr_gui.core.rows import System, cell_of, in_cells
 
 SPLINE = Spline(10)
 STIFFNESSES = (0.1, 0.5, 2.5, 12.5)  # the precisions tried for the step from one weight to the next
-DEPTH = (
-    14.0  # the log variance stays within this of its peak, or a few exact points would take all the weight
-)
+DEPTH = 14.0  # the log variance falls at most this far, or a few exact points would take all the weight
 
 
 @cache
@@ -33,7 +31,7 @@ class NoiseShape:
 
     def at(self, x: Array) -> Array:
         inside = clip(x, self.domain.low, self.domain.high)
-        return np.exp(np.array(self.weights) @ SPLINE.values(inside, self.domain) / 2)
+        return np.asarray(np.exp(np.array(self.weights) @ SPLINE.values(inside, self.domain) / 2))
 
     def in_likelihood(self, x: Array) -> Array:
         """As `at`, but level within each cell, so that a summary of the cells is weighted as its rows are."""
@@ -46,20 +44,20 @@ class NoiseShape:
 
     @cached_property
     def _at_cells(self) -> Array:
-        return np.exp(_spline_at_cells() @ np.array(self.weights) / 2)
+        return np.asarray(np.exp(_spline_at_cells() @ np.array(self.weights) / 2))
 
 
 class Scatter(NamedTuple):
-    """For each cell: its points, the degrees of freedom that the curve leaves them, and their sum of squares."""
+    """For each cell: its points, the degrees of freedom that the curve leaves them, and their squares."""
 
-    count: Array
+    points: Array
     freedom: Array
     squares: Array
 
 
 def fit_noise_shape(scatter: Scatter, domain: Domain) -> tuple[NoiseShape, float]:
     """The shape with the most evidence, and the nats that its freedom costs (Laplace's approximation)."""
-    used = scatter.count > 0
+    used = scatter.points > 0
     spline, freedom = _spline_at_cells()[used], scatter.freedom[used]
     squares = scatter.squares[used] * (freedom.sum() / scatter.squares.sum()) + freedom * np.exp(-DEPTH)
     information = spline.T @ (freedom[:, None] / 2 * spline)
@@ -81,15 +79,31 @@ def fit_noise_shape(scatter: Scatter, domain: Domain) -> tuple[NoiseShape, float
     volume -= len(steps) * np.log(STIFFNESSES)
     cost = (np.einsum("si,sij,sj->s", weights, penalties, weights) + volume) / 2
     best = int(np.argmin(misfit + cost))
-    level = log_variance[best] @ scatter.count[used] / scatter.count.sum()
+    level = log_variance[best] @ scatter.points[used] / scatter.points.sum()
     return NoiseShape(domain, tuple((weights[best] - level).tolist())), float(cost[best])
 
 
 def unevenness(count: Array, squares: Array) -> float:
-    """The nats gained by giving each of a few runs of neighbours a variance of its own, less what luck gains."""
+    """The nats gained by giving each of a few runs of neighbours a variance of its own, beyond luck."""
     total = float(count.sum())
     runs = 4 if total < 100 else 8
     run = ((np.cumsum(count) - count / 2) * (runs / total)).astype(np.intp)
     count, squares = np.bincount(run, count), np.bincount(run, squares)
     variance = (squares + 1e-300) / np.maximum(count, 1)
     return float(total * np.log(squares.sum() / total + 1e-300) - count @ np.log(variance)) / 2 - runs / 2
+
+
+def outlier_gain(scatter: Scatter) -> float:
+    """The nats gained by giving only the wildest cell a variance of its own, less the cost of finding it."""
+    used = scatter.points > 0
+    points, total, squares = scatter.points[used], scatter.points.sum(), scatter.squares.sum()
+    own = np.clip(
+        scatter.squares[used] * points / scatter.freedom[used], 1e-9 * squares, (1 - 1e-9) * squares
+    )
+    rest = np.maximum(total - points, 1)
+    gains = (
+        total * np.log(squares / total)
+        - rest * np.log((squares - own) / rest)
+        - points * np.log(own / points)
+    )
+    return float(gains[np.argmax(own / points)] / 2 - np.log(len(points)))

@@ -27,7 +27,7 @@ class Prior(NamedTuple):
 
     @property
     def flat(self) -> int:
-        return self.root.shape[1] - self.root.shape[0]
+        return len(self.mean) - len(self.root)
 
     def scaled(self, spread: float) -> "Prior":
         return Prior(self.root / spread, self.mean, self.log_determinant - len(self.root) * np.log(spread))
@@ -35,7 +35,7 @@ class Prior(NamedTuple):
 
 @lru_cache(maxsize=64)
 def unit_penalty(term: Term, centred: bool) -> tuple[Array, float]:
-    """The term's penalty, scaled so that its prior curves have unit mean variance, and its log determinant."""
+    """The term's penalty, scaled to give prior curves of unit mean variance, and its log determinant."""
     penalty = term.basis.penalty()
     values = term.basis.values(term.domain.low + term.domain.width * SPREAD_OUT[:, 0], term.domain)
     curves = np.linalg.solve(penalty.T, values - centred * values.mean(axis=1, keepdims=True))

@@ -30,22 +30,23 @@ def _upper(rows: int, columns: int) -> Array:
 
 
 def cell_of(x: Array, domain: Domain) -> Array:
-    """Each x's cell; beyond the domain, the nearest. The nudge keeps x on an edge from flipping by rounding."""
+    """Each x's cell, or the nearest. The nudge keeps x on an edge from flipping by rounding."""
     position = (x - domain.low) * (CELLS / domain.width) + 1e-3 * np.pi
     return np.minimum(np.maximum(position, 0), CELLS - 1).astype(np.int16)
 
 
 def in_cells(t: Array, domain: Domain) -> Array:
     """(CELLS, len(t)): the x at coordinates t, from −1 to 1, of every cell."""
-    return domain.low + (np.arange(CELLS)[:, None] + (t + 1) / 2) * (domain.width / CELLS)
+    x: Array = domain.low + (np.arange(CELLS)[:, None] + (t + 1) / 2) * (domain.width / CELLS)
+    return x
 
 
 class System(NamedTuple):
-    """Weighted rows [Φ y] in groups of equal size, each of which stands for `count` points near `site`."""
+    """Weighted rows [Φ y] in groups of equal size, each of which stands for some `points` near `site`."""
 
     matrix: Array  # (groups × rows in a group, weights + 1)
     site: Array
-    count: Array
+    points: Array
     scatter: Array  # the sum of squares within each group that no curve can explain
 
     @property
@@ -80,7 +81,7 @@ class Groups:
     def from_cells(cls, triangles: Array, count: Array, domain: Domain) -> "Groups":
         """From each cell's stacked triangles of [1 t … t⁵ y]."""
         used = count > 0
-        r = np.linalg.qr(triangles[used], mode="r")
+        r = np.asarray(np.linalg.qr(triangles[used], mode="r"))
         r *= np.copysign(1, r[:, :1, :1])
         mix = r[:, :ORDER, :ORDER] @ FROM_NODES
         return cls(in_cells(NODES, domain)[used], mix, r[:, :ORDER, -1], count[used], r[:, -1, -1] ** 2)
@@ -88,7 +89,7 @@ class Groups:
 
 class Summary(NamedTuple):
     triangles: Array  # (CELLS, ORDER + 1, ORDER + 1)
-    count: Array
+    points: Array
     outside: "Points"
 
 

@@ -1,7 +1,7 @@
 """All the points of a fit, reduced on demand to a small triangle for any design."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -22,20 +22,17 @@ BETWEEN_NODES = np.array([0.0, 0.99])  # where interpolation within a cell is at
 
 
 class Reduced(NamedTuple):
-    """|y − centre − Φw|² = |r[:, -1] − r[:, :-1] w|² + scatter, over `count` weighted points."""
+    """|y − centre − Φw|² = |r[:, -1] − r[:, :-1] w|² + scatter, over this many weighted `points`."""
 
     r: Array
     scatter: float
-    count: int
+    points: int
     centre: float
     rounding: float  # a sum of squares this small is no more than the rounding of y
 
-    def select(self, columns: Sequence[int]) -> "Reduced":
-        return self._replace(r=triangle(self.r[:, [*columns, -1]]))
-
 
 class Sample:
-    """Batches of points. It remembers its last few results, so a change of prior never reads the rows again."""
+    """Batches of points. It remembers its last few results, so a new prior never reads the rows again."""
 
     def __init__(self, batches: Iterable[Points], predictors: int = 1) -> None:
         self.batches = tuple(batch for batch in batches if len(batch))
@@ -103,9 +100,18 @@ class Sample:
         return self.remember(("r", design, noise, exact), lambda: self._reduce(design, noise, exact))
 
     def summary_error(self, design: Design, noise: NoiseShape | None, weights: Array) -> float:
-        """How far the summary's idea of these curves (columns of weights) is from the truth, over all rows."""
+        """How far the summary of these curves (columns of weights) is from the truth, over all rows."""
         errors = self.remember(("errors", design, noise), lambda: self._interpolation_errors(design, noise))
         return float(np.linalg.norm(errors @ weights))
+
+    def precise_gradient(self, design: Design, weights: Array) -> Array:
+        """Φᵀ(y − Φw) over the weighted rows, in the longest float that the machine has."""
+        gradient = np.zeros(design.size, np.longdouble)
+        for batch in self.batches:
+            matrix = design.matrix(batch.x.astype(np.longdouble))
+            precision = 1 if batch.weight is None else (batch.weight * self.typical_error) ** 2
+            gradient += (precision * (batch.y - matrix @ weights)) @ matrix
+        return gradient.astype(float)
 
     @cached_property
     def _merged(self) -> list[Points | Groups]:
@@ -119,7 +125,7 @@ class Sample:
     def _cells(self, domain: Domain) -> list[Points | Groups]:
         def gather() -> list[Points | Groups]:
             parts = [batch.summary(domain) for batch in tracked(self.batches)]
-            count = np.sum([part.count for part in parts], axis=0)
+            count = np.sum([part.points for part in parts], axis=0)
             triangles = np.concatenate([part.triangles for part in parts], axis=1)
             cells = [Groups.from_cells(triangles, count, domain)] if count.any() else []
             return [*cells, *Sample(part.outside for part in parts).slices()]

@@ -8,15 +8,16 @@ from blr_gui.core.basis import Basis, Domain
 from blr_gui.core.design import Design, Term
 from blr_gui.core.errors import InputError
 from blr_gui.core.inference import least_squares
-from blr_gui.core.periods import find_periods, spacing
+from blr_gui.core.periods import spacing
 from blr_gui.core.prior import flat_prior
 from blr_gui.core.progress import tracked
 from blr_gui.core.sample import Sample
-from blr_gui.core.series import series_trials
+from blr_gui.core.series import series_trial
 from blr_gui.core.structure import Trial, attempt, serial_correlation, with_varying_noise
 
 POLYNOMIALS = tuple(Polynomial(degree) for degree in (1, 2, 3))
-COARSE = (*map(Bumps, (3, 5, 8, 12, 18, 27)), Spline(43, 2), Spline(43, 1))
+ALL_ROUND = Spline(43, 2)
+COARSE = (*map(Bumps, (3, 5, 8, 12, 18, 27)), ALL_ROUND, Spline(43, 1))
 FINE = (*map(Bumps, (40, 60, 90, 128)), Spline(123, 2), Spline(123, 1))
 UNPENALISED = (*POLYNOMIALS, *map(Spline, (6, 9, 13, 19)))
 FEW_POINTS = 12  # below this the scatter says little, so known errors have a say in the choice
@@ -46,10 +47,11 @@ class Search:
         rough = self._leaves_detail(trials[0])
         if rough:
             trials = _ranked(trials + self.rank([basis for basis in FINE if self._in_reach(basis)]))
-        step, regular = spacing(sample)
-        if self.intercept and sample.count >= FEW_POINTS and (regular or self.dates):
-            periods = find_periods(sample, step, self.dates)
-            trials = series_trials(sample, self.domain, step, periods, trials[0], rough) or trials
+        if self.intercept and sample.count >= FEW_POINTS:
+            along = spacing(sample)
+            if along.regular or self.dates:
+                series = series_trial(sample, self.domain, along, self.dates, trials[0], rough)
+                trials = [series] if series else trials
         return self._with_noise(trials)
 
     def best_unpenalised(self) -> Trial:
@@ -59,7 +61,9 @@ class Search:
         return self._with_noise([next(determined, trials[0])])
 
     def _in_reach(self, basis: Basis) -> bool:
-        """Bumps closer than the points are would only imitate the noise."""
+        """A polynomial through every point, or bumps closer than the points, would imitate the noise."""
+        if isinstance(basis, Polynomial):
+            return basis.degree <= self.sample.count - 2
         return not isinstance(basis, Bumps) or basis.count <= max(3, self.sample.count * 2 // 3)
 
     def _leaves_detail(self, trial: Trial) -> bool:
@@ -102,8 +106,15 @@ def choose_for_several(
 
 
 def _ranked(trials: Iterable[Trial]) -> list[Trial]:
-    """The best first. A hair's charge for size settles ties, which rounding would settle differently each time."""
-    return sorted(trials, key=lambda trial: 1e-3 * trial.structure.design.size - trial.log_evidence)
+    """The best first. A hair's charge for size settles ties, which rounding would settle at random."""
+
+    def merit(trial: Trial) -> float:
+        design, count = trial.structure.design, trial.mixture.spectrum.stack.rows.points
+        # With a handful of points the winner is often just lucky, and its band too narrow.
+        head_start = 3 < count < FEW_POINTS and design.terms[0].basis == ALL_ROUND
+        return trial.log_evidence + 1.0 * head_start - 1e-3 * design.size
+
+    return sorted(trials, key=merit, reverse=True)
 
 
 def _determined(sample: Sample, design: Design) -> bool:

@@ -25,7 +25,7 @@ class Shares(NamedTuple):
 def learn_shares(rows: Reduced, design: Design) -> Shares:
     """Each term's most probable ratio of variance to the noise's, by MacKay's fixed point."""
     count = len(design.terms)
-    if count == 1 or rows.count < 3 or design.size == design.intercept:
+    if count == 1 or rows.points < 3 or design.size == design.intercept:
         return Shares((1 / count,) * count, (math.nan,) * count, 0.0)
     r = rows.r[int(design.intercept) :]  # the first row is spent on the flat intercept
     blocks = [
@@ -39,7 +39,7 @@ def learn_shares(rows: Reduced, design: Design) -> Shares:
     for done in range(ROUNDS):
         report(done / ROUNDS)
         weights, determined, squares = _solve(whitened, np.exp(log_ratio / 2)[owner])
-        variance = (squares + rows.scatter + rows.rounding) / (rows.count - design.intercept)
+        variance = (squares + rows.scatter + rows.rounding) / (rows.points - design.intercept)
         sizes = np.bincount(owner, determined, count)
         wanted = (np.bincount(owner, weights**2, count) / variance + 1) / (
             sizes + 2 / (1 + np.exp(-log_ratio))
@@ -56,7 +56,7 @@ def learn_shares(rows: Reduced, design: Design) -> Shares:
 
 
 def _solve(whitened: Array, sd: Array) -> tuple[Array, Array, float]:
-    """Ridge regression with these prior sds: the weights over their sds, how far each is determined, the misfit."""
+    """Ridge regression: the weights over their prior sds, how far each is determined, and the misfit."""
     size = len(sd)
     prior = np.eye(size + 1, order="F")
     prior[-1, -1] = 0

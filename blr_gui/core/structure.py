@@ -8,7 +8,7 @@ import numpy as np
 from blr_gui.core.arrays import Array, row_norms
 from blr_gui.core.design import Design
 from blr_gui.core.inference import Mixture, over_spread
-from blr_gui.core.noise import NoiseShape, Scatter, fit_noise_shape, unevenness
+from blr_gui.core.noise import NoiseShape, Scatter, fit_noise_shape, outlier_gain, unevenness
 from blr_gui.core.posterior import Posterior
 from blr_gui.core.prior import standard_prior
 from blr_gui.core.rows import CELLS, cell_of
@@ -72,13 +72,16 @@ def with_varying_noise(sample: Sample, constant: Trial, forced: bool) -> Trial:
     if not forced and (sample.count < FEWEST_FOR_VARYING or _unevenness(sample, constant) < 2):
         return constant
     trial, prior = constant, standard_prior(design, constant.structure.shares, sample.y_mean)
+    first = _scatter(sample, constant)
     for done in range(3):
-        noise, cost = fit_noise_shape(_scatter(sample, trial), design.terms[0].domain)
+        noise, cost = fit_noise_shape(_scatter(sample, trial) if done else first, design.terms[0].domain)
         mixture = over_spread(sample.reduce(design, noise), prior, None)
         before, trial = trial, Trial(replace(trial.structure, noise=noise), mixture, trial.shares, cost)
         if trial.log_evidence - before.log_evidence < (1 if done else 0):
             break
-    return trial if forced or trial.log_evidence > constant.log_evidence + WORTH_VARYING else constant
+    # One wild point is an outlier to be shown, and no stretch of wider noise to hide it in.
+    needed = max(WORTH_VARYING, outlier_gain(first))
+    return trial if forced or trial.log_evidence > constant.log_evidence + needed else constant
 
 
 def serial_correlation(sample: Sample, structure: Structure, posterior: Posterior) -> tuple[float, float]:
@@ -104,7 +107,7 @@ def _centred(sample: Sample, design: Design, posterior: Posterior) -> Array:
 def _unevenness(sample: Sample, trial: Trial) -> float:
     """A quick look at the residuals, which spares most fits the search for a shape."""
     scatter = _scatter(sample, trial, leverage=False)
-    return unevenness(scatter.count, scatter.squares)
+    return unevenness(scatter.points, scatter.squares)
 
 
 def _scatter(sample: Sample, trial: Trial, leverage: bool = True) -> Scatter:
@@ -112,10 +115,10 @@ def _scatter(sample: Sample, trial: Trial, leverage: bool = True) -> Scatter:
     weights, (count, freedom, squares) = _centred(sample, design, posterior), np.zeros((3, CELLS))
     for system in sample.systems(design):
         cell = cell_of(system.site, design.terms[0].domain)
-        count += np.bincount(cell, system.count, CELLS)
+        count += np.bincount(cell, system.points, CELLS)
         squares += np.bincount(cell, row_norms(system.residuals(weights)) ** 2 + system.scatter, CELLS)
         if leverage:
             spread = row_norms((system.matrix[:, :-1] @ posterior.root).reshape(len(cell), -1))
             spent = (spread / posterior.noise / (noise.in_likelihood(system.site) if noise else 1)) ** 2
-            freedom += np.bincount(cell, np.maximum(system.count - spent, 0.05), CELLS)
+            freedom += np.bincount(cell, np.maximum(system.points - spent, 0.05), CELLS)
     return Scatter(count, freedom, squares)
