@@ -1,0 +1,65 @@
+from unittest import mock
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+
+from blr_gui import InputError
+from blr_gui.core.axis import Axis
+from blr_gui.table import Table
+
+
+def in_blocks_of_four(count):
+    with mock.patch("blr_gui.table.BLOCK_ROWS", 4):
+        return Table.of([Axis("x"), Axis(" Mass ")], [np.arange(float(count)), np.zeros(count)])
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(["add", "move", "remove", "exclude"]), st.sets(st.integers(0, 12))))
+)
+def test_edits_do_what_they_do_to_a_list(edits):
+    original = table = in_blocks_of_four(10)
+    rows = [[float(row), False] for row in range(10)]
+    for number, (edit, chosen) in enumerate(edits, 100):
+        chosen = np.array(sorted(row for row in chosen if row < len(rows)), int)
+        if edit == "add":
+            table, rows = table.appended({0: number}), [*rows, [number, False]]
+        elif edit == "move" and len(chosen):
+            table, rows[chosen[0]][0] = table.with_cells(chosen[0], {0: number}), number
+        elif edit == "remove":
+            table, rows = table.without(chosen), [each for row, each in enumerate(rows) if row not in chosen]
+        elif edit == "exclude":
+            table = table.excluding(chosen)
+            rows = [[value, excluded or row in chosen] for row, (value, excluded) in enumerate(rows)]
+    assert len(table) == len(rows)
+    assert table.column(0).tolist() == [value for value, _ in rows]
+    assert table.take(np.arange(0, len(rows), 3), 0).tolist() == [value for value, _ in rows[::3]]
+    assert [flag for block in table.blocks for flag in block.excluded] == [flag for _, flag in rows]
+    assert not any(block.excluded.any() for block in table.including_all().blocks)
+    assert_array_equal(original.column(0), np.arange(10))
+
+
+def test_an_edit_shares_all_that_it_does_not_touch():
+    before = in_blocks_of_four(12)
+    after = before.with_cells(5, {0: -1})
+    assert [new is old for new, old in zip(after.blocks, before.blocks, strict=True)] == [True, False, True]
+    assert after.blocks[1].values[1] is before.blocks[1].values[1]
+
+
+def test_cells_not_given_are_missing():
+    assert_array_equal(Table().appended({0: 1}).column(1), [np.nan])
+
+
+def test_a_column_is_found_by_header_or_position():
+    table = in_blocks_of_four(1)
+    assert [table.find(name) for name in ("x", "mass", " MASS", "2", "1")] == [0, 1, 1, 1, 0]
+    with pytest.raises(InputError, match="The columns are: x"):
+        table.find("3")
+
+
+def test_a_new_category_gets_the_next_number():
+    table = Table((Axis("soil", "text", ("clay", "sand")),))
+    assert table.with_level(0, "sand")[1] == 1
+    assert table.with_level(0, "loam")[1] == 2
