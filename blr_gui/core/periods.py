@@ -13,7 +13,7 @@ MOST_HARMONICS = 10
 PADDING = 8
 FEWEST_CYCLES = 1.8
 CALENDAR = (YEAR, DAYS_IN["w"], DAYS_IN["d"], DAYS_IN["h"], YEAR / 12)
-COMMON_STEPS = (4, 7, 12, 24)  # quarters, days, months and hours, however x counts them
+COMMON_STEPS = (4, 7, 12, 24, 52, YEAR / 7, YEAR)  # quarters, days, months, hours or weeks, counted anyhow
 CERTAIN = 30.0  # a higher peak is no surer, and must not outvote the other harmonics
 STRENGTHS = np.array([0.3, 3, 30, 300])[:, None]  # of a harmonic over the background, equally likely
 
@@ -58,13 +58,12 @@ def find_periods(sample: Sample, along: Spacing, dates: bool, guess: bool = Fals
         # A period that had to be searched for must make up for all the others that might have been found.
         peak, search = spectrum.peak(), np.log(width / spectrum.bin_width) + 1
         costs = [(k * peak, search + 3 * (k > 1)) for k in range(1, 7)] if peak else []
-        scores = [
-            (spectrum.evidence(whole := _nearest_whole(period, along.step, width, dates)) - cost, whole)
-            for period, cost in costs + [(period, 3.0) for period in common]
-        ]
-        score, best = max(scores, key=lambda scored: round(scored[0], 4))
-        if score < (-20 if guess and not periods else 0):
+        costs += [(period, 3.0) for period in common]
+        scores = {period: round(spectrum.evidence(period) - cost, 4) for period, cost in costs}
+        best = max(scores, key=scores.__getitem__)
+        if scores[best] < (-20 if guess and not periods else 0):
             break
+        best = _snapped(*spectrum.measure(spectrum.shortest(best)), width, common, along.step, dates)
         periods.append(best if dates and best in CALENDAR else _tidy(best, along))
         spectrum.remove(best)
         common += [7 * best, YEAR / 7 * best, YEAR * best]  # if it is a day or a week
@@ -75,7 +74,10 @@ class Periodogram:
     """The power of y at each frequency, over what the frequencies around it would suggest."""
 
     def __init__(self, sample: Sample, bin_width: float) -> None:
-        series = _whitened(_binned(sample, bin_width))
+        self.series = _detrended(_binned(sample, bin_width))
+        # Less what each value owes to the last, or the power of slow wandering would bury the peaks.
+        series = self.series[1:] - _memory(self.series[1:], self.series[:-1]) * self.series[:-1]
+        series -= series.mean()
         self.bin_width, self.length = bin_width, PADDING * len(series) * bin_width
         self.longest = (len(series) + 1) * bin_width / FEWEST_CYCLES
         self.power = np.abs(np.fft.rfft(series, PADDING * len(series))) ** 2
@@ -95,18 +97,61 @@ class Periodogram:
 
     def evidence(self, period: float) -> float:
         """The log Bayes factor for power at the period's harmonics."""
-        if not 1.99 * self.bin_width < period < self.longest:
-            return -np.inf
-        places = np.arange(1, harmonics_of(period, self.bin_width) + 1) * self.length / period
-        heights = np.minimum(self.height.take(np.round(places + 0.003).astype(np.intp), mode="clip"), CERTAIN)
-        each = heights * STRENGTHS / (1 + STRENGTHS) - np.log((1 + STRENGTHS) * len(STRENGTHS))
-        return float(np.logaddexp.reduce(each).sum())
+        shown = 1.99 * self.bin_width < period < self.longest
+        return float(_log_odds(self._heights(period)).sum()) if shown else -np.inf
+
+    def shortest(self, period: float) -> float:
+        """A part of the period, if only that part's harmonics have power, or if it is a day of a week."""
+        heights = self._heights(period)
+        each = _log_odds(heights)
+        for k in range(len(each), 1, -1):
+            within = each[k - 1 :: k].sum()
+            if within > 10 and (each.sum() < within or k == 7 == 1 + heights.argmax()):
+                return period / k
+        return period
+
+    def measure(self, period: float) -> tuple[float, float]:
+        """The period near this one whose harmonics fit best, and its standard error.
+
+        By Gauss–Newton, with the residuals' serial correlation taken out at each step.
+        """
+        pairs, steps = np.column_stack([self.series[1:], self.series[:-1]]), period / self.bin_width
+        k, span = np.arange(1, min(MOST_HARMONICS, int(steps / 2.05)) + 1), len(pairs) - 1
+        spare = span - 2 * len(k) - 4
+        if spare < 4 or not len(k):
+            return period, period
+        t, cycles = np.linspace(-0.5, 0.5, len(pairs)), span / steps
+        phase = 2 * np.pi * np.outer(t, k)
+        for _ in range(5):
+            sin, cos = np.sin(cycles * phase), np.cos(cycles * phase)
+            waves = np.hstack([sin, cos, np.vander(t, 3)])
+            inverse = np.linalg.pinv(waves.T @ waves, hermitian=True)
+            weights = inverse @ (waves.T @ pairs)
+            left = pairs - waves @ weights
+            whiten = np.array([1, -_memory(*left.T)])
+            left, change = left @ whiten, np.hstack([phase * cos, -phase * sin]) @ (weights[:-3] @ whiten)
+            change -= waves @ (inverse @ (change @ waves))
+            information = change @ change + 1e-30
+            cycles += np.clip(change @ left / information, -0.2, 0.2)
+        period = span * self.bin_width / cycles
+        return float(period), float(period / cycles * np.sqrt(left @ left / spare / information))
 
     def remove(self, period: float) -> None:
+        """Level its harmonics; not all, for those of a year cover the whole spectrum."""
         place = self.length / period
         harmonic = np.arange(len(self.height)) / place
         near = np.abs(harmonic - np.round(harmonic)) * place < 3.01 * PADDING
-        self.height[near & (harmonic > 0.5)] = 1
+        self.height[near & (harmonic > 0.501) & (harmonic < 4.01 * MOST_HARMONICS)] = 1
+
+    def _heights(self, period: float) -> Array:
+        places = np.arange(1, harmonics_of(period, self.bin_width) + 1) * self.length / period
+        return np.asarray(self.height.take(np.round(places + 0.003).astype(np.intp), mode="clip"))
+
+
+def _log_odds(heights: Array) -> Array:
+    """That each is a harmonic's and not the background's, whose heights are exponential with mean 1."""
+    each = np.minimum(heights, CERTAIN) * STRENGTHS / (1 + STRENGTHS) - np.log(1 + STRENGTHS)
+    return np.asarray(np.logaddexp.reduce(each) - np.log(len(STRENGTHS)))
 
 
 def _binned(sample: Sample, bin_width: float) -> Array:
@@ -121,14 +166,13 @@ def _binned(sample: Sample, bin_width: float) -> Array:
     return np.interp(np.arange(size), filled, total[filled] / count[filled])
 
 
-def _whitened(series: Array) -> Array:
-    """Less a parabola and what each value owes to the last: a trend's power would bury the peaks."""
+def _detrended(series: Array) -> Array:
     parabola = np.vander(np.linspace(-1, 1, len(series)), 3)
-    left = series - parabola @ np.linalg.solve(parabola.T @ parabola, parabola.T @ series)
-    memory = max(left[1:] @ left[:-1] / (left @ left + 1e-20), 0)
-    whitened: Array = left[1:] - memory * left[:-1]
-    whitened -= whitened.mean()
-    return whitened
+    return np.asarray(series - parabola @ np.linalg.solve(parabola.T @ parabola, parabola.T @ series))
+
+
+def _memory(values: Array, previous: Array) -> float:
+    return float(np.clip(values @ previous / (previous @ previous + 1e-20), 0, 1))
 
 
 def _background(power: Array) -> Array:
@@ -142,10 +186,20 @@ def _background(power: Array) -> Array:
     return np.asarray(np.exp(np.interp(np.arange(len(power)), np.mean(bands, axis=1), medians)))
 
 
-def _nearest_whole(period: float, step: float, width: float, dates: bool) -> float:
-    """A calendar period or a whole number of steps, if the data can hardly tell it from the period found."""
-    whole = [(each, 0.4) for each in CALENDAR if dates] + [(max(round(period / step), 2) * step, 0.1)]
-    return next((each for each, slip in whole if abs(width / each - width / period) < slip), period)
+def _snapped(
+    period: float, error: float, width: float, common: list[float], step: float, dates: bool
+) -> float:
+    """A calendar period, a common one or a whole number of steps, if the data can hardly tell."""
+    cycle = period**2 / width  # the change that would slip by one cycle over the data
+    for choices, tolerance in (
+        (CALENDAR if dates else (), max(0.4 * cycle, min(4 * error, cycle))),
+        (common, max(min(20 * error, 0.12 * cycle), min(4 * error, cycle))),
+        ([max(round(period / step), 2) * step], min(3 * error, cycle)),
+    ):
+        nearest = min(choices, key=lambda choice: abs(choice - period), default=np.inf)
+        if abs(nearest - period) < tolerance:
+            return nearest
+    return period
 
 
 def _tidy(period: float, along: Spacing) -> float:

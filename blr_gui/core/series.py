@@ -1,7 +1,5 @@
 """The automatic model of a series: trend, drift and seasons."""
 
-from collections.abc import Sequence
-
 from blr_gui.core.bases import Bend, Bumps, Drift, Fourier, Polynomial, Ripples, Spline, Swell
 from blr_gui.core.basis import Basis, Domain
 from blr_gui.core.design import Design, Term
@@ -11,7 +9,8 @@ from blr_gui.core.structure import Trial, attempt
 from blr_gui.core.units import YEAR
 
 WORTH_A_SEASON = 3.0  # nats, for the search that found the period
-WORTH_A_FORECAST = 3.0, 10.0  # the nats by which a series model may trail a smooth curve: plain, seasonal
+# Evidence judges the fit within the data, so a model that forecasts may trail a smooth curve by these nats.
+DRIFT_ALLOWANCE, SEASON_ALLOWANCE = 3.0, 10.0
 FEWEST_RIPPLES = 18  # where this many bumps win, y swings about a level, and its last tangent means nothing
 
 
@@ -19,27 +18,36 @@ def series_trial(
     sample: Sample, domain: Domain, along: Spacing, dates: bool, smooth: Trial, rough: bool
 ) -> Trial | None:
     """A model that goes on wandering beyond the data, where it should replace the best `smooth` curve."""
-    basis = smooth.structure.design.terms[0].basis
+    basis, freedom = smooth.structure.design.terms[0].basis, smooth.mixture.effective_size
     wanders = isinstance(basis, Spline) and basis.order == 1
-    strained = smooth.mixture.effective_size > max(5, sample.count / 6)
-    periods = find_periods(sample, along, dates, guess=strained)
-    if not (periods or rough or wanders):
+    periods = find_periods(sample, along, dates, guess=freedom > max(5, sample.count / 6))
+    seasons = [_season(period, along.step, domain) for period in periods]
+    if dates and freedom > 4 and YEAR not in periods and 6 * along.step < YEAR < domain.width / 1.3:
+        seasons.append([Fourier(1, YEAR)])  # too few cycles for a spectrum, but dates suggest it
+    if not (seasons or rough or wanders):
         return None
 
-    def trial(bases: Sequence[Basis]) -> Trial:
+    def trial(bases: list[Basis]) -> Trial:
         return attempt(sample, Design(tuple(Term(basis, domain) for basis in bases)))
 
     steps = next(n for n in (120, 60, 40, 24, 12, 6) if n <= max(6, domain.width / along.step + 0.01))
     bases: list[Basis] = [Polynomial(1), Bend(), Drift(steps)]
-    best = plain = trial(bases)
-    likely = dates and YEAR not in periods and 3 * along.step < YEAR < domain.width / 1.3
-    for period in (*periods, *[YEAR] * likely):
-        kinds = (Fourier, Swell) if domain.width > 2.51 * period else (Fourier,)
-        season = [kind(harmonics_of(period, along.step), period) for kind in kinds]
+    best, allowance = trial(bases), DRIFT_ALLOWANCE
+    for season in seasons:
         if (seasonal := trial(bases + season)).log_evidence > best.log_evidence + WORTH_A_SEASON:
-            best, bases = seasonal, bases + season
-    if wanders or best.log_evidence > smooth.log_evidence - WORTH_A_FORECAST[best is not plain]:
+            best, bases, allowance = seasonal, bases + season, SEASON_ALLOWANCE
+    if wanders or best.log_evidence > smooth.log_evidence - allowance:
         return best
+    if allowance == SEASON_ALLOWANCE:  # a pure tone pays dearly for harmonics that it doesn't have
+        tones = [Fourier(1, each.period) for each in bases if type(each) is Fourier]
+        if (pure := trial([*bases[:3], *tones])).log_evidence > smooth.log_evidence - allowance:
+            return pure
     if isinstance(basis, Bumps) and basis.count >= FEWEST_RIPPLES:
         return trial([Ripples(basis.count)])
     return None
+
+
+def _season(period: float, step: float, domain: Domain) -> list[Basis]:
+    """It takes more than two cycles to see a season change."""
+    kinds = (Fourier, Swell) if domain.width > 2.51 * period else (Fourier,)
+    return [kind(harmonics_of(period, step), period) for kind in kinds]

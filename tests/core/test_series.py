@@ -89,3 +89,24 @@ def test_real_series_are_forecast_better_than_by_their_last_value(shared):
         ratios.append(np.linalg.norm(band["mean"] - y[cut:]) / np.linalg.norm(y[cut - 1] - y[cut:]))
     assert np.mean(covered) >= 0.85
     assert np.prod(ratios) ** (1 / 3) <= 0.7
+
+
+@pytest.mark.parametrize("cycles", [3.3, 4.7, 8.2, 21.3])
+def test_a_clean_tone_is_carried_forward(cycles):
+    x = np.linspace(0, 1, 250)
+    truth = np.sin(2 * np.pi * cycles * x + 1)
+    fit = blr_gui.fit(x[:200], truth[:200] + np.random.default_rng(0).normal(0, 0.01, 200))
+    assert abs(fit.predict(x)["mean"] - truth).max() < 0.03
+
+
+def test_a_day_is_found_beside_a_year():
+    hour = np.arange(20_000)
+    y = np.sin(2 * np.pi * hour / 24) + 3 * np.sin(2 * np.pi * hour / 8766)
+    y += np.random.default_rng(0).normal(0, 0.5, len(y))
+    assert sorted(periods(blr_gui.fit(pd.date_range("2018", periods=len(y), freq="h"), y))) == [1, 365.25]
+
+
+def test_a_spiky_pattern_keeps_its_whole_period():
+    k = np.arange(720)
+    y = 5.0 * (k % 24 == 8) + np.random.default_rng(0).normal(0, 0.1, 720)
+    assert periods(blr_gui.fit(k, y)) == [24]
