@@ -127,6 +127,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             item.setPen(theme.rule)
             item.setTextPen(theme.muted)
             item.setLabel(html.escape(name + " (log scale)" * axis.log), color=theme.ink)
+            item.resizeEvent()  # centres the new title
         self._arrange()
 
     def look_at(self, view: Viewport) -> None:
@@ -162,7 +163,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         widest = max([2 * line, *(math.ceil(metrics.horizontalAdvance(label)) for _, label in down)])
         left = MARGIN + line + widest + 14
         self._layers.view = view = view._replace(width=max(width - left - 2 * MARGIN, 1), height=height)
-        across = ticks(self.x_axis, view.x, view.width / (5 * line))
+        across = ticks(self.x_axis, view.x, max(view.width / (5 * line), min(view.width / (2.6 * line), 6)))
         self._layers.place(left, top, view.width, height)
         xs, ys = view.across(np.array([x for x, _ in across])), view.down(np.array([y for y, _ in down]))
         self._layers.grid = [QLineF(x, 0, x, height) for x in xs] + [QLineF(0, y, view.width, y) for y in ys]

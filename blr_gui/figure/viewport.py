@@ -1,4 +1,4 @@
-"""The visible rectangle of a plot. Plots are laid out in the model's units: days for dates, ln for log axes."""
+"""The visible rectangle of a plot, in the model's units: days for dates, and ln on a log axis."""
 
 from typing import NamedTuple, Self
 

@@ -13,9 +13,9 @@ CELLS_AT_ONCE = 2**17
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def csv_text(columns: Sequence[tuple[Axis, Array]]) -> Iterator[str]:
+def csv_text(columns: Sequence[tuple[Axis, Array]], delimiter: str = ",") -> Iterator[str]:
     """The header, and then the rows in pieces. A missing value is an empty cell."""
-    yield ",".join(_cell(axis.name) for axis, _ in columns) + "\n"
+    yield delimiter.join(_cell(axis.name) for axis, _ in columns) + "\n"
     blank = '""' if len(columns) == 1 else ""  # an empty line would not count as a row
     writers = [_writer(axis, values) for axis, values in columns]
     step = CELLS_AT_ONCE // len(columns) + 1
@@ -27,7 +27,7 @@ def csv_text(columns: Sequence[tuple[Axis, Array]]) -> Iterator[str]:
             cells.append(write(np.where(missing, 0, part)))
             for row in np.flatnonzero(missing).tolist():
                 cells[-1][row] = blank
-        yield "\n".join(map(",".join, zip(*cells, strict=True))) + "\n"
+        yield "\n".join(map(delimiter.join, zip(*cells, strict=True))) + "\n"
 
 
 def named(columns: Columns) -> list[tuple[Axis, Array]]:

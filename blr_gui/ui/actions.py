@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 MENUS = {
     "&File": "new open recent - reload import - save save_as export - quit",
-    "&Edit": "undo redo - paste copy_image - select_all deselect exclude include include_all fit_range - delete clear",
+    "&Edit": "undo redo - paste copy_image - select_all deselect exclude include include_all fit_range - "
+    "delete clear",
     "&View": "draw select pan - fit_view zoom_in zoom_out resample - panels theme",
     "E&xamples": "",
     "&Help": "guide about",
@@ -51,52 +52,120 @@ def commands(window: Window) -> dict[str, Command]:
     def select_all() -> None:
         session.select(np.arange(len(session.project.table)))
 
-    # fmt: off
     return {
         "new": Command("&New", "Start again with an empty canvas.", files.new, "Ctrl+N"),
         "open": Command("&Open…", "Open a table, a workbook or a project.", files.choose, "Ctrl+O", "open"),
-        "reload": Command("Re&load data", "Read the data file again, and keep the model.",
-                          files.reload, "F5", enabled=lambda: session.project.source.path),
-        "import": Command("&Import settings…", "See and change how the table was read.",
-                          files.import_settings, "Ctrl+I", enabled=lambda: files.source),
+        "reload": Command(
+            "Re&load data",
+            "Read the data file again, and keep the model.",
+            files.reload,
+            "F5",
+            enabled=lambda: session.project.source.path,
+        ),
+        "import": Command(
+            "&Import settings…",
+            "See and change how the table was read.",
+            files.import_settings,
+            "Ctrl+I",
+            enabled=lambda: files.source,
+        ),
         "save": Command("&Save", "Save the data, model and view as a project.", files.save, "Ctrl+S", "save"),
-        "save_as": Command("Save &as…", "Save the project under another name.", files.save_as, "Ctrl+Shift+S"),
-        "export": Command("&Export…", "Write the fit as a figure, report, workbook or posterior.",
-                          window.exports.choose, "Ctrl+E", "export"),
+        "save_as": Command(
+            "Save &as…", "Save the project under another name.", files.save_as, "Ctrl+Shift+S"
+        ),
+        "export": Command(
+            "&Export…",
+            "Write the fit as a figure, report, workbook or posterior.",
+            window.exports.choose,
+            "Ctrl+E",
+            "export",
+        ),
         "quit": Command("&Quit", "Close the program.", window.close, "Ctrl+Q"),
         "undo": Command("&Undo", "Take back the last edit.", history.undo, "Ctrl+Z", "undo", history.canUndo),
-        "redo": Command("&Redo", "Make the edit again.", history.redo, "Ctrl+Shift+Z; Ctrl+Y", "redo", history.canRedo),
+        "redo": Command(
+            "&Redo", "Make the edit again.", history.redo, "Ctrl+Shift+Z; Ctrl+Y", "redo", history.canRedo
+        ),
         "paste": Command("&Paste", "Fit cells copied from a spreadsheet.", files.paste, "Ctrl+V", "paste"),
-        "copy_image": Command("&Copy image", "Copy the plot as a picture.", window.exports.copy_image, "Ctrl+Shift+C"),
+        "copy_image": Command(
+            "&Copy image", "Copy the plot as a picture.", window.exports.copy_image, "Ctrl+Shift+C"
+        ),
         "select_all": Command("Select &all", "Select every point.", select_all, "Ctrl+A"),
-        "deselect": Command("De&select", "Select nothing.",
-                            lambda: session.select(session.selection[:0]), "Esc", enabled=selected),
-        "exclude": Command("E&xclude selected", "Leave these points out of the fit. They stay visible.",
-                           lambda: edits.exclude(session, session.selection), "Ctrl+D", enabled=selected),
-        "include": Command("&Include selected", "Fit these points again.",
-                           lambda: edits.exclude(session, session.selection, False), "Ctrl+Shift+D", enabled=selected),
+        "deselect": Command(
+            "De&select",
+            "Select nothing.",
+            lambda: session.select(session.selection[:0]),
+            "Esc",
+            enabled=selected,
+        ),
+        "exclude": Command(
+            "E&xclude selected",
+            "Leave these points out of the fit. They stay visible.",
+            lambda: edits.exclude(session, session.selection),
+            "Ctrl+D",
+            enabled=selected,
+        ),
+        "include": Command(
+            "&Include selected",
+            "Fit these points again.",
+            lambda: edits.exclude(session, session.selection, False),
+            "Ctrl+Shift+D",
+            enabled=selected,
+        ),
         "include_all": Command("I&nclude all", "Fit every point again.", lambda: edits.include_all(session)),
-        "fit_range": Command("&Fit only the selected x range", "Leave out the points to either side.",
-                             lambda: edits.fit_selected_range(session), enabled=lambda: selected() > 1),
-        "delete": Command("&Delete", "Remove the selected points, or the one under the pointer.",
-                          canvas.delete_points, "Del; Backspace"),
-        "clear": Command("C&lear", "Remove all the points.", lambda: edits.clear(session),
-                         icon="clear", enabled=lambda: len(session.project.table)),
-        "draw": Command("&Draw", "Click to add a point, drag to move one, right-click to remove one.",
-                        partial(window.use, "draw"), "Ctrl+1", "draw"),
-        "select": Command("&Select", "Drag a box around points, to exclude or delete them.",
-                          partial(window.use, "select"), "Ctrl+2", "select"),
-        "pan": Command("&Pan", "Drag to move the view, with no risk of moving a point.",
-                       partial(window.use, "pan"), "Ctrl+3", "pan"),
-        "fit_view": Command("&Fit view", "Bring all the fitted points into view.", canvas.fit_view, "Ctrl+0", "fit"),
+        "fit_range": Command(
+            "&Fit only the selected x range",
+            "Leave out the points to either side.",
+            lambda: edits.fit_selected_range(session),
+            enabled=lambda: selected() > 1,
+        ),
+        "delete": Command(
+            "&Delete",
+            "Remove the selected points, or the one under the pointer.",
+            canvas.delete_points,
+            "Del; Backspace",
+        ),
+        "clear": Command(
+            "C&lear",
+            "Remove all the points.",
+            lambda: edits.clear(session),
+            icon="clear",
+            enabled=lambda: len(session.project.table),
+        ),
+        "draw": Command(
+            "&Draw",
+            "Click to add a point, drag to move one, right-click to remove one.",
+            partial(window.use, "draw"),
+            "Ctrl+1",
+            "draw",
+        ),
+        "select": Command(
+            "&Select",
+            "Drag a box around points, to exclude or delete them.",
+            partial(window.use, "select"),
+            "Ctrl+2",
+            "select",
+        ),
+        "pan": Command(
+            "&Pan",
+            "Drag to move the view, with no risk of moving a point.",
+            partial(window.use, "pan"),
+            "Ctrl+3",
+            "pan",
+        ),
+        "fit_view": Command(
+            "&Fit view", "Bring all the fitted points into view.", canvas.fit_view, "Ctrl+0", "fit"
+        ),
         "zoom_in": Command("Zoom &in", "Look closer.", partial(canvas.zoom, 0.8), "Ctrl++; Ctrl+="),
         "zoom_out": Command("Zoom &out", "See more.", partial(canvas.zoom, 1.25), "Ctrl+-"),
         "resample": Command("&Resample", "Draw other sample functions.", resample, "Ctrl+R", "resample"),
-        "panels": Command("Show or &hide panels", "Open or fold the tabs below the plot.", window.drawer.toggle, "Ctrl+J"),
-        "guide": Command("&Reading the plot", "A short guide.", lambda: guide.show_guide(window, session.theme), "F1"),
+        "panels": Command(
+            "Show or &hide panels", "Open or fold the tabs below the plot.", window.drawer.toggle, "Ctrl+J"
+        ),
+        "guide": Command(
+            "&Reading the plot", "A short guide.", lambda: guide.show_guide(window, session.theme), "F1"
+        ),
         "about": Command("&About", "The version, and where its files are.", lambda: guide.show_about(window)),
     }
-    # fmt: on
 
 
 class Actions:

@@ -27,7 +27,7 @@ SOON_NEEDED = ("blr_gui.io.loading", "blr_gui.io.project_file", "blr_gui.analysi
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args(argv)
+    arguments = parser().parse_args(argv)
     if sys.platform == "linux" and not any(
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     ):
@@ -55,15 +55,15 @@ def configure() -> None:
     sys.setswitchinterval(0.0005)  # a frame takes the interpreter back from the workers many times
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="blr-gui", description=f"Open the {NAME} window.")
-    parser.add_argument(
+def parser() -> argparse.ArgumentParser:
+    options = argparse.ArgumentParser(prog="blr-gui", description=f"Open the {NAME} window.")
+    options.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="a table, a workbook or a .blr project"
     )
-    parser.add_argument("--version", action="version", version=f"{NAME} {__version__}")
-    add_model_options(parser)
-    add_file_options(parser)
-    return parser
+    options.add_argument("--version", action="version", version=f"{NAME} {__version__}")
+    add_model_options(options)
+    add_file_options(options)
+    return options
 
 
 def _begin(window: Window, arguments: argparse.Namespace) -> None:
@@ -74,7 +74,7 @@ def _begin(window: Window, arguments: argparse.Namespace) -> None:
         window.files.open(
             arguments.file, read_options(arguments), lambda p: apply_model_options(p, arguments), ask
         )
-    elif arguments != _parser().parse_args([]):
+    elif arguments != parser().parse_args([]):
         project, view = window.session.project, window.session.view
         window.files.open_example(lambda: (apply_model_options(project, arguments), view))
 

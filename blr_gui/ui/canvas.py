@@ -21,7 +21,7 @@ from blr_gui.ui.tasks import Lane
 
 Tool = Literal["draw", "select", "pan"]
 
-HINT = "Click to add points, or drop a CSV file here.\nUntil then you see the prior: the curves that are possible."
+HINT = "Click to add points, or drop a CSV file here.\nUntil then you see the prior: what the curve might be."
 CURSORS = {
     "draw": Qt.CursorShape.CrossCursor,
     "select": Qt.CursorShape.ArrowCursor,
@@ -147,7 +147,8 @@ class Canvas(Plot):
         centre, low, high = (
             y_axis.format_near(y_axis.outward(y).item(), step) for y in (mean, mean - margin, mean + margin)
         )
-        text = f"x {at}     {'median' if y_axis.log else 'mean'} {centre}     {level_name(level)}  {low} to {high}"
+        name = "median" if y_axis.log else "mean"
+        text = f"x {at}     {name} {centre}     {level_name(level)}  {low} to {high}"
         corner = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
         return [
             Bars(x, mean - margin, mean + margin, colour=tint(theme.curve)),
@@ -186,12 +187,14 @@ class Canvas(Plot):
                 edits.delete(self.session, spot.row)
             else:
                 self.menu_wanted.emit(event.globalPosition())
-        elif button != Qt.MouseButton.LeftButton or self.tool == "pan" or not self._inside(at):
+        elif button != Qt.MouseButton.LeftButton or self.tool == "pan":
             self._gesture = Pan(self, at)
         elif (other := self._limit_opposite(at)) is not None:
             self._gesture = MoveLimit(self, at, other)
         elif self.tool == "select" or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._gesture = Select(self, at, spot, adding=bool(event.modifiers()))
+        elif not self._inside(at):
+            self._gesture = Pan(self, at)
         else:
             self._gesture = MovePoint(self, at, spot) if spot else AddOrPan(self, at)
 

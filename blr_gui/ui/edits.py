@@ -49,7 +49,7 @@ def why_not_drawable(session: Session) -> str:
     if len(project.variables.x) > 1:
         return "With several predictors the canvas shows partial residuals, so edit points in the Data tab."
     if project.x_axes[0].kind == "text" or project.y_axis.kind != "number":
-        return "Points can be drawn only where x is numbers or dates and y is numbers. Edit them in the Data tab."
+        return "Categories can't be drawn on the canvas, so edit points in the Data tab."
     return "x and y are the same column, so points can't be drawn." * (
         project.variables.x[0] == project.variables.y
     )

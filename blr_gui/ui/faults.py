@@ -39,7 +39,6 @@ class Faults(QObject):
     def _show(self, cause: str) -> None:
         """One dialog, however often a fault repeats."""
         if not self.box.isVisible():
-            self.box.setText(
-                f"Something went wrong, but your work is still here.\n\n{cause[:300]}\n\nDetails are in {self.path}"
-            )
+            lines = "Something went wrong, but your work is still here.", cause[:300], f"Details: {self.path}"
+            self.box.setText("\n\n".join(lines))
             self.box.open()

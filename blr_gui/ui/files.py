@@ -62,7 +62,7 @@ class Files(QObject):
     def open(
         self, path: Path, options: ReadOptions | None = None, adjust: Adjust | None = None, ask: bool = True
     ) -> None:
-        """`adjust` applies the command line's model options. With `ask`, an ambiguous file opens the dialog."""
+        """`adjust` applies the command line's options. With `ask`, an ambiguous file opens the dialog."""
 
         def opened(project: Project, view: View | None = None) -> None:
             self.begin(project, view, path if path.suffix.lower() == ".blr" else None)

@@ -1,9 +1,8 @@
 """A read-only table of results that copies to the clipboard."""
 
-import csv
-import io
-from collections.abc import Callable, Sequence
-from typing import IO, Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -12,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QPushButton, QTableView
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.axis import Axis
-from blr_gui.core.progress import tracked
+from blr_gui.io.csv_text import csv_text
 from blr_gui.ui.widgets import button, explain
 
 Index = QModelIndex | QPersistentModelIndex
@@ -25,41 +24,30 @@ MOST_COPIED = 100_000  # rows
 
 
 class Column(NamedTuple):
-    """Text, or numbers on an axis. They are shown rounded and copied in full."""
+    """Values on an axis. They are shown rounded and copied in full."""
 
     title: str
-    values: Any  # a sequence or an array
-    axis: Axis | None = Axis("")
+    values: Any  # an array, or anything with its `take`, length and indexing
+    axis: Axis = Axis("")
     digits: int = 6
     right: bool = False  # for text that spells numbers
 
+    @classmethod
+    def of_text(cls, title: str, texts: Sequence[str], right: bool = False) -> "Column":
+        return cls(title, np.arange(float(len(texts))), Axis(title, "text", tuple(texts)), right=right)
+
     @property
     def numeric(self) -> bool:
-        return self.right or bool(self.axis and self.axis.kind != "text")
+        return self.right or self.axis.kind != "text"
 
     def text(self, row: int, digits: int | None = None) -> str:
-        value = self.values[row]
-        return self.axis.format(value, digits or self.digits) if self.axis else str(value)
+        return self.axis.format(self.values[row], digits or self.digits)
 
 
-def write_cells(
-    file: IO[bytes], columns: Sequence[Column], rows: Sequence[int] = (), delimiter: str = ","
-) -> None:
-    """These rows, or all. Text that a spreadsheet would take for a formula gets the apostrophe that stops it."""
-
-    def safe(text: str) -> str:
-        return "'" * text.startswith(("=", "+", "-", "@")) + text
-
-    def cell(column: Column, row: int) -> str:
-        return column.text(row, 17) if column.numeric else safe(column.text(row))
-
-    text = io.TextIOWrapper(file, "utf-8", newline="")
-    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
-    writer.writerow(safe(column.title) for column in columns)
-    writer.writerows(
-        [cell(column, row) for column in columns] for row in tracked(rows or range(len(columns[0].values)))
+def as_text(columns: Sequence[Column], rows: Array, delimiter: str) -> Iterator[str]:
+    return csv_text(
+        [(replace(each.axis, name=each.title), each.values.take(rows)) for each in columns], delimiter
     )
-    text.detach()
 
 
 class Columns(QAbstractTableModel):
@@ -75,14 +63,14 @@ class Columns(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole:
-            return self.columns[index.column()].text(index.row())
+            return self._inset(index.column()) + self.columns[index.column()].text(index.row())
         return self._alignment(index.column()) if role == Role.TextAlignmentRole else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:
             return section + 1 if role == Role.DisplayRole else None
         if role == Role.DisplayRole:
-            return self.columns[section].title
+            return self._inset(section) + self.columns[section].title
         return self._alignment(section) if role == Role.TextAlignmentRole else None
 
     def show(self, columns: Sequence[Column]) -> bool:
@@ -90,12 +78,17 @@ class Columns(QAbstractTableModel):
         shapes = [[(each.title, len(each.values)) for each in table] for table in (columns, self.columns)]
         if shapes[0] == shapes[1]:
             self.columns = columns
-            self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, len(columns) - 1))
+            if self.rowCount():
+                self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, len(columns) - 1))
             return False
         self.beginResetModel()
         self.columns = columns
         self.endResetModel()
         return True
+
+    def _inset(self, column: int) -> str:
+        """Text would touch the numbers to its left."""
+        return "   " * (column > 0 and not self.columns[column].numeric)
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         return RIGHT if self.columns[column].numeric else LEFT
@@ -120,7 +113,7 @@ class Grid(QTableView):
         copy = QAction("Copy", self)
         copy.setShortcut(QKeySequence.StandardKey.Copy)
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        copy.triggered.connect(lambda: self.copy(self.selected_rows()[:MOST_COPIED].tolist()))
+        copy.triggered.connect(lambda: self.copy(self.selected_rows()))
         self.addAction(copy)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
@@ -136,12 +129,11 @@ class Grid(QTableView):
         spans = [np.arange(parts.at(i).top(), parts.at(i).bottom() + 1) for i in range(parts.count())]
         return spans[0] if len(spans) == 1 else np.unique(np.concatenate([np.empty(0, int), *spans]))
 
-    def copy(self, rows: Sequence[int] = ()) -> None:
+    def copy(self, rows: Array | None = None) -> None:
         """These rows, or all."""
+        rows = rows if rows is not None and len(rows) else np.arange(self.table.rowCount())
         if self.table.columns:
-            cells = io.BytesIO()
-            write_cells(cells, self.table.columns, (rows or range(self.table.rowCount()))[:MOST_COPIED], "\t")
-            QApplication.clipboard().setText(cells.getvalue().decode())
+            QApplication.clipboard().setText("".join(as_text(self.table.columns, rows[:MOST_COPIED], "\t")))
 
     def copy_button(self) -> QPushButton:
         return button(

@@ -8,6 +8,11 @@ from blr_gui.figure.theme import Theme, blend
 from blr_gui.ui.dialog import Dialog
 from blr_gui.ui.preferences import NAME, own_folder
 
+SETTINGS = (
+    "You need not touch any. The <b>basis</b> is the family of curves, <b>α</b> says how firmly the curve is "
+    "held flat, and <b>β</b> how precise the points are. All three are learnt from the data until you move "
+    "them. Of two fits to the same points, the one with the higher <b>log evidence</b> explains them better."
+)
 GESTURES = {
     "Click": "adds a point",
     "Drag a point": "moves it",
@@ -61,10 +66,8 @@ def show_guide(parent: QWidget, theme: Theme) -> None:
     text.document().setDocumentMargin(14)
     text.setHtml(
         f"<h3>Reading the plot</h3><table cellspacing=5 cellpadding=2>{layers}</table>"
-        "<h3>The settings</h3><p>You need not touch any. The <b>basis</b> is the family of curves, <b>α</b> says "
-        "how firmly the curve is held flat, and <b>β</b> how precise the points are. All three are learnt from "
-        "the data until you move them. Of two fits to the same points, the one with the higher <b>log evidence</b> "
-        f"is the better explanation.</p><h3>The mouse</h3><table cellspacing=3 cellpadding=1>{gestures}</table>"
+        f"<h3>The settings</h3><p>{SETTINGS}</p>"
+        f"<h3>The mouse</h3><table cellspacing=3 cellpadding=1>{gestures}</table>"
     )
     dialog = Dialog(parent, "Guide")
     dialog.arrange(text)

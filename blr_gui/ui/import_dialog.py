@@ -66,6 +66,7 @@ class ImportDialog(Dialog):
         shown = column(self.preview, tabs, stretches=(3, 2))
         self.arrange(self.message, row(self._build_form(), shown), stretches=(0, 1))
         self.resize(980, 560)
+        self.finished.connect(self.reading.cancel)
         self.finished.connect(self.reading.close)
         self._change()
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
+from blr_gui.project import Project
 from blr_gui.ui import edits
-from blr_gui.ui.session import Session
+from blr_gui.ui.session import CANCELLED, Session
 from blr_gui.ui.style import ALERT, MUTED, icon
 from blr_gui.ui.widgets import Label, button, column, holding, row
 
@@ -21,7 +22,7 @@ class Line(NamedTuple):
 
 
 class Notices(QFrame):
-    """It is always at least a line high, so that the canvas doesn't jump while the first points are clicked."""
+    """It is always a line high or more, so that the canvas doesn't jump during the first clicks."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -38,6 +39,7 @@ class Notices(QFrame):
         self.setAccessibleName("Notices")
         session.fitted.connect(self._follow_fit)
         session.marked.connect(self._rebuild)
+        session.history.canUndoChanged.connect(lambda: self._rebuild())
         session.restyled.connect(lambda: self._rebuild(force=True))
         session.edited.connect(lambda: self.post("refusal", None))
 
@@ -56,7 +58,7 @@ class Notices(QFrame):
         session, fit = self.session, self.session.fit
         if fit and fit.held:
             return
-        self._of_fit = [] if fit else [Line(session.problem, self._ways_out(), "warning")]
+        self._of_fit = []
         for notice in fit.notices if fit else ():
             remedy = notice.remedy
             actions = [(remedy.label, partial(self._apply, remedy.label, remedy.apply))] if remedy else []
@@ -64,13 +66,13 @@ class Notices(QFrame):
                 self._of_fit.append(Line(notice.text, actions))
         self._rebuild()
 
-    def _ways_out(self) -> list[tuple[str, Callable[[], object]]]:
+    def _of_problem(self) -> list[Line]:
         session = self.session
-        if "cancelled" in session.problem:
-            return [("Fit again", session.refit)]
-        return [("Undo", session.history.undo)] * session.history.canUndo()
+        undo = [("Undo", session.history.undo)] * session.history.canUndo()
+        actions = [("Fit again", session.refit)] if session.problem == CANCELLED else undo
+        return [Line(session.problem, actions, "warning")] * bool(session.problem)
 
-    def _apply(self, label: str, change: Callable) -> None:  # type: ignore[type-arg]
+    def _apply(self, label: str, change: Callable[[Project], Project]) -> None:
         self.session.edit(change(self.session.project), label)
 
     def _of_points(self) -> list[Line]:
@@ -94,7 +96,7 @@ class Notices(QFrame):
         return lines
 
     def _rebuild(self, force: bool = False) -> None:
-        lines = [*self._posted.values(), *self._of_points(), *self._of_fit]
+        lines = [*self._of_problem(), *self._posted.values(), *self._of_points(), *self._of_fit]
         self.lines = lines = sorted(lines, key=lambda line: line.kind != "warning")
         if len(lines) > MOST_LINES and not self._all:
             more = Line(f"{len(lines) - MOST_LINES + 1} more notices.", [("Show all", self._show_all)])

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
@@ -105,7 +105,11 @@ class Chart(Plot):
         self.session = session
         explain(self, name, help)
         self.setMinimumSize(170, 120)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.clear()
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()  # type: ignore[no-any-return]
 
     def clear(self) -> None:
         self.set_axes(Axis(""), Axis(""), self.session.theme)

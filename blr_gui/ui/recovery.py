@@ -1,4 +1,4 @@
-"""Autosave, and its recovery after a crash. A lock beside each autosave tells whether its window still lives."""
+"""Autosave, and recovery after a crash. A lock beside each autosave tells whether its window still lives."""
 
 import uuid
 from contextlib import suppress

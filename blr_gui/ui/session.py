@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from blr_gui.analysis.fit import Fit
 
 PATIENCE = 0.04  # seconds that an edit waits for its fit, so that a quick one is drawn in the same frame
+FEWEST_EXAMINED = 5
 MOST_EXAMINED = 50_000  # rows; past this, outliers are sought only while the Residuals panel is open
+CANCELLED = "The fit was cancelled."
 BLANK_VIEW = View((0.0, 10.0), (-5.0, 5.0))
 
 
@@ -125,7 +127,7 @@ class Session(QObject):
     def stop_fitting(self) -> None:
         if self.fitting.busy:
             self.fitting.cancel()
-            self._show(self.project, None, "The fit was cancelled.")
+            self._show(self.project, None, CANCELLED)
 
     def select(self, rows: Array) -> None:
         self.selection = rows
@@ -148,12 +150,14 @@ class Session(QObject):
     def _show(self, project: Project, fit: Fit | None, problem: str = "") -> None:
         self.shown, self.fit, self.problem, self.arriving = project, fit, problem, False
         self._reusable = fit or self._reusable
+        if not fit or fit.model.count < FEWEST_EXAMINED:
+            self.suspects = NO_ROWS
         self._pause.start()
         self.fitted.emit()
 
     def _examine(self) -> None:
         fit = self.fit
-        if fit and not fit.held and self.settled and 5 <= fit.model.count <= MOST_EXAMINED:
+        if fit and not fit.held and self.settled and FEWEST_EXAMINED <= fit.model.count <= MOST_EXAMINED:
             from blr_gui.analysis.residuals import find_residuals
 
             self._examining.submit(

@@ -83,9 +83,10 @@ class Lane(QObject):
         self.changed.emit()
 
     def close(self) -> None:
+        """Wait for the running task, and drop its result."""
         self._closed = True
-        self.cancel()
         self._pool.shutdown()
+        self.cancel()
 
     def _start(self) -> Task:
         assert self._waiting

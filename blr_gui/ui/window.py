@@ -22,7 +22,7 @@ from blr_gui.ui.tasks import Lane
 from blr_gui.ui.widgets import column, holding, row
 
 HINTS = {
-    "draw": "Click adds a point, dragging moves one, right-click removes one. Drag the background to pan; the wheel zooms.",
+    "draw": "Click to add a point, drag to move one, right-click to remove one. Drag the background to pan.",
     "select": "Drag a box around points, or click one. Hold Shift to add to the selection.",
     "pan": "Drag to pan. The wheel zooms; over an axis, it zooms that axis alone.",
 }
@@ -81,10 +81,12 @@ class Window(QMainWindow):
         settings.setValue("panel", self.drawer.current or "")
         settings.setValue("panel_height", self._drawer_height)
         for lane in self.findChildren(Lane):
-            lane.cancel()
+            if lane is not self.files.saving:  # a save that was asked for is finished
+                lane.cancel()
         for lane in self.findChildren(Lane):
             lane.close()
         self.recovery.close()
+        self.session.history.blockSignals(True)  # it signals while it is being destroyed
 
     def close_unasked(self) -> None:
         self._may_close = True
@@ -153,6 +155,8 @@ class Window(QMainWindow):
         ready = not (self.files.loading.busy or self.session.arriving)
         for part in (self.sidebar, self.canvas, self.drawer):
             part.setEnabled(ready)
+        if ready and not self.focusWidget():
+            self.canvas.setFocus()
 
     def _size_drawer(self) -> None:
         height = self._drawer_height if self.drawer.current else 0

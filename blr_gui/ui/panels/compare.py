@@ -57,10 +57,10 @@ class Tab(Panel[list[Candidate]]):
         ]
         self.grid.show_columns(
             [
-                Column("Basis", names, None),
+                Column.of_text("Basis", names),
                 Column("Log evidence", evidence, digits=5),
-                Column("LOO RMSE", [each.loo_rmse for each in candidates], digits=4),
-                Column("LOO score", [each.loo_log_density for each in candidates], digits=4),
+                Column("LOO RMSE", np.array([each.loo_rmse for each in candidates]), digits=4),
+                Column("LOO score", np.array([each.loo_log_density for each in candidates]), digits=4),
             ]
         )
         self.grid.selectRow(next(row for row, each in enumerate(candidates) if each.current))

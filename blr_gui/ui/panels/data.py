@@ -1,6 +1,6 @@
 """The table itself, linked to the canvas. Only the rows in sight are ever looked at."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout
 
 from blr_gui.analysis.fit import Fit
+from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.figure.points import NO_ROWS
 from blr_gui.figure.theme import tint
@@ -33,6 +34,9 @@ class Cells:
     def __getitem__(self, row: int) -> float:
         block, within = self.table.locate(row)
         return float(block.values[self.column][within])
+
+    def take(self, rows: Array) -> Array:
+        return self.table.take(rows, self.column)
 
 
 class Sheet(Columns):
@@ -81,7 +85,7 @@ class Tab(Panel[None]):
         self.grid.selectionModel().selectionChanged.connect(self._select)
         self.report = TextBox("Import report", "Where the data came from, and what was left out and why.")
         self._own = NO_ROWS
-        buttons: Sequence[Any] = (
+        buttons = (
             button(
                 "Exclude",
                 "Leave the selected rows out of the fit.",

@@ -13,10 +13,9 @@ from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
 from blr_gui.core.axis import Axis
 from blr_gui.core.errors import InputError
-from blr_gui.figure.curves import grid, trace
 from blr_gui.figure.marks import Dots, Lines
 from blr_gui.figure.theme import tint
-from blr_gui.ui.panel import Chart, Panel, need_points
+from blr_gui.ui.panel import Chart, Panel
 from blr_gui.ui.session import Session
 from blr_gui.ui.style import icon
 from blr_gui.ui.widgets import Caption, Entry, Label, Slider, Switch, button, column, holding, row
@@ -24,6 +23,7 @@ from blr_gui.ui.widgets import Caption, Entry, Label, Slider, Switch, button, co
 STEP = 220  # ms
 MOST_STEPS = 60
 MOST_OVERLAYS = 8
+MOST_CHARTED = 100_000
 
 
 class Tab(Panel[Array]):
@@ -46,9 +46,7 @@ class Tab(Panel[Array]):
             "Counts to overlay", "Numbers of points, such as 3, 5, 10, 20.", self._type_counts
         )
         about = "Each point narrows the posterior, which then serves as the prior for the next."
-        self.chart = Chart(
-            session, "Width of the band", "The inner band's mean half-width as the points come in."
-        )
+        self.chart = Chart(session, "Width of the band", "The curve's mean sigma at the points so far.")
         controls = column(
             row(self.play, self.slider),
             self.used,
@@ -61,14 +59,14 @@ class Tab(Panel[Array]):
 
     def job(self, fit: Fit) -> Callable[[], Array]:
         self._follow()
-        if fit.project.settings.first_rows is None:
-            need_points(fit, 2)
+        if fit.data.sample.count < 2:
+            raise InputError("This needs at least 2 points.")
         return lambda: _band_widths(fit)
 
     def present(self, fit: Fit, widths: Array) -> None:
         count, width, hue = *np.log(widths), self.session.theme.curve
         marks = [Lines(count, width, colour=tint(hue)), Dots(count, width, 5, colour=tint(hue))]
-        self.chart.draw(Axis("Points", log=True), Axis("Band", log=True), marks, count, width)
+        self.chart.draw(Axis("Points", log=True), Axis("Sigma", log=True), marks, count, width)
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
@@ -125,13 +123,13 @@ class Tab(Panel[Array]):
 
 
 def _band_widths(fit: Fit) -> Array:
-    """(2, counts): numbers of points, and the inner band's mean half-width over the domain."""
-    domain, widths = fit.model.domain(fit.project.display.predictor), []
-    for count in np.unique(np.geomspace(1, max(fit.data.sample.count, 1), 16).round().astype(int)).tolist():
+    """(2, counts): numbers of points, and the curve's mean sigma at the points fitted so far."""
+    widths, sample = [], fit.data.sample
+    for count in np.unique(np.geomspace(1, min(sample.count, MOST_CHARTED), 16).round().astype(int)).tolist():
         try:
-            section = fit.section(build_model(fit.project, fit.data, fit.structure, count))
+            model = build_model(fit.project, fit.data, fit.structure, count)
         except InputError:  # too few for the flat prior
             continue
-        curve = trace(section, grid(section, (domain.low, domain.high)), fit.project.display.level)
-        widths.append((count, max(curve.curve_margin.mean(), 1e-300)))
+        seen = sample.batches[0].x[: count : 1 + count // 200]
+        widths.append((count, max(model.latent(seen)[1].mean(), 1e-300)))
     return np.reshape(widths, (-1, 2)).T

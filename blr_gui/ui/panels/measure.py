@@ -80,9 +80,9 @@ class Tab(Panel[Measures]):
             for answer, key, each in rows.values()
         ]
         columns = [
-            Column(title, texts, None, right=True) for title, *texts in zip(titles, *cells, strict=True)
+            Column.of_text(title, texts, right=True) for title, *texts in zip(titles, *cells, strict=True)
         ]
-        self.grid.show_columns([Column("", list(rows), None), *columns])
+        self.grid.show_columns([Column.of_text("", list(rows)), *columns])
         marks = [
             Lines(along[[0, -1]], np.zeros(2), colour=tint(theme.muted)),
             Band(along, slopes["lower"], slopes["upper"], colour=tint(theme.curve, 0.28)),

@@ -17,7 +17,7 @@ from blr_gui.io.atomic import replacing
 from blr_gui.io.frames import to_predictors
 from blr_gui.io.tables.reader import Reading, read
 from blr_gui.ui.files import OPENABLE, choose_target
-from blr_gui.ui.grid import Column, Grid, write_cells
+from blr_gui.ui.grid import Column, Grid, as_text
 from blr_gui.ui.panel import CONTROLS, Panel
 from blr_gui.ui.preferences import last_folder
 from blr_gui.ui.session import Session
@@ -93,7 +93,8 @@ class Tab(Panel[tuple[list[Column], int]]):
             if path.resolve() in (Path(source or ""), self._imported and self._imported[0].resolve()):
                 raise InputError(f"{path.name} is a file that the data came from: choose another name.")
             with replacing(path) as file:
-                write_cells(file, columns)
+                pieces = as_text(columns, np.arange(len(columns[0].values)), ",")
+                file.writelines(piece.encode() for piece in pieces)
 
         if columns and (path := choose_target(self, "Save predictions", "predictions", ".csv", "CSV")):
             self.files.submit(

@@ -69,5 +69,8 @@ class Tab(Panel[Residuals]):
             "Suspected outliers": f"{len(outliers.row):,}",
         }
         self.grid.show_columns(
-            [Column("Figure", list(figures), None), Column("Value", [*figures.values()], None, right=True)]
+            [
+                Column.of_text("Figure", list(figures)),
+                Column.of_text("Value", [*figures.values()], right=True),
+            ]
         )

@@ -50,9 +50,9 @@ class Tab(Panel[Result]):
         sizes = zip(("Effect", "From", "To"), np.array([each.size for each in components]).T, strict=True)
         self.grid.show_columns(
             [
-                Column("Term", [each.name for each in components], None),
+                Column.of_text("Term", [each.name for each in components]),
                 *(Column(title, values, digits=3) for title, values in sizes),
-                Column("Prior sd", [each.prior_spread for each in components], digits=3),
+                Column("Prior sd", np.array([each.prior_spread for each in components]), digits=3),
             ]
         )
         if not self.grid.currentIndex().isValid():

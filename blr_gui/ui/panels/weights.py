@@ -77,7 +77,7 @@ class Tab(Panel[Weights]):
         level, (coefficients, detail) = level_name(fit.project.display.level), result
         titles = {"estimate": "Estimate", "sigma": "Sigma", "lower": f"From ({level})", "upper": "To"}
         numbers = (Column(title, coefficients[key]) for key, title in titles.items())
-        self.grid.show_columns([Column("Weight", fit.model.labels(), None), *numbers])
+        self.grid.show_columns([Column.of_text("Weight", fit.model.labels()), *numbers])
         self.ridge.show_value(ridge_in_words(fit))
         if isinstance(detail, str):
             self.equation.setPlainText(detail)

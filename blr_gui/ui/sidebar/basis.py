@@ -1,4 +1,4 @@
-"""The basis of the predictor that is shown, one term at a time. The form follows from the bases' declarations."""
+"""The shown predictor's basis, one term at a time. The form follows from what each basis declares."""
 
 from dataclasses import replace
 from functools import partial
@@ -37,8 +37,8 @@ class BasisGroup(Group):
         self.slider.setPageStep(1)
         self.count = Counter("Basis size", SIZE_HELP, partial(self._set, 0), 0, 1)
         self.count.setFixedWidth(62)
-        self.second_count = Counter("", "", partial(self._set, 1), 0, 1)
-        self.length = Entry("", "", self._set_length)
+        self.second_count = Counter("Setting", "A setting of this basis.", partial(self._set, 1), 0, 1)
+        self.length = Entry("Length", "A length along x.", self._set_length)
         self.add("Basis", row(self.kind, self.add_term))
         self.form.addRow(self.chosen)
         self._term_row, self._size_row = row(self.term, self.remove_term), row(self.slider, self.count)

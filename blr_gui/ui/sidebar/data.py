@@ -24,7 +24,7 @@ class DataGroup(Group):
         self.menu.aboutToShow.connect(self._list_predictors)
         self.relative = Switch(
             "Relative weights",
-            "Trust only how the errors compare with each other, and learn their overall size from the scatter.",
+            "Trust only how the errors compare, and learn their overall size from the scatter.",
             self._weigh,
         )
         self.log_x = Switch("Log x", "Fit against the logarithm of x.", partial(self._log, "log_x"))

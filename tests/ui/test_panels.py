@@ -1,0 +1,189 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from blr_gui.core.bases import Polynomial
+from blr_gui.io.frames import to_table
+from blr_gui.project import Project
+from blr_gui.ui.drawer import PANELS
+from tests.ui.robot import LEFT, PLAIN, cells, project_of
+
+
+@pytest.fixture
+def line(robot):
+    """Least squares on five points, whose answers are in any textbook: y = 0.04 + x."""
+    project = project_of([1, 2, 3, 4, 5], [1.1, 1.9, 3.2, 3.9, 5.1])
+    return robot.load(project.with_settings(bases=((Polynomial(1),),), alpha=0.0).with_display(level=0.95))
+
+
+def cell(grid, row, column):
+    return grid.visualRect(grid.table.index(row, column)).center()
+
+
+def test_predict_answers_typed_x_and_copies_its_table(line):
+    panel = line.panel("predict")
+    QTest.keyClicks(panel.input, "3 9")
+    line.type(panel.threshold, "3.04")
+    line.press("Copy", panel)
+    table = pd.read_csv(io.StringIO(QApplication.clipboard().text()), sep="\t")
+    assert table.iloc[0, :7].tolist() == pytest.approx(
+        [3, 3.04, 2.4999, 3.5801, 2.8195, 3.2605, 0.5], abs=1e-4
+    )
+    assert table["Note"].fillna("").tolist() == ["", "far from data"]
+
+
+def test_predict_names_what_it_cannot_read(line):
+    panel = line.panel("predict")
+    QTest.keyClicks(panel.input, "3 four")
+    line.settle()
+    assert "“four” is not a number" in panel.message.text()
+    assert not cells(panel.grid)
+
+
+def test_predict_takes_a_new_table_and_terms_ranks_the_predictors(robot, naming, tmp_path):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.random((80, 2)), columns=["a", "b"])
+    frame["y"] = frame.a + 10 * frame.b + random.normal(0, 0.01, 80)
+    robot.load(Project(to_table(frame)).with_columns((0, 1), 2))
+    terms = robot.panel("terms").grid.table.columns
+    assert terms[0].text(0).startswith("b")
+    assert terms[1].values == pytest.approx([10 * frame.b.std(ddof=0), frame.a.std(ddof=0)], rel=0.02)
+    naming(tmp_path / "new.csv").write_text("B,other,A\n0.5,7,0.25\n0.1,7,0.5\n")
+    panel = robot.panel("predict")
+    robot.press("Import…")
+    naming(tmp_path / "out.csv")
+    robot.press("Save…", panel)
+    assert pd.read_csv(tmp_path / "out.csv")["Mean"].tolist() == pytest.approx([5.25, 1.5], abs=0.02)
+
+
+def test_read_x_inverts_the_line(line):
+    panel = line.panel("invert")
+    QTest.keyClicks(panel.input, "3.04 20.04")
+    line.settle()
+    assert cells(panel.grid)["x"] == pytest.approx([3, 20])
+    assert panel.grid.table.columns[-1].text(1) == "outside the data"
+
+
+def test_the_area_follows_its_dragged_limit(line):
+    panel = line.panel("measure")
+    line.press("Area")
+    line.drag((4, 1), (5, 1))
+    estimates = panel.grid.table.columns[1]
+    assert float(estimates.text(0)) == pytest.approx(1)
+    assert float(estimates.text(1)) == pytest.approx(0.04 * 3 + (25 - 4) / 2, abs=0.05)
+
+
+def test_weights_shows_the_coefficients_and_each_view(line):
+    panel = line.panel("weights")
+    assert cells(panel.grid)["Estimate"] == pytest.approx([0.04, 1])
+    formula = panel.equation.toPlainText().split("=", 1)[1]
+    assert eval(f"({formula})", {"x": 10}) == pytest.approx(10.04)
+    line.choose(panel.view, "Correlation map")
+    assert panel.map.marks[-1].image.pixelColor(0, 0).alphaF() == pytest.approx(3 / np.sqrt(11), abs=0.01)
+    line.choose(panel.view, "Two weights")
+    reach = np.sqrt(2 * 9.552) * 0.04899  # F(2, 3) at 95%, and the slope's standard error
+    assert panel.contours.marks[0].y.max() == pytest.approx(1 + reach, abs=1e-3)
+
+
+def test_residuals_reports_the_errors(line):
+    x, y = line.points.T
+    refits = [np.polyval(np.polyfit(np.delete(x, k), np.delete(y, k), 1), x[k]) for k in range(5)]
+    figures = line.panel("residuals").grid.table.columns[1]
+    assert float(figures.text(1)) == pytest.approx(np.sqrt(np.mean((y - refits) ** 2)), rel=1e-3)
+
+
+def test_compare_adopts_a_clicked_basis_and_pins_a_ghost(wave):
+    panel, first = wave.panel("compare"), wave.model
+    assert np.all(np.diff(cells(panel.grid)["Log evidence"]) <= 0)
+    wave.press("Pin this fit")
+    name = panel.grid.table.columns[0].text(3)
+    QTest.mouseClick(panel.grid.viewport(), LEFT, PLAIN, cell(panel.grid, 3, 0))
+    assert wave.model.term_names() == [name]
+    ghost = next(mark for mark in wave.canvas.marks if mark.label == "Pinned fit")
+    assert ghost.y == pytest.approx(first.predict(ghost.x[:, None])["mean"])
+
+
+def test_a_forecast_extends_the_view_and_is_back_tested(robot):
+    days = pd.date_range("2001-01-01", periods=144, freq="MS")
+    y = (
+        np.arange(144) / 12
+        + 3 * np.sin(np.arange(144) * np.pi / 6)
+        + np.random.default_rng(0).normal(0, 0.2, 144)
+    )
+    robot.load(Project(to_table(pd.DataFrame({"month": days, "y": y}))))
+    panel = robot.panel("forecast")
+    robot.press("+ 10 years")
+    assert panel.horizon.text().startswith("2022-1")
+    assert robot.canvas.x_axis.format(robot.canvas.view.x[1]) > "2022-12"
+    assert float(panel.answer.text().split()[1]) == pytest.approx(21.92 - 1.5, abs=1)
+    assert "of 29 hidden points" in panel.verdict.text()
+
+
+def test_learning_feeds_the_points_in_and_the_band_shrinks(robot):
+    robot.pick(robot.window.commands.menus["E&xamples"], "Quadratic")
+    panel = robot.panel("learning")
+    robot.press("Overlay the fits to the first")
+    lessons = robot.session.fit.lessons
+    widths = [model.predict(np.array([[3.5]]))["curve_sigma"].item() for model in lessons]
+    assert [model.count for model in lessons] == [3, 5, 10, 20]
+    assert widths == sorted(widths, reverse=True)
+    robot.press("Play")
+    robot.wait(lambda: robot.session.fit.model.count == 2)
+    robot.press("Pause")
+    assert robot.model.count == panel.slider.value() < 20
+    robot.press("Fit all")
+    assert robot.model.count == 20
+
+
+def test_the_table_edits_cells_and_shares_its_selection_with_the_canvas(line):
+    panel = line.panel("data")
+    QTest.mouseClick(panel.grid.viewport(), LEFT, PLAIN, cell(panel.grid, 2, 1))
+    assert line.session.selection.tolist() == [2]
+    for text, stored in (("3.25", 3.25), ("three", 3.25)):
+        QTest.keyClick(panel.grid, Qt.Key.Key_F2)
+        editor = panel.grid.findChildren(QLineEdit)[-1]
+        QTest.keyClicks(editor, text)
+        QTest.keyClick(editor, Qt.Key.Key_Return)
+        assert line.settle().points[2, 1] == stored
+    assert "not a number" in panel.message.text()
+    line.click(*line.points[4])
+    assert panel.sheet.data(panel.sheet.index(4, 0), Qt.ItemDataRole.BackgroundRole)
+    line.press("Exclude", panel)
+    assert line.model.count == 4
+
+
+def test_a_hidden_panel_does_no_work(wave, monkeypatch):
+    panel = wave.panel("residuals")
+    wave.panel("predict")
+    jobs = []
+    monkeypatch.setattr(panel, "job", jobs.append)
+    wave.click(5, 0)
+    assert jobs == []
+
+
+AWKWARD = {
+    "no points": project_of([], []),
+    "one point": project_of([1], [2]),
+    "one x": project_of([5] * 7, range(7)),
+    "one y": project_of(range(7), [7] * 7),
+    "no fit": project_of(range(7), range(7)).with_variables(log_y=True),
+    "logs": project_of(np.arange(1, 9), np.arange(1, 9) ** 2.0 + 1).with_variables(log_x=True, log_y=True),
+    "categories": Project(to_table(pd.DataFrame({"kind": list("aabbccc"), "y": np.arange(7.0)}))),
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_every_panel_shows_something_or_says_why_not(robot, name):
+    robot.load(AWKWARD[name])
+    for key in PANELS:
+        panel = robot.panel(key)
+        filled = [
+            each for each in panel.results if getattr(each, "marks", None) or getattr(each, "table", None)
+        ]
+        assert key == "data" or filled or panel.message.text()
+        assert robot.pixels(robot.window).std() > 10
