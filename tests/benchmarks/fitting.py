@@ -1,0 +1,74 @@
+"""Fits through the API, beside scikit-learn with its feature step."""
+
+import warnings
+
+import numpy as np
+from sklearn.gaussian_process import GaussianProcessRegressor, kernels
+from sklearn.linear_model import BayesianRidge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, PolynomialFeatures, SplineTransformer
+
+import blr_gui
+from tests.benchmarks.desk import curve
+from tests.benchmarks.harness import compare, seconds
+
+
+def ridge(features, x, y):
+    return make_pipeline(features, BayesianRidge()).fit(x.reshape(len(x), -1), y)
+
+
+def bumps(x):
+    return np.exp(-0.5 * ((x - np.linspace(0, 10, 30)) / (10 / 29)) ** 2)
+
+
+def small():
+    x, y = curve(50)
+
+    def peer():
+        powers = PolynomialFeatures(3, include_bias=False).fit_transform(x[:, None])
+        BayesianRidge().fit(powers, y).predict(powers, return_std=True)
+
+    ours = seconds(lambda: blr_gui.fit(x, y, basis="polynomial:3").predict(x), 300)
+    compare("50 rows, cubic: fit and predict, beside BayesianRidge", ours, seconds(peer, 300), 1)
+    kernel = kernels.ConstantKernel() * kernels.RBF() + kernels.WhiteKernel()
+    ours = peers = 0
+    for seed in range(5):
+        x, y = curve(200, seed)
+        process = GaussianProcessRegressor(kernel, normalize_y=True)
+        ours += seconds(lambda x=x, y=y: blr_gui.fit(x, y), 5)
+        peers += seconds(lambda x=x, y=y, process=process: process.fit(x[:, None], y), 5)
+    compare("200 rows, automatic, beside a Gaussian process", ours / 5, peers / 5, 0.5)
+
+
+def large():
+    x, y = curve(1_000_000)
+    for basis, features, target in (
+        ("polynomial:9", PolynomialFeatures(9, include_bias=False), 1 / 5),
+        ("gaussian:30", FunctionTransformer(bumps), 1 / 25),
+        ("spline:30", SplineTransformer(28), 1 / 25),
+    ):
+        peer = seconds(lambda features=features: ridge(features, x, y))
+        ours = seconds(lambda basis=basis: blr_gui.fit(x, y, basis=basis), 7)
+        compare(f"1,000,000 rows, {basis}, beside BayesianRidge", ours, peer, target)
+    compare(
+        "1,000,000 rows, automatic, beside its one spline", seconds(lambda: blr_gui.fit(x, y)), peer, 1 / 5
+    )
+    even = np.linspace(0, 10, len(x))
+    y = y - np.sin(x) - 0.1 * x + np.sin(even)
+    compare("The same, evenly spaced", seconds(lambda: blr_gui.fit(even, y)), peer, 1 / 5)
+
+
+def wide():
+    random = np.random.default_rng(0)
+    x = random.random((100_000, 10))
+    y = np.sin(3 * x).sum(axis=1) + random.normal(0, 0.3, len(x))
+    peer = seconds(lambda: ridge(SplineTransformer(), x, y))
+    ours = seconds(lambda: blr_gui.fit(x, y, basis="spline:7"))
+    compare("10 predictors, 100,000 rows, splines, beside BayesianRidge", ours, peer, 0.5)
+
+
+def run():
+    warnings.simplefilter("ignore")
+    small()
+    large()
+    wide()

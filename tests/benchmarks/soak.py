@@ -1,0 +1,84 @@
+"""Ten thousand random edits in the window. Any exception ends the run."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from blr_gui.ui import edits
+from blr_gui.ui.drawer import PANELS
+from tests.benchmarks.desk import curve, desk
+from tests.benchmarks.harness import compare
+from tests.ui.robot import LEFT, RIGHT, project_of
+
+EDITS = 10_000
+
+
+def random_edit(robot, random):
+    session, sidebar, view = robot.session, robot.sidebar, robot.canvas.view
+    place = view.at(random.uniform(0, view.width), random.uniform(0, view.height))
+    rows = np.flatnonzero(random.random(len(session.project.table)) < 0.03)
+    point = robot.points[rows[0]] if len(rows) else place
+    slider = (sidebar.precisions.alpha.slider, sidebar.precisions.beta.slider, sidebar.basis.slider)[
+        random.integers(3)
+    ]
+    switches = (
+        *(
+            sidebar.precisions.alpha.auto,
+            sidebar.precisions.beta.auto,
+            sidebar.data.log_x,
+            sidebar.data.log_y,
+        ),
+        *(sidebar.advanced.standardize, sidebar.advanced.intercept, sidebar.advanced.flat),
+        *sidebar.display.layers.values(),
+    )
+    combo = (sidebar.basis.kind, sidebar.precisions.shape, sidebar.display.level)[random.integers(3)]
+    choices = (
+        lambda: robot.click(*place, LEFT),
+        lambda: robot.click(*place, LEFT),
+        lambda: robot.drag(point, place),
+        lambda: robot.click(*point, RIGHT) or robot.window.commands.context.close(),
+        lambda: edits.exclude(session, rows, random.random() < 0.5),
+        lambda: slider.setValue(random.integers(slider.minimum(), slider.maximum() + 1)),
+        lambda: switches[random.integers(len(switches))].click(),
+        lambda: combo.setCurrentIndex(random.integers(combo.count())),
+        lambda: robot.window.drawer.open(random.choice([*PANELS, *[None] * 20])),
+        lambda: robot.wheel(robot.pixel(*place), int(random.integers(-3, 4))),
+        robot.canvas.fit_view,
+        session.history.undo,
+        session.history.redo,
+    )
+    choices[random.integers(len(choices))]()
+    robot.settle()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def resident(robot):
+    """Megabytes in memory, with the history emptied. Linux only."""
+    robot.load(project_of(*curve(40)))
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def run(count=EDITS):
+    faults, random, sizes = [], np.random.default_rng(0), []
+    sys.excepthook = lambda *fault: (faults.append(fault), sys.__excepthook__(*fault))
+    with desk() as robot:
+        for done in range(count + 1):
+            if (
+                done % 100 == 0
+            ):  # a fresh start, or the settings would wander off to where nothing can be fitted
+                sizes.append(resident(robot))
+            random_edit(robot, random)
+            assert not faults
+    compare(
+        f"Memory after {count:,} edits, beside that after a tenth of them",
+        sizes[-1],
+        sizes[len(sizes) // 10],
+        1.1,
+        "MB",
+    )
