@@ -24,11 +24,11 @@ def correlations(model: Model) -> Array:
     root = model.design.to_user() @ model.posterior.root
     root /= np.abs(root).max(axis=1, keepdims=True) + math.ulp(0)  # or the squares could underflow
     root /= np.maximum(row_norms(root), 1)[:, None]
-    return root @ root.T
+    return np.asarray(root @ root.T)
 
 
 def ellipses(fit: Fit, pair: tuple[int, int]) -> tuple[Ellipse, Ellipse | None]:
-    """The regions of two coefficients that hold the display's level: the posterior's and, unless flat, the prior's."""
+    """Where two coefficients lie, at the display's level: under the posterior and any proper prior."""
     level, rows, posterior = fit.project.display.level, list(pair), fit.model.posterior
     change = fit.model.design.to_user()
     after = _ellipse(change[rows] @ posterior.mean, change[rows] @ posterior.root, posterior.dof, level)
@@ -69,6 +69,6 @@ def _ellipse(centre: Array, root: Array, dof: float, level: float) -> Ellipse:
     """The squared radius is 2 F(2, dof) at the level, which has a closed form."""
     tail = -2 * math.log(1 - level)
     radius = math.sqrt(tail if math.isinf(dof) else dof * math.expm1(tail / dof))
-    triangle = np.linalg.qr(np.pad(root.T, ((0, 1), (0, 0))), mode="r").T
+    triangle = np.asarray(np.linalg.qr(np.pad(root.T, ((0, 1), (0, 0))), mode="r")).T
     turn = np.linspace(0, 2 * np.pi, 361)
     return Ellipse(centre, centre[:, None] + radius * triangle @ np.array([np.cos(turn), np.sin(turn)]))
