@@ -93,6 +93,14 @@ class Table:
         columns[column] = replace(columns[column], levels=levels)
         return replace(self, columns=tuple(columns)), levels.index(text)
 
+    def renamed(self, column: int, name: str) -> Self:
+        if not name or any(each.name == name and index != column for index, each in enumerate(self.columns)):
+            raise InputError("A column needs a name that no other has.")
+        columns = (
+            replace(each, name=name) if index == column else each for index, each in enumerate(self.columns)
+        )
+        return replace(self, columns=tuple(columns))
+
     def appended(self, cells: Mapping[int, float]) -> Self:
         """One more row; the cells not given are missing."""
         row = [np.array([cells.get(column, np.nan)], float) for column in range(len(self.columns))]

@@ -44,7 +44,7 @@ def scale_y(project: Project, sample: Sample) -> Scaling:
         anchor = Domain.around(
             *(settings.frame.y if settings.frame and drawn else (sample.y_low, sample.y_high))
         )
-        level, scale = anchor.middle, anchor.width / 6
+        level, scale = anchor.middle, anchor.width / 9
     if not settings.intercept:
         level, scale = 0.0, math.hypot(level, scale)
     return Scaling(level, scale or abs(level) or 1.0)

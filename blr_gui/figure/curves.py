@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from blr_gui.core.arrays import Array, row_norms
+from blr_gui.core.axis import Axis
 from blr_gui.core.levels import level_name
 from blr_gui.figure.marks import Band, Box, Lines, Mark
 from blr_gui.figure.points import Scatter, positions
@@ -19,6 +21,7 @@ from blr_gui.project import Display, Project, Range
 if TYPE_CHECKING:
     from blr_gui.analysis.fit import Fit
     from blr_gui.core.answers import Section
+    from blr_gui.core.model import Model
 
 MOST_BASIS_FUNCTIONS = 150
 
@@ -154,9 +157,13 @@ def _lessons(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
         yield Lines(x, mean, 1.6, colour=tint(colour), label=f"First {model.count:,}")
 
 
+def _scales(model: Model) -> list[Axis]:
+    return [replace(axis, name="") for axis in (*model.x_axes, model.y_axis)]
+
+
 def _overlays(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
     project, display, section = fit.project, fit.project.display, fit.section()
-    if (ghost := display.ghost) and (ghost.x_axes, ghost.y_axis) == (fit.model.x_axes, fit.model.y_axis):
+    if (ghost := display.ghost) and _scales(ghost) == _scales(fit.model):
         pinned = fit.section(ghost)
         x, _, mean, margin, _ = trace(pinned, grid(pinned, view.x), display.level)
         yield Lines(x, np.array([mean - margin, mean + margin]), colour=tint(theme.ghost, 0.7))

@@ -80,6 +80,9 @@ def _paint(device: QPaintDevice, model: Model, fit: Fit | None, view: View | Non
 
     def paint() -> None:
         plot = Plot()
+        font = plot.font()
+        font.setPixelSize(13)  # points would depend on the screen
+        plot.setFont(font)
         plot.resize(SIZE)
         plot.set_axes(section.axis, model.y_axis, LIGHT)
         plot.look_at(shown)

@@ -15,7 +15,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.axis import Axis
 from blr_gui.figure.marks import Mark
 from blr_gui.figure.theme import LIGHT, Theme
-from blr_gui.figure.ticks import Ticks, ticks
+from blr_gui.figure.ticks import ticks
 from blr_gui.figure.viewport import Viewport
 
 KEY = 18  # the width of a symbol in the legend
@@ -83,6 +83,27 @@ class Legend(Sheet):
             painter.drawText(text, Qt.AlignmentFlag.AlignVCenter, mark.label)
 
 
+class Ruler(pg.AxisItem):  # type: ignore[misc]
+    """An axis from 0 to 1, whatever the data's units."""
+
+    picture: Any
+
+    def __init__(self, side: str) -> None:
+        super().__init__(side)
+        self.setStyle(tickLength=4, tickTextOffset=4, textFillLimits=[(0, 1)], autoExpandTextSpace=False)
+        self.enableAutoSIPrefix(False)
+
+    def mark(self, box: QRectF, shares: Array, labels: Sequence[str]) -> None:
+        self.setGeometry(box)
+        self.setTicks([list(zip(shares.tolist(), labels, strict=True))])
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        """Not through pyqtgraph's QPicture, which a device of another resolution stretches off the grid."""
+        self.picture = self.picture or self.generateDrawSpecs(painter)
+        if self.picture:
+            self.drawPicture(painter, *self.picture)
+
+
 class Plot(pg.GraphicsView):  # type: ignore[misc]
     """It places its parts itself: Qt's layouts act late, which would leave axes and marks a frame apart."""
 
@@ -92,13 +113,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         super().__init__()
         self.x_axis, self.y_axis, self.theme = Axis(""), Axis(""), LIGHT
         self._layers, self._legend = Layers(), Legend()
-        self._bottom, self._left = pg.AxisItem("bottom"), pg.AxisItem("left")
+        self._bottom, self._left = Ruler("bottom"), Ruler("left")
         self._keys: list[Mark] = []
         for item in (self._layers, self._legend, self._bottom, self._left):
             self.addItem(item)
-        for axis in (self._bottom, self._left):
-            axis.setStyle(tickLength=4, tickTextOffset=4, textFillLimits=[(0, 1)], autoExpandTextSpace=False)
-            axis.enableAutoSIPrefix(False)
         self.setInteractive(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.set_axes(Axis("x"), Axis("y"), LIGHT)
@@ -124,8 +142,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._layers.grid_colour, self._legend.ink = QColor(theme.grid), QColor(theme.ink)
         for item, axis in ((self._bottom, x_axis), (self._left, y_axis)):
             name = axis.name if len(axis.name) < 50 else axis.name[:48] + "…"
-            item.setPen(theme.rule)
+            item.setPen(QPen(QColor(theme.rule), 1))
             item.setTextPen(theme.muted)
+            item.label.setFont(self.font())
             item.setLabel(html.escape(name + " (log scale)" * axis.log), color=theme.ink)
             item.resizeEvent()  # centres the new title
         self._arrange()
@@ -168,20 +187,14 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         xs, ys = view.across(np.array([x for x, _ in across])), view.down(np.array([y for y, _ in down]))
         self._layers.grid = [QLineF(x, 0, x, height) for x in xs] + [QLineF(0, y, view.width, y) for y in ys]
         self._layers.update()
-        fits = [
-            metrics.horizontalAdvance(label) / 2 < width - left - x
-            for x, (_, label) in zip(xs, across, strict=True)
+        room = width - left - xs  # a label that would be cut off is left out
+        labels = [
+            text if metrics.horizontalAdvance(text) < 2 * r else ""
+            for r, (_, text) in zip(room, across, strict=True)
         ]
         self._bottom.setHeight(bottom)
         self._left.setWidth(left - MARGIN)
-        _set_axis(self._bottom, QRectF(left, top + height, view.width, bottom), xs / view.width, across, fits)
-        _set_axis(
-            self._left, QRectF(MARGIN, top, left - MARGIN, height), 1 - ys / height, down, [True] * len(ys)
+        self._bottom.mark(QRectF(left, top + height, view.width, bottom), xs / view.width, labels)
+        self._left.mark(
+            QRectF(MARGIN, top, left - MARGIN, height), 1 - ys / height, [text for _, text in down]
         )
-
-
-def _set_axis(axis: pg.AxisItem, box: QRectF, shares: Array, marked: Ticks, shown: list[bool]) -> None:
-    """The axis runs from 0 to 1, whatever the data's units."""
-    axis.setGeometry(box)
-    labels = [label if show else "" for (_, label), show in zip(marked, shown, strict=True)]
-    axis.setTicks([list(zip(shares.tolist(), labels, strict=True))])

@@ -34,10 +34,16 @@ def with_specs(project: Project, specs: Sequence[str]) -> Project:
 
 
 def reloaded(old: Project, new: Project) -> Project:
-    """The new data under the old model, its columns found again by name."""
+    """The new data under the old model, its columns found again by name or, if only renamed, by place."""
+
+    names = [{axis.name for axis in project.table.columns} for project in (old, new)]
+    renamed = len(names[0]) == len(names[1]) and all(
+        was.name == now.name or was.name not in names[1]
+        for was, now in zip(old.table.columns, new.table.columns, strict=False)
+    )
 
     def find(column: int) -> int:
-        return new.table.find(old.table.columns[column].name)
+        return column if renamed else new.table.find(old.table.columns[column].name)
 
     variables = old.variables
     errors = None if variables.y_error is None else find(variables.y_error)

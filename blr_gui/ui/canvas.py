@@ -248,5 +248,5 @@ class Canvas(Plot):
 def _subject(project: Project) -> object:
     """What the view depends on."""
     display, variables = project.display, project.variables
-    axes = [(axis.name, axis.log) for axis in (*project.x_axes, project.y_axis)]
+    axes = [(axis.kind, axis.log) for axis in (*project.x_axes, project.y_axis)]
     return axes, variables.x, variables.y, display.predictor, display.horizon, id(project.source)

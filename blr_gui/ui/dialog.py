@@ -1,6 +1,7 @@
 """The frame that the dialogs share."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from blr_gui.ui.widgets import Part, column
@@ -18,6 +19,8 @@ class Dialog(QDialog):
         self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel if verb else Button.Close)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
+        for button in self.buttons.buttons():
+            button.setIcon(QIcon())
         if verb:
             self.ok = self.buttons.button(Button.Ok)
             self.ok.setText(verb)

@@ -1,5 +1,6 @@
 """A read-only table of results that copies to the clipboard."""
 
+import html
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -64,6 +65,9 @@ class Columns(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole:
             return self._inset(index.column()) + self.columns[index.column()].text(index.row())
+        if role == Role.ToolTipRole and not self.columns[index.column()].numeric:
+            text = self.columns[index.column()].text(index.row())
+            return f"<qt>{html.escape(text)}</qt>" if text else None
         return self._alignment(index.column()) if role == Role.TextAlignmentRole else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:

@@ -19,7 +19,19 @@ def system_theme() -> Theme:
     return DARK if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
 
 
-def palette(theme: Theme) -> QPalette:
+def apply_theme(theme: Theme) -> None:
+    colours, boxes = _palette(theme), _palette(theme)
+    if theme is DARK:  # Fusion outlines a check box in a darker shade of the window, which would vanish
+        boxes.setColor(Role.Window, QColor(theme.muted))
+    QApplication.setPalette(colours)
+    QApplication.setPalette(boxes, "QCheckBox")  # type: ignore[arg-type]
+    for widget in QApplication.allWidgets():
+        if widget.testAttribute(Qt.WidgetAttribute.WA_StyleSheet):  # it inherits no change of palette
+            widget.setPalette(QApplication.palette(widget))
+            widget.setStyleSheet(widget.styleSheet())
+
+
+def _palette(theme: Theme) -> QPalette:
     button = blend(theme.panel, "#ffffff", 0.07 if theme is DARK else 0.6)
     colours = QPalette(button, QColor(theme.panel))
     roles: dict[str, tuple[Role, ...]] = {

@@ -43,8 +43,6 @@ def read_rows(text: str, axes: Sequence[Axis]) -> Array:
         raise InputError(f"That is more than {MOST_LINES:,} lines: import them from a file.")
     rows = [_cells(line, axes) for line in lines]
     rows = [[cell] for cells in rows for cell in cells] if len(axes) == 1 else rows
-    if rows and [cell.casefold() for cell in rows[0]] == [axis.name.casefold() for axis in axes]:
-        rows = rows[1:]
     values = np.full((len(rows), len(axes)), np.nan)
     for place, cells in enumerate(rows):
         if len(cells) != len(axes):
@@ -54,7 +52,9 @@ def read_rows(text: str, axes: Sequence[Axis]) -> Array:
 
 
 def _cells(line: str, axes: Sequence[Axis]) -> list[str]:
-    """A comma between two digits is never a separator, since it may be a decimal mark."""
+    """A comma between two digits may be a decimal mark, so it separates only where the count proves it."""
+    if len(axes) > 1 and line.count(",") == len(axes) - 1 and not re.search(r"[\t;]|\d\s+[-\d]", line):
+        return [cell.strip() for cell in line.split(",")]
     spaces = r"|\s+" * all(axis.kind == "number" for axis in axes)
     separator = "\t" if "\t" in line else rf"\s*(?:;|,(?!\d)|(?<!\d),)\s*{spaces}"
     return [cell.strip() for cell in re.split(separator, line.strip()) if cell.strip()]

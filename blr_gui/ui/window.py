@@ -143,7 +143,7 @@ class Window(QMainWindow):
 
     def _restyle(self, *_: object) -> None:
         theme = style.THEMES.get(str(preferences.settings().value("theme"))) or style.system_theme()
-        QApplication.setPalette(style.palette(theme))
+        style.apply_theme(theme)
         self.session.restyle(theme)
 
     def _retitle(self, *_: object) -> None:
@@ -153,9 +153,9 @@ class Window(QMainWindow):
     def _lock_while_loading(self) -> None:
         """An edit now would be lost when the new document arrives."""
         ready = not (self.files.loading.busy or self.session.arriving)
-        for part in (self.sidebar, self.canvas, self.drawer):
-            part.setEnabled(ready)
-        if ready and not self.focusWidget():
+        if ready != self.canvas.isEnabled():
+            for part in (self.sidebar, self.drawer, self.canvas):
+                part.setEnabled(ready)
             self.canvas.setFocus()
 
     def _size_drawer(self) -> None:

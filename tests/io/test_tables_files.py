@@ -38,6 +38,14 @@ def test_clean_files_are_read_as_pandas_reads_them(shared):
         assert reading.suggested, path.name
 
 
+@pytest.mark.parametrize(
+    ("name", "y"),
+    [("concrete", "compressive_strength"), ("advertising", "sales"), ("supernova_union21", "mu")],
+)
+def test_a_table_of_cases_suggests_its_outcome(shared, name, y):
+    assert read(shared / "curves" / f"{name}.csv").suggested[1] == y
+
+
 def test_data_below_a_long_description_is_read_exactly(shared):
     for path in sorted((shared / "nist").glob("*.dat")):
         frame = read(path).frame

@@ -183,7 +183,10 @@ def test_the_sine_example_shows_its_true_curve_dashed(robot):
 
 
 def test_the_dark_theme_repaints_the_canvas_and_the_controls(wave):
+    panel = wave.panel("learning")
     wave.pick(wave.window.commands["theme"].menu(), "Dark")
     assert wave.session.theme is DARK
     assert np.median(wave.pixels()) < 50
     assert np.median(wave.pixels(wave.sidebar)) < 60
+    assert np.quantile(wave.pixels(panel), 0.9) < 100
+    assert wave.pixels(wave.sidebar.data.header)[:, 25:].max() > 200

@@ -3,13 +3,14 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from blr_gui.core.bases import Polynomial
 from blr_gui.io.frames import to_table
 from blr_gui.project import Project
+from blr_gui.ui.dialog import Dialog
 from blr_gui.ui.drawer import PANELS
 from tests.ui.robot import LEFT, PLAIN, cells, project_of
 
@@ -155,6 +156,25 @@ def test_the_table_edits_cells_and_shares_its_selection_with_the_canvas(line):
     assert panel.sheet.data(panel.sheet.index(4, 0), Qt.ItemDataRole.BackgroundRole)
     line.press("Exclude", panel)
     assert line.model.count == 4
+
+
+def test_a_column_is_renamed_from_its_heading(line):
+    header = line.panel("data").grid.horizontalHeader()
+    for click in (QTest.mouseClick, QTest.mouseDClick):
+        click(header.viewport(), LEFT, PLAIN, QPoint(20, 8))
+    dialog = line.showing(Dialog)
+    QTest.keyClicks(dialog.findChild(QLineEdit), "dose")
+    line.press("Rename", dialog)
+    assert line.canvas.x_axis.name == line.model.x_axes[0].name == "dose"
+
+
+@pytest.mark.parametrize("text", ["1,5\n2", "x\tother\n1.5\t7\n2\t8", "1.5, 2", "1.5;2"])
+def test_predict_reads_x_as_it_is_typed_or_pasted(line, text):
+    panel = line.panel("predict")
+    QApplication.clipboard().setText(text)
+    QTest.keySequence(panel.input, "Ctrl+V")
+    line.settle()
+    assert cells(panel.grid)["x"].tolist() == [1.5, 2]
 
 
 def test_a_hidden_panel_does_no_work(wave, monkeypatch):

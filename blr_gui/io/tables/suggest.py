@@ -12,6 +12,7 @@ ROWS = 2000
 COLUMNS = 200
 COUNTER_NAME = re.compile(r"#|no\.?|nr\.?|n°|id|index|idx|row.*|record|obs|sample|column \d+", re.IGNORECASE)
 CALENDAR_NAME = re.compile(r".*\b(?:year|month|day|hour|minute|date|time)\b.*", re.IGNORECASE)
+ERROR_NAME = re.compile(r"(?:\b|_|^y)(?:err(?:or)?|sd|se|std(?:ev)?|sigma|unc\w*)(?:\b|_)|±", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ class Traits:
     is_varied: bool  # more than a flag
     is_monotone: bool
     is_counter: bool
+
+    @property
+    def is_axis(self) -> bool:
+        return self.is_monotone and self.variety > 0.5
 
 
 def suggest(frame: pd.DataFrame) -> tuple[str, str] | None:
@@ -36,7 +41,9 @@ def suggest(frame: pd.DataFrame) -> tuple[str, str] | None:
         columns = [column for column in columns if not column.is_counter]
     for x in sorted(columns, key=merit_as_x, reverse=True):
         if others := [column for column in columns if column is not x and not column.is_date]:
-            return x.name, max(others, key=merit_as_y).name
+            # A series has its reading next to its axis; a table of cases ends with its outcome.
+            ordered = others if x.is_date or x.is_axis else others[::-1]
+            return x.name, max(ordered, key=merit_as_y).name
     return None
 
 
@@ -56,10 +63,9 @@ def traits(name: str, spread: pd.Series, start: pd.Series) -> Traits:
 
 
 def merit_as_x(column: Traits) -> tuple[bool, ...]:
-    is_axis = column.is_monotone and column.variety > 0.5
-    return column.is_filled, column.is_varied, column.is_date, is_axis
+    return column.is_filled, column.is_varied, column.is_date, column.is_axis
 
 
 def merit_as_y(column: Traits) -> tuple[bool, ...]:
-    is_measured = not CALENDAR_NAME.fullmatch(column.name)
+    is_measured = not (CALENDAR_NAME.fullmatch(column.name) or ERROR_NAME.search(column.name))
     return column.is_filled, column.is_varied, is_measured, column.variety > 0.05, not column.is_monotone

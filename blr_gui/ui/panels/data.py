@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
@@ -15,11 +15,12 @@ from blr_gui.figure.points import NO_ROWS
 from blr_gui.figure.theme import tint
 from blr_gui.table import Table
 from blr_gui.ui import edits
+from blr_gui.ui.dialog import Dialog
 from blr_gui.ui.grid import Column, Columns, Grid, Index, Role
 from blr_gui.ui.panel import CONTROLS, Panel
 from blr_gui.ui.session import Session
 from blr_gui.ui.values import read_value
-from blr_gui.ui.widgets import TextBox, button, column, holding, row
+from blr_gui.ui.widgets import TextBox, button, column, explain, holding, row
 
 
 class Cells:
@@ -80,9 +81,12 @@ class Tab(Panel[None]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.sheet = Sheet(session, self.say)
-        self.grid = Grid("Data table", "Double-click a cell to edit it. Excluded rows are grey.", self.sheet)
+        self.grid = Grid(
+            "Data table", "Double-click a cell to edit it, or a heading to rename it.", self.sheet
+        )
         self.grid.verticalHeader().show()
         self.grid.selectionModel().selectionChanged.connect(self._select)
+        self.grid.horizontalHeader().sectionDoubleClicked.connect(self._ask_name)
         self.report = TextBox("Import report", "Where the data came from, and what was left out and why.")
         self._own = NO_ROWS
         buttons = (
@@ -147,6 +151,23 @@ class Tab(Panel[None]):
             self.grid.viewport().update()
             if len(selection):
                 self.grid.scrollTo(self.sheet.index(int(selection[0]), 0))
+
+    def _ask_name(self, place: int) -> None:
+        name = self.session.project.table.columns[place].name
+        dialog = Dialog(self, "Rename column", "Rename")
+        field = QLineEdit(name)
+        field.selectAll()
+        explain(field, "Name", "The column's name, as the plot and the exports show it.")
+        dialog.arrange(field)
+        dialog.accepted.connect(lambda: self._rename(place, field.text().strip()))
+        dialog.open()
+
+    def _rename(self, place: int, name: str) -> None:
+        project = self.session.project
+        try:
+            self.session.edit(project.with_table(project.table.renamed(place, name)), "Rename column")
+        except InputError as error:
+            self.say(str(error))
 
     def _add_row(self) -> None:
         project = self.session.project

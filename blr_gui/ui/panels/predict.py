@@ -1,5 +1,6 @@
 """y at any x: typed, pasted, or a whole table from a file."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from blr_gui.core.levels import level_name
 from blr_gui.figure.ticks import ticks
 from blr_gui.io.atomic import replacing
 from blr_gui.io.frames import to_predictors
+from blr_gui.io.tables.options import Pasted
 from blr_gui.io.tables.reader import Reading, read
 from blr_gui.ui.files import OPENABLE, choose_target
 from blr_gui.ui.grid import Column, Grid, as_text
@@ -55,7 +57,12 @@ class Tab(Panel[tuple[list[Column], int]]):
         limit = read_value(self.threshold.text(), model.y_axis) if self.threshold.text().strip() else None
 
         def work() -> tuple[list[Column], int]:
-            x = to_predictors(imported[1].frame, model) if imported else read_rows(text, model.x_axes)
+            name, first = re.escape(model.x_axes[0].name), text.strip().partition("\n")[0]
+            headed = re.search(rf"(?<!\w){name}(?!\w)", first, re.IGNORECASE)
+            reading = (
+                imported[1] if imported else read(Pasted(text)) if headed and "\n" in text.strip() else None
+            )
+            x = to_predictors(reading.frame, model) if reading else read_rows(text, model.x_axes)
             x = x if len(x) or imported else _across_the_data(fit)
             return _table(fit, x, limit)
 
