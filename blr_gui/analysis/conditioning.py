@@ -50,8 +50,13 @@ def scale_y(project: Project, sample: Sample) -> Scaling:
     return Scaling(level, scale or abs(level) or 1.0)
 
 
-def build_model(project: Project, data: Data, structure: Structure, first_rows: int | None = None) -> Model:
-    """The model of the data or of their first rows. The scaling is that of them all."""
+def build_model(
+    project: Project, data: Data, structure: Structure, first_rows: int | None = None, checked: bool = True
+) -> Model:
+    """The model of the data or of their first rows. The scaling is that of them all.
+
+    Unless `checked`, a summary of the rows is trusted, which serves for the frames of a drag.
+    """
     settings, design = project.settings, structure.design
     whole, scaling = data.sample, scale_y(project, data.sample)
     sample = (
@@ -62,7 +67,7 @@ def build_model(project: Project, data: Data, structure: Structure, first_rows: 
         return _posterior(project, sample, sample.reduce(design, structure.noise, exact), structure, scaling)
 
     posterior = infer(exact=False)
-    if sample.summarises(design):
+    if checked and sample.summarises(design):
         curves = np.column_stack([posterior.mean, posterior.root])
         curves[0] *= not design.intercept  # a constant is summarised exactly, however large
         if sample.summary_error(design, structure.noise, curves) > SUMMARY_TOLERANCE * posterior.noise:

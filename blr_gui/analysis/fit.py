@@ -54,7 +54,7 @@ def analyse(project: Project, previous: Fit | None = None, hold: bool = False) -
             structure = hold_structure(project, data, previous.project, previous.structure)
         else:
             structure = choose_structure(project, data)
-        model = build_model(project, data, structure, project.settings.first_rows)
+        model = build_model(project, data, structure, project.settings.first_rows, checked=not hold)
         fit = Fit(project, data, structure, model, held=hold)
     return replace(fit, lessons=_lessons(fit)) if project.display.lessons or fit.lessons else fit
 

@@ -92,16 +92,19 @@ class Ruler(pg.AxisItem):  # type: ignore[misc]
         super().__init__(side)
         self.setStyle(tickLength=4, tickTextOffset=4, textFillLimits=[(0, 1)], autoExpandTextSpace=False)
         self.enableAutoSIPrefix(False)
+        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
 
     def mark(self, box: QRectF, shares: Array, labels: Sequence[str]) -> None:
         self.setGeometry(box)
         self.setTicks([list(zip(shares.tolist(), labels, strict=True))])
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
+    def paint(self, painter: QPainter, option: Any, *_: Any) -> None:
         """Not through pyqtgraph's QPicture, which a device of another resolution stretches off the grid."""
         self.picture = self.picture or self.generateDrawSpecs(painter)
         if self.picture:
-            self.drawPicture(painter, *self.picture)
+            line, marks, labels = self.picture
+            exposed = [label for label in labels if label[0].intersects(option.exposedRect)]
+            self.drawPicture(painter, line, marks, exposed)
 
 
 class Plot(pg.GraphicsView):  # type: ignore[misc]

@@ -190,8 +190,10 @@ class Actions:
         self.toolbar.toggleViewAction().setVisible(False)
         self._fill(self.toolbar, TOOLBAR)
         session = window.session
-        for signal in (session.edited, session.marked, session.history.indexChanged, window.files.renamed):
+        for signal in (session.reported, session.marked, window.files.renamed):
             signal.connect(self._enable)
+        for signal in (session.history.undoTextChanged, session.history.redoTextChanged):
+            signal.connect(lambda: session.gesture or self._enable())
         self._enable()
 
     def __getitem__(self, key: str) -> QAction:

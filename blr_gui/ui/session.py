@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from blr_gui.analysis.fit import Fit
 
 PATIENCE = 0.04  # seconds that an edit waits for its fit, so that a quick one is drawn in the same frame
+READABLE = 50  # ms
 FEWEST_EXAMINED = 5
 MOST_EXAMINED = 50_000  # rows; past this, outliers are sought only while the Residuals panel is open
 CANCELLED = "The fit was cancelled."
@@ -54,6 +55,7 @@ class Edit(QUndoCommand):
 class Session(QObject):
     edited = Signal()  # the project has changed, and its fit is on the way
     fitted = Signal()  # there is a new fit, or a problem in its place
+    reported = Signal()  # either of those; during a drag, only as often as numbers can be read
     opened = Signal()  # a different document has come
     marked = Signal()  # the selection or the suspected outliers have changed
     restyled = Signal()
@@ -74,6 +76,10 @@ class Session(QObject):
         self._reusable: Fit | None = None
         self._pause = QTimer(self, singleShot=True, interval=250)
         self._pause.timeout.connect(self._examine)
+        self._reading = QTimer(self, singleShot=True, interval=READABLE)
+        self._reading.timeout.connect(self.reported)
+        for signal in (self.edited, self.fitted):
+            signal.connect(self._report)
 
     def edit(self, project: Project, text: str) -> None:
         """`text` names the step in the Edit menu."""
@@ -86,6 +92,7 @@ class Session(QObject):
 
     def end_gesture(self) -> None:
         self.gesture, self._hold = None, False
+        self.reported.emit()
         if self.fitting.busy or (self.fit and self.fit.held):
             self.refit()
 
@@ -154,6 +161,12 @@ class Session(QObject):
             self.suspects = NO_ROWS
         self._pause.start()
         self.fitted.emit()
+
+    def _report(self) -> None:
+        if not self.gesture:
+            self.reported.emit()
+        elif not self._reading.isActive():
+            self._reading.start()
 
     def _examine(self) -> None:
         fit = self.fit

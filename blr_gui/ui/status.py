@@ -28,7 +28,7 @@ class Status(QStatusBar):
         self.progress.hide()
         self._poll = QTimer(self, interval=200)  # work that is over sooner shows nothing
         self._poll.timeout.connect(self._show_progress)
-        session.fitted.connect(self._summarise)
+        session.reported.connect(self._summarise)
 
     def watch(self, lane: Lane, cancel: Callable[[], None] | None = None) -> None:
         self._lanes[lane] = cancel or lane.cancel
@@ -55,7 +55,9 @@ class Status(QStatusBar):
             self._lanes[lane]()
 
     def _summarise(self) -> None:
-        from blr_gui.analysis.summary import headline
+        words = "No fit" * bool(self.session.problem)
+        if fit := self.session.fit:
+            from blr_gui.analysis.summary import headline  # the fit has brought scipy by now
 
-        fit, credit = self.session.fit, self.session.shown.source.credit
-        self.summary.show_value(" · ".join(filter(None, [headline(fit.model) if fit else "No fit", credit])))
+            words = headline(fit.model)
+        self.summary.show_value(" · ".join(filter(None, [words, self.session.shown.source.credit])))

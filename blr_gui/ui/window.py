@@ -117,7 +117,7 @@ class Window(QMainWindow):
         self.splitter.splitterMoved.connect(self._note_drawer)
         for signal in (files.loading.changed, session.opened, session.fitted):
             signal.connect(self._lock_while_loading)
-        for signal in (files.renamed, session.edited, session.history.cleanChanged):
+        for signal in (files.renamed, session.reported, session.history.cleanChanged):
             signal.connect(self._retitle)
         files.told.connect(lambda text: self.status.showMessage(text, 4000))
         mend = [

@@ -15,21 +15,28 @@ from tests.benchmarks.desk import FRAMES, curve, desk, frame_time, painted, slid
 from tests.benchmarks.harness import compare, seconds
 from tests.ui.robot import project_of
 
+SAMPLES = 10
+
 
 def plain_frame(size):
     """Stock pyqtgraph items, antialiased as ours are, refitted with scikit-learn: the same picture."""
     x, y = curve(50)
     plot, grid = pg.PlotWidget(background="w"), np.linspace(-0.4, 10.4, 200)
     plot.resize(size)
+    plot.setLabels(left="y", bottom="x")
+    plot.showGrid(True, True)
     plot.setRange(xRange=(0, 10), yRange=(-1.3, 2.4))
     edges = [pg.PlotCurveItem(pen=None) for _ in range(4)]
-    samples = [plot.plot(pen=pg.mkPen("orange"), antialias=True) for _ in range(5)]
+    samples = [plot.plot(pen=pg.mkPen("orange"), antialias=True) for _ in range(SAMPLES)]
     mean, points = plot.plot(pen=pg.mkPen("b", width=2), antialias=True), pg.ScatterPlotItem(size=7)
     for item in (*(pg.FillBetweenItem(*edges[k : k + 2], brush=(0, 114, 178, 50)) for k in (0, 2)), points):
         plot.addItem(item)
+    legend = plot.addLegend()
+    for item, name in ((mean, "Mean"), (points, "Data"), (samples[0], "Samples")):
+        legend.addItem(item, name)
     plot.setAntialiasing(True)
     plot.show()
-    draws, shifts = np.random.default_rng(0).normal(size=(5, 9)), cycle(np.linspace(0, 0.2, 10))
+    draws, shifts = np.random.default_rng(0).normal(size=(SAMPLES, 9)), cycle(np.linspace(0, 0.2, 10))
 
     def bumps(x):
         return np.exp(-0.5 * ((x[:, None] - np.linspace(0, 10, 9)) / 1.25) ** 2)
@@ -75,14 +82,14 @@ def run():
     with desk() as robot:
         plain, own = plain_frame(robot.canvas.size()), []
         for name, bases in (("automatic basis", ()), ("9 bumps", (Gaussian(9),))):
-            robot.load(project_of(*curve(50)).with_bases(0, bases))
+            robot.load(project_of(*curve(50)).with_bases(0, bases).with_display(samples=SAMPLES))
             own.append(slider_frame(robot, sliders(robot)["α"]))
             compare(f"50 points, {name}: slider, beside the plain way", own[-1], plain, 0.4)
             own.append(frame_time(robot, robot.canvas.viewport(), robot.pixel(*robot.points[0])))
             compare(f"50 points, {name}: drag, beside the plain way", own[-1], plain, 0.4)
         frame = statistics.median(own)
         for count in (1_000_000, 10_000_000):
-            robot.load(project_of(*curve(count)).with_bases(0, (Spline(20),)))
+            robot.load(project_of(*curve(count)).with_bases(0, (Spline(20),)).with_display(samples=SAMPLES))
             for name, slider in sliders(robot).items():
                 compare(
                     f"{count:,} rows: {name} slider, beside our 50 points",

@@ -28,7 +28,12 @@ DOORS = {
 
 
 def peak_memory(code, path):
-    command = [sys.executable, "-c", f"import pathlib, sys; path = pathlib.Path(sys.argv[1])\n{code}\n{PEAK}", str(path)]
+    command = [
+        sys.executable,
+        "-c",
+        f"import pathlib, sys; path = pathlib.Path(sys.argv[1])\n{code}\n{PEAK}",
+        str(path),
+    ]
     return int(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()[-1]) * 1024
 
 

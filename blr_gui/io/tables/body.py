@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -26,6 +27,7 @@ T = TypeVar("T")
 
 WORKERS = min(os.cpu_count() or 1, 4)
 PREVIEW_LINES = 500
+AT_ONCE_BYTES = 2**27
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,14 @@ class Body:
     @property
     def missing(self) -> frozenset[str]:
         return MISSING | {mark.strip() for mark in self.options.missing}
+
+    @property
+    def _plain_file(self) -> Path | None:
+        """The file, if it is all table, and small enough to be read without a chance to cancel."""
+        layout, text = self.layout, self.text
+        all_table = layout.first_line <= 2 and not (layout.last_line or layout.footer or self.preview)
+        suits = all_table and text.encoding.startswith("utf-8") and text.size <= AT_ONCE_BYTES
+        return text.content if suits and isinstance(text.content, Path) else None
 
     def read(self) -> tuple[Table, list[Verdict]]:
         skipped = self.missing
@@ -57,6 +67,9 @@ class Body:
 
     def _parse(self, verdicts: Sequence[Verdict]) -> Table:
         parser = Parser(self.layout.delimiter, [verdict.convention for verdict in verdicts], self.missing)
+        if (path := self._plain_file) and (table := parser.parse_file(path, self.layout.first_line - 1)):
+            limits.check(table.rows, limits.MAX_ROWS, "rows")
+            return table
         parts, rows = [], 0
         for part in parsed(parser, self._chunks()):
             parts.append(part)

@@ -5,6 +5,9 @@ import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -58,6 +61,35 @@ class Parser:
         columns = [self._column(as_written(frame[i])[1:], each) for i, each in enumerate(self.conventions)]
         return Table(columns, continued, overlong, b"\xef" in chunk and "\ufffd".encode() in chunk)
 
+    def parse_file(self, path: Path, skipped: int) -> Table | None:
+        """A file of plain numbers in one go, which spares the copies; None if it holds anything else."""
+        first, names = self.conventions[0], list(range(len(self.conventions)))
+        if not isinstance(first, Number) or set(self.conventions) != {Number(first.decimal)}:
+            return None
+        read = partial(
+            pd.read_csv, path, skiprows=skipped, decimal=first.decimal, dtype=float, **self._settings
+        )
+        try:
+            frame = read(names=names) if read(nrows=1).shape[1] == len(names) else None
+        except ValueError:
+            return None
+        return (
+            None
+            if frame is None
+            else Table([Column(writable(frame[i].to_numpy())) for i in names], [], [], False)
+        )
+
+    @property
+    def _settings(self) -> dict[str, Any]:
+        return {
+            "sep": r"\s+" if self.delimiter == " " else self.delimiter,
+            "header": None,
+            "compression": None,
+            "na_values": list(self.missing),
+            "keep_default_na": False,
+            "skip_blank_lines": False,
+        }
+
     def _without_comments(self, chunk: bytes) -> bytes:
         could_be_labels = isinstance(self.conventions[0], Words)
         if could_be_labels or not any(start in chunk for start in (b"#", b"%", b"!", b"/")):
@@ -91,22 +123,19 @@ class Parser:
         group = OTHER_MARK[decimal]
         grouped = any(numbers[i].grouped for i in native) and not STRAY[group].search(chunk)
         iso = [i for i, each in enumerate(self.conventions) if isinstance(each, Date) and each.is_iso]
-        return pd.read_csv(
+        frame: pd.DataFrame = pd.read_csv(
             io.BytesIO(chunk),
-            sep=r"\s+" if self.delimiter == " " else self.delimiter,
-            header=None,
             names=list(range(len(self.conventions))),
             dtype={i: object for i in range(len(self.conventions)) if i not in native and i not in iso},
             parse_dates=iso,
             date_format="ISO8601",
             decimal=decimal,
             thousands=group if grouped else None,
-            na_values=list(self.missing),
-            keep_default_na=False,
-            skip_blank_lines=False,
             skipinitialspace=True,
             low_memory=False,
+            **self._settings,
         )
+        return frame
 
     def _column(self, cells: Array, convention: Convention) -> Column:
         if cells.dtype.kind == "M":
@@ -123,6 +152,12 @@ class Parser:
         rows = list(texts)
         shown = rows[:EXAMPLES] + rows[EXAMPLES :: len(rows) // EXAMPLES + 1]
         return Column(values, np.array(rows, int), {row: texts[row] for row in shown})
+
+
+def writable(values: Array) -> Array:
+    """pandas locks the arrays that it hands out, but these have no other owner."""
+    values.flags.writeable = True
+    return values
 
 
 def as_written(cells: pd.Series) -> Array:

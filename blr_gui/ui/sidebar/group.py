@@ -30,8 +30,7 @@ class Group(QWidget):
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.setLayout(column(self.header, self._body))
         self._unfold(not folded)
-        for signal in (session.edited, session.fitted):
-            signal.connect(self.refresh)
+        session.reported.connect(self.refresh)
 
     @property
     def project(self) -> Project:
