@@ -31,7 +31,7 @@ def choose_structure(project: Project, data: Data) -> Structure:
     )
     if isinstance(settings.prior, GivenPrior) and not all(settings.bases):
         raise InputError("A prior's mean and covariance belong to one basis: name it, in place of auto.")
-    return data.sample.remember(key, lambda: _choose(project, data, domains, varying))
+    return data.sample.remember("structure", key, lambda: _choose(project, data, domains, varying))
 
 
 def hold_structure(project: Project, data: Data, before: Project, structure: Structure) -> Structure:
@@ -67,7 +67,7 @@ def detect_periods(data: Data) -> tuple[float, ...]:
     sample, dates = data.sample, data.x_axes[0].dates
     if sample.predictors > 1 or sample.count < FEWEST_TO_LEARN:
         return ()
-    return sample.remember("periods", lambda: find_periods(sample, spacing(sample), dates))
+    return sample.remember("periods", dates, lambda: find_periods(sample, spacing(sample), dates))
 
 
 def _choose(project: Project, data: Data, domains: tuple[Domain, ...], varying: bool | None) -> Structure:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -60,18 +61,14 @@ def build_model(
     settings, design = project.settings, structure.design
     whole, scaling = data.sample, scale_y(project, data.sample)
     sample = (
-        whole if first_rows is None else whole.remember(("head", first_rows), lambda: whole.head(first_rows))
+        whole if first_rows is None else whole.remember("head", first_rows, lambda: whole.head(first_rows))
     )
-
-    def infer(exact: bool) -> Posterior:
-        return _posterior(project, sample, sample.reduce(design, structure.noise, exact), structure, scaling)
-
-    posterior = infer(exact=False)
-    if checked and sample.summarises(design):
-        curves = np.column_stack([posterior.mean, posterior.root])
-        curves[0] *= not design.intercept  # a constant is summarised exactly, however large
-        if sample.summary_error(design, structure.noise, curves) > SUMMARY_TOLERANCE * posterior.noise:
-            posterior = infer(exact=True)
+    for finer in count():  # until the summary is fine enough, or has given way to the rows
+        posterior = _posterior(
+            project, sample, sample.reduce(design, structure.noise, finer), structure, scaling
+        )
+        if not checked or _summary_serves(sample, structure, posterior, finer):
+            break
     extent, y_scale = data.extent, scaling.scale if settings.standardize else 1.0
     if (earlier := settings.earlier) and earlier.count:
         low, high = np.minimum(extent.low, earlier.extent.low), np.maximum(extent.high, earlier.extent.high)
@@ -80,6 +77,13 @@ def build_model(
     return Model(
         data.x_axes, data.y_axis, design, posterior, structure.noise, extent, sample.count, y_scale, error
     )
+
+
+def _summary_serves(sample: Sample, structure: Structure, posterior: Posterior, finer: int) -> bool:
+    curves = np.column_stack([posterior.mean, posterior.root])
+    curves[0] *= not structure.design.intercept  # a constant is summarised exactly, however large
+    error = sample.summary_error(structure.design, structure.noise, curves, finer)
+    return error <= SUMMARY_TOLERANCE * posterior.noise or not error
 
 
 def _posterior(

@@ -99,7 +99,7 @@ def _about_fit(project: Project, data: Data, structure: Structure, model: Model)
 def _excess_scatter(data: Data, structure: Structure) -> float | None:
     """The noise learnt from the scatter over the noise claimed, if that is large and no accident."""
     learnt = data.sample.remember(
-        ("free", structure), lambda: attempt(data.sample, structure.design).posterior
+        "scatter", structure, lambda: attempt(data.sample, structure.design).posterior
     )
     excess, freedom = (
         learnt.noise / data.sample.typical_error,

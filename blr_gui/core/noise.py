@@ -9,7 +9,8 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.core.bases import Spline, clip
 from blr_gui.core.basis import Domain
-from blr_gui.core.rows import System, cell_of, in_cells
+from blr_gui.core.rows import System
+from blr_gui.core.summary import CELLS, Cells
 
 SPLINE = Spline(10)
 STIFFNESSES = (0.1, 0.5, 2.5, 12.5)  # the precisions tried for the step from one weight to the next
@@ -19,7 +20,7 @@ DEPTH = 14.0  # the log variance falls at most this far, or a few exact points w
 @cache
 def _spline_at_cells() -> Array:
     unit = Domain(0.0, 1.0)
-    return SPLINE.values(in_cells(np.zeros(1), unit)[:, 0], unit).T
+    return SPLINE.values(Cells(unit).places(np.arange(CELLS), np.zeros(1))[:, 0], unit).T
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class NoiseShape:
 
     def in_likelihood(self, x: Array) -> Array:
         """As `at`, but level within each cell, so that a summary of the cells is weighted as its rows are."""
-        return self._at_cells[cell_of(x, self.domain)]
+        return self._at_cells[Cells(self.domain).of(x)]
 
     def weigh(self, system: System) -> System:
         sd = self.in_likelihood(system.site)

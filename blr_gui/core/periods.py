@@ -115,7 +115,9 @@ class Periodogram:
 
         By Gauss–Newton, with the residuals' serial correlation taken out at each step.
         """
-        pairs, steps = np.column_stack([self.series[1:], self.series[:-1]]), period / self.bin_width
+        pooled = max(int(period / self.bin_width / 64.3), 1)  # more bins in a cycle add nothing but time
+        series = self.series[: len(self.series) // pooled * pooled].reshape(-1, pooled).mean(axis=1)
+        pairs, steps = np.column_stack([series[1:], series[:-1]]), period / (pooled * self.bin_width)
         k, span = np.arange(1, min(MOST_HARMONICS, int(steps / 2.05)) + 1), len(pairs) - 1
         spare = span - 2 * len(k) - 4
         if spare < 4 or not len(k):
@@ -133,7 +135,7 @@ class Periodogram:
             change -= waves @ (inverse @ (change @ waves))
             information = change @ change + 1e-30
             cycles += np.clip(change @ left / information, -0.2, 0.2)
-        period = span * self.bin_width / cycles
+        period = span * pooled * self.bin_width / cycles
         return float(period), float(period / cycles * np.sqrt(left @ left / spare / information))
 
     def remove(self, period: float) -> None:

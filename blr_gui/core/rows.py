@@ -1,20 +1,14 @@
 """Observations, and shorter lists of rows that stand for them in any least-squares problem."""
 
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
 
 from blr_gui.core.arrays import Array
-from blr_gui.core.basis import Domain
 from blr_gui.core.design import Design
-
-CELLS = 480  # a multiple of the automatic splines' segments, so that their knots fall between cells
-ORDER = 6  # within a cell, a basis function is a polynomial with this many coefficients
-NODES = np.cos(np.pi * (np.arange(ORDER) + 0.5) / ORDER)
-FROM_NODES = np.linalg.inv(np.vander(NODES, increasing=True))
 
 
 def triangle(matrix: Array) -> Array:
@@ -24,21 +18,9 @@ def triangle(matrix: Array) -> Array:
     return factored[:rows] * _upper(rows, matrix.shape[1])
 
 
-@cache
+@lru_cache(maxsize=32)
 def _upper(rows: int, columns: int) -> Array:
     return ~np.tri(rows, columns, -1, dtype=bool)
-
-
-def cell_of(x: Array, domain: Domain) -> Array:
-    """Each x's cell, or the nearest. The nudge keeps x on an edge from flipping by rounding."""
-    position = (x - domain.low) * (CELLS / domain.width) + 1e-3 * np.pi
-    return np.minimum(np.maximum(position, 0), CELLS - 1).astype(np.int16)
-
-
-def in_cells(t: Array, domain: Domain) -> Array:
-    """(CELLS, len(t)): the x at coordinates t, from −1 to 1, of every cell."""
-    x: Array = domain.low + (np.arange(CELLS)[:, None] + (t + 1) / 2) * (domain.width / CELLS)
-    return x
 
 
 class System(NamedTuple):
@@ -77,21 +59,6 @@ class Groups:
         rows = matrix.reshape(self.nodes.size, -1)
         return System(rows, self.nodes.mean(axis=1), self.count, unit**2 * self.scatter)
 
-    @classmethod
-    def from_cells(cls, triangles: Array, count: Array, domain: Domain) -> "Groups":
-        """From each cell's stacked triangles of [1 t … t⁵ y]."""
-        used = count > 0
-        r = np.asarray(np.linalg.qr(triangles[used], mode="r"))
-        r *= np.copysign(1, r[:, :1, :1])
-        mix = r[:, :ORDER, :ORDER] @ FROM_NODES
-        return cls(in_cells(NODES, domain)[used], mix, r[:, :ORDER, -1], count[used], r[:, -1, -1] ** 2)
-
-
-class Summary(NamedTuple):
-    triangles: Array  # (CELLS, ORDER + 1, ORDER + 1)
-    points: Array
-    outside: "Points"
-
 
 class Totals(NamedTuple):
     """What a fit needs to know of some points before it chooses a basis."""
@@ -112,7 +79,7 @@ class Points:
     x: Array
     y: Array
     weight: Array | None = None
-    _summaries: dict[Domain, Summary] = field(default_factory=dict, init=False, repr=False)
+    summaries: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -149,32 +116,3 @@ class Points:
         scatter = np.bincount(group, weight * (points.y - mean[group]) ** 2)
         root = np.sqrt(total)
         return Groups(sites[:, None], root[:, None, None], (root * mean)[:, None], count, scatter)
-
-    def summary(self, domain: Domain) -> Summary:
-        """The QR triangle of [1 t … t⁵ y] in each cell of the domain. It serves every smooth basis."""
-        if (summary := self._summaries.get(domain)) is None:
-            inside, outside = self, self[:0]
-            if self.totals.x_low[0] < domain.low or self.totals.x_high[0] > domain.high:
-                within = (self.x[:, 0] >= domain.low) & (self.x[:, 0] <= domain.high)
-                inside, outside = self[within], self[~within]
-            summary = Summary(*inside._cell_triangles(domain), outside)
-            self._summaries.clear()
-            self._summaries[domain] = summary
-        return summary
-
-    def _cell_triangles(self, domain: Domain) -> tuple[Array, Array]:
-        cell = cell_of(self.x[:, 0], domain)
-        order, count = np.argsort(cell, kind="stable"), np.bincount(cell, minlength=CELLS)
-        t = (self.x[:, 0].take(order) - domain.low) * (2 * CELLS / domain.width)
-        t -= np.repeat(2.0 * np.arange(CELLS) + 1, count)
-        columns = np.empty((ORDER + 1, len(self)))
-        columns[0], columns[-1] = 1, self.y.take(order)
-        if self.weight is not None:
-            columns[[0, -1]] *= self.weight.take(order)
-        for power in range(1, ORDER):
-            np.multiply(columns[power - 1], t, out=columns[power])
-        triangles, ends = np.zeros((CELLS, ORDER + 1, ORDER + 1)), np.cumsum(count).tolist()
-        for index, (start, end) in enumerate(zip([0, *ends], ends, strict=False)):
-            if end > start:
-                triangles[index, : end - start] = lapack.dgeqrf(columns[:, start:end].T)[0][: ORDER + 1]
-        return np.triu(triangles), count

@@ -7,18 +7,19 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from blr_gui.core.arrays import EPSILON, Array, row_norms
-from blr_gui.core.basis import Domain
+from blr_gui.core.arrays import EPSILON, Array
 from blr_gui.core.design import Design
 from blr_gui.core.noise import NoiseShape
 from blr_gui.core.progress import tracked
-from blr_gui.core.rows import CELLS, FROM_NODES, ORDER, Groups, Points, System, triangle
+from blr_gui.core.rows import Groups, Points, System, triangle
+from blr_gui.core.summary import CELLS, Cells, as_groups, interpolation_errors, summarise
 
 T = TypeVar("T")
 
 SMALL = 4096  # up to here every row is used as it is; also the length of a slice that suits the CPU's cache
-REMEMBERED = 12
-BETWEEN_NODES = np.array([0.0, 0.99])  # where interpolation within a cell is at its worst
+REMEMBERED = 6
+FINER = 4  # times as many cells at each step
+FEWEST_IN_A_CELL = 16  # on average, or a summary saves too little
 
 
 class Reduced(NamedTuple):
@@ -38,7 +39,7 @@ class Sample:
         self.batches = tuple(batch for batch in batches if len(batch))
         self.predictors = predictors
         self.count = sum(map(len, self.batches))
-        self._memory: dict[Hashable, Any] = {}
+        self._memory: dict[str, dict[Hashable, Any]] = {}
         parts = [(len(batch), batch.totals) for batch in self.batches]
         columns = range(predictors)
         self.x_low = [min((float(part.x_low[c]) for _, part in parts), default=0.0) for c in columns]
@@ -54,12 +55,14 @@ class Sample:
     def small(self) -> bool:
         return self.count <= SMALL
 
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """compute(), or what it gave when last asked for under this key."""
-        value: T = self._memory.pop(key) if key in self._memory else compute()
-        self._memory[key] = value
-        for stale in list(self._memory)[:-REMEMBERED]:
-            self._memory.pop(stale, None)
+    def remember(self, kind: str, key: Hashable, compute: Callable[[], T]) -> T:
+        """compute(), or what it gave under this key if that is among the last few of its kind."""
+        memory = self._memory.setdefault(kind, {})
+        found = memory.pop(key, None)
+        value: T = compute() if found is None else found
+        memory[key] = value
+        for stale in list(memory)[:-REMEMBERED]:
+            memory.pop(stale, None)
         return value
 
     def head(self, count: int) -> "Sample":
@@ -76,33 +79,49 @@ class Sample:
         starts = [(batch, start) for batch in self.batches for start in range(0, len(batch), SMALL)]
         return (batch[start : start + SMALL] for batch, start in tracked(starts))
 
-    def summarises(self, design: Design) -> bool:
-        """Whether to try the cells' summary in place of the rows."""
+    def cells(self, design: Design, finer: int = 0) -> Cells | None:
+        """The coarsest cells that suit the design, or `finer` ones; None where the rows serve better."""
         if self.small or self.predictors > 1:
-            return False
-        return design.resolution > 0.5 * design.terms[0].domain.width / CELLS
+            return None
+        domain = design.terms[0].domain
+        steps = max(math.ceil(math.log(domain.width / CELLS / (2 * design.resolution), FINER)), 0) + finer
+        if not steps:
+            return Cells(domain)
+        cells = Cells(domain, CELLS * FINER**steps)
+        spans = (batch.totals.x_high[0] - batch.totals.x_low[0] for batch in self.batches)
+        touched = sum(min(span, domain.width) / cells.width for span in spans)
+        return cells if max(touched, cells.parts) * FEWEST_IN_A_CELL < self.count else None
 
-    def systems(self, design: Design, exact: bool = False) -> Iterable[System]:
-        """The weighted rows for this design: summarised where that may serve, unless `exact`."""
+    def systems(self, design: Design, finer: int = 0) -> Iterable[System]:
+        """The weighted rows for this design, summarised where that may serve."""
         arguments = design, self.y_mean * design.intercept, self.typical_error
         if self.small:
             rows = self._merged
-        elif self.summarises(design) and not exact:
-            rows = self._cells(design.terms[0].domain)
+        elif cells := self.cells(design, finer):
+            rows = self._summary(cells)
         else:
             return (points.system(*arguments) for points in self.slices())
-        if sum(each.y.size for each in rows) > 2 * SMALL:
+        if sum(each.y.size for each in rows) > SMALL + 1:
             return (each.system(*arguments) for each in tracked(rows))
-        return self.remember(("rows", design), lambda: [each.system(*arguments) for each in rows])
+        return self.remember("rows", (design, finer), lambda: [each.system(*arguments) for each in rows])
 
-    def reduce(self, design: Design, noise: NoiseShape | None = None, exact: bool = False) -> Reduced:
-        exact = exact or not self.summarises(design)
-        return self.remember(("r", design, noise, exact), lambda: self._reduce(design, noise, exact))
+    def reduce(self, design: Design, noise: NoiseShape | None = None, finer: int = 0) -> Reduced:
+        return self.remember("reduced", (design, noise, finer), lambda: self._reduce(design, noise, finer))
 
-    def summary_error(self, design: Design, noise: NoiseShape | None, weights: Array) -> float:
+    def summary_error(
+        self, design: Design, noise: NoiseShape | None, weights: Array, finer: int = 0
+    ) -> float:
         """How far the summary of these curves (columns of weights) is from the truth, over all rows."""
-        errors = self.remember(("errors", design, noise), lambda: self._interpolation_errors(design, noise))
-        return float(np.linalg.norm(errors @ weights))
+        if not (cells := self.cells(design, finer)):
+            return 0.0
+
+        def errors() -> Iterator[Array]:
+            for groups in tracked([each for each in self._summary(cells) if isinstance(each, Groups)]):
+                sd = (noise.at(groups.nodes.mean(axis=1)) if noise else 1) / self.typical_error
+                yield interpolation_errors(groups, cells, design, sd)
+
+        root = self.remember("errors", (design, noise, finer), lambda: _stacked(errors(), design.size))
+        return float(np.linalg.norm(root @ weights))
 
     def precise_gradient(self, design: Design, weights: Array) -> Array:
         """Φᵀ(y − Φw) over the weighted rows, in the longest float that the machine has."""
@@ -122,37 +141,31 @@ class Sample:
             batches = [Points(x, y, np.concatenate(weights) if weights else None)]
         return [batch.merged() if self.predictors == 1 else batch for batch in batches]
 
-    def _cells(self, domain: Domain) -> list[Points | Groups]:
+    def _summary(self, cells: Cells) -> list[Points | Groups]:
         def gather() -> list[Points | Groups]:
-            parts = [batch.summary(domain) for batch in tracked(self.batches)]
-            count = np.sum([part.points for part in parts], axis=0)
-            triangles = np.concatenate([part.triangles for part in parts], axis=1)
-            cells = [Groups.from_cells(triangles, count, domain)] if count.any() else []
-            return [*cells, *Sample(part.outside for part in parts).slices()]
+            parts = [summarise(batch, cells) for batch in tracked(self.batches)]
+            return [*as_groups(parts, cells), *Sample(part.outside for part in parts).slices()]
 
-        return self.remember(("cells", domain), gather)
+        return self.remember("summary", cells, gather)
 
-    def _reduce(self, design: Design, noise: NoiseShape | None, exact: bool) -> Reduced:
-        r, scatter = np.empty((0, design.size + 1)), 0.0
-        for system in self.systems(design, exact):
-            system = noise.weigh(system) if noise else system
-            part = triangle(system.matrix)
-            r = triangle(np.vstack([r, part])) if len(r) else part
-            scatter += float(system.scatter.sum())
+    def _reduce(self, design: Design, noise: NoiseShape | None, finer: int) -> Reduced:
+        scatter = []
+
+        def matrices() -> Iterator[Array]:
+            for system in self.systems(design, finer):
+                system = noise.weigh(system) if noise else system
+                scatter.append(float(system.scatter.sum()))
+                yield system.matrix
+
+        r = _stacked(matrices(), design.size + 1)
         rounding = self.count * (EPSILON * (max(-self.y_low, self.y_high) or 1.0)) ** 2
-        return Reduced(r, scatter, self.count, self.y_mean * design.intercept, rounding)
+        return Reduced(r, sum(scatter), self.count, self.y_mean * design.intercept, rounding)
 
-    def _interpolation_errors(self, design: Design, noise: NoiseShape | None) -> Array:
-        domain = design.terms[0].domain
-        cells = self._cells(domain)[0]
-        if not isinstance(cells, Groups):
-            return np.zeros((1, design.size))
-        site = cells.nodes.mean(axis=1)
-        x = np.hstack([cells.nodes, site[:, None] + BETWEEN_NODES * domain.width / (2 * CELLS)])
-        contrast = np.hstack(
-            [np.vander(BETWEEN_NODES, ORDER, True) @ FROM_NODES, -np.eye(len(BETWEEN_NODES))]
-        )
-        errors = design.matrix(x.reshape(-1, 1)).T.reshape(design.size, *x.shape) @ contrast.T
-        weight = row_norms(cells.mix.sum(axis=2)) * self.typical_error / (noise.at(site) if noise else 1)
-        weighted: Array = (errors * weight[:, None]).reshape(design.size, -1).T
-        return weighted
+
+def _stacked(matrices: Iterable[Array], columns: int) -> Array:
+    """The triangle of all their rows, without ever holding more than one."""
+    r = np.empty((0, columns))
+    for matrix in matrices:
+        part = triangle(matrix)
+        r = triangle(np.vstack([r, part])) if len(r) else part
+    return r

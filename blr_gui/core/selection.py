@@ -67,8 +67,8 @@ class Search:
         return not isinstance(basis, Bumps) or basis.count <= max(3, self.sample.count * 2 // 3)
 
     def _leaves_detail(self, trial: Trial) -> bool:
-        """Whether finer bases have a chance. Most small samples are spared them, and they cost the most."""
-        if self.sample.count > 1000 or trial.mixture.effective_size > 16:
+        """Whether finer bases have a chance. Most samples are spared them, and they cost the most."""
+        if trial.mixture.effective_size > 16:
             return True
         return serial_correlation(self.sample, trial.structure, trial.posterior)[1] > 2
 

@@ -30,7 +30,8 @@ def series_trial(
     def trial(bases: list[Basis]) -> Trial:
         return attempt(sample, Design(tuple(Term(basis, domain) for basis in bases)))
 
-    steps = next(n for n in (120, 60, 40, 24, 12, 6) if n <= max(6, domain.width / along.step + 0.01))
+    most = domain.width / along.step / (3 if seasons else 1)  # beside a season, finer steps gain nothing
+    steps = next(n for n in (120, 60, 40, 24, 12, 6) if n <= max(6, most + 0.01))
     bases: list[Basis] = [Polynomial(1), Bend(), Drift(steps)]
     best, allowance = trial(bases), DRIFT_ALLOWANCE
     for season in seasons:

@@ -11,9 +11,9 @@ from blr_gui.core.inference import Mixture, over_spread
 from blr_gui.core.noise import NoiseShape, Scatter, fit_noise_shape, outlier_gain, unevenness
 from blr_gui.core.posterior import Posterior
 from blr_gui.core.prior import standard_prior
-from blr_gui.core.rows import CELLS, cell_of
 from blr_gui.core.sample import Reduced, Sample
 from blr_gui.core.shares import Shares, learn_shares
+from blr_gui.core.summary import CELLS, Cells
 
 WORTH_VARYING = 3.0  # nats
 FEWEST_FOR_VARYING = 20
@@ -90,7 +90,7 @@ def serial_correlation(sample: Sample, structure: Structure, posterior: Posterio
     weights, total = _centred(sample, design, posterior), np.zeros((2, CELLS))
     for system in sample.systems(design):
         residuals = system.residuals(weights)[:, 0] / (noise.in_likelihood(system.site) if noise else 1)
-        cell = cell_of(system.site, design.terms[0].domain)
+        cell = Cells(design.terms[0].domain).of(system.site)
         total += [np.bincount(cell, residuals, CELLS), np.bincount(cell, minlength=CELLS)]
     if not sample.small:
         residuals = total[0][total[1] > 0] / np.sqrt(total[1][total[1] > 0])
@@ -114,7 +114,7 @@ def _scatter(sample: Sample, trial: Trial, leverage: bool = True) -> Scatter:
     design, noise, posterior = trial.structure.design, trial.structure.noise, trial.posterior
     weights, (count, freedom, squares) = _centred(sample, design, posterior), np.zeros((3, CELLS))
     for system in sample.systems(design):
-        cell = cell_of(system.site, design.terms[0].domain)
+        cell = Cells(design.terms[0].domain).of(system.site)
         count += np.bincount(cell, system.points, CELLS)
         squares += np.bincount(cell, row_norms(system.residuals(weights)) ** 2 + system.scatter, CELLS)
         if leverage:

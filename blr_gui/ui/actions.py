@@ -193,7 +193,7 @@ class Actions:
         for signal in (session.reported, session.marked, window.files.renamed):
             signal.connect(self._enable)
         for signal in (session.history.undoTextChanged, session.history.redoTextChanged):
-            signal.connect(lambda: session.gesture or self._enable())
+            signal.connect(self._enable)
         self._enable()
 
     def __getitem__(self, key: str) -> QAction:

@@ -59,7 +59,7 @@ def test_a_change_of_display_refits_nothing():
 def test_sliders_never_read_the_rows_again(monkeypatch):
     fit = analyse(project_of(*wave(6000), "spline:12"))
     monkeypatch.delattr(Points, "system")
-    monkeypatch.delattr(Points, "_cell_triangles")
+    monkeypatch.delattr("blr_gui.core.summary._triangles")
     for project in (fit.project.with_settings(alpha=2.0, beta=5.0), fit.project.with_bases(0, (Spline(30),))):
         assert analyse(project, fit, hold=True).model.count == 6000
 

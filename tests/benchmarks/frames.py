@@ -80,13 +80,17 @@ def sliders(robot):
 
 def run():
     with desk() as robot:
-        plain, own = plain_frame(robot.canvas.size()), []
+        own, size, point = [], robot.canvas.size(), lambda: robot.pixel(*robot.points[0])
+        moves = {
+            "slider": lambda: slider_frame(robot, sliders(robot)["α"]),
+            "drag": lambda: frame_time(robot, robot.canvas.viewport(), point()),
+        }
         for name, bases in (("automatic basis", ()), ("9 bumps", (Gaussian(9),))):
             robot.load(project_of(*curve(50)).with_bases(0, bases).with_display(samples=SAMPLES))
-            own.append(slider_frame(robot, sliders(robot)["α"]))
-            compare(f"50 points, {name}: slider, beside the plain way", own[-1], plain, 0.4)
-            own.append(frame_time(robot, robot.canvas.viewport(), robot.pixel(*robot.points[0])))
-            compare(f"50 points, {name}: drag, beside the plain way", own[-1], plain, 0.4)
+            for move, frames in moves.items():
+                ours, plain = np.median([(frames(), plain_frame(size)) for _ in range(5)], axis=0)
+                compare(f"50 points, {name}: {move}, beside the plain way", ours, plain, 0.4)
+                own.append(ours)
         frame = statistics.median(own)
         for count in (1_000_000, 10_000_000):
             robot.load(project_of(*curve(count)).with_bases(0, (Spline(20),)).with_display(samples=SAMPLES))
@@ -97,7 +101,7 @@ def run():
                     frame,
                     2,
                 )
-        drag = frame_time(robot, robot.canvas.viewport(), robot.pixel(*robot.points[0]))
+        drag = moves["drag"]()
         compare("10,000,000 rows: dragging a point, beside our 50 points", drag, frame)
         robot.window.use("pan")
         pan = frame_time(robot, robot.canvas.viewport(), robot.canvas.rect().center())

@@ -17,6 +17,12 @@ def seconds(work, repeats=3):
     return statistics.median(times)
 
 
+def side_by_side(ours, peer, repeats=7):
+    """Their median times, taken in turns so that a busy moment slows both."""
+    times = [(seconds(ours, 1), seconds(peer, 1)) for _ in range(repeats)]
+    return tuple(map(statistics.median, zip(*times, strict=True)))
+
+
 def compare(name, ours, peer, at_most=None, unit="ms"):
     """Print our figure beside a peer's from the same run, their ratio, and whether it meets the target."""
     factor = 1e3 if unit == "ms" else 1

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from blr_gui.io.tables.reader import read
-from tests.benchmarks.harness import compare, seconds
+from tests.benchmarks.harness import compare, side_by_side
 
 ROWS = 2_000_000
 EUROPEAN = {"sep": ";", "decimal": ","}
@@ -36,8 +36,8 @@ def run():
             dates = ["x"] if "date_format" in settings else None
             ours, peer = partial(read, path), partial(pd.read_csv, path, parse_dates=dates, **settings)
             pd.testing.assert_frame_equal(ours().frame, peer())
-            compare(f"Read 2M rows, {name} / pandas.read_csv", seconds(ours), seconds(peer), at_most=1.25)
-
-
-if __name__ == "__main__":
-    run()
+            compare(
+                f"Read 2M rows, {name} / pandas.read_csv",
+                *side_by_side(ours, peer, 3 if dates else 15),
+                at_most=1.25,
+            )

@@ -43,7 +43,7 @@ KINDS = [
 
 def assert_like_the_full_qr(monkeypatch, x, y, **options):
     quick = blr_gui.fit(x, y, **options)
-    monkeypatch.setattr(Sample, "summarises", lambda *_: False)
+    monkeypatch.setattr(Sample, "cells", lambda *_: None)
     full = blr_gui.fit(x, y, **options)
     at = np.r_[x[:200], np.linspace(x.min(), x.max(), 200)]
     found, expected = quick.predict(at), full.predict(at)
@@ -65,6 +65,16 @@ def test_the_summary_agrees_with_the_full_qr(monkeypatch, kind, basis):
 def test_the_summary_gives_way_where_a_basis_is_too_sharp_for_it(monkeypatch, basis):
     x, y, _ = data("even")
     assert_like_the_full_qr(monkeypatch, x, y + np.sin(x / 0.3 * 2 * np.pi), basis=basis, noise="constant")
+
+
+@pytest.mark.parametrize("noise", [0.5, 1e-3])
+def test_a_tone_of_many_cycles_is_fitted_from_finer_cells(monkeypatch, noise):
+    x = np.linspace(0, 10, 140_000)
+    y = np.sin(2 * np.pi * x / 0.05) + np.random.default_rng(0).normal(0, noise, len(x))
+    with monkeypatch.context() as patch:
+        patch.delattr(Points, "system")
+        assert blr_gui.fit(x, y, basis="fourier:1:0.05").beta == pytest.approx(noise**-2, rel=0.02)
+    assert_like_the_full_qr(monkeypatch, x, y, basis="fourier:1:0.05")
 
 
 def test_an_ordinary_large_fit_never_builds_the_whole_design_matrix(monkeypatch):

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -66,7 +66,7 @@ class Parser:
         first, names = self.conventions[0], list(range(len(self.conventions)))
         if not isinstance(first, Number) or set(self.conventions) != {Number(first.decimal)}:
             return None
-        read = partial(
+        read: Callable[..., Any] = partial(
             pd.read_csv, path, skiprows=skipped, decimal=first.decimal, dtype=float, **self._settings
         )
         try:

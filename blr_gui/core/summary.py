@@ -1,0 +1,129 @@
+"""A summary of many rows that serves every basis which is smooth within a cell of x.
+
+There a basis function is a polynomial to near rounding, so the QR triangle of [1 t … t⁵ y] in the cell's own
+coordinate t stands for all the cell's rows.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+
+from blr_gui.core.arrays import Array, row_norms
+from blr_gui.core.basis import Domain
+from blr_gui.core.design import Design
+from blr_gui.core.rows import Groups, Points
+
+CELLS = 480  # a multiple of the automatic splines' segments, so that their knots fall between cells
+ORDER = 6  # the coefficients of the polynomial
+NODES = np.cos(np.pi * (np.arange(ORDER) + 0.5) / ORDER)
+FROM_NODES = np.linalg.inv(np.vander(NODES, increasing=True))
+BETWEEN_NODES = np.array([0.0, 0.99])  # where interpolation is at its worst
+GROUPS_AT_ONCE = 680
+
+
+class Cells(NamedTuple):
+    """A domain cut into equal parts."""
+
+    domain: Domain
+    parts: int = CELLS
+
+    @property
+    def width(self) -> float:
+        return self.domain.width / self.parts
+
+    def of(self, x: Array) -> Array:
+        """Each x's cell, or the nearest. The nudge keeps x on an edge from flipping by rounding."""
+        position = (x - self.domain.low) * (1 / self.width)
+        position += 1e-3 * np.pi
+        return np.clip(position, 0, self.parts - 1, position).astype(np.min_scalar_type(self.parts))
+
+    def places(self, cell: Array, t: Array) -> Array:
+        """(len(cell), len(t)): the x at coordinates t, from −1 to 1, of these cells."""
+        x: Array = self.domain.low + (cell[:, None] + (t + 1) / 2) * self.width
+        return x
+
+
+class Summary(NamedTuple):
+    """Of the cells that hold any points."""
+
+    cell: Array
+    triangles: Array  # (cells, ORDER + 1, ORDER + 1)
+    points: Array
+    outside: Points  # the domain
+
+
+def summarise(points: Points, cells: Cells) -> Summary:
+    """The points keep their summaries of one domain, so an edit of other points costs them nothing."""
+    domain, kept = cells.domain, points.summaries
+    if (summary := kept.get(cells)) is None:
+        inside, outside = points, points[:0]
+        if points.totals.x_low[0] < domain.low or points.totals.x_high[0] > domain.high:
+            within = (points.x[:, 0] >= domain.low) & (points.x[:, 0] <= domain.high)
+            inside, outside = points[within], points[~within]
+        if any(each.domain != domain for each in list(kept)):
+            kept.clear()
+        summary = kept[cells] = Summary(*_triangles(inside, cells), outside)
+    return summary
+
+
+def as_groups(parts: Sequence[Summary], cells: Cells) -> list[Groups]:
+    """Rows that stand for all the parts' points within the domain."""
+    cell, place = np.unique(np.concatenate([part.cell for part in parts]), return_inverse=True)
+    count = np.bincount(place, np.concatenate([part.points for part in parts]))
+    r = np.concatenate([part.triangles for part in parts])
+    if len(place) > len(cell):
+        r = _merged(r, place)
+    r *= np.copysign(1, r[:, :1, :1])
+    whole = (
+        cells.places(cell, NODES),
+        r[:, :ORDER, :ORDER] @ FROM_NODES,
+        r[:, :ORDER, -1],
+        count,
+        r[:, -1, -1] ** 2,
+    )
+    starts = range(0, len(cell), GROUPS_AT_ONCE)
+    return [Groups(*(each[start : start + GROUPS_AT_ONCE] for each in whole)) for start in starts]
+
+
+def interpolation_errors(groups: Groups, cells: Cells, design: Design, sd: Array | float) -> Array:
+    """(rows, weights): how far each cell's polynomial is from each basis function, weighted by its points."""
+    between = groups.nodes.mean(axis=1, keepdims=True) + BETWEEN_NODES * cells.width / 2
+    x = np.hstack([groups.nodes, between])
+    contrast = np.hstack([np.vander(BETWEEN_NODES, ORDER, True) @ FROM_NODES, -np.eye(len(BETWEEN_NODES))])
+    errors = design.matrix(x.reshape(-1, 1)).T.reshape(design.size, *x.shape) @ contrast.T
+    weighted: Array = errors * (row_norms(groups.mix.sum(axis=2)) / sd)[:, None]
+    return weighted.reshape(design.size, -1).T
+
+
+def _triangles(points: Points, cells: Cells) -> tuple[Array, Array, Array]:
+    cell = cells.of(points.x[:, 0])
+    order = np.argsort(cell, kind="stable")
+    cell = cell.take(order)
+    ends = np.append(np.flatnonzero(cell[1:] != cell[:-1]) + 1, len(cell))[: len(cell)]
+    columns = np.empty((ORDER + 1, len(points)))
+    t = points.x[:, 0].take(order, out=columns[1], mode="clip")
+    t -= cells.domain.low
+    t *= 2 / cells.width
+    t -= np.repeat(2.0 * cell[ends - 1] + 1, np.diff(ends, prepend=0))
+    columns[0] = 1
+    points.y.take(order, out=columns[-1], mode="clip")
+    for power in range(2, ORDER):
+        np.multiply(columns[power - 1], t, out=columns[power])
+    if points.weight is not None:
+        columns *= points.weight.take(order)
+    triangles = np.zeros((len(ends), ORDER + 1, ORDER + 1))
+    for triangle, start, end in zip(triangles, [0, *ends.tolist()], ends.tolist(), strict=False):
+        triangle[: end - start] = lapack.dgeqrf(columns[:, start:end].T)[0][: ORDER + 1]
+    return cell[ends - 1], np.triu(triangles), np.diff(ends, prepend=0)
+
+
+def _merged(triangles: Array, place: Array) -> Array:
+    """One triangle for each place, from the stack of all those that share it."""
+    order, sizes = np.argsort(place, kind="stable"), np.bincount(place)
+    starts, merged = np.cumsum(sizes) - sizes, np.empty((len(sizes), ORDER + 1, ORDER + 1))
+    for size in np.unique(sizes):
+        stacks = triangles[order[starts[sizes == size, None] + np.arange(size)]]
+        merged[sizes == size] = np.linalg.qr(stacks.reshape(len(stacks), -1, ORDER + 1), mode="r")
+    return merged
