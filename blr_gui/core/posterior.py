@@ -35,13 +35,13 @@ class Posterior:
 
     def draw(self, count: int, seed: int = 0) -> Array:
         """(count, weights). The same seed gives draws that glide as the posterior moves."""
-        normal, uniform = _fixed_draws(count, len(self.mean), seed)
-        stretch = 1.0 if math.isinf(self.dof) else np.sqrt(self.dof / special.chdtri(self.dof, uniform))
-        draws: Array = self.mean + stretch * normal @ self.root.T
+        draws: Array = self.mean + _standard_draws(count, len(self.mean), self.dof, seed) @ self.root.T
         return draws
 
 
 @lru_cache(maxsize=2)
-def _fixed_draws(count: int, size: int, seed: int) -> tuple[Array, Array]:
+def _standard_draws(count: int, size: int, dof: float, seed: int) -> Array:
     normal, uniform = np.random.default_rng(seed).spawn(2)
-    return normal.standard_normal((count, size)), uniform.random((count, 1))
+    stretch = 1.0 if math.isinf(dof) else np.sqrt(dof / special.chdtri(dof, uniform.random((count, 1))))
+    draws: Array = stretch * normal.standard_normal((count, size))
+    return draws

@@ -14,6 +14,7 @@ from blr_gui.figure.viewport import Viewport
 from blr_gui.project import Range
 
 NO_PEN = Qt.PenStyle.NoPen
+SAG = 0.15  # pixels that an edge may stray from its curve
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -37,10 +38,11 @@ class Band(Mark):
 
     def paint(self, painter: QPainter, view: Viewport) -> None:
         x = view.across(self.x)
-        y = view.down(np.concatenate([self.lower, self.upper[::-1]]))
+        x, y = np.concatenate([x, x[::-1]]), view.down(np.concatenate([self.lower, self.upper[::-1]]))
+        corners = _corners(x, y) if _on_screen(painter) else slice(None)
         painter.setPen(NO_PEN)
         painter.setBrush(self.colour)
-        painter.drawPolygon(_polygon(np.concatenate([x, x[::-1]]), y))
+        painter.drawPolygon(_polygons(x[corners], y[None, corners])[0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,22 +53,15 @@ class Lines(Mark):
     dashed: bool = False
 
     def paint(self, painter: QPainter, view: Viewport) -> None:
-        x, pen = view.across(self.x), self._pen()
-        shifts = [QPointF()]
+        pen, lines = self._pen(), _polygons(view.across(self.x), np.atleast_2d(view.down(self.y)))
         if _on_screen(painter) and not self.dashed:
             # Qt's stroker is about ten times slower than its hairlines, so a few of those make up the width.
-            ratio = painter.device().devicePixelRatioF()
-            reach = (self.width * ratio - 1) / ratio / 2
-            turns = np.linspace(0, 2 * np.pi, 4 if self.width * ratio < 3 else 9, endpoint=False) + np.pi / 4
-            shifts = (
-                [QPointF(reach * np.cos(t), reach * np.sin(t)) for t in turns] if self.width > 1 else shifts
-            )
             pen.setWidth(0)
+            if shifts := _strands(self.width, painter.device().devicePixelRatioF()):
+                lines = [line.translated(shift) for line in lines for shift in shifts]
         painter.setPen(pen)
-        for y in np.atleast_2d(view.down(self.y)):
-            line = _polygon(x, y)
-            for shift in shifts:
-                painter.drawPolyline(line.translated(shift))
+        for line in lines:
+            painter.drawPolyline(line)
 
     def paint_key(self, painter: QPainter, box: QRectF) -> None:
         painter.setPen(self._pen())
@@ -176,14 +171,30 @@ def _on_screen(painter: QPainter) -> bool:
     )
 
 
-def _polygon(x: Array, y: Array) -> QPolygonF:
-    finite = ~np.isnan(x + y)
-    polygon: QPolygonF = pg.functions.arrayToQPolygonF(x[finite], y[finite])
-    return polygon
+def _polygons(x: Array, ys: Array) -> list[QPolygonF]:
+    """One for each row, less any points that overflowed."""
+    whole = not np.isnan(ys.sum() + x.sum())
+    kept = (slice(None) if whole else ~np.isnan(x + y) for y in ys)
+    return [pg.functions.arrayToQPolygonF(x[each], y[each]) for y, each in zip(ys, kept, strict=True)]
+
+
+def _corners(x: Array, y: Array) -> Array:
+    """The vertices to keep, closer where the outline bends: the time to fill it grows with their number."""
+    bend = np.abs(y[2:] - 2 * y[1:-1] + y[:-2]) + np.abs(x[2:] - 2 * x[1:-1] + x[:-2])
+    spent = np.floor(np.cumsum(np.fmin(np.sqrt(bend / (8 * SAG)), 1)))
+    return np.flatnonzero(np.concatenate([[True, True], spent[1:] > spent[:-1], [True]]))
+
+
+@lru_cache(maxsize=16)
+def _strands(width: float, ratio: float) -> list[QPointF]:
+    """Where to lay hairlines to make up a width, if one is too thin."""
+    reach, count = (width - 1 / ratio) / 2, 4 if width * ratio < 3 else 9
+    turns = np.linspace(0, 2 * np.pi, count * (width > 1), endpoint=False) + np.pi / 4
+    return [QPointF(reach * np.cos(turn), reach * np.sin(turn)) for turn in turns]
 
 
 def _rectangle(view: Viewport, x: Range, y: Range) -> QRectF:
-    (left, right), (bottom, top) = view.across(np.array(x)), view.down(np.array(y))
+    (left, right), (bottom, top) = view.across(np.array(x)).tolist(), view.down(np.array(y)).tolist()
     return QRectF(left, top, right - left, bottom - top).normalized()
 
 

@@ -21,6 +21,7 @@ from blr_gui.figure.viewport import Viewport
 KEY = 18  # the width of a symbol in the legend
 LEGEND_LINE = 20
 MARGIN = 8
+GAP = 2  # between the marks and the axes, so that a new frame repaints only the marks
 
 
 class Sheet(QGraphicsItem):
@@ -92,19 +93,21 @@ class Ruler(pg.AxisItem):  # type: ignore[misc]
         super().__init__(side)
         self.setStyle(tickLength=4, tickTextOffset=4, textFillLimits=[(0, 1)], autoExpandTextSpace=False)
         self.enableAutoSIPrefix(False)
-        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
+
+    def boundingRect(self) -> QRectF:
+        """With room for the end labels."""
+        room = (0, -12, 0, 12) if self.orientation == "left" else (-60, 0, 60, 0)
+        return QRectF(QPointF(), self.size()).adjusted(*room)
 
     def mark(self, box: QRectF, shares: Array, labels: Sequence[str]) -> None:
         self.setGeometry(box)
         self.setTicks([list(zip(shares.tolist(), labels, strict=True))])
 
-    def paint(self, painter: QPainter, option: Any, *_: Any) -> None:
+    def paint(self, painter: QPainter, *_: Any) -> None:
         """Not through pyqtgraph's QPicture, which a device of another resolution stretches off the grid."""
         self.picture = self.picture or self.generateDrawSpecs(painter)
         if self.picture:
-            line, marks, labels = self.picture
-            exposed = [label for label in labels if label[0].intersects(option.exposedRect)]
-            self.drawPicture(painter, line, marks, exposed)
+            self.drawPicture(painter, *self.picture)
 
 
 class Plot(pg.GraphicsView):  # type: ignore[misc]
@@ -121,6 +124,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         for item in (self._layers, self._legend, self._bottom, self._left):
             self.addItem(item)
         self.setInteractive(False)
+        self.setOptimizationFlag(self.OptimizationFlag.DontAdjustForAntialiasing)
+        self.scene().setItemIndexMethod(self.scene().ItemIndexMethod.NoIndex)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.set_axes(Axis("x"), Axis("y"), LIGHT)
 
@@ -161,7 +166,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def show_marks(self, marks: Sequence[Mark], legend: bool = True) -> None:
         """Later marks lie on top, and come first in the legend."""
         self._layers.marks = marks
-        self._layers.update()
+        self.viewport().update(self._layers.sceneBoundingRect().toRect())  # sooner than through the scene
         keys = [mark for mark in reversed(marks) if mark.label and legend]
         if [(key.label, key.colour) for key in keys] != [(key.label, key.colour) for key in self._keys]:
             self._keys, before = keys, self.view
@@ -197,7 +202,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         ]
         self._bottom.setHeight(bottom)
         self._left.setWidth(left - MARGIN)
-        self._bottom.mark(QRectF(left, top + height, view.width, bottom), xs / view.width, labels)
+        self._bottom.mark(QRectF(left, top + height + GAP, view.width, bottom), xs / view.width, labels)
         self._left.mark(
-            QRectF(MARGIN, top, left - MARGIN, height), 1 - ys / height, [text for _, text in down]
+            QRectF(MARGIN - GAP, top, left - MARGIN, height), 1 - ys / height, [text for _, text in down]
         )

@@ -40,7 +40,12 @@ class Spots(NamedTuple):
 
     @classmethod
     def joined(cls, parts: list[Spots]) -> Spots:
-        return cls(*map(np.concatenate, zip(cls(NO_ROWS, np.empty(0), np.empty(0)), *parts, strict=True)))
+        if len(parts) < 2:
+            return parts[0] if parts else NO_SPOTS
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+NO_SPOTS = Spots(NO_ROWS, np.empty(0), np.empty(0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +107,9 @@ def scatter(
         *fitted.marks(tint(theme.ink, opacity), size, label),
     ]
     marks += chosen.marks(tint(theme.sample), size) if fitted.dense else []
-    return Scatter(project, marks, Spots.joined([layer.spots() for layer in layers[:2]]), fitted.dense)
+    return Scatter(
+        project, marks, Spots.joined([layer.spots() for layer in layers[:2] if layer.count]), fitted.dense
+    )
 
 
 class Layer:
@@ -116,8 +123,7 @@ class Layer:
             NEIGHBOURHOOD * int(view.height / square + 1),
             NEIGHBOURHOOD * int(view.width / square + 1),
         )
-        self.counts = np.zeros(0, np.intp)
-        self.last = Spots(NO_ROWS, np.empty(0), np.empty(0))
+        self.counts, self.last = NO_ROWS, NO_SPOTS
 
     @property
     def dense(self) -> bool:
@@ -134,6 +140,8 @@ class Layer:
         return self.last.only(self.counts > 0) if self.dense else Spots.joined(self.parts)
 
     def marks(self, colour: QColor, size: float, label: str = "", hollow: bool = False) -> list[Mark]:
+        if not (self.count or label):
+            return []
         if not self.dense:
             spots = self.spots()
             return [Dots(spots.x, spots.y, size, hollow, colour=colour, label=label)]

@@ -193,7 +193,7 @@ class Actions:
         for signal in (session.reported, session.marked, window.files.renamed):
             signal.connect(self._enable)
         for signal in (session.history.undoTextChanged, session.history.redoTextChanged):
-            signal.connect(self._enable)
+            signal.connect(self._follow_history)
         self._enable()
 
     def __getitem__(self, key: str) -> QAction:
@@ -218,7 +218,11 @@ class Actions:
             else:
                 holder.addAction(self[key])
 
-    def _enable(self, *_: object) -> None:
+    def _follow_history(self, _: str) -> None:
+        if not self.window.session.gesture:
+            self._enable()
+
+    def _enable(self) -> None:
         for key, command in self._commands.items():
             self[key].setEnabled(bool(command.enabled()))
         history = self.window.session.history

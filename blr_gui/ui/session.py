@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from blr_gui.analysis.fit import Fit
 
 PATIENCE = 0.04  # seconds that an edit waits for its fit, so that a quick one is drawn in the same frame
+FEW_ROWS, FEW_WEIGHTS = 1000, 64
 READABLE = 50  # ms
 FEWEST_EXAMINED = 5
 MOST_EXAMINED = 50_000  # rows; past this, outliers are sought only while the Residuals panel is open
@@ -129,7 +130,16 @@ class Session(QObject):
         def failed(error: InputError) -> None:
             self._show(project, None, str(error))
 
-        self.fitting.submit(work, lambda fit: self._show(project, fit), failed, "Fitting", PATIENCE, not hold)
+        light = len(project.table) <= FEW_ROWS and self.fit and self.fit.model.design.size <= FEW_WEIGHTS
+        if hold and light and not self.fitting.running:  # waking the worker would take longer than the fit
+            try:
+                self._show(project, work())
+            except InputError as error:
+                failed(error)
+        else:
+            self.fitting.submit(
+                work, lambda fit: self._show(project, fit), failed, "Fitting", PATIENCE, not hold
+            )
 
     def stop_fitting(self) -> None:
         if self.fitting.busy:

@@ -43,12 +43,13 @@ def desk():
     application.quit()
 
 
-def frame_time(robot, widget, start, average=statistics.median, step=1):
+def frame_time(robot, widget, start, average=statistics.median, pause=0.0):
     """From a move of the mouse, with its button down, until the new fit is painted."""
     QTest.mousePress(widget, LEFT, PLAIN, start)
     times, offsets = [], cycle(SWEEP)
     for _ in range(FRAMES + 5):
-        target = start + QPoint(6 + step * next(offsets), 0)
+        target = start + QPoint(6 + next(offsets), 0)
+        time.sleep(pause)
         begun = time.perf_counter()
         QTest.mouseMove(widget, target)
         robot.wait(lambda: robot.session.settled)

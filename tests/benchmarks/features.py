@@ -106,9 +106,14 @@ def run():
             robot.window.drawer.open(None)
             robot.load(project_of(*curve(count)))
             frame = partial(
-                slider_frame, robot, robot.sidebar.precisions.alpha.slider, average=statistics.mean
+                slider_frame,
+                robot,
+                robot.sidebar.precisions.alpha.slider,
+                average=statistics.mean,
+                pause=1 / 70,
             )
-            closed = frame()
             for key in PANELS:
+                robot.window.drawer.open(None)
+                closed = frame()
                 robot.panel(key)
                 compare(f"{count:,} rows: mean frame with the {key} panel, beside none", frame(), closed, 2)
