@@ -31,20 +31,9 @@ def blank_project() -> Project:
 
 
 class Edit(QUndoCommand):
-    """The edits of one gesture merge into one step."""
-
     def __init__(self, session: Session, after: Project, text: str) -> None:
         super().__init__(text)
         self.session, self.before, self.after, self.gesture = session, session.project, after, session.gesture
-
-    def id(self) -> int:
-        return 1
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, Edit) or self.gesture is None or other.gesture is not self.gesture:
-            return False
-        self.after = other.after
-        return True
 
     def redo(self) -> None:
         self.session.become(self.after)
@@ -84,7 +73,14 @@ class Session(QObject):
 
     def edit(self, project: Project, text: str) -> None:
         """`text` names the step in the Edit menu."""
-        if project != self.project:
+        if project == self.project:
+            return
+        # Not by QUndoCommand.mergeWith: PySide never frees a command that was merged away.
+        last = None if self.history.isClean() else self.history.command(self.history.index() - 1)
+        if self.gesture and isinstance(last, Edit) and last.gesture is self.gesture:
+            last.after = project
+            self.become(project)
+        else:
             self.history.push(Edit(self, project, text))
 
     def begin_gesture(self, hold: bool = True) -> None:

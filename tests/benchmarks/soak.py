@@ -76,9 +76,9 @@ def run(count=EDITS):
             random_edit(robot, random)
             assert not faults
     compare(
-        f"Memory after {count:,} edits, beside that after half of them",
+        f"Memory after {count:,} edits, beside that after a tenth of them",
         sizes[-1],
-        sizes[len(sizes) // 2],
+        sizes[len(sizes) // 10],
         1.1,
         "MB",
     )

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -50,6 +53,16 @@ def test_a_drag_refits_at_every_move_and_is_one_step_to_undo(wave):
     assert np.array_equal(wave.points, before)
     wave.keys("Ctrl+Shift+Z")
     assert wave.points[20, 1] == pytest.approx(3.5, abs=0.03)
+
+
+def test_the_history_lets_go_of_a_closed_document(wave):
+    wave.drag(wave.points[20], (5, 3))
+    wave.drag(wave.points[10], (2, -3))
+    table = weakref.ref(wave.session.project.table)
+    wave.press("Undo")
+    wave.load(project_of([1, 2, 3], [1, 2, 4]))
+    gc.collect()
+    assert table() is None
 
 
 def test_sample_functions_glide_during_a_drag(wave):

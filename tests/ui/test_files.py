@@ -234,14 +234,15 @@ CLOSING = """
 import sys
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
-from blr_gui.ui import app
+from blr_gui.ui import app, session
+session.PATIENCE = 0
 QStandardPaths.writableLocation = lambda _: sys.argv[2]
 application, timer = QApplication([]), QTimer(interval=1)
 def watch():
     window = next(each for each in application.topLevelWidgets() if isinstance(each, app.Window))
     if window.session.fit and window.session.fit.model.count and sys.argv[1] == "exporting":
         window.exports.writing.busy or window.exports.export(app.Path(sys.argv[2]) / "report.html")
-    busy = window.files.loading.busy, window.session.arriving, window.exports.writing.busy
+    busy = window.files.loading.busy, window.session.project.source.path, window.exports.writing.busy
     if busy[["loading", "fitting", "exporting"].index(sys.argv[1])]:
         print(window.close())
 timer.timeout.connect(watch)
