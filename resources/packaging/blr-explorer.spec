@@ -19,6 +19,7 @@ analysis = Analysis(
     # Panels and export writers are imported by name.
     hiddenimports=collect_submodules("blr_gui", on_error="raise"),
     excludes=EXCLUDED_MODULES,
+    optimize=2,  # no docstrings
 )
 files = trim(analysis.binaries + analysis.datas)
 notice = WORK / "THIRD-PARTY-NOTICES.txt"

@@ -29,12 +29,18 @@ USED_PLUGINS = re.compile(
 )
 UNUSED_FILES = re.compile(r"PySide6/(Qt/)?translations/|PySide6/opengl32sw|pyqtgraph/examples/")
 # Every Linux desktop has these, and its own fit its fonts, its settings and its graphics drivers.
-FROM_THE_DESKTOP = re.compile(r"lib(X11|dbus-1|fontconfig|freetype|gcc_s|glib-2.0|gthread-2.0|stdc\+\+)\.so")
+FROM_THE_DESKTOP = re.compile(
+    r"lib(X11|fontconfig|freetype|gcc_s|glib-2.0|gthread-2.0|stdc\+\+"
+    r"|dbus-1|systemd|gcrypt|gpg-error|cap|lz4)\.so"  # D-Bus, and what only it links to
+)
 
 
 def trim(entries: list[Entry]) -> list[Entry]:
     entries = [entry for entry in entries if _wanted(PurePath(entry[0]).as_posix())]
-    return _without_orphans(entries) if sys.platform == "linux" else entries
+    if sys.platform != "linux":
+        return entries
+    # The libraries find each other without PyInstaller's links, which a plain copy would turn into 130 MB.
+    return _without_orphans([entry for entry in entries if entry[2] != "SYMLINK"])
 
 
 def _wanted(place: str) -> bool:
