@@ -50,6 +50,17 @@ def mentions(lines, *words):
         ("t,y / 23:30,1 / 00:15,2", {"t": [23.5, 24.25], "y": [1, 2]}),
         ("t,y / 1990/91,1 / 1991/92,2", {"t": ["1990/91", "1991/92"], "y": [1, 2]}),
         ("Unit,nm / Points,2 / Data / 8,1 / 7,2", {"Column 1": [8, 7], "Column 2": [1, 2]}),
+        ("a b / 1 2 / 3 4 unchecked / 5 6", {"a": [1, 3, 5], "b": [2, 4, 6]}),
+        ("a  b  c / 1  2  3 / 4  5  6 / 7  8", {"a": [1, 4, 7], "b": [2, 5, 8], "c": [3, 6, NAN]}),
+        ("    a  b  c\n1   2  3  4", {"Column 1": [1], "a": [2], "b": [3], "c": [4]}),
+        ("% a, b / 1 2 / 3 4", {"a": [1, 3], "b": [2, 4]}),
+        ("2 0=off / 1 2 / 3 4", {"Column 1": [1, 3], "Column 2": [2, 4]}),
+        ("t,1,2 / s,V,V / 0,3,4 / 1,5,6", {"t": [0, 1], "1": [3, 5], "2": [4, 6]}),
+        ("Probe,left / Depth,V / 1,2 / 3,4", {"Depth": [1, 3], "V": [2, 4]}),
+        (
+            "Low,1 / High,7 / Data / 1,2,4 / 4,5,7",
+            {"Column 1": [1, 4], "Column 2": [2, 5], "Column 3": [4, 7]},
+        ),
         ("t,y / 12:30,1 / 25:15:00,2", {"t": [12.5, 25.25], "y": [1, 2]}),
     ],
 )
@@ -66,6 +77,11 @@ def test_the_table_is_found(text, expected):
         (["1.234,5 €", "−2,5", "3,5-", "(4,5)"], [1234.5, -2.5, -3.5, -4.5]),
         (["1'234.5", "1\u202f234", "12,34,567", "1.5D+02", "１．５"], [1234.5, 1234, 1234567, 150, 1.5]),
         (["1,234.5", "1,5", "2,000.25"], [1234.5, NAN, 2000.25]),
+        (["1.5*", "2#", "3"], [1.5, 2, 3]),
+        (["1.5 CR", "2.5 DR"], [1.5, -2.5]),
+        (["40.5 %RH", "41 %RH"], [40.5, 41]),
+        (["1.5V", "2.25V"], [1.5, 2.25]),
+        (["1", "9.9E+37", "2", "9.9E+37"], [1, NAN, 2, NAN]),
         (["21.5 °C", "22 °C"], [21.5, 22]),
         (["1", "NA", ".", "***", "?", "#N/A", "inf", "2"], [1, NAN, NAN, NAN, NAN, NAN, NAN, 2]),
         (["5", "-99.99", "6", "-99.99"], [5, NAN, 6, NAN]),
@@ -92,6 +108,12 @@ def test_numbers_are_read_in_their_spelling(cells, values):
         (["1958-03", "1958-04"], ["1958-03-01", "1958-04-01"]),
         (["Jan 5, 2020", "6-Mar-20", "7. Oktober 2020"], ["2020-01-05", "2020-03-06", "2020-10-07"]),
         (["2020 Q2", "2020M05", "Jun 2020"], ["2020-04-01", "2020-05-01", "2020-06-01"]),
+        (["2020Jan", "2020 Feb*", "2020-W02"], ["2020-01-01", "2020-02-01", "2020-01-06"]),
+        (["10:30 13/01/2020", "11:00:05 2020-01-14"], ["2020-01-13 10:30", "2020-01-14 11:00:05"]),
+        (
+            ["2020/01/13 10:30'15", "Jan 14 2020 10:00 GMT+0100 (CET)"],
+            ["2020-01-13 10:30:15", "2020-01-14 10:00"],
+        ),
         (["20200131", "20200201"], ["2020-01-31", "2020-02-01"]),
         (["2020年1月5日", "2020年1月6日"], ["2020-01-05", "2020-01-06"]),
         (["13.01.2020 10:00 - 13.01.2020 11:00"] * 2, ["2020-01-13 10:00"] * 2),
@@ -101,6 +123,44 @@ def test_dates_are_read_in_their_spelling(cells, moments):
     reading = column_of(cells)
     assert reading.frame["y"].tolist() == [pd.Timestamp(moment) for moment in moments]
     assert reading.doubts == ()
+
+
+def test_six_digits_are_months_only_if_they_pass_a_year():
+    months = pd.date_range("2000-01", periods=13, freq="MS")
+    assert column_of(months.strftime("%Y%m")).frame["y"].tolist() == months.tolist()
+    assert column_of(months[:12].strftime("%Y%m")).frame["y"][0] == 200001
+
+
+def test_one_repeated_word_among_numbers_is_a_missing_mark():
+    reading = column_of(["off"] * 9 + ["1", "2", "3"])
+    np.testing.assert_array_equal(reading.frame["y"], [NAN] * 9 + [1, 2, 3])
+    assert mentions(reading.report, "9 rows left out", "“off” on line 2")
+    assert reading.doubts == ()
+
+
+def test_rows_whose_readings_all_failed_stay_in_the_table():
+    rows = [f"2020 1 {day} " + ("X X X X" if day in (1, 5, 6, 12) else "1 2 3 4") for day in range(1, 13)]
+    reading = paste("y m d a b c e / " + " / ".join(rows))
+    assert reading.frame["d"].tolist() == list(range(1, 13))
+    assert reading.doubts == ()
+
+
+def test_ignored_marks_and_remarks_are_reported():
+    reading = paste("a b / 1 2* / 3 4 unchecked / 5 6")
+    assert mentions(reading.report, "“b”", "footnote marks")
+    assert mentions(reading.report, "remarks", "line 3")
+
+
+def test_lines_in_a_quoted_number_are_counted_in_a_plain_file(tmp_path):
+    path = tmp_path / "plain.csv"
+    rows = "1000.5,2000.5\n" * 30_000
+    path.write_text(f'x,y\n{rows}1,"2\n"\n{rows}')
+    assert read(path).options.last_line == 60_003
+
+
+def test_the_first_reading_after_the_calendar_is_suggested():
+    rows = (f"{2000 + i // 4},{i % 4 + 1},{i * 7 % 5},{i * 3 % 7}" for i in range(16))
+    assert paste("yyyy,mm,heat,rain / " + " / ".join(rows)).suggested == ("yyyy", "heat")
 
 
 def test_times_join_the_days_on_their_left():
@@ -160,6 +220,11 @@ def test_names_are_decoded_as_typed(tmp_path, names, encoding, rows):
         ("x,y / 1,5,2,5 / 2,5,3,5", "2 names for 4 columns"),
         ("x y z / 1 2 3 / 4   6 / 7 8 9", "Line 3"),
         ("0,1,2 / 0.5,0.25,0.1", "may name the columns"),
+        ("x,y / 1,2 / 3,4 / 5,6 /  / Again / x,y / 7,8 / 9,10", "line 8"),
+        ("x,y / 1,2 / 3,a, b / 5,6 / 7,8", "line 3"),
+        ("t,y / 1,1 / 2,2 / 3,3 / 2020-01,4 / 2020-02,5 / 2020-03,6 / 2020-04,7", "left out"),
+        ("t,y / 2020 Q1,1 / 2020 Jan,2 / 2020 Feb,3 / 2020 Mar,4", "quarters are mixed"),
+        ("t,y / 2020-01-13 at noon,1 / 2020-01-14 at dusk,2", "unknown spelling"),
         ("date,y / 44256,1 / 44257,2", "count of days"),
     ],
 )

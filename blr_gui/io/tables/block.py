@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from blr_gui.io.tables.rows import Row, values_in
 
@@ -42,7 +42,14 @@ def under_values(profile: str, template: str) -> str:
     return "".join("t" if kind + wanted in ("dn", "nd") else kind for kind, wanted in pairs if wanted in "nd")
 
 
+def starts_as_data(profile: str, template: str) -> bool:
+    """Whether a full row begins with three values, as one does whose readings are all marked as failed."""
+    return len(profile) == len(template) and profile[:3] == template[:3] and values_in(profile[:3]) == 3
+
+
 def fits(profile: str, template: str) -> bool:
+    if starts_as_data(profile, template):
+        return True
     cells = under_values(profile, template)
     return values_in(cells) > 0 and cells[0] != "t" and 2 * cells.count("t") <= len(cells)
 
@@ -50,7 +57,8 @@ def fits(profile: str, template: str) -> bool:
 def is_solid(row: Row, template: str) -> bool:
     """Whether the row is data beyond doubt, as a row at the edge of a block has to be."""
     spoilt, width = under_values(row.profile, template).count("t"), len(row.profile)
-    if width >= len(template) > 4 and 4 * spoilt < values_in(template):
+    is_wide = width >= len(template) > 4
+    if is_wide and (4 * spoilt < values_in(template) or starts_as_data(row.profile, template)):
         return True
     if row.delimiter == " " and "t" not in template and width != len(template):
         return False
@@ -83,12 +91,17 @@ def continues(rows: Sequence[Row], run: list[int], index: int, template: str) ->
     wordy = [row for row in gap if not row.is_blank]
     above = {row.text for row in rows[max(run[0] - 10, 0) : run[0]]}
     headings = [row for row in wordy if is_heading(row, template)]
-    if not wordy or (headings and headings[-1].text in above):
+    has_own_title = len(wordy) < len(gap) and not shapes(row.text for row in wordy) <= shapes(above)
+    if not wordy or (headings and headings[-1].text in above and not has_own_title):
         return True
     if headings and len(template) > 1:
         has_heading = run[0] > 0 and is_heading(rows[run[0] - 1], template)
         return len(gap) == 1 and (len(run) >= 3 or (has_heading and values_in(template) == 1))
     return len(wordy) == len(gap) and (len(gap) <= GAP_ROWS or all(values_in(r.profile) for r in gap))
+
+
+def shapes(lines: Iterable[str]) -> set[str]:
+    return {re.sub(r"\d+", "", line) for line in lines}
 
 
 def trimmed(rows: Sequence[Row], run: list[int], template: str) -> range:
@@ -128,7 +141,8 @@ def is_footer(rows: Sequence[Row], index: int, previous: int, template: str) -> 
         return True
     if row.profile[0] == "_" and rows[previous].profile[0] == template[0] == "d":
         return True
-    is_apart = previous < index - 1 or row.delimiter == " "
+    is_unfinished = values_in(row.profile) > 1 and template.startswith(row.profile)
+    is_apart = previous < index - 1 or (row.delimiter == " " and not is_unfinished)
     return is_apart and not is_solid(row, template) and rows[previous].profile != row.profile
 
 

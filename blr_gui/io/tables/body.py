@@ -20,7 +20,7 @@ from blr_gui.io.tables.conventions import Words
 from blr_gui.io.tables.layout import SAMPLE_ROWS, Layout
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.rows import MISSING
-from blr_gui.io.tables.settle import Habits, Verdict, habits_of, settle
+from blr_gui.io.tables.settle import Habits, Verdict, habits_of, is_one_word, settle
 from blr_gui.io.tables.text import TAIL_BYTES, Text, without_first_lines
 
 T = TypeVar("T")
@@ -128,6 +128,7 @@ def joined(parts: list[Table]) -> Table:
         columns,
         [start + row for part, start in placed for row in part.continued],
         [start + row for part, start in placed for row in part.overlong],
+        [start + row for part, start in placed for row in part.annotated],
         any(part.garbled for part in parts),
     )
 
@@ -152,18 +153,19 @@ def reconsider(
         return verdict
     examples = list(column.examples.values())
     examples = examples[:: len(examples) // 2000 + 1]
-    if len(column.rejected) > count_values(column) and not any(text[0] in "<>≤≥" for text in examples):
+    if is_mostly_text(column) and not any(text[0] in "<>≤≥" for text in examples):
         revised = settle(examples, habits, kind)
         return revised if kind or revised.convention != verdict.convention else Verdict(Words())
     revised = settle(sample + examples, habits, verdict.convention.kind)
     return revised if revised.convention != verdict.convention else replace(verdict, doubt=revised.doubt)
 
 
-def count_values(column: Column) -> int:
-    return int(np.count_nonzero(pd.notna(column.values)))
+def is_mostly_text(column: Column) -> bool:
+    values = int(np.count_nonzero(pd.notna(column.values)))
+    return len(column.rejected) > values and not (values > 2 and is_one_word(column.examples.values()))
 
 
 def is_better(new: Column, revised: Verdict, old: Column, verdict: Verdict) -> bool:
     if isinstance(verdict.convention, Words):
-        return len(new.rejected) <= count_values(new)
+        return not is_mostly_text(new)
     return isinstance(revised.convention, Words) or len(new.rejected) < len(old.rejected)

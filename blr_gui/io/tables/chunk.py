@@ -14,7 +14,7 @@ import pandas as pd
 
 from blr_gui.io.tables.conventions import MOMENT, Array, Convention, Date, Number, Words
 from blr_gui.io.tables.numbers import OTHER_MARK
-from blr_gui.io.tables.rows import COMMENT, bare, records, split
+from blr_gui.io.tables.rows import COMMENT, bare, cell_kind, records, split
 from blr_gui.io.tables.text import split_lines
 
 EXAMPLES = 100
@@ -35,6 +35,7 @@ class Table:
     columns: list[Column]
     continued: list[int]  # a row for each further line that it takes up
     overlong: list[int]  # rows with more cells than there are columns
+    annotated: list[int]  # rows whose spare cells are only words after a last value
     garbled: bool  # some bytes were not text in the encoding
 
     @property
@@ -53,22 +54,24 @@ class Parser:
         # pandas would take the spare cells of a long first row for an index; a blank row goes first.
         chunk = self._without_comments(b"\n" + chunk.replace(b"\0", b""))
         continued: list[int] = []
-        overlong: list[int] = []
+        spare: dict[int, list[str]] = {}
         frame = self._read_regular(chunk)
         if frame is None:
-            chunk, continued, overlong = self._regularised(chunk)
+            chunk, continued, spare = self._regularised(chunk)
             frame = self._read(chunk)
         columns = [self._column(as_written(frame[i])[1:], each) for i, each in enumerate(self.conventions)]
-        return Table(columns, continued, overlong, b"\xef" in chunk and "\ufffd".encode() in chunk)
+        annotated = [row for row, cells in spare.items() if self._is_remark(cells, columns, row)]
+        overlong = sorted(spare.keys() - annotated)
+        return Table(columns, continued, overlong, annotated, b"\xef" in chunk and "\ufffd".encode() in chunk)
 
     def parse_file(self, path: Path, skipped: int) -> Table | None:
         """A file of plain numbers in one go, which spares the copies; None if it holds anything else."""
         first, names = self.conventions[0], list(range(len(self.conventions)))
         if not isinstance(first, Number) or set(self.conventions) != {Number(first.decimal)}:
             return None
-        read: Callable[..., Any] = partial(
-            pd.read_csv, path, skiprows=skipped, decimal=first.decimal, dtype=float, **self._settings
-        )
+        # Quotes are left to the chunks, which count the lines in a quoted cell.
+        settings = self._settings | {"decimal": first.decimal, "quoting": csv.QUOTE_NONE}
+        read: Callable[..., Any] = partial(pd.read_csv, path, skiprows=skipped, dtype=float, **settings)
         try:
             frame = read(names=names) if read(nrows=1).shape[1] == len(names) else None
         except ValueError:
@@ -76,7 +79,7 @@ class Parser:
         return (
             None
             if frame is None
-            else Table([Column(writable(frame[i].to_numpy())) for i in names], [], [], False)
+            else Table([Column(writable(frame[i].to_numpy())) for i in names], [], [], [], False)
         )
 
     @property
@@ -89,6 +92,11 @@ class Parser:
             "keep_default_na": False,
             "skip_blank_lines": False,
         }
+
+    def _is_remark(self, spare: Sequence[str], columns: Sequence[Column], row: int) -> bool:
+        """Whether spare cells only follow the row; a delimiter within it would push a value among them."""
+        ends_in_value = not isinstance(self.conventions[-1], Words) and row not in columns[-1].examples
+        return ends_in_value and not any(cell_kind(cell) in "nd" for cell in spare)
 
     def _without_comments(self, chunk: bytes) -> bytes:
         could_be_labels = isinstance(self.conventions[0], Words)
@@ -105,16 +113,17 @@ class Parser:
         is_regular = b'"' not in chunk or len(frame) == chunk.count(b"\n") + (not chunk.endswith(b"\n"))
         return frame if is_regular else None
 
-    def _regularised(self, chunk: bytes) -> tuple[bytes, list[int], list[int]]:
+    def _regularised(self, chunk: bytes) -> tuple[bytes, list[int], dict[int, list[str]]]:
         width, text = len(self.conventions), io.StringIO()
         writer = csv.writer(text, delimiter=self.delimiter, lineterminator="\n", quoting=csv.QUOTE_ALL)
-        continued, overlong = [], []
+        continued, spare = [], {}
         for row, (start, stop, line) in enumerate(records(split_lines(chunk), self.delimiter), -1):
             cells = split(line, self.delimiter)
             writer.writerow(cells[:width])
             continued += [row] * (stop - start - 1)
-            overlong += [row] * any(cells[width:])
-        return text.getvalue().encode(), continued, overlong
+            if any(cells[width:]):
+                spare[row] = cells[width:]
+        return text.getvalue().encode(), continued, spare
 
     def _read(self, chunk: bytes) -> pd.DataFrame:
         numbers = {i: each for i, each in enumerate(self.conventions) if isinstance(each, Number)}

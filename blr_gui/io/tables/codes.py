@@ -6,7 +6,7 @@ import numpy as np
 
 from blr_gui.io.tables.conventions import Array
 
-NINES = re.compile(r"-?(?:99+(?:\.9+|\.0)|9\.99+e\+\d+)|-9\.99+")
+NINES = re.compile(r"-?(?:99+(?:\.9+|\.0)|9\.9+e\+\d+)|-9\.99+")
 
 
 def find_codes(values: Array, low: float, high: float) -> list[float]:

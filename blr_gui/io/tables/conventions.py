@@ -22,6 +22,7 @@ class Number:
     decimal: str = "."
     grouped: bool = False  # thousands are marked with the other of . and ,
     unit: str = ""
+    footnoted: bool = False
 
     def convert(self, cells: Array) -> Array:
         texts = (bare(str(cell)).removesuffix(self.unit).rstrip() for cell in cells)
@@ -29,6 +30,7 @@ class Number:
 
     def __str__(self) -> str:
         details = ["decimal comma"] * (self.decimal == ",") + ["thousands separators"] * self.grouped
+        details += ["footnote marks ignored"] * self.footnoted
         return ", ".join(["numbers", *details, *[f"in {self.unit}"] * bool(self.unit)])
 
 

@@ -4,6 +4,8 @@ import datetime
 import math
 import re
 
+from blr_gui.io.tables.numbers import FOOTNOTE
+
 MONTH_NAMES = (
     "january januar jänner janvier januari enero gennaio janeiro",
     "february februar février februari febrero febbraio fevereiro",
@@ -26,29 +28,34 @@ MONTHS = {
 }
 NAME = r"(?P<name>[^\W\d_]{3,10})\.?"
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?"
-ZONE = r"(?P<zone> ?(?:z|utc|[a-z]{1,4}t|[a-z]+/[a-z_]+)? ?(?:[-+]\d\d?(?::?\d\d)?)?)"
+ZONE = r"(?P<zone> ?(?:z|utc|[a-z]{1,4}t|[a-z]+/[a-z_]+)? ?(?:[-+]\d\d?(?::?\d\d)?)?(?: \([a-z ]+\))?)"
 SECONDS = r"(?P<S>\d\d?)(?:[.,:](?P<f>\d+))?"
 HALF = r"(?: ?(?P<half>[ap])\.?m\.?)?"
-MINUTES = rf"(?:[:.h時](?P<M>\d\d)分?(?:[:.]{SECONDS})?|(?= ?[ap]m))"
+MINUTES = rf"(?:[:.h時](?P<M>\d\d)分?(?:[:.']{SECONDS})?|(?= ?[ap]m))"
 TIME = rf"(?:(?:t|[,_:]| -)? *(?<!\d)(?P<H>\d\d?){MINUTES}{HALF}{ZONE})?"
+TIME_FIRST = rf"(?P<H>\d\d?):(?P<M>\d\d)(?::{SECONDS})?{HALF},? "
 UNTIL = r"(?P<until> (?:-|–|to) \d+[-/.]\d+[-/.]\d.*)?"  # a period stands for its start
 YEAR, DAY = r"(?P<Y>\d{4}|\d\d)", r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
 SPELLINGS = [
-    re.compile(WEEKDAY + spelling + UNTIL, re.IGNORECASE)
+    re.compile(f"{WEEKDAY}{spelling}{UNTIL}{FOOTNOTE}?", re.IGNORECASE)
     for spelling in (
         rf"(?P<Y>\d{{4}})(?:[-/年]|\. ?)(?P<m>\d\d?)(?:[-/月]|\. ?)(?P<d>\d\d?)[日.]?{TIME}",
         rf"(?P<a>\d\d?)(?P<gap>[-/]|\. ?)(?P<b>\d\d?)(?P=gap){YEAR}{TIME}",
+        rf"{TIME_FIRST}(?P<a>\d\d?)(?P<gap>[-/.])(?P<b>\d\d?)(?P=gap){YEAR}",
+        rf"{TIME_FIRST}(?P<Y>\d{{4}})[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)",
         r"(?P<Y>(?:18|19|20)\d\d)(?P<m>\d\d)(?P<d>\d\d)"
         rf"(?:[t:_ -]?(?P<H>\d\d)(?::?(?P<M>\d\d)(?::?{SECONDS})?)?{ZONE})?",
         r"(?P<Y>[12]\d{3})(?:[-/m]|年(?=.*月)|-m)(?P<m>\d\d|\d(?=月)|(?<=/)\d)月?",
+        r"(?P<Y>(?:18|19|20)\d\d)(?P<m>\d\d)",
         r"(?P<m>\d\d?)[-/](?P<Y>[12]\d{3})",
+        r"(?P<Y>\d{4})-?w(?P<week>\d\d)",
         r"(?P<Y>\d{4})[- ]?q(?P<quarter>[1-4])",
         r"q(?P<quarter>[1-4])[-/ ](?P<Y>\d{4})",
         rf"{DAY}\.?[-/ ]?{NAME},?[-/ ]?{YEAR}{TIME}",
         rf"{NAME}[-/ ]+{DAY}(?:, ?|[-/ ]){YEAR}{TIME}",
         rf"{NAME} +{DAY}{TIME} (?P<Y>\d{{4}})",
         rf"{NAME}[-/ ]{YEAR}",
-        rf"(?P<Y>\d{{4}})[-/ ]{NAME}(?:[-/ ]{DAY}{TIME})?",
+        rf"(?P<Y>\d{{4}})[-/ ]?{NAME}(?:[-/ ]{DAY}{TIME})?",
     )
 ]
 CLOCK = re.compile(rf"(?P<H>\d{{1,4}}):(?P<M>[0-5]\d)(?::{SECONDS})?{HALF}z?", re.IGNORECASE)
@@ -81,6 +88,8 @@ def parse_date(cell: str, order: str) -> datetime.datetime | None:
         return None
     fields, group = found.groupdict(), roles(found, order)
     try:
+        if week := fields.get("week"):
+            return datetime.datetime.fromisocalendar(int(found["Y"]), int(week), 1)
         day = datetime.datetime(
             full_year(found[group["y"]]), month_of(fields, group["m"]), int(fields.get(group["d"]) or 1)
         )

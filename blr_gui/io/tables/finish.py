@@ -18,7 +18,7 @@ from blr_gui.io.tables.header import unique_names
 from blr_gui.io.tables.layout import Layout
 from blr_gui.io.tables.numbers import parse_number
 from blr_gui.io.tables.options import ReadOptions
-from blr_gui.io.tables.settle import Verdict
+from blr_gui.io.tables.settle import Verdict, is_one_word
 
 DATE_NAME = re.compile(r"\b(?:date|datum|datetime|timestamp|fecha)\b", re.IGNORECASE)
 SERIAL_DAYS = (20_000, 60_000)  # 1954 to 2064
@@ -97,6 +97,8 @@ class Finisher:
                     f"Text interrupts the data ({self.lines(strange)}); the rows on both sides were read "
                     "as one table."
                 )
+        if annotated := self.table.annotated:
+            notes.append(f"Left out: remarks after the last column ({self.lines(annotated)}).")
         if overlong := self.table.overlong:
             doubts.append(
                 f"More cells than columns on {self.lines(overlong)}; the first ones were kept, "
@@ -125,7 +127,7 @@ class Finisher:
         )
         cause = f"{counted(len(rows), 'row')} left out as not a {convention.kind} ({cells})."
         self.findings.notes.append(f"{name}: {cause}")
-        if len(rows) > max(2, len(column.values) / 10):
+        if len(rows) > max(2, len(column.values) / 10) and not is_one_word(column.examples.values()):
             self.findings.doubts.append(f"{name} was read as {convention}, with {cause}")
 
     def _blank_out(self, name: str, values: Array, convention: Number) -> None:

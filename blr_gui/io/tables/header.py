@@ -19,11 +19,12 @@ UNIT = re.compile(
 def find_header(above: Sequence[Row], template: str) -> Row | None:
     """Of the rows that could head the columns: the fullest, then names before units, then the nearest."""
     candidates: list[Row] = []
+    pairs = [row.profile.rstrip("_") == "tn" for row in reversed(above[-REACH - 1 :])] + [False]
     for distance, row in enumerate(reversed(above[-REACH:])):
         if RULE.fullmatch(row.text):
             if candidates and not row.text.strip(" \t,;#"):
                 break
-        elif distance and row.profile.rstrip("_") == "tn" and len(template.rstrip("_")) == 2:
+        elif pairs[distance] and (pairs[distance + 1] or (distance and len(template.rstrip("_")) == 2)):
             break  # a label and its value: the metadata begins
         elif could_head(row, template) and (row.profile or distance < 3):
             candidates.append(row)
@@ -39,8 +40,10 @@ def could_head(row: Row, template: str) -> bool:
     if cells[0].endswith(("=", ":")) and not cells[-1].endswith(":"):  # a label and its value
         return False
     if row.delimiter == " ":
-        skips_row_labels = row.text.startswith('"') and len(cells) == len(template) - 1
-        return len(cells) == len(template) or skips_row_labels
+        if any(re.search(r"\d=|^=$", cell) for cell in cells):  # a legend with as many words by chance
+            return False
+        may_skip_labels = re.fullmatch(r'".*|(?: {2,}\S+){3,} *', row.text)  # quoted, or indented
+        return len(cells) == len(template) or bool(may_skip_labels and len(cells) == len(template) - 1)
     if not row.profile:  # a comment has to fit closely, for most are prose
         return len(template.rstrip("_")) <= len(cells) <= len(template) + 1
     filled = len(template) - template.count("_")
@@ -54,8 +57,9 @@ def covered(cells: Sequence[str], template: str) -> int:
 def merit(cells: Sequence[str], template: str) -> tuple[int, bool, bool, int]:
     names = [cell for cell in cells if cell]
     are_words = all(cell_kind(name) == "t" for name in names)
-    are_units = 2 * sum(bool(UNIT.fullmatch(name)) or name == "-" for name in names) >= len(names)
-    return covered(cells, template), are_words, not are_units, len(set(names[: len(template)]))
+    units = sum(bool(UNIT.fullmatch(name)) or name == "-" for name in names)
+    are_units = units >= max(len(names) / 2, min(len(names), 2))
+    return covered(cells, template), not are_units, are_words, len(set(names[: len(template)]))
 
 
 def header_cells(row: Row, template: str) -> list[str]:
@@ -70,9 +74,9 @@ def header_cells(row: Row, template: str) -> list[str]:
 
 def spaced_names(text: str, template: str) -> list[list[str]]:
     """The ways to cut a heading over aligned columns, where a space may also lie inside a name."""
-    words = split(text, " ")
+    words = [word.removesuffix(",") for word in split(text, " ")]
     ways = [words, re.split(r"\s{2,}|\t", text.strip()), re.split(r"\s+(?![\[(])", text.strip())]
-    if words and words[0].endswith(":"):
+    if words and (words[0].endswith(":") or words[0] == "%"):
         ways.insert(0, words[1:])
     if (stamp := template.find("dd")) >= 0:  # one name over a date and its time
         ways.append([*words[: stamp + 1], "", *words[stamp + 1 :]])

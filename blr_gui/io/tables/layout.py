@@ -39,7 +39,8 @@ def find_layout(sample: Sample, delimiter: str, options: ReadOptions, findings: 
     above = [row for row in head if row.line < first]
     header = chosen_header(above, template, options)
     names = header_cells(header, template) if header else []
-    names = aligned(names, data, template, findings)
+    if header:
+        names = aligned(names, header, data[0], template, findings)
     findings.doubts += doubts.short_rows(data, template)
     if header and options.first_line is None:
         findings.doubts += doubts.skipped_values([row for row in above if row.line > header.line], first)
@@ -101,12 +102,14 @@ def chosen_header(above: Sequence[Row], template: str, options: ReadOptions) -> 
     return next((row for row in above if row.line <= options.header_line <= row.last_line), None)
 
 
-def aligned(names: list[str], data: Sequence[Row], template: str, findings: Findings) -> list[str]:
+def aligned(names: list[str], header: Row, first: Row, template: str, findings: Findings) -> list[str]:
     """The names, moved right by one if the rows begin with labels that the header skips."""
     width = len(template.rstrip("_"))
     if not names or len(names) >= width:
         return names
-    if len(names) == width - 1 and (template[0] == "t" or data[0].text.startswith('"1"')):
+    indent = len(header.text) - len(header.text.lstrip(" "))
+    skips_first = template[0] == "t" or first.text.startswith('"1"') or indent >= first.cell_ends[0]
+    if len(names) == width - 1 and skips_first:
         return ["", *names]
     findings.doubts.append(
         f"The header has {counted(len(names), 'name')} for {width} columns; they were given from the left."

@@ -4,10 +4,12 @@ import math
 import re
 
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪円]|EUR|USD|GBP|CHF|JPY|kr\.?|zł|Kč)"
+FOOTNOTE = r"(?:[*#†‡]{1,3})"
 DRESSED = re.compile(
     rf"(?P<open>\()?(?P<before>[-+])? ?(?:{CURRENCY} ?)?(?P<inner>[-+(])? ?"
     rf"(?P<digits>[.,]?\d(?:[\d.,' ]*[\d.,])?(?:[eEdD][-+]\d+|[eE]\d+)?)"
     rf"(?P<after>-)? ?(?P<close>\))? ?(?:{CURRENCY}|[%‰])?(?P<end>\))?"
+    rf"(?: ?(?:C[Rr]|(?P<debit>D[Rr])))?{FOOTNOTE}?"
 )
 PLAIN = {mark: re.compile(rf"[-+]?(?:\d+[{mark}]?\d*|[{mark}]\d+)(?:[eE][-+]?\d+)?") for mark in ".,"}
 GROUPED = {
@@ -15,7 +17,7 @@ GROUPED = {
     for mark, other in (".,", ",.")
 }
 INFINITY = re.compile(r"[-+]?(?:inf|infinity|∞|1\.#inf\d*)", re.IGNORECASE)
-UNIT = re.compile(r".*\d(?: |(?=[°µ]))([^\W\d][\w/²³]{0,7}|°[CF]?)")
+UNIT = re.compile(r".*(?:\d |\d(?=[°µ%])|\d[.,]\d+(?=\D+$))([^\W\d][\w/²³]{0,7}|° ?[CF]?|%[^\W\d]{1,3})")
 TYPOGRAPHY = str.maketrans("−–‒‐－\u00a0\u202f\u2009’０１２３４５６７８９．，＋％", "-----   '0123456789.,+%")
 OTHER_MARK = {".": ",", ",": "."}
 
@@ -30,6 +32,7 @@ def parse_number(cell: str, decimal: str) -> float:
     if not (found := DRESSED.fullmatch(cell)):
         return math.nan
     signs = "".join(filter(None, found.group("open", "before", "inner", "after", "close", "end")))
+    signs += "-" * bool(found["debit"])
     if signs not in ("", "+", "-", "()"):
         return math.nan
     return (1 if signs in "+" else -1) * magnitude(found["digits"], decimal)
@@ -44,6 +47,10 @@ def magnitude(digits: str, decimal: str) -> float:
 
 def is_number(cell: str, marks: str = ".,") -> bool:
     return any(not math.isnan(parse_number(cell, mark)) for mark in marks)
+
+
+def has_footnote(cell: str) -> bool:
+    return bool(re.search(f"{FOOTNOTE}$", cell)) and is_number(cell)
 
 
 def unit_of(cell: str) -> str:

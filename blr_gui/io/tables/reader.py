@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from blr_gui.core.errors import InputError
-from blr_gui.io.tables import limits
+from blr_gui.io.tables import doubts, limits
 from blr_gui.io.tables.body import Body
 from blr_gui.io.tables.conventions import Date, Number
 from blr_gui.io.tables.delimiter import choose_delimiter
@@ -123,6 +123,8 @@ def read_text(text: Text, options: ReadOptions, preview: bool, findings: Finding
     findings.notes += describe(layout, last_line, max(below, 0))
     if table.garbled or any("\ufffd" in name for name in layout.names):
         findings.doubts.append(f"The text was read as {text.encoding}, but some characters don't fit that.")
+    if not options.kinds and not any(isinstance(verdict.convention, Date) for verdict in verdicts):
+        findings.doubts += doubts.unread_dates(layout.columns)
     frame = finisher.frame(verdicts)
     findings.notes.append(f"Read {counted(len(frame), 'row')} of {counted(frame.shape[1], 'column')}.")
     taken = replace(

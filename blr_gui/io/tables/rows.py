@@ -41,6 +41,11 @@ class Row:
         return split(self.text, self.delimiter)
 
     @property
+    def cell_ends(self) -> list[int]:
+        """The positions at which cells end, where spaces part them."""
+        return [found.end() for found in WORD.finditer(self.text)] or [len(self.text)]
+
+    @property
     def is_blank(self) -> bool:
         """Whether it holds nothing but perhaps a comment."""
         return not self.profile.strip("_m")

@@ -3,17 +3,18 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from blr_gui.io.tables import dates
 from blr_gui.io.tables.conventions import Clock, Convention, Date, Number, Stamp, Words
-from blr_gui.io.tables.numbers import OTHER_MARK, is_number, parse_number, unit_of
+from blr_gui.io.tables.numbers import OTHER_MARK, has_footnote, is_number, parse_number, unit_of
 from blr_gui.io.tables.rows import ANY_DIGIT, cell_kind
 
-COMPACT_DATE = re.compile(r"\d{8}(?:\d\d){0,3}")
+COMPACT_DATE = re.compile(r"\d{6}(?:\d\d){0,4}")
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+(?:Z|[-+][\d:]+)?)?")
+QUARTER = re.compile(r"q[1-4]", re.IGNORECASE)
 LIKE_DIGITS = str.maketrans("23456789", "11111111")  # a leading 0 rules out thousands
 MARK_NAMES = {".": "point", ",": "comma"}
 
@@ -64,14 +65,32 @@ def settle(cells: Sequence[str], habits: Habits, kind: str | None = None) -> Ver
 
 def kind_of(cells: Sequence[str]) -> str:
     """A column is text only if most of its cells are."""
-    if len(cells) > 1 and all(COMPACT_DATE.fullmatch(c) and dates.parse_date(c, "dmy") for c in cells):
+    if are_compact_dates(cells):
         return "date"
     unit = common_unit(cells)
     kinds = Counter(cell_kind(cell.removesuffix(unit).rstrip().translate(ANY_DIGIT)) for cell in cells)
     limits = sum(cell[0] in "<>≤≥" and is_number(cell[1:].strip()) for cell in cells) if kinds["n"] else 0
-    if kinds["t"] - limits > kinds["n"] + kinds["d"]:
+    if kinds["t"] - limits > kinds["n"] + kinds["d"] and not has_own_mark(cells):
         return "text"
     return "date" if kinds["d"] > kinds["n"] else "number"
+
+
+def are_compact_dates(cells: Sequence[str]) -> bool:
+    """Six digits are a year and a month only beyond twelve values, which could be serial numbers."""
+    if not all(COMPACT_DATE.fullmatch(cell) and dates.parse_date(cell, "dmy") for cell in cells):
+        return False
+    return len(cells) > 1 and (min(map(len, cells)) > 6 or len(set(cells)) > 12)
+
+
+def is_one_word(texts: Iterable[str]) -> bool:
+    """Whether the cells that aren't values all say the same, as a file's own mark of a missing value does."""
+    distinct = set(texts)
+    return len(distinct) == 1 and not re.search(r"\d", distinct.pop())
+
+
+def has_own_mark(cells: Sequence[str]) -> bool:
+    distinct = set(cells)
+    return len(distinct) > 3 and is_one_word(cell for cell in distinct if not is_number(cell))
 
 
 def common_unit(cells: Sequence[str]) -> str:
@@ -94,7 +113,7 @@ def settle_number(cells: Sequence[str], habits: Habits) -> Verdict:
     if decimal is None:
         decimal, doubt = guess_decimal([cell for cell in cells if is_number(cell)], habits)
     grouped = any(OTHER_MARK[decimal] in cell and is_number(cell, decimal) for cell in cells)
-    return Verdict(Number(decimal, grouped, unit), doubt)
+    return Verdict(Number(decimal, grouped, unit, any(map(has_footnote, cells))), doubt)
 
 
 def guess_decimal(cells: Sequence[str], habits: Habits) -> tuple[str, str]:
@@ -136,6 +155,8 @@ def settle_date(cells: Sequence[str], habits: Habits) -> Verdict:
     if 2 * sum(map(bool, map(dates.match_date, cells[:50]))) < sum(map(is_number, cells[:50])):
         return Verdict(Stamp())
     order, doubt = choose_order(open_dates(cells), habits)
+    if 0 < sum(bool(QUARTER.search(cell)) for cell in cells) < len(cells) - 2:
+        doubt = "quarters are mixed with other periods, and all were read as one series."
     spread = cells[:: len(cells) // 10 + 1]
     formats = Counter(dates.strptime_format(cell, order or "dmy") for cell in spread)
     usual = formats.most_common(1)[0][0] if formats else None

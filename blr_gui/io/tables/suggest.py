@@ -10,8 +10,12 @@ from blr_gui.core.progress import tracked
 
 ROWS = 2000
 COLUMNS = 200
-COUNTER_NAME = re.compile(r"#|no\.?|nr\.?|n°|id|index|idx|row.*|record|obs|sample|column \d+", re.IGNORECASE)
-CALENDAR_NAME = re.compile(r".*\b(?:year|month|day|hour|minute|date|time)\b.*", re.IGNORECASE)
+COUNTER_NAME = re.compile(
+    r"#|no\.?|nr\.?|n°|id|index|idx|row.*|record|obs|sample|pt|point|column \d+", re.IGNORECASE
+)
+CALENDAR_NAME = re.compile(
+    r".*\b(?:year|month|day|hour|minute|date|time)\b.*|yy+|yr|mm|mo|dd|dy|doy|hh|hr", re.IGNORECASE
+)
 ERROR_NAME = re.compile(r"(?:\b|_|^y)(?:err(?:or)?|sd|se|std(?:ev)?|sigma|unc\w*)(?:\b|_)|±", re.IGNORECASE)
 
 
@@ -42,7 +46,8 @@ def suggest(frame: pd.DataFrame) -> tuple[str, str] | None:
     for x in sorted(columns, key=merit_as_x, reverse=True):
         if others := [column for column in columns if column is not x and not column.is_date]:
             # A series has its reading next to its axis; a table of cases ends with its outcome.
-            ordered = others if x.is_date or x.is_axis else others[::-1]
+            onwards = sorted(others, key=lambda column: columns.index(column) < columns.index(x))
+            ordered = onwards if x.is_date or x.is_axis or CALENDAR_NAME.fullmatch(x.name) else others[::-1]
             return x.name, max(ordered, key=merit_as_y).name
     return None
 
