@@ -1,6 +1,8 @@
 """The Python door."""
 
+import warnings
 from collections.abc import Sequence
+from dataclasses import fields
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -18,7 +20,7 @@ from blr_gui.io.frames import to_column, to_columns, to_predictors
 from blr_gui.io.loading import with_specs
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.reader import read
-from blr_gui.project import GivenPrior, NoiseMode, Project, Settings, Source, Variables
+from blr_gui.project import GivenPrior, NoiseMode, Project, Source, Variables
 from blr_gui.table import Table
 
 
@@ -64,7 +66,7 @@ class Result:
 
     def exceedance(self, x: Any, threshold: float) -> Array:
         """The probability that a new observation at each x lies above the threshold."""
-        return self.model.exceedance(to_predictors(x, self.model), threshold)
+        return self.model.exceedance(to_predictors(x, self.model), _numbers(threshold, "threshold").item())
 
     def far_from_data(self, x: Any) -> Array:
         """Whether each x lies where the data don't."""
@@ -72,6 +74,8 @@ class Result:
 
     def sample(self, x: Any, count: int, seed: int = 0) -> Array:
         """(count, len(x)): posterior sample functions."""
+        if not all(isinstance(each, int | np.integer) for each in (count, seed)):
+            raise InputError("The count and the seed must be whole numbers.")
         return self.model.sample(to_predictors(x, self.model), count, seed)
 
     def coefficients(self, level: float | None = None) -> pd.DataFrame:
@@ -143,26 +147,19 @@ def fit(
     for axis, values in columns:
         if len(values) != count:
             raise InputError(f"“{axis.name}” has {len(values):,} values, but y has {count:,}.")
-    if isinstance(prior, Result):
-        log_x, log_y = log_x or any(axis.log for axis in prior.model.x_axes), log_y or prior.model.y_axis.log
-    project = Project(
-        Table.of([axis for axis, _ in columns], [values for _, values in columns]),
-        Variables(
-            tuple(range(predictors)), predictors, None if y_error is None else predictors + 1, log_x, log_y
-        ),
-        Settings(
-            (),
-            _precision(alpha),
-            _precision(beta),
-            bool(standardize),
-            bool(intercept),
-            noise,
-            relative_errors,
-            _prior(prior),
-        ),
-        source=Source("Python"),
+    table = Table.of([axis for axis, _ in columns], [values for _, values in columns])
+    errors = None if y_error is None else predictors + 1
+    variables = Variables(tuple(range(predictors)), predictors, errors, bool(log_x), bool(log_y))
+    project = with_specs(Project(table, variables, source=Source("Python")), _specs(basis))
+    project = _with_prior(project, prior).with_settings(
+        alpha=_number(alpha, "alpha"),
+        beta=_number(beta, "beta"),
+        standardize=bool(standardize),
+        intercept=bool(intercept),
+        noise=noise,
+        relative_errors=bool(relative_errors),
     )
-    result = analyse(with_specs(project, [basis] if isinstance(basis, str) else basis))
+    result = analyse(project)
     if count and not result.model.count:
         raise InputError("No row has a finite value in every column.")
     return Result(result.model, result)
@@ -180,8 +177,13 @@ def read_table(path: str | PathLike[str], **overrides: Any) -> pd.DataFrame:
     """The table in a text file or workbook. The overrides are the fields of ReadOptions.
 
     `attrs["report"]` says how it was read, and `attrs["doubts"]` what was ambiguous.
+    Each doubt is also a warning.
     """
+    if unknown := overrides.keys() - (known := [each.name for each in fields(ReadOptions)]):
+        raise InputError(f"There is no override {unknown.pop()!r}; choose from {', '.join(known)}.")
     reading = read(Path(path), ReadOptions(**overrides))
+    for doubt in reading.doubts:
+        warnings.warn(doubt, stacklevel=2)
     reading.frame.attrs.update(report=reading.report, doubts=reading.doubts)
     return reading.frame
 
@@ -216,20 +218,28 @@ def _errors(y_error: Any, count: int) -> Array | None:
     return np.broadcast_to(errors, count)
 
 
-def _precision(value: Any) -> float | None:
+def _number(value: Any, name: str) -> float | None:
     try:
         return None if value is None else float(value)
     except (TypeError, ValueError):
-        raise InputError(f"alpha and beta must be numbers or None, not {value!r}.") from None
+        raise InputError(f"{name} must be a number, not {value!r}.") from None
 
 
-def _prior(prior: Result | tuple[Any, Any] | None) -> GivenPrior | Model | None:
+def _specs(basis: Any) -> list[str]:
+    specs = list(basis) if isinstance(basis, list | tuple) else [basis]
+    if not all(isinstance(spec, str) for spec in specs):
+        raise InputError(f"basis must be text such as 'auto' or 'polynomial:2', not {basis!r}.")
+    return specs
+
+
+def _with_prior(project: Project, prior: Result | tuple[Any, Any] | None) -> Project:
     if prior is None or isinstance(prior, Result):
-        return None if prior is None else prior.model
+        return project if prior is None else project.with_earlier(prior.model)
     try:
         mean, covariance = prior
-        return GivenPrior(np.array(mean, float, ndmin=1), np.array(covariance, float, ndmin=2))
+        given = GivenPrior(np.array(mean, float, ndmin=1), np.array(covariance, float, ndmin=2))
     except (TypeError, ValueError):
         raise InputError(
             "The prior must be an earlier fit, or a pair of arrays (mean, covariance)."
         ) from None
+    return project.with_settings(prior=given)

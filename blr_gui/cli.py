@@ -2,29 +2,32 @@
 
 import io
 import os
-import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from blr_gui import __version__
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
-from blr_gui.io.arguments import add_file_options, add_model_options, apply_model_options, read_options
+from blr_gui.io.arguments import (
+    Parser,
+    add_file_options,
+    add_model_options,
+    apply_model_options,
+    read_options,
+)
 from blr_gui.io.export.formats import CONTENTS, SUFFIXES, export, find_format
 from blr_gui.io.export.subject import Subject
-from blr_gui.project import Project, View
+from blr_gui.project import PROJECT_SUFFIX, Project, View, is_project_file
 
 if TYPE_CHECKING:
     from blr_gui.core.model import Model
     from blr_gui.io.tables.reader import Reading
-
-PROJECT_SUFFIX = ".blr"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -79,17 +82,8 @@ def _discard_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-class _Parser(ArgumentParser):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self._negative_number_matcher = re.compile(r"-\.?\d")  # argparse's own takes -1e3 for an option
-
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
-
-
 def _parser() -> ArgumentParser:
-    parser = _Parser(prog="blr", description="Bayesian linear regression. For the window, run blr-gui.")
+    parser = Parser(prog="blr", description="Bayesian linear regression. For the window, run blr-gui.")
     parser.add_argument("--version", action="version", version=f"blr {__version__}")
     commands = parser.add_subparsers(required=True, metavar="{fit,predict,read}")
 
@@ -112,6 +106,9 @@ def _parser() -> ArgumentParser:
     table.required = False  # with nargs="?", argparse would miss a FILE that follows an option
     predict.usage = "%(prog)s POSTERIOR.json (--at X [X ...] | FILE) [options]"
     values = "numbers or dates; with several predictors, each X is their values with commas between"
+    predict.add_argument(
+        "--y-error", type=float, metavar="SD", help="the new points' own error (default: typical)"
+    )
     predict.add_argument("--at", nargs="+", action="extend", metavar="X", help=values)
 
     read = add_command("read", _read, "print a table as it is understood, as clean CSV")
@@ -138,15 +135,12 @@ def _fit(args: Namespace) -> None:
     from blr_gui.analysis.fit import analyse
     from blr_gui.io.export.summary import summary
 
-    changed = apply_model_options(project, args)
-    if changed.variables != project.variables:  # the saved view was of other columns or scales
-        view = None
-    fit = analyse(changed.with_display(level=args.level or project.display.level))
+    fit = analyse(project.with_display(level=args.level or project.display.level))
     if len(project.table) and not fit.model.count:
         raise InputError("No row has a finite value in every column that is fitted.")
     subject = Subject(fit.model, fit, view)
     for path, content in outputs:
-        if _is_project(path):
+        if is_project_file(path):
             from blr_gui.io.project_file import save_project
 
             save_project(fit.project, view, path)
@@ -157,7 +151,7 @@ def _fit(args: Namespace) -> None:
 
 def _outputs(paths: list[Path], contents: list[str | None]) -> Iterator[tuple[Path, str | None]]:
     """Each path with its content, checked before any long work."""
-    tables = [path for path in paths if not _is_project(path) and find_format(path).content]
+    tables = [path for path in paths if not is_project_file(path) and find_format(path).content]
     if contents != [None] and (not tables or len(contents) not in (1, len(tables))):
         raise InputError("--content goes with --out NAME.csv: give it once, or once for each .csv.")
     remaining = iter(contents * len(tables))
@@ -165,18 +159,14 @@ def _outputs(paths: list[Path], contents: list[str | None]) -> Iterator[tuple[Pa
         yield path, next(remaining) if path in tables else None
 
 
-def _is_project(path: Path) -> bool:
-    return path.suffix.lower() == PROJECT_SUFFIX
-
-
 def _open(args: Namespace) -> tuple[Project, View | None]:
-    if _is_project(args.file):
+    if is_project_file(args.file):
         from blr_gui.io.project_file import load_project
 
-        return load_project(args.file)
+        return load_project(args.file, lambda project: apply_model_options(project, args))
     from blr_gui.io.loading import project_from
 
-    return project_from(_reading(args), args.file, read_options(args)), None
+    return apply_model_options(project_from(_reading(args), args.file, read_options(args)), args), None
 
 
 def _reading(args: Namespace) -> "Reading":
@@ -198,7 +188,9 @@ def _predict(args: Namespace) -> None:
 
     model = read_posterior(args.posterior)[0]
     rows = _typed_rows(args.at, model) if args.at else to_predictors(_reading(args).frame, model)
-    predicted = model.predict(rows, args.level)
+    predicted = model.predict(
+        rows, args.level, None if args.y_error is None else np.full(len(rows), args.y_error)
+    )
     if len(far := np.flatnonzero(model.far_from_data(rows))):
         listed = ", ".join(map(str, far[:5] + 1)) + f" and {len(far) - 5:,} more" * (len(far) > 5)
         subject = f"Row {listed} lies" if len(far) == 1 else f"Rows {listed} lie"

@@ -1,6 +1,7 @@
 """Everything that the user has chosen, frozen. An edit returns a new Project."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, get_args
 
 import numpy as np
@@ -21,6 +22,11 @@ Layer = Literal["points", "mean", "band", "curve_band", "samples", "basis", "bey
 
 NOISE_MODES: tuple[NoiseMode, ...] = get_args(NoiseMode)
 LARGEST = 1e100  # of a value or a precision; their squares must stay within floating point
+PROJECT_SUFFIX = ".blr"
+
+
+def is_project_file(path: Path) -> bool:
+    return path.suffix.lower() == PROJECT_SUFFIX
 
 
 class View(NamedTuple):
@@ -66,9 +72,9 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.alpha and not 1 / LARGEST**2 <= self.alpha <= LARGEST**2:
-            raise InputError(f"α must be a finite number, 0 or above, not {self.alpha:g}.")
+            raise InputError(f"α must be 0, or from 1e-200 to 1e200, not {self.alpha:g}.")
         if self.beta is not None and not 1 / LARGEST**2 <= self.beta <= LARGEST**2:
-            raise InputError(f"β must be a finite number above 0, not {self.beta:g}.")
+            raise InputError(f"β must be above 0, from 1e-200 to 1e200, not {self.beta:g}.")
         if self.noise not in NOISE_MODES:
             raise InputError(f"The noise must be one of {', '.join(NOISE_MODES)}, not “{self.noise}”.")
 
@@ -108,6 +114,12 @@ class Source:
     report: tuple[str, ...] = ()
     credit: str = ""
     truth: str | None = None  # names an example's true curve
+    pasted: str | None = None  # the clipboard's text, so that it can be read again in another way
+
+    @property
+    def origin(self) -> str:
+        """The same for every reading of the same file or text."""
+        return self.path or self.pasted or self.name
 
 
 @dataclass(frozen=True)
@@ -137,11 +149,28 @@ class Project:
             return self
         if x[0] != before.x[0]:
             project = project.with_variables(x_range=None).with_settings(domain=None)
-        if y != before.y:
-            project = project.with_settings(beta=None)
+        if y != before.y or before.y_error in x:
+            project = project.with_variables(y_error=None).with_settings(beta=None)
         kept = dict(zip(before.x, self.settings.bases, strict=True))
         project = project.with_settings(bases=tuple(kept.get(c, ()) for c in x), prior=None, frame=None)
         return project.with_display(predictor=0, held=(), ghost=None, limits=None, horizon=None)
+
+    def with_errors(self, column: int | None) -> Self:
+        """Errors settle the noise."""
+        return self.with_variables(y_error=column).with_settings(beta=None, noise="auto")
+
+    def with_logs(self, log_x: bool, log_y: bool) -> Self:
+        """Other scales, less the settings that were stated on the old ones."""
+        before, bases = self.variables, self.settings.bases
+        if (log_x, log_y) == (before.log_x, before.log_y):
+            return self
+        if log_x != before.log_x:
+            bases = tuple(tuple(basis.without_lengths() for basis in each) for each in bases)
+        beta = self.settings.beta if log_y == before.log_y else None
+        project = self.with_variables(log_x=log_x, log_y=log_y).with_settings(
+            bases=bases, beta=beta, prior=None
+        )
+        return project.with_display(held=(), limits=None, horizon=None)
 
     def with_bases(self, predictor: int, bases: tuple[Basis, ...]) -> Self:
         """Another basis for one predictor. A prior on the old weights can't serve the new."""
@@ -149,9 +178,16 @@ class Project:
         return self.with_settings(bases=every, prior=None)
 
     def with_earlier(self, earlier: "Model") -> Self:
-        """An earlier fit as the prior. It brings its log scales."""
-        log_x = self.variables.log_x or any(axis.log for axis in earlier.x_axes)
-        project = self.with_variables(log_x=log_x, log_y=self.variables.log_y or earlier.y_axis.log)
+        """An earlier fit as the prior. It brings its log scales, and the order of its predictors."""
+        before, names = self.variables, [axis.name for axis in earlier.x_axes]
+        columns = {self.table.columns[column].name: column for column in before.x}
+        project = (
+            self.with_columns(tuple(map(columns.__getitem__, names)), before.y)
+            if sorted(columns) == sorted(names)
+            else self
+        )
+        log_x = before.log_x or any(axis.log for axis in earlier.x_axes)
+        project = project.with_logs(log_x, before.log_y or earlier.y_axis.log)
         return project.with_settings(prior=earlier)
 
     @property
@@ -186,3 +222,7 @@ class Project:
             x = block.values[self.variables.x[0]]
             wanted &= ~((x < limits[0]) | (x > limits[1]))
         return wanted
+
+
+def unchanged(project: Project) -> Project:
+    return project

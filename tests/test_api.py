@@ -1,6 +1,7 @@
 """The Python door: small inputs that other tools get wrong, and every mix of options."""
 
 import itertools
+import runpy
 
 import numpy as np
 import pandas as pd
@@ -98,7 +99,7 @@ def test_dates_count_in_days():
         ({"alpha": -1}, "α"),
         ({"alpha": np.nan}, "α"),
         ({"beta": 0}, "β"),
-        ({"beta": "high"}, "numbers"),
+        ({"beta": "high"}, "must be a number"),
         ({"beta": 1, "y_error": 1}, "fixes the noise"),
         ({"noise": "loud"}, "loud"),
         ({"basis": "polynomial:0", "intercept": False}, "no weights"),
@@ -237,3 +238,64 @@ def test_any_mix_of_options_gives_a_picture_or_a_reason(name):
             assert_a_picture(*DEGENERATE[name], **dict(zip(OPTIONS, mixes[index], strict=True)))
         except InputError:
             continue
+
+
+def two_predictors(seed):
+    random = np.random.default_rng(seed)
+    x = pd.DataFrame(random.random((40, 2)), columns=["a", "b"])
+    return x, 3 * x.a - x.b + random.normal(0, 0.01, 40)
+
+
+def test_an_earlier_fit_finds_its_predictors_by_name():
+    first, (x, y) = blr_gui.fit(*two_predictors(0), basis="polynomial:1"), two_predictors(1)
+    both = blr_gui.fit(x[["b", "a"]], y, prior=first, beta=1e4)
+    assert both.coefficients()["estimate"][["a", "b"]].tolist() == pytest.approx([3, -1], abs=0.02)
+
+
+def test_one_row_may_be_a_series_or_a_dict():
+    x, y = two_predictors(0)
+    fit = blr_gui.fit(x, y.to_frame("y"))
+    for row in (x.iloc[0], x.iloc[0].to_dict()):
+        assert fit.predict(row)["mean"].item() == pytest.approx(y[0], abs=0.04)
+
+
+def test_a_category_with_no_fitted_row_is_no_part_of_the_model():
+    fit = blr_gui.fit(list("aabbcc"), [np.nan, np.nan, 1, 3, 6, 8], alpha=0)
+    assert fit.coefficients()["estimate"].tolist() == [pytest.approx(2), 0, pytest.approx(5)]
+    with pytest.raises(ValueError, match="has not seen “a”"):
+        fit.predict(["a"])
+
+
+def test_dates_may_be_written_as_iso_text():
+    fit = blr_gui.fit(["2001-01-01", "2001-01-02", "2001-01-03"], [0, 1, 2], basis="polynomial:1", alpha=0)
+    at = ["2001-01-04", pd.Timestamp("2001-01-05")]
+    assert fit.predict(at)["mean"].tolist() == pytest.approx([3, 4])
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda fit: fit.predict(1, level="0.9"),
+        lambda fit: fit.sample([1], 2.5),
+        lambda fit: fit.exceedance(1, "a"),
+        lambda fit: blr_gui.fit([1, 2, 3], [1, 2, 4], basis=2),
+        lambda fit: blr_gui.read_table("a.csv", sep=","),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_bad_input(call):
+    with pytest.raises(blr_gui.InputError):
+        call(blr_gui.fit([1, 2, 3], [1, 2, 4]))
+
+
+def test_reading_an_ambiguous_table_warns(tmp_path):
+    (tmp_path / "a.csv").write_text("day,y\n01/02/2021,1\n03/05/2021,2\n04/07/2021,4\n")
+    with pytest.warns(UserWarning, match="first"):
+        blr_gui.read_table(tmp_path / "a.csv")
+
+
+def test_the_exported_module_takes_zoned_dates_as_written(tmp_path):
+    days = pd.Series(pd.date_range("2020-01-01", periods=9, tz="Asia/Tokyo"))
+    blr_gui.fit(days, np.arange(9.0), basis="polynomial:1", alpha=0).export(tmp_path / "line.py")
+    assert runpy.run_path(str(tmp_path / "line.py"))["predict"](days)["mean"] == pytest.approx(
+        range(9), abs=1e-6
+    )

@@ -36,7 +36,7 @@ def compare_bases(fit: Fit) -> list[Candidate]:
         return []
     column, design, sample = fit.project.display.predictor, fit.model.design, fit.data.sample
     project = fit.project.with_settings(
-        alpha=None, beta=None, standardize=True, relative_errors=True, prior=None
+        alpha=None, beta=None, standardize=True, relative_errors=True, prior=None, first_rows=None
     )
     own = tuple(term.basis for term in design.terms if term.column == column)
     rest = [term for term in design.terms if term.column != column]
@@ -52,8 +52,9 @@ def compare_bases(fit: Fit) -> list[Candidate]:
         )
         rival = Design(tuple(terms), design.intercept)
         trial = attempt(sample, rival, rows=sample.reduce(rival, fit.structure.noise))
-        model = build_model(project, fit.data, replace(trial.structure, noise=fit.structure.noise))
-        residuals = find_residuals(fit.data, model, project.display.level, thinned=True)
+        structure = replace(trial.structure, noise=fit.structure.noise)
+        refit = Fit(project, fit.data, structure, build_model(project, fit.data, structure))
+        residuals = find_residuals(refit, thinned=True)
         return Candidate(
             bases, trial.log_evidence, residuals.loo_rmse, residuals.loo_log_density, bases == own
         )

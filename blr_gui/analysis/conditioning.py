@@ -70,6 +70,8 @@ def build_model(
         if not checked or _summary_serves(sample, structure, posterior, finer):
             break
     extent, y_scale = data.extent, scaling.scale if settings.standardize else 1.0
+    if 0 < sample.count < whole.count:
+        extent = extent._replace(low=np.array(sample.x_low), high=np.array(sample.x_high))
     if (earlier := settings.earlier) and earlier.count:
         low, high = np.minimum(extent.low, earlier.extent.low), np.maximum(extent.high, earlier.extent.high)
         extent = extent._replace(low=low, high=high) if whole.count else earlier.extent

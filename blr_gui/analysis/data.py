@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import compress
 
 import numpy as np
 
@@ -56,12 +57,16 @@ class Data:
 
 def gather(project: Project, previous: Data | None = None) -> Data:
     """Blocks that `previous` has seen keep their points, and with them their summaries."""
+    before = previous.project if previous and previous.project.variables == project.variables else None
+    if (
+        previous
+        and before
+        and before.table is project.table
+        and before.settings.earlier is project.settings.earlier
+    ):
+        return previous
     x_axes, y_axis = _axes(project)
-    known: dict[Block, Points] = {}
-    if previous and (previous.project.variables, previous.x_axes) == (project.variables, x_axes):
-        if previous.project.table is project.table:
-            return previous
-        known = previous.points
+    known = previous.points if previous and before and previous.x_axes == x_axes else {}
     points = {
         block: known[block] if block in known else _points(project, x_axes, block, start)
         for start, block in tracked(list(project.table.numbered()))
@@ -100,7 +105,18 @@ def _axes(project: Project) -> tuple[tuple[Axis, ...], Axis]:
         x_axes = tuple(
             replace(new, levels=old.levels) for new, old in zip(x_axes, earlier.x_axes, strict=True)
         )
-    return x_axes, y_axis
+        return x_axes, y_axis
+    return tuple(map(partial(_occurring, project), x_axes, project.variables.x)), y_axis
+
+
+def _occurring(project: Project, axis: Axis, column: int) -> Axis:
+    """With only the categories that have fitted rows: of the others the model knows nothing."""
+    if not axis.levels:
+        return axis
+    seen = np.zeros(len(axis.levels), bool)
+    for block in tracked(project.table.blocks):
+        seen[block.values[column][_used(project, block)].astype(np.intp)] = True
+    return replace(axis, levels=tuple(compress(axis.levels, seen))) if seen.any() else axis
 
 
 def _used(project: Project, block: Block) -> Array:

@@ -36,7 +36,11 @@ class Fit:
         """This model, or a like one, along the predictor that is shown."""
         display, held = self.project.display, self.model.extent.centre.copy()
         for predictor, value in display.held:
-            held[predictor] = self.model.x_axes[predictor].inward(np.array([value]))[0]
+            axis = self.model.x_axes[predictor]
+            [value] = axis.inward(
+                axis.recode(np.array([value]), self.project.x_axes[predictor], strict=False)
+            )
+            held[predictor] = held[predictor] if np.isnan(value) else value
         return Section(model or self.model, display.predictor, held)
 
 
@@ -63,7 +67,7 @@ def _alike(project: Project, data: Data, previous: Fit) -> bool:
     """Whether the previous structure can stand in for this project's."""
     before = previous.project
     return (
-        project.variables == before.variables
+        (project.variables, data.x_axes) == (before.variables, previous.data.x_axes)
         and (project.settings.intercept, project.settings.earlier)
         == (before.settings.intercept, before.settings.earlier)
         and (project.settings.bases == before.settings.bases or all(project.settings.bases))

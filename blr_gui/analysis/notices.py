@@ -9,6 +9,7 @@ from scipy import special
 
 from blr_gui.analysis.choice import FEWEST_TO_LEARN
 from blr_gui.analysis.data import Data
+from blr_gui.core.axis import ERROR_NAME
 from blr_gui.core.model import Model
 from blr_gui.core.structure import EXACT, Structure, attempt, serial_correlation
 from blr_gui.project import Project
@@ -36,6 +37,19 @@ def find_notices(project: Project, data: Data, structure: Structure, model: Mode
     elif project.settings.first_rows is None:
         yield from _about_fit(project, data, structure, model)
         yield from _about_predictors(model)
+        yield from _about_unused_errors(project)
+
+
+def _about_unused_errors(project: Project) -> Iterator[Notice]:
+    """A column just after y, named like an error and positive, probably holds y's."""
+    table, variables = project.table, project.variables
+    column = variables.y + 1
+    if variables.y_error is not None or column in variables.x or column == len(table.columns):
+        return
+    axis = table.columns[column]
+    if axis.kind == "number" and ERROR_NAME.search(axis.name) and (table.blocks[0].values[column] > 0).all():
+        remedy = Remedy("Use as errors", lambda project: project.with_errors(column))
+        yield Notice("unused_errors", f"“{axis.name}” looks like the errors of y, and is not used.", remedy)
 
 
 def _about_rows(project: Project, data: Data, model: Model) -> Iterator[Notice]:
@@ -51,7 +65,7 @@ def _about_rows(project: Project, data: Data, model: Model) -> Iterator[Notice]:
     if limits := project.variables.x_range:
         low, high = (model.x_axes[0].format(limit) for limit in limits)
         remedy = Remedy("Fit all x", lambda project: project.with_variables(x_range=None))
-        yield Notice("x_range", f"Only x from {low} to {high} is fitted.", remedy)
+        yield Notice("x_range", f"Only “{model.x_axes[0].name}” from {low} to {high} is fitted.", remedy)
 
 
 def _about_first_points(project: Project, model: Model) -> Iterator[Notice]:

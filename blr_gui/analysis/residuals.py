@@ -6,13 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blr_gui.analysis.data import Data
+from blr_gui.analysis.conditioning import build_model
+from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
 from blr_gui.core.model import Model
 from blr_gui.core.rows import Points
 from blr_gui.core.threads import one_blas_thread
+from blr_gui.project import LARGEST
 
 MOST_KEPT = 5000
+MANY = 2000  # points, which leave no doubt about α and β that matters here
 FALSE_ALARMS = 0.05  # the chance of suspecting any point of clean data
 
 
@@ -49,8 +52,9 @@ class Residuals:
 
 
 @one_blas_thread
-def find_residuals(data: Data, model: Model, level: float, thinned: bool = False) -> Residuals:
+def find_residuals(fit: Fit, thinned: bool = False) -> Residuals:
     """Of the points that the model was fitted to, at least one. `thinned` looks only at those it keeps."""
+    data, model, level, fixed = fit.data, fit.model, fit.project.display.level, _fixed(fit)
     others = replace(model.posterior, dof=max(model.posterior.dof - 1, 1))
     inside, suspect = others.multiplier(level), others.multiplier(1 - FALSE_ALARMS / model.count)
     stride, remaining = math.ceil(model.count / MOST_KEPT), model.count
@@ -58,7 +62,7 @@ def find_residuals(data: Data, model: Model, level: float, thinned: bool = False
     for numbers, points in data.numbered():
         chosen = slice(0, max(remaining, 0), stride if thinned else 1)
         remaining -= len(points)
-        rows = _rows(model, numbers[chosen], points[chosen])
+        rows = _rows(model, fixed, numbers[chosen], points[chosen])
         score = np.abs(rows.score)
         kept.append(rows.only(np.arange(0, len(score), 1 if thinned else stride)))
         outliers.append(rows.only(score > suspect))
@@ -73,11 +77,22 @@ def find_residuals(data: Data, model: Model, level: float, thinned: bool = False
     return Residuals(shown, suspects, math.sqrt(squares), math.sqrt(loo_squares), coverage, -misfit)
 
 
-def _rows(model: Model, numbers: Array, points: Points) -> Rows:
-    fitted, curve_sigma = model.latent(points.x)
+def _fixed(fit: Fit) -> Model:
+    """The fit at its own α and β. Leaving a point out has a closed form for that, and none for a mixture."""
+    project, model = fit.project, fit.model
+    if project.settings.flat or model.count > MANY:
+        return model
+    alpha, beta = np.clip([model.alpha, model.beta], LARGEST**-2, LARGEST**2).tolist()
+    project = project.with_settings(alpha=alpha, beta=None if project.known_errors else beta)
+    return build_model(project, fit.data, fit.structure, project.settings.first_rows)
+
+
+def _rows(model: Model, fixed: Model, numbers: Array, points: Points) -> Rows:
+    mean, curve_sigma = fixed.latent(points.x)
+    fitted = mean if fixed is model else model.latent(points.x)[0]
     noise = model.noise(points.x, None if points.weight is None else 1 / points.weight)
-    residual, free = points.y - fitted, np.maximum(1 - (curve_sigma / noise) ** 2, 1e-6)
+    residual, free = points.y - mean, np.maximum(1 - (curve_sigma / noise) ** 2, 1e-12)
     sigma, dof = noise / np.sqrt(free), model.posterior.dof
     if 1 < dof < math.inf:  # without this point, the noise would have been estimated from the others
         sigma *= np.sqrt(np.maximum(dof - (residual / noise) ** 2 / free, 1e-3) / (dof - 1))
-    return Rows(numbers, points.x, fitted, residual, residual / free, sigma)
+    return Rows(numbers, points.x, fitted, points.y - fitted, residual / free, sigma)

@@ -79,7 +79,7 @@ class Section:
         curves = np.vstack([posterior.mean, posterior.draw(1000, 1)]) @ self._matrix(along).T
         places = _summits(along, -curves if lowest else curves)
         tail = posterior.probability_below(np.array(-posterior.multiplier(level)))
-        places = np.r_[places[0], np.quantile(places[1:], [tail, 1 - tail])]
+        places = np.r_[places[0], _around(places[0], np.quantile(places[1:], [tail, 1 - tail]))]
         x, lower, upper = self.axis.outward(places[:, None])
         return {"x": x, "lower": lower, "upper": upper, "y": self.model.predict(self.user_rows(x))["mean"]}
 
@@ -179,6 +179,11 @@ def _root(function: Callable[[Array], Array], a: Array, b: Array) -> Array:
         change = np.argmax(positive[:, 1:] != positive[:, :1], axis=1)
         a, b = points[every, change], points[every, change + 1]
     return np.asarray((a + b) / 2)
+
+
+def _around(estimate: float, bounds: Array) -> Array:
+    """The mean curve's peak need not lie among the likely peaks of the draws."""
+    return np.array([min(bounds[0], estimate), max(bounds[1], estimate)])
 
 
 def _summits(along: Array, curves: Array) -> Array:

@@ -1,5 +1,6 @@
 """What a column's numbers mean, and the scale on which a model sees them."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +11,7 @@ from blr_gui.core.errors import InputError
 
 Kind = Literal["number", "date", "text"]
 
+ERROR_NAME = re.compile(r"(?:\b|_|^y)(?:err(?:or)?|sd|se|std(?:ev)?|sigma|unc\w*)(?:\b|_)|±", re.IGNORECASE)
 MICROSECONDS_A_DAY = 86_400e6
 
 
@@ -39,17 +41,20 @@ class Axis:
         with np.errstate(over="ignore"):
             return np.exp(values) if self.log else values
 
-    def recode(self, values: Array, source: "Axis") -> Array:
-        """Text values numbered as `source` numbers them, renumbered for this axis."""
+    def recode(self, values: Array, source: "Axis", strict: bool = True) -> Array:
+        """Text values numbered as `source` numbers them, renumbered for this axis.
+
+        One that it doesn't have is refused or, unless `strict`, missing.
+        """
         if source.levels == self.levels:
             return values
         places = {level: place for place, level in enumerate(self.levels)}
         codes = np.nan_to_num(values, nan=-1).astype(np.intp)
         recoded: Array = np.array([*(places.get(level, -1) for level in source.levels), np.nan])[codes]
-        if (recoded < 0).any():
+        if strict and (recoded < 0).any():
             unknown = source.levels[codes[recoded < 0][0]]
             raise InputError(f"The model has not seen “{unknown}” in “{self.name}”.")
-        return recoded
+        return np.where(recoded < 0, np.nan, recoded)
 
     def typed(self, values: Array) -> Array:
         """As numbers, datetimes or strings."""

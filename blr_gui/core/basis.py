@@ -1,7 +1,7 @@
 """What a basis is: a family of functions of x, the prior that suits it, and the parameters that shape it."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -102,6 +102,11 @@ class Basis(ABC):
     def labels(self, x: str) -> list[str]:
         """A name for each coefficient."""
         return [f"{self.name} {k + 1} of {x}" for k in range(self.size)]
+
+    def without_lengths(self) -> Self:
+        """With its width or period left to be found."""
+        lengths: dict[str, Any] = {name: None for name, each in self.parameters().items() if not each.limits}
+        return replace(self, **lengths)
 
     def without_constant(self) -> "Basis":
         """The form to use in a model with no intercept."""

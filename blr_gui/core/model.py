@@ -80,6 +80,10 @@ class Model:
 
     def predict(self, x: Array, level: float | None = None, y_error: Array | None = None) -> Columns:
         """On a log y, `mean` is the median, and a sigma is the median times the sigma of log y."""
+        if y_error is not None and len(bad := np.flatnonzero(~((y_error > 0) & (y_error < np.inf)))):
+            raise InputError(
+                f"An error must be above 0, but that of row {bad[0] + 1} is {y_error[bad[0]]:g}."
+            )
         x, multiplier = self.inward(x), self.posterior.multiplier(level)
         mean, curve_sigma = self.latent(x)
         outward = self.y_axis.outward
@@ -92,24 +96,30 @@ class Model:
             columns[prefix + "sigma"] = stretch * scale
         return columns
 
-    def exceedance(self, x: Array, threshold: float) -> Array:
+    def exceedance(self, x: Array, threshold: float, y_error: Array | None = None) -> Array:
         """The probability that a new observation lies above the threshold."""
         x = self.inward(x)
         mean, sigma = self.latent(x)
+        error = y_error / self.y_axis.outward(mean) if y_error is not None and self.y_axis.log else y_error
         margin = mean - self.y_axis.inward(np.array([threshold]))
-        return self.posterior.probability_below(margin / np.hypot(sigma, self.noise(x)))
+        return self.posterior.probability_below(margin / np.hypot(sigma, self.noise(x, error)))
 
     def sample(self, x: Array, count: int, seed: int = 0) -> Array:
         """(count, n): posterior sample functions."""
         if count < 0 or seed < 0:
             raise InputError("The count and the seed of sample functions can't be negative.")
-        return self.y_axis.outward(self.posterior.draw(count, seed) @ self.design.matrix(self.inward(x)).T)
+        x, known = self.inward(x), np.isfinite(x).all(axis=1)
+        curves = np.full((count, len(x)), np.nan)
+        curves[:, known] = self.posterior.draw(count, seed) @ self.design.matrix(x[known]).T
+        return self.y_axis.outward(curves)
 
     def coefficients(self, level: float | None = None) -> Columns:
         change = self.design.to_user()
         estimate, root = change @ self.posterior.mean, change @ self.posterior.root
         largest = np.abs(root).max(axis=1) + math.ulp(0)  # the squares of high powers' sigmas would underflow
         sigma = largest * row_norms(root / largest[:, None])
+        held = row_norms(self.posterior.root) < 1e-90 * self.posterior.noise  # a flat prior's reference level
+        estimate[held & (np.abs(estimate) < 1e-90 * self.posterior.noise)], sigma[held] = 0, 0
         margin = self.posterior.multiplier(level) * sigma
         return {"estimate": estimate, "sigma": sigma, "lower": estimate - margin, "upper": estimate + margin}
 

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from numbers import Real
 
 import numpy as np
 from scipy import special
@@ -25,8 +26,8 @@ class Posterior:
     def multiplier(self, level: float | None) -> float:
         """How many sigmas either side of the mean hold this probability."""
         level = TWO_SIGMA if level is None else level
-        if not 0 < level < 1:
-            raise InputError(f"The level must be a probability between 0 and 1, such as 0.95, not {level:g}.")
+        if not (isinstance(level, Real) and 0 < level < 1):
+            raise InputError(f"The level must be a probability between 0 and 1, such as 0.95, not {level!r}.")
         tail = (1 - level) / 2
         return -float(special.ndtri(tail) if math.isinf(self.dof) else special.stdtrit(self.dof, tail))
 

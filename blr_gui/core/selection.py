@@ -20,7 +20,8 @@ ALL_ROUND = Spline(43, 2)
 COARSE = (*map(Bumps, (3, 5, 8, 12, 18, 27)), ALL_ROUND, Spline(43, 1))
 FINE = (*map(Bumps, (40, 60, 90, 128)), Spline(123, 2), Spline(123, 1))
 UNPENALISED = (*POLYNOMIALS, *map(Spline, (6, 9, 13, 19)))
-FEW_POINTS = 12  # below this the scatter says little, so known errors have a say in the choice
+FEW_POINTS = 12
+FEWEST_FOR_SCATTER = 7
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,20 @@ class Search:
     def design(self, *bases: Basis) -> Design:
         return Design(tuple(Term(basis, self.domain) for basis in bases), self.intercept)
 
-    def rank(self, bases: Sequence[Basis], like: Trial | None = None) -> list[Trial]:
-        known = self.sample.typical_error if self.known_errors and self.sample.count < FEW_POINTS else None
-        return _ranked(attempt(self.sample, self.design(b), like, known_noise=known) for b in tracked(bases))
+    def rank(self, bases: Sequence[Basis]) -> list[Trial]:
+        """Among few points known errors have a say, unless the scatter contradicts them.
+
+        Then only a curve through every point could meet them, and it would hide an outlier.
+        """
+
+        def ranked(noise: float | None) -> list[Trial]:
+            return _ranked(attempt(self.sample, self.design(b), known_noise=noise) for b in tracked(bases))
+
+        trials, claimed, count = ranked(None), self.sample.typical_error, self.sample.count
+        if not (trials and self.known_errors and count < FEW_POINTS):
+            return trials
+        contradicted = count >= FEWEST_FOR_SCATTER and trials[0].posterior.noise > 2.5 * claimed
+        return trials if contradicted else ranked(claimed)
 
     def best(self) -> Trial:
         sample = self.sample

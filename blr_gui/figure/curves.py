@@ -125,9 +125,11 @@ def model_view(section: Section, display: Display, x: Array, y: Array) -> Viewpo
     """A view of a model, and of any points at x and y."""
     horizon = np.empty(0) if display.horizon is None else placed(np.array([display.horizon]), section.axis)
     across = (
-        (-0.5, len(section.axis.levels) - 0.5) if section.axis.levels else padded(x, horizon, margin=0.04)
+        (-0.5, len(section.axis.levels) - 0.5)
+        if section.axis.levels
+        else padded(x, horizon, margin=0.02 if len(horizon) else 0.04)
     )
-    curve = trace(section, grid(section, padded(x, horizon, margin=0)), display.level)
+    curve = trace(section, grid(section, across if len(horizon) else padded(x, margin=0)), display.level)
     band = np.array([curve.mean - curve.margin, curve.mean + curve.margin])
     low, high = padded(y, curve.mean if len(horizon) or not len(y) else y, margin=0.5)
     return Viewport(across, padded(y, np.clip(band, low, high), margin=0.05))
@@ -151,9 +153,10 @@ def _lessons(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
     for index, model in enumerate(fit.lessons):
         section = fit.section(model)
         x, _, mean, margin, _ = trace(section, grid(section, view.x), fit.project.display.level)
-        hues = (theme.ghost, theme.sample, theme.truth, theme.curve)
-        colour = blend(hues[index % len(hues)], theme.ink, 0.35 * (index // len(hues) % 3)).name()
-        yield Band(x, mean - margin, mean + margin, colour=tint(colour, 0.13))
+        hues = (theme.ghost, theme.sample, theme.curve, theme.ink)
+        colour = blend(hues[index % len(hues)], theme.muted, 0.35 * (index // len(hues) % 3)).name()
+        yield Band(x, mean - margin, mean + margin, colour=tint(colour, 0.06))
+        yield Lines(x, np.array([mean - margin, mean + margin]), colour=tint(colour, 0.55))
         yield Lines(x, mean, 1.6, colour=tint(colour), label=f"First {model.count:,}")
 
 
@@ -176,6 +179,10 @@ def _overlays(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
         with np.errstate(over="ignore", invalid="ignore"):
             y = placed(truth(section.axis.outward(x)), project.y_axis)
         yield Lines(x, y, 1.6, dashed=True, colour=tint(theme.truth), label="True curve")
+    if display.horizon is not None:
+        x = placed(np.full(2, display.horizon), section.axis)
+        label = f"Forecast to {section.axis.format(display.horizon)}"
+        yield Lines(x, np.array(view.y), dashed=True, colour=tint(theme.muted), label=label)
     if display.limits:
         low, high = placed(np.array(display.limits), section.axis)
         yield Box((low, high), colour=tint(theme.truth, 0.1), label="Area")

@@ -188,8 +188,8 @@ def _corners(x: Array, y: Array) -> Array:
 @lru_cache(maxsize=16)
 def _strands(width: float, ratio: float) -> list[QPointF]:
     """Where to lay hairlines to make up a width, if one is too thin."""
-    reach, count = (width - 1 / ratio) / 2, 4 if width * ratio < 3 else 9
-    turns = np.linspace(0, 2 * np.pi, count * (width > 1), endpoint=False) + np.pi / 4
+    reach, count = (width - 1 / ratio) / 2, 4 if width * ratio < 3 else 8
+    turns = np.linspace(0, 2 * np.pi, count * (width * ratio > 1.4), endpoint=False) + np.pi / 4
     return [QPointF(reach * np.cos(turn), reach * np.sin(turn)) for turn in turns]
 
 

@@ -88,6 +88,7 @@ class Ruler(pg.AxisItem):  # type: ignore[misc]
     """An axis from 0 to 1, whatever the data's units."""
 
     picture: Any
+    title = ""
 
     def __init__(self, side: str) -> None:
         super().__init__(side)
@@ -102,6 +103,16 @@ class Ruler(pg.AxisItem):  # type: ignore[misc]
     def mark(self, box: QRectF, shares: Array, labels: Sequence[str]) -> None:
         self.setGeometry(box)
         self.setTicks([list(zip(shares.tolist(), labels, strict=True))])
+
+    def entitle(self, axis: Axis, length: float, ink: str) -> None:
+        """Shortened to fit the length, which drops “(log scale)” before any of the name."""
+        metrics, full = QFontMetricsF(self.label.font()), f"{axis.name} (log scale)"
+        title = full if axis.log and metrics.horizontalAdvance(full) < length else axis.name
+        title = metrics.elidedText(title, Qt.TextElideMode.ElideRight, length)
+        if title != self.title:
+            self.title = title
+            self.setLabel(html.escape(title), color=ink)
+            self.resizeEvent()  # centres it
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         """Not through pyqtgraph's QPicture, which a device of another resolution stretches off the grid."""
@@ -148,13 +159,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.x_axis, self.y_axis, self.theme = x_axis, y_axis, theme
         self.setBackground(theme.paper)
         self._layers.grid_colour, self._legend.ink = QColor(theme.grid), QColor(theme.ink)
-        for item, axis in ((self._bottom, x_axis), (self._left, y_axis)):
-            name = axis.name if len(axis.name) < 50 else axis.name[:48] + "…"
+        for item in (self._bottom, self._left):
             item.setPen(QPen(QColor(theme.rule), 1))
             item.setTextPen(theme.muted)
             item.label.setFont(self.font())
-            item.setLabel(html.escape(name + " (log scale)" * axis.log), color=theme.ink)
-            item.resizeEvent()  # centres the new title
+            item.title = ""
         self._arrange()
 
     def look_at(self, view: Viewport) -> None:
@@ -191,6 +200,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         left = MARGIN + line + widest + 14
         self._layers.view = view = view._replace(width=max(width - left - 2 * MARGIN, 1), height=height)
         across = ticks(self.x_axis, view.x, max(view.width / (5 * line), min(view.width / (2.6 * line), 6)))
+        longest = max((metrics.horizontalAdvance(text) for _, text in across), default=0) + line / 2
+        across = across[:: math.ceil(longest * len(across) / view.width) or 1]
         self._layers.place(left, top, view.width, height)
         xs, ys = view.across(np.array([x for x, _ in across])), view.down(np.array([y for y, _ in down]))
         self._layers.grid = [QLineF(x, 0, x, height) for x in xs] + [QLineF(0, y, view.width, y) for y in ys]
@@ -200,6 +211,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             text if metrics.horizontalAdvance(text) < 2 * r else ""
             for r, (_, text) in zip(room, across, strict=True)
         ]
+        self._bottom.entitle(self.x_axis, view.width, self.theme.ink)
+        self._left.entitle(self.y_axis, height + line, self.theme.ink)
         self._bottom.setHeight(bottom)
         self._left.setWidth(left - MARGIN)
         self._bottom.mark(QRectF(left, top + height + GAP, view.width, bottom), xs / view.width, labels)

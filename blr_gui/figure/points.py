@@ -67,6 +67,9 @@ def positions(project: Project, fit: Fit | None, block: Block) -> tuple[Array, A
     """In the plot's units, NaN where unknown. With several predictors, y is the partial residual."""
     variables, shown = project.variables, project.display.predictor
     x = [placed(block.values[column], axis) for column, axis in zip(variables.x, project.x_axes, strict=True)]
+    if fit:  # it may know fewer categories than the table, or more
+        axes = zip(x, fit.model.x_axes, project.x_axes, strict=True)
+        x = [known.recode(values, given, strict=False) for values, known, given in axes]
     y = placed(block.values[variables.y], project.y_axis)
     if fit and len(x) > 1:
         y = y - _other_effects(fit, np.column_stack(x)) + _other_effects(fit, fit.section().rows(np.zeros(1)))
@@ -95,7 +98,7 @@ def scatter(
         for layer, rows in ((chosen, selected), (suspect, suspects)):
             if len(rows) and len(spots.row):
                 start, stop = np.searchsorted(rows, [spots.row[0], spots.row[-1] + 1])
-                layer.add(spots, np.isin(spots.row, rows[start:stop]))
+                layer.add(spots, np.isin(spots.row, rows[start:stop]) & (wanted | (not hollow.dense)))
     count = fitted.count + hollow.count
     size, opacity = (7.0, 0.9) if count <= 150 else (5.0, 0.7) if count <= 1000 else (3.5, 0.6)
     label = "Partial residuals" if len(project.variables.x) > 1 else "Data"
@@ -148,7 +151,7 @@ class Layer:
         counts = self.counts.reshape(self.shape)
         rgba = np.full((*self.shape, 4), [colour.red(), colour.green(), colour.blue(), 0], np.uint8)
         depth = np.log(np.maximum(counts, 1)) / np.log(max(counts.max(), 8))
-        rgba[..., 3] = (counts > 0) * (70 + 130 * depth) * (0.5 if hollow else 1)
+        rgba[..., 3] = (counts > 0) * (45 + 85 * depth) * (0.5 if hollow else 1)
         lone = self.last.only(self._lone(counts))
         return [
             Raster(image_of(rgba[::-1]), self.view.x, self.view.y, colour=colour),

@@ -59,7 +59,7 @@ def _logarithmic(low: float, high: float, most: float) -> Ticks:
         return [(math.log(value), label) for value, label in within]
     factors = (1, 2, 5) if 3 * (last - first) < most * 1.2 else (1,)
     stride = math.ceil((last - first) / most)
-    powers = range(math.floor(first / stride) * stride, math.ceil(last) + 1, stride)
+    powers = range(max(math.floor(first / stride), -300 // stride + 1) * stride, math.ceil(last) + 1, stride)
     values = [factor * 10.0**power for power in powers for factor in factors]
     return [(math.log(value), _tidy(f"{value:g}")) for value in values if low <= math.log(value) <= high]
 

@@ -1,12 +1,25 @@
 """The command-line options that the window and `blr` share. Importing this module is cheap."""
 
+import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields
 from pathlib import Path
+from typing import Any, NoReturn
 
 from blr_gui.core.errors import InputError
 from blr_gui.io.tables.options import DELIMITERS, KINDS, ReadOptions
 from blr_gui.project import NOISE_MODES, Project
+
+
+class Parser(ArgumentParser):
+    """A mistake raises InputError, in one line."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # argparse's own takes -1e3 for an option
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
 
 
 def add_file_options(parser: ArgumentParser) -> None:
@@ -74,9 +87,11 @@ def apply_model_options(project: Project, args: Namespace) -> Project:
     from blr_gui.io.posterior_file import read_posterior
 
     project = _with_columns(project, args)
-    project = project.with_variables(**{name: True for name in ("log_x", "log_y") if getattr(args, name)})
+    project = project.with_logs(args.log_x or project.variables.log_x, args.log_y or project.variables.log_y)
     if args.basis:
         project = with_specs(project, args.basis).with_settings(prior=None)
+    if args.prior:
+        project = project.with_earlier(read_posterior(args.prior)[0])
     given = {
         "alpha": args.alpha,
         "beta": args.beta,
@@ -85,8 +100,7 @@ def apply_model_options(project: Project, args: Namespace) -> Project:
         "intercept": False if args.no_intercept else None,
         "relative_errors": args.relative_errors or None,
     }
-    project = project.with_settings(**{name: value for name, value in given.items() if value is not None})
-    return project.with_earlier(read_posterior(args.prior)[0]) if args.prior else project
+    return project.with_settings(**{name: value for name, value in given.items() if value is not None})
 
 
 def _with_columns(project: Project, args: Namespace) -> Project:

@@ -12,11 +12,18 @@ from blr_gui.core.errors import InputError
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file beside `path`, which takes its place if the block ends well and is removed if not."""
+def replacing(path: Path, *sources: Path | str | None) -> Iterator[BinaryIO]:
+    """A file beside `path`, which takes its place if the block ends well and is removed if not.
+
+    `sources` are the files that the data came from, which are never replaced.
+    """
     try:
         target = Path(os.path.realpath(path))
         _check_target(path, target)
+        if target.exists() and any(
+            each and Path(each).exists() and target.samefile(each) for each in sources
+        ):
+            raise InputError(f"{path} is the file that the data came from: choose another name.")
         temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
         file = temporary.open("xb")
         try:

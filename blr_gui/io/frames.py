@@ -1,5 +1,6 @@
 """Between the arrays, Series and DataFrames of users and the float columns of a Table."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +16,8 @@ from blr_gui.table import Table
 
 Column = tuple[Axis, Array]
 
+ISO_DATE = re.compile(r"\d{4}-\d\d(?:-\d\d|$)")
+ZONE = re.compile(r"(?<=:\d\d)(?:Z|[-+]\d\d:?\d\d)$")
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
 
 
@@ -39,10 +42,15 @@ def to_columns(x: Any, name: str) -> list[Column]:
 
 
 def to_column(values: Any, name: str, copy: bool = True) -> Column:
-    """A Series keeps its own name. Dates are taken as written, whatever their zone."""
+    """A Series keeps its own name. Dates are taken as written, whatever their zone.
+
+    Without `copy` the values are the reader's, which has already decided what is a date.
+    """
     if type(values) is np.ndarray and values.ndim == 1 and values.dtype.kind in "fiub":
         return Axis(name), values.astype(float, copy=copy)
-    if (dimensions := _dimensions(values, name)) > 1:
+    if (dimensions := _dimensions(values, name)) == 2 and np.shape(values)[1] == 1:
+        return to_columns(values, name)[0]
+    if dimensions > 1:
         raise InputError(f"{name} must be one column of values.")
     series = pd.Series(values if dimensions else [values[()] if isinstance(values, np.ndarray) else values])
     name = name if series.name is None else str(series.name)
@@ -54,14 +62,20 @@ def to_column(values: Any, name: str, copy: bool = True) -> Column:
         return Axis(name, "date"), to_days(moments.dt.tz_localize(None).to_numpy())
     if kind in {"timedelta64", "timedelta"}:
         return Axis(f"{name} (days)"), (pd.to_timedelta(series) / pd.Timedelta(days=1)).to_numpy(float)
+    if copy and kind in {"string", "mixed"} and (days := _iso_days(series)) is not None:
+        return Axis(name, "date"), days
     if kind not in {"string", "categorical"}:
         raise InputError(f"“{name}” must hold real numbers, dates or text, not {kind} values.")
     codes, levels = pd.factorize(series, sort=series.head(10_000).nunique() < 2000)
-    return Axis(name, "text", tuple(map(str, levels))), np.where(codes < 0, np.nan, codes)
+    return Axis(name, "text", tuple(_word(level) for level in levels)), np.where(codes < 0, np.nan, codes)
 
 
 def to_predictors(x: Any, model: Model) -> Array:
     """(n, predictors) for a model's methods. A DataFrame's columns are matched by name."""
+    if isinstance(x, dict):
+        x = pd.DataFrame({name: np.atleast_1d(values) for name, values in x.items()})
+    elif isinstance(x, pd.Series) and len(model.x_axes) > 1:  # one row
+        x = pd.DataFrame([x]).infer_objects()
     if isinstance(x, pd.DataFrame) and (x.shape[1] > 1 or len(model.x_axes) > 1):
         x = x.iloc[:, _positions(x, model.x_axes)]
     columns = to_columns(x, "x")
@@ -96,6 +110,22 @@ def _days(text: str) -> Array:
     """Year first only: the order of day and month is never guessed from one value."""
     moment = pd.to_datetime(text.replace("/", "-"), format="ISO8601").tz_localize(None)
     return to_days(np.array(moment.to_datetime64()))
+
+
+def _iso_days(series: "pd.Series[Any]") -> Array | None:
+    """If every value is a date written year first."""
+    texts = series.dropna().astype(str)
+    if not (ISO_DATE.match(texts.iloc[0]) and texts.str.match(ISO_DATE).all()):
+        return None
+    moments = pd.to_datetime(
+        series.astype(str).str.replace(ZONE, "", regex=True), format="ISO8601", errors="coerce"
+    )
+    return to_days(moments.to_numpy()) if moments.count() == len(texts) else None
+
+
+def _word(level: Any) -> str:
+    """A number as `_conform` will spell it."""
+    return Axis("").format(level, 17) if isinstance(level, float) else str(level)
 
 
 def _dimensions(values: Any, name: str) -> int:

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from blr_gui.core.errors import InputError
 from blr_gui.core.spec import parse_spec
@@ -10,6 +13,7 @@ from blr_gui.io.frames import to_table
 from blr_gui.io.tables.options import Pasted, ReadOptions
 from blr_gui.io.tables.reader import Reading
 from blr_gui.project import Project, Source, Variables
+from blr_gui.table import Table
 
 
 def project_from(reading: Reading, source: Path | Pasted, options: ReadOptions) -> Project:
@@ -20,8 +24,14 @@ def project_from(reading: Reading, source: Path | Pasted, options: ReadOptions) 
         suggested = frame.columns[1], frame.columns[0]
     table = to_table(frame)
     x, y = map(table.find, suggested) if suggested else (0, 1)
-    name, path = (source.name, str(source.resolve())) if isinstance(source, Path) else ("Pasted data", None)
-    return Project(table, Variables((x,), y), source=Source(name, path, asdict(options), reading.report))
+    origin = (
+        Source(source.name, str(source.resolve()))
+        if isinstance(source, Path)
+        else Source("Pasted data", pasted=source.text)
+    )
+    return Project(
+        table, Variables((x,), y), source=replace(origin, options=asdict(options), report=reading.report)
+    )
 
 
 def with_specs(project: Project, specs: Sequence[str]) -> Project:
@@ -34,18 +44,27 @@ def with_specs(project: Project, specs: Sequence[str]) -> Project:
 
 
 def reloaded(old: Project, new: Project) -> Project:
-    """The new data under the old model, its columns found again by name or, if only renamed, by place."""
-
-    names = [{axis.name for axis in project.table.columns} for project in (old, new)]
-    renamed = len(names[0]) == len(names[1]) and all(
-        was.name == now.name or was.name not in names[1]
-        for was, now in zip(old.table.columns, new.table.columns, strict=False)
-    )
-
-    def find(column: int) -> int:
-        return column if renamed else new.table.find(old.table.columns[column].name)
-
-    variables = old.variables
+    """The new data under the old model. Rows that were excluded stay so, where they are as they were."""
+    variables, find = old.variables, partial(_same_column, old.table, new.table)
     errors = None if variables.y_error is None else find(variables.y_error)
     variables = replace(variables, x=tuple(map(find, variables.x)), y=find(variables.y), y_error=errors)
-    return replace(old, table=new.table, variables=variables, source=new.source).with_display(held=())
+    rows = np.flatnonzero(
+        np.concatenate([[], *(block.excluded for block in old.table.blocks)])[: len(new.table)]
+    )
+    same = old.table.take(rows, old.variables.y) == new.table.take(rows, variables.y)
+    table = new.table.excluding(rows[same])
+    return replace(old, table=table, variables=variables, source=new.source).with_display(held=())
+
+
+def _same_column(old: Table, new: Table, column: int) -> int:
+    """By name or, if columns were only renamed, by place."""
+    names, pairs = {axis.name for axis in new.columns}, zip(old.columns, new.columns, strict=False)
+    in_place = len(old.columns) == len(new.columns) and all(
+        a.name == b.name or a.name not in names for a, b in pairs
+    )
+    found = column if in_place else new.find(old.columns[column].name)
+    if new.columns[found].kind != old.columns[column].kind:
+        raise InputError(
+            f"“{new.columns[found].name}” now holds another kind of value, so the model can't be kept."
+        )
+    return found

@@ -2,7 +2,7 @@
 
 import struct
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
@@ -18,7 +18,7 @@ from blr_gui.io.atomic import replacing
 from blr_gui.io.documents import MAX_DOCUMENT_BYTES, Damaged, DocumentKind, reading, require
 from blr_gui.io.posterior_file import Matrix, SavedBasis, SavedModel, Vector, model_fields
 from blr_gui.io.tables.limits import MAX_COLUMNS, check_size
-from blr_gui.project import Display, GivenPrior, Project, Settings, Source, Variables, View
+from blr_gui.project import Display, GivenPrior, Project, Settings, Source, Variables, View, unchanged
 from blr_gui.table import BLOCK_ROWS, Table
 
 PROJECT = DocumentKind("blr-project", 1, "project file")
@@ -32,7 +32,7 @@ def save_project(project: Project, view: View | None, path: Path) -> None:
     document = PROJECT.encode(_to_json(_Document.of(project, view).model_dump(warnings=False)))
     check_size(len(document), MAX_DOCUMENT_BYTES, "The project's text")
     members = _members(len(table.columns))
-    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+    with replacing(path, project.source.path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zipfile.ZipInfo(DOCUMENT), document)
         for column, (name, dtype) in enumerate(members):
             with archive.open(name, "w", force_zip64=True) as member:
@@ -42,7 +42,8 @@ def save_project(project: Project, view: View | None, path: Path) -> None:
                     member.write(np.ascontiguousarray(values, dtype).data.cast("B"))
 
 
-def load_project(path: Path) -> tuple[Project, View | None]:
+def load_project(path: Path, adjust: Callable[[Project], Project] = unchanged) -> tuple[Project, View | None]:
+    """The saved view is dropped if `adjust` changes the columns or their scales."""
     with reading(path, MAX_BYTES), path.open("rb") as file:
         if file.read(2) != b"PK":
             raise PROJECT.foreign(path)
@@ -54,7 +55,8 @@ def load_project(path: Path) -> tuple[Project, View | None]:
             raise Damaged("it is cut short or garbled") from error
         project = document.project(Table.of(document.columns, values, excluded != 0))
         _check_references(project)
-        return project, document.view
+    adjusted = adjust(project)
+    return adjusted, document.view if adjusted.variables == project.variables else None
 
 
 def _members(columns: int) -> list[tuple[str, str]]:

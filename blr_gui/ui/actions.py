@@ -28,6 +28,7 @@ MENUS = {
 }
 TOOLBAR = "open paste save export - undo redo - draw select pan - fit_view resample clear"
 CONTEXT = "exclude include include_all fit_range delete - fit_view copy_image paste"
+WHILE_LOADING = ("new", "open", "quit", "guide", "about")
 TOOLS = ("draw", "select", "pan")
 
 
@@ -116,7 +117,7 @@ def commands(window: Window) -> dict[str, Command]:
             "&Fit only the selected x range",
             "Leave out the points to either side.",
             lambda: edits.fit_selected_range(session),
-            enabled=lambda: selected() > 1,
+            enabled=lambda: edits.can_fit_range(session),
         ),
         "delete": Command(
             "&Delete",
@@ -191,10 +192,10 @@ class Actions:
         self._fill(self.toolbar, TOOLBAR)
         session = window.session
         for signal in (session.reported, session.marked, window.files.renamed):
-            signal.connect(self._enable)
+            signal.connect(self.enable)
         for signal in (session.history.undoTextChanged, session.history.redoTextChanged):
             signal.connect(self._follow_history)
-        self._enable()
+        self.enable()
 
     def __getitem__(self, key: str) -> QAction:
         return self._actions[key]
@@ -220,11 +221,13 @@ class Actions:
 
     def _follow_history(self, _: str) -> None:
         if not self.window.session.gesture:
-            self._enable()
+            self.enable()
 
-    def _enable(self) -> None:
+    def enable(self) -> None:
         for key, command in self._commands.items():
-            self[key].setEnabled(bool(command.enabled()))
+            self[key].setEnabled(
+                bool(command.enabled()) and (self.window.canvas.isEnabled() or key in WHILE_LOADING)
+            )
         history = self.window.session.history
         self["undo"].setText(f"&Undo {history.undoText()[:1].lower()}{history.undoText()[1:]}")
         self["redo"].setText(f"&Redo {history.redoText()[:1].lower()}{history.redoText()[1:]}")

@@ -14,7 +14,14 @@ from PySide6.QtCore import QLocale, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from blr_gui import __version__
-from blr_gui.io.arguments import add_file_options, add_model_options, apply_model_options, read_options
+from blr_gui.core.errors import InputError
+from blr_gui.io.arguments import (
+    Parser,
+    add_file_options,
+    add_model_options,
+    apply_model_options,
+    read_options,
+)
 from blr_gui.ui.faults import Faults
 from blr_gui.ui.preferences import NAME
 from blr_gui.ui.tasks import Lane
@@ -27,7 +34,11 @@ SOON_NEEDED = ("blr_gui.io.loading", "blr_gui.io.project_file", "blr_gui.analysi
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = parser().parse_args(argv)
+    try:
+        arguments = parser().parse_args(argv)
+    except InputError as error:
+        print(f"blr-gui: {error}", file=sys.stderr)
+        return 2
     if sys.platform == "linux" and not any(
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     ):
@@ -39,6 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     collector = GarbageCollector()  # on the main thread: a Qt object that a worker finalises can crash
     window = Window()
     Faults(window)
+    window.lock(bool(arguments.file))
     window.show()
     QTimer.singleShot(0, window, lambda: _begin(window, arguments))
     status = application.exec()
@@ -56,7 +68,7 @@ def configure() -> None:
 
 
 def parser() -> argparse.ArgumentParser:
-    options = argparse.ArgumentParser(prog="blr-gui", description=f"Open the {NAME} window.")
+    options = Parser(prog="blr-gui", description=f"Open the {NAME} window.")
     options.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="a table, a workbook or a .blr project"
     )
@@ -68,7 +80,6 @@ def parser() -> argparse.ArgumentParser:
 
 def _begin(window: Window, arguments: argparse.Namespace) -> None:
     window.session.fitted.connect(lambda: _warm_up(window), Qt.ConnectionType.SingleShotConnection)
-    window.start()
     if arguments.file:
         ask = not (arguments.x and arguments.y)
         window.files.open(
@@ -77,6 +88,7 @@ def _begin(window: Window, arguments: argparse.Namespace) -> None:
     elif arguments != parser().parse_args([]):
         project, view = window.session.project, window.session.view
         window.files.open_example(lambda: (apply_model_options(project, arguments), view))
+    window.start()
 
 
 def _warm_up(window: Window) -> None:

@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 
 from blr_gui.core.levels import level_name
 from blr_gui.figure.curves import Drawing, draw_fit, trace, whole_view
@@ -34,6 +34,8 @@ class Canvas(Plot):
     refused = Signal(str)  # a gesture can't apply, for this reason
     menu_wanted = Signal(QPointF)
 
+    _pointer: QPointF | None = None  # in the plotting area, while it is over the canvas
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
@@ -43,7 +45,6 @@ class Canvas(Plot):
         self._points: Scatter | None = None
         self._points_key: object = None
         self._gesture: Gesture | None = None
-        self._pointer: QPointF | None = None
         self._framed: Project | None = None
         self._rest = QTimer(self, singleShot=True, interval=60)
         self._rest.timeout.connect(self._scatter_in_background)
@@ -57,7 +58,7 @@ class Canvas(Plot):
         session.opened.connect(self._forget)
         for signal in (session.fitted, session.restyled):
             signal.connect(self._follow)
-        session.marked.connect(self._draw)
+        session.marked.connect(self._mark)
         self._follow()
 
     @property
@@ -93,7 +94,8 @@ class Canvas(Plot):
         session, project, before = self.session, self.session.shown, self._framed
         if not session.arriving:
             self._framed = project
-        self.set_axes(project.x_axes[project.display.predictor], project.y_axis, session.theme)
+        x_axes = session.fit.model.x_axes if session.fit else project.x_axes
+        self.set_axes(x_axes[project.display.predictor], project.y_axis, session.theme)
         if session.arriving or (before and _subject(before) == _subject(project)):
             self._draw()
             return
@@ -103,14 +105,18 @@ class Canvas(Plot):
             whole.with_view(session.view, self.x_axis, self.y_axis) if session.view and not before else whole
         )
 
+    def _mark(self) -> None:
+        self._points_key = None
+        self._draw()
+
     def _draw(self) -> None:
         session, project, fit = self.session, self.session.shown, self.session.fit
         if not session.arriving:
             session.view = self.view.to_view(self.x_axis, self.y_axis)
         self._drawing = draw_fit(fit, self.view, session.theme) if fit else Drawing()
         several = len(project.variables.x) > 1
-        key = project.table, project.variables, project.settings.first_rows, self.view, session.theme
-        key += (fit if several else None, id(session.selection), id(session.suspects))  # type: ignore[assignment]
+        rows = project.table, project.variables, project.settings.first_rows, len(session.suspects)
+        key = rows, self.view, session.theme, fit if several else None
         if key != self._points_key or not self._points:
             self._points_key = key
             if len(project.table) <= MOST_DOTS:
@@ -226,6 +232,14 @@ class Canvas(Plot):
         x_factor, y_factor = (factor if at.x() >= 0 else 1), (factor if at.y() <= self.view.height else 1)
         self.look_at(self.view.zoomed(at.x(), at.y(), x_factor, y_factor))
 
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        """A notice that comes or goes must not move the plot under the pointer."""
+        if event and self._pointer and event.oldSize().width() == event.size().width():
+            taller = event.size().height() - event.oldSize().height()
+            view = self.view
+            self.look_at(view._replace(y=(view.at(0, max(view.height + taller, 1))[1], view.y[1])))
+        super().resizeEvent(event)
+
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
         self.compose()
@@ -249,4 +263,4 @@ def _subject(project: Project) -> object:
     """What the view depends on."""
     display, variables = project.display, project.variables
     axes = [(axis.kind, axis.log) for axis in (*project.x_axes, project.y_axis)]
-    return axes, variables.x, variables.y, display.predictor, display.horizon, id(project.source)
+    return axes, variables.x, variables.y, display.predictor, display.horizon, project.source.origin

@@ -28,7 +28,7 @@ PANELS = {
 
 class Drawer(QWidget):
     toggled = Signal()
-    built = Signal(Lane)  # the worker of a panel that has just been made
+    built = Signal(Lane)  # a worker of a panel that has just been made
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -48,11 +48,13 @@ class Drawer(QWidget):
         self.body.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._stack = column()
         self.body.setWidget(holding(self._stack))
-        layout = column(row(self.tabs, None, self.fold), self.body)
+        # In a holder of its own, or its style sheet would cut the panels off from changes of palette.
+        layout = column(holding(row(self.tabs, None, self.fold)), self.body)
         layout.setSpacing(0)
         self.setLayout(layout)
         self.current: str | None = None
         self.open(None)
+        session.opened.connect(self._offer_learning)
 
     def open(self, key: str | None) -> None:
         """This panel, or none."""
@@ -60,7 +62,8 @@ class Drawer(QWidget):
         if key and key not in self.panels:
             self.panels[key] = import_module(f"blr_gui.ui.panels.{key}").Tab(self.session)
             self._stack.addWidget(self.panels[key])
-            self.built.emit(self.panels[key].working)
+            for lane in self.panels[key].findChildren(Lane):
+                self.built.emit(lane)
         for name, panel in self.panels.items():
             panel.setVisible(name == key)
         if key:
@@ -78,6 +81,10 @@ class Drawer(QWidget):
 
     def toggle(self) -> None:
         self.open(None if self.current else list(PANELS)[self.tabs.currentIndex()])
+
+    def _offer_learning(self) -> None:
+        if self.session.project.display.lessons:
+            self.open("learning")
 
     def _clicked(self, index: int) -> None:
         if index == self.tabs.currentIndex():

@@ -1,7 +1,5 @@
 """Edits of the data that the menus, the canvas and the panels share."""
 
-from dataclasses import replace
-
 from blr_gui.core.arrays import Array
 from blr_gui.table import Table
 from blr_gui.ui.session import Session, blank_project
@@ -26,6 +24,12 @@ def include_all(session: Session) -> None:
         )
 
 
+def can_fit_range(session: Session) -> bool:
+    """A range is of the first predictor, so that must be the one on the canvas."""
+    project = session.project
+    return len(session.selection) > 1 and project.display.predictor == 0 and project.x_axes[0].kind != "text"
+
+
 def fit_selected_range(session: Session) -> None:
     project = session.project
     x = project.table.take(session.selection, project.variables.x[0])
@@ -37,7 +41,7 @@ def clear(session: Session) -> None:
     """No points, on the canvas as it is. The model stays, unless it is one that can't be drawn on."""
     project = session.project
     if why_not_drawable(session):
-        session.edit(replace(blank_project(), source=replace(project.source, report=(), credit="")), "Clear")
+        session.edit(blank_project(), "Clear")
     elif len(project.table):
         emptied = project.with_table(Table(project.table.columns)).with_variables(x_range=None)
         session.edit(emptied.with_settings(frame=session.view, first_rows=None), "Clear")
@@ -50,9 +54,9 @@ def why_not_drawable(session: Session) -> str:
         return "With several predictors the canvas shows partial residuals, so edit points in the Data tab."
     if project.x_axes[0].kind == "text" or project.y_axis.kind != "number":
         return "Categories can't be drawn on the canvas, so edit points in the Data tab."
-    return "x and y are the same column, so points can't be drawn." * (
-        project.variables.x[0] == project.variables.y
-    )
+    if project.variables.x[0] == project.variables.y:
+        return "x and y are the same column, so points can't be drawn."
+    return ""
 
 
 def _named(verb: str, rows: Array) -> str:

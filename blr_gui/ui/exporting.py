@@ -47,7 +47,7 @@ class Exports(QObject):
     def __init__(self, files: Files) -> None:
         super().__init__(files)
         self.files, self.session, self.window = files, files.session, files.window
-        self.writing = Lane(self)
+        self.writing = Lane(self, writing=True)
 
     def choose(self) -> None:
         if self._ready():
@@ -101,6 +101,4 @@ class Exports(QObject):
 
             return work(analyse(project, latest))
 
-        self.writing.submit(
-            fit_and_work, done, lambda error: warn(self.window, error), "Exporting", interrupt=False
-        )
+        self.writing.submit(fit_and_work, done, lambda error: warn(self.window, error), "Exporting")

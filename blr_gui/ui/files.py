@@ -1,30 +1,24 @@
 """Opening, pasting, reloading and saving, without ever losing work unasked."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from blr_gui.core.errors import InputError
 from blr_gui.io.tables.options import Pasted, ReadOptions
-from blr_gui.project import Project, View
+from blr_gui.project import PROJECT_SUFFIX, Project, View, is_project_file, unchanged
 from blr_gui.ui import preferences
+from blr_gui.ui.importing import Adjust, Import
 from blr_gui.ui.session import BLANK_VIEW, Session, blank_project
 from blr_gui.ui.tasks import Lane
 from blr_gui.ui.widgets import warn
 
-if TYPE_CHECKING:
-    from blr_gui.io.tables.reader import Reading
-
 Button = QMessageBox.StandardButton
-Adjust = Callable[[Project], Project]
+AUTOMATIC = ReadOptions()
 
-OPENABLE = "Data and projects (*.csv *.tsv *.txt *.dat *.xlsx *.xls *.xlsb *.ods *.blr);;All files (*)"
+OPENABLE = "All files (*);;Text tables (*.csv *.tsv *.txt);;Workbooks (*.xlsx *.xls *.ods);;Projects (*.blr)"
 
 
 class Files(QObject):
@@ -35,9 +29,16 @@ class Files(QObject):
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
         self.session, self.window = session, window
-        self.path: Path | None = None  # of the project file
-        self.loading, self.saving = Lane(self), Lane(self)
-        self._pasted: tuple[object, Pasted] | None = None
+        self.loading, self.saving = Lane(self), Lane(self, writing=True)
+        self._saved: tuple[Path, str] | None = None  # the project file, and the origin of the data in it
+        self._document = object()
+
+    @property
+    def path(self) -> Path | None:
+        """Of the project file; none once other data have been pasted in, so that Save asks for a name."""
+        return (
+            self._saved[0] if self._saved and self._saved[1] == self.session.project.source.origin else None
+        )
 
     @property
     def title(self) -> str:
@@ -47,9 +48,7 @@ class Files(QObject):
     def source(self) -> Path | Pasted | None:
         """Where the table can be read from again."""
         source = self.session.project.source
-        if self._pasted and self._pasted[0] is source:
-            return self._pasted[1]
-        return Path(source.path) if source.path else None
+        return Path(source.path) if source.path else Pasted(source.pasted) if source.pasted else None
 
     def new(self) -> None:
         self.when_safe(lambda: self.begin(blank_project(), BLANK_VIEW))
@@ -60,26 +59,28 @@ class Files(QObject):
             self.open(Path(name))
 
     def open(
-        self, path: Path, options: ReadOptions | None = None, adjust: Adjust | None = None, ask: bool = True
+        self, path: Path, options: ReadOptions = AUTOMATIC, adjust: Adjust = unchanged, ask: bool = True
     ) -> None:
         """`adjust` applies the command line's options. With `ask`, an ambiguous file opens the dialog."""
-
-        def opened(project: Project, view: View | None = None) -> None:
-            self.begin(project, view, path if path.suffix.lower() == ".blr" else None)
-            preferences.remember_file(path)
 
         def read_project() -> tuple[Project, View | None]:
             from blr_gui.io.project_file import load_project
 
-            project, view = load_project(path)
-            changed = adjust(project) if adjust else project
-            return changed, view if changed.variables == project.variables else None
+            return load_project(path, adjust)
+
+        def opened(project: Project, view: View | None = None, doubts: tuple[str, ...] = ()) -> None:
+            self.begin(project, view, path if is_project_file(path) else None)
+            self.doubted.emit(" ".join(doubts))
+            preferences.remember_file(path)
 
         def load() -> None:
-            if path.suffix.lower() == ".blr":
+            if is_project_file(path):
                 self.loading.submit(read_project, lambda both: opened(*both), self._warn, "Opening")
             else:
-                self._read(path, options or ReadOptions(), adjust, opened, ask)
+                table = Import(
+                    self.window, self.loading, path, adjust, lambda new, doubts: opened(new, None, doubts)
+                )
+                table.read(options, ask)
 
         self.when_safe(load)
 
@@ -89,20 +90,14 @@ class Files(QObject):
         )
 
     def paste(self) -> None:
-        """It replaces the table as an edit, which Undo takes back."""
-        text = QApplication.clipboard().text()
-        if not text.strip():
+        if (text := QApplication.clipboard().text()).strip():
+            self._as_edit(Pasted(text), unchanged, "Paste data").read(AUTOMATIC, ask=True)
+        else:
             self._warn(InputError("The clipboard holds no text. Copy some cells of a spreadsheet first."))
-            return
-        self._read(
-            Pasted(text), ReadOptions(), None, lambda project: self.session.edit(project, "Paste data"), True
-        )
 
-    def reload(self, options: ReadOptions | None = None) -> None:
-        """The source read again, under the same model. It is an edit, so Undo brings the old table back."""
-        old, source = self.session.project, self.source
-        if source is None:
-            return
+    def reload(self, ask: bool = False) -> None:
+        """The source read again under the same model; with `ask`, by way of the import dialog."""
+        old = self.session.project
 
         def keep_model(new: Project) -> Project:
             from blr_gui.io.loading import reloaded
@@ -110,33 +105,28 @@ class Files(QObject):
             try:
                 return reloaded(old, new)
             except InputError:
-                if options is None:
+                if not ask:
                     raise
-                return new  # other import settings have renamed the columns
+                return new  # other import settings have made other columns
 
-        self._read(
-            source,
-            options or old_options(old),
-            keep_model,
-            lambda new: self.session.edit(new, "Reload"),
-            False,
-        )
+        if source := self.source:
+            again = self._as_edit(source, keep_model, "Reload")
+            (again.ask if ask else again.read)(ReadOptions(**old.source.options))
 
     def import_settings(self) -> None:
-        if source := self.source:
-            self._ask(source, old_options(self.session.project), self.reload)
+        self.reload(ask=True)
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         if self.path:
-            self._write(self.path, then)
+            self.write(self.path, then)
         else:
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         if path := choose_target(
-            self.window, "Save project", Path(self.title).stem, ".blr", "BLR Explorer project"
+            self.window, "Save project", Path(self.title).stem, PROJECT_SUFFIX, "BLR Explorer project"
         ):
-            self._write(path, then)
+            self.write(path, then)
 
     def when_safe(self, proceed: Callable[[], object]) -> None:
         """Go on once unsaved work is saved or given up."""
@@ -156,71 +146,22 @@ class Files(QObject):
 
     def begin(self, project: Project, view: View | None = None, path: Path | None = None) -> None:
         self.loading.cancel()
-        self.path = path
+        self._saved, self._document = (path, project.source.origin) if path else None, object()
         self.doubted.emit("")
         self.session.open(project, view)
         self.renamed.emit()
 
-    def _read(
-        self,
-        source: Path | Pasted,
-        options: ReadOptions,
-        adjust: Adjust | None,
-        arrive: Callable[[Project], None],
-        ask: bool,
-    ) -> None:
-        def work() -> tuple[Reading, Project]:
-            from blr_gui.io.loading import project_from
-            from blr_gui.io.tables.reader import read
+    def _as_edit(self, source: Path | Pasted, adjust: Adjust, text: str) -> Import:
+        """It replaces the table in a way that Undo takes back."""
 
-            reading = read(source, options)
-            project = project_from(reading, source, options)
-            return reading, adjust(project) if adjust else project
+        def arrive(project: Project, doubts: tuple[str, ...]) -> None:
+            self.session.edit(project, text)
+            self.doubted.emit(" ".join(doubts))
 
-        def accept(project: Project, doubts: str) -> None:
-            self._pasted = (project.source, source) if isinstance(source, Pasted) else self._pasted
-            arrive(project)
-            self.doubted.emit(doubts)
-            self.renamed.emit()
+        return Import(self.window, self.loading, source, adjust, arrive)
 
-        def again(chosen: ReadOptions) -> None:
-            self._read(source, chosen, adjust, arrive, False)
-
-        def done(result: tuple[Reading, Project]) -> None:
-            reading, project = result
-            if ask and reading.doubts:
-                self._ask(
-                    source,
-                    options,
-                    lambda chosen: accept(project, "") if chosen == options else again(chosen),
-                    reading.doubts,
-                )
-            else:
-                accept(project, " ".join(reading.doubts))
-
-        def failed(error: InputError) -> None:
-            box = self._warn(error)
-            if isinstance(source, Pasted) or (source.is_file() and source.stat().st_size):
-                mend = box.addButton("Import settings…", QMessageBox.ButtonRole.ActionRole)
-                mend.clicked.connect(lambda: self._ask(source, options, again))
-
-        self.loading.submit(work, done, failed, "Reading")
-
-    def _ask(
-        self,
-        source: Path | Pasted,
-        options: ReadOptions,
-        chosen: Callable[[ReadOptions], None],
-        doubts: tuple[str, ...] = (),
-    ) -> None:
-        from blr_gui.ui.import_dialog import ImportDialog
-
-        dialog = ImportDialog(source, options, doubts, self.window)
-        dialog.accepted.connect(lambda: chosen(dialog.options))
-        dialog.open()
-
-    def _write(self, path: Path, then: Callable[[], object]) -> None:
-        project, view = self.session.project, self.session.view
+    def write(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
+        project, view, document = self.session.project, self.session.view, self._document
 
         def work() -> None:
             from blr_gui.io.project_file import save_project
@@ -230,25 +171,19 @@ class Files(QObject):
         def done(_: None) -> None:
             preferences.remember_file(path)
             self.told.emit(f"Saved {path.name}.")
-            if self.session.project.source is project.source:
-                self.path = path
+            if self._document is document:
+                self._saved = path, project.source.origin
                 self.renamed.emit()
-            if self.session.project is project:
-                self.session.history.setClean()
-                then()
+                if self.session.project is project:
+                    self.session.history.setClean()
+                    then()
+                else:  # edited while it was written, so no step of the history is known to be on disk
+                    self.session.history.resetClean()
 
-        self.saving.submit(work, done, self._warn, "Saving", interrupt=False)
+        self.saving.submit(work, done, self._warn, "Saving")
 
     def _warn(self, error: InputError) -> QMessageBox:
         return warn(self.window, error)
-
-
-def old_options(project: Project) -> ReadOptions:
-    """The overrides that the table was read with. A project file holds their tuples as lists."""
-    options = ReadOptions(**project.source.options)
-    return replace(
-        options, missing=tuple(options.missing), kinds=tuple((c, kind) for c, kind in options.kinds)
-    )
 
 
 def choose_target(parent: QWidget, title: str, stem: str, suffix: str, kind: str) -> Path | None:

@@ -112,6 +112,7 @@ class Grid(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setResizeContentsPrecision(20)
         self.horizontalHeader().setMaximumSectionSize(340)
         copy = QAction("Copy", self)
@@ -122,11 +123,12 @@ class Grid(QTableView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def show_columns(self, columns: Sequence[Column]) -> None:
-        if self.table.show(columns):
-            for index in range(min(len(columns), 60)):
-                least = self.fontMetrics().horizontalAdvance("0" * (min(columns[index].digits, 6) + 3))
-                wanted = max(self.sizeHintForColumn(index), self.horizontalHeader().sectionSizeHint(index))
-                self.setColumnWidth(index, max(wanted + 10, least))
+        """Columns fit their contents. While the shape stays they only widen, so a drag can't jiggle them."""
+        reshaped = self.table.show(columns)
+        for index in range(min(len(columns), 60)):
+            wanted = max(self.sizeHintForColumn(index), self.horizontalHeader().sectionSizeHint(index)) + 6
+            if reshaped or (len(columns[0].values) < 100 and wanted > self.columnWidth(index)):
+                self.setColumnWidth(index, wanted)
 
     def selected_rows(self) -> Array:
         parts = self.selectionModel().selection()

@@ -29,10 +29,10 @@ def _layers(theme: Theme) -> list[tuple[str, str, str]]:
 
     return [
         (theme.curve, "Mean", "The best estimate of the curve behind the points."),
-        (wash(theme.curve, 0.4), "Inner band", "Where the true curve lies. More points make it narrower."),
+        (wash(theme.curve, 0.4), "Curve band", "Where the true curve lies. More points make it narrower."),
         (
             wash(theme.curve, 0.16),
-            "Outer band",
+            "Observation band",
             "Where the next point will fall. At 2σ it holds about 95 in 100.",
         ),
         (

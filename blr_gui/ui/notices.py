@@ -68,9 +68,10 @@ class Notices(QFrame):
 
     def _of_problem(self) -> list[Line]:
         session = self.session
-        undo = [("Undo", session.history.undo)] * session.history.canUndo()
-        actions = [("Fit again", session.refit)] if session.problem == CANCELLED else undo
-        return [Line(session.problem, actions, "warning")] * bool(session.problem)
+        if session.problem == CANCELLED:
+            return [Line(CANCELLED, [("Fit again", session.refit)], "warning")]
+        actions = [("Undo", session.history.undo)] if session.history.canUndo() else []
+        return [Line(session.problem, actions, "warning")] if session.problem else []
 
     def _apply(self, label: str, change: Callable[[Project], Project]) -> None:
         self.session.edit(change(self.session.project), label)
@@ -82,9 +83,10 @@ class Notices(QFrame):
                 ("Exclude", lambda: edits.exclude(session, session.selection)),
                 ("Include", lambda: edits.exclude(session, session.selection, False)),
                 ("Delete", lambda: edits.delete(session, session.selection)),
-                *[("Fit only this x range", lambda: edits.fit_selected_range(session))] * (count > 1),
                 ("Deselect", lambda: session.select(session.selection[:0])),
             ]
+            if edits.can_fit_range(session):
+                actions.insert(3, ("Fit only this x range", lambda: edits.fit_selected_range(session)))
             lines.append(Line(f"{count:,} selected.", actions))
         if count := len(session.suspects):
             text = "1 point looks like an outlier" if count == 1 else f"{count:,} points look like outliers"

@@ -47,9 +47,10 @@ class Panel(QWidget, Generic[T]):
     def arrange(self, layout: QLayout, *results: QWidget) -> None:
         """`results` are emptied while there are none to show."""
         self.results = results
-        whole = column(layout, self.message, stretches=(1, 0))
+        whole = column(self.message, layout, stretches=(0, 1))
         whole.setContentsMargins(8, 6, 8, 6)
         self.setLayout(whole)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.message.hide()
 
     @property
@@ -63,6 +64,9 @@ class Panel(QWidget, Generic[T]):
     def say(self, text: str) -> None:
         self.message.setText(text)
         self.message.setVisible(bool(text))
+
+    def hasHeightForWidth(self) -> bool:
+        return False  # or a wrapped label would make the drawer scroll to the tables' preferred height
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -112,7 +116,7 @@ class Chart(Plot):
         return self.minimumSize()  # type: ignore[no-any-return]
 
     def clear(self) -> None:
-        self.set_axes(Axis(""), Axis(""), self.session.theme)
+        self.set_axes(Axis("", "text"), Axis("", "text"), self.session.theme)
         self.show_marks([])
 
     def draw(

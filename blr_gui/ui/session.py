@@ -77,7 +77,7 @@ class Session(QObject):
             return
         # Not by QUndoCommand.mergeWith: PySide never frees a command that was merged away.
         last = None if self.history.isClean() else self.history.command(self.history.index() - 1)
-        if self.gesture and isinstance(last, Edit) and last.gesture is self.gesture:
+        if self.gesture and isinstance(last, Edit) and (last.gesture, last.text()) == (self.gesture, text):
             last.after = project
             self.become(project)
         else:
@@ -97,14 +97,15 @@ class Session(QObject):
         """A different document, with no history."""
         self.history.clear()
         self.gesture, self._hold, self._reusable = None, False, None
-        self.view, self.arriving, self.selection = view, True, NO_ROWS
+        self.view, self.arriving, self.selection, self.suspects = view, True, NO_ROWS, NO_ROWS
+        self.project = project
         self.opened.emit()
         self.become(project)
 
     def become(self, project: Project) -> None:
         """For the history alone; everything else goes through `edit`."""
         before, self.project = self.project, project
-        if len(project.table) != len(before.table):
+        if len(project.table) != len(before.table) or project.source is not before.source:
             self.selection = NO_ROWS
         if project.table is not before.table or project.variables != before.variables:
             self.suspects = NO_ROWS
@@ -180,7 +181,7 @@ class Session(QObject):
             from blr_gui.analysis.residuals import find_residuals
 
             self._examining.submit(
-                lambda: find_residuals(fit.data, fit.model, fit.project.display.level),
+                lambda: find_residuals(fit),
                 lambda residuals: self.suspect(fit, residuals.outliers.row),
                 lambda error: None,
             )

@@ -1,5 +1,6 @@
 """Work off the main thread."""
 
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
@@ -39,10 +40,12 @@ class Lane(QObject):
     changed = Signal()  # it has become busy or idle
     _finished = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, writing: bool = False) -> None:
+        """A `writing` lane drops nothing: its tasks run in turn."""
         super().__init__(parent)
         self.running: Task | None = None
-        self._waiting: Task | None = None
+        self.writing = writing
+        self._waiting: deque[Task] = deque(maxlen=None if writing else 1)
         self._pool = ThreadPoolExecutor(1)
         self._closed = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -66,9 +69,9 @@ class Lane(QObject):
         """
         if self._closed:
             return
-        if self.running and interrupt:
+        if self.running and interrupt and not self.writing:
             self.running.cancelled = True
-        self._waiting = Task(work, done, failed, label)
+        self._waiting.append(Task(work, done, failed, label))
         if not self.running:
             task = self._start()
             if patience and wait([task.future], patience).done:
@@ -77,7 +80,7 @@ class Lane(QObject):
         self.changed.emit()
 
     def cancel(self) -> None:
-        self._waiting = None
+        self._waiting.clear()
         if self.running:
             self.running.cancelled = True
         self.changed.emit()
@@ -89,8 +92,7 @@ class Lane(QObject):
         self.cancel()
 
     def _start(self) -> Task:
-        assert self._waiting
-        task, self._waiting = self._waiting, None
+        task = self._waiting.popleft()
         self.running, task.future = task, self._pool.submit(task.run)
         task.future.add_done_callback(lambda _: self._finished.emit())
         return task

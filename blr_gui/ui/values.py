@@ -24,6 +24,14 @@ def read_value(text: str, axis: Axis) -> float:
     return value
 
 
+def read_error(text: str) -> float | None:
+    """A standard deviation, or none if blank."""
+    error = read_value(text, Axis("the error")) if text.strip() else None
+    if error is not None and error <= 0:
+        raise InputError("An error must be above 0.")
+    return error
+
+
 def read_range(low: str, high: str, axis: Axis, default: Range) -> Range | None:
     """An end left blank takes the default's, and no ends is no range."""
     if not (low or high):

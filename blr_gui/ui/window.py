@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QEventLoop, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QSplitter
 
@@ -20,6 +20,8 @@ from blr_gui.ui.sidebar.sidebar import Sidebar
 from blr_gui.ui.status import Status
 from blr_gui.ui.tasks import Lane
 from blr_gui.ui.widgets import column, holding, row
+
+Wait = QEventLoop.ProcessEventsFlag
 
 HINTS = {
     "draw": "Click to add a point, drag to move one, right-click to remove one. Drag the background to pan.",
@@ -55,6 +57,14 @@ class Window(QMainWindow):
         preferences.settings().setValue("theme", name)
         self._restyle()
 
+    def lock(self, locked: bool) -> None:
+        """While a file loads, an edit would be lost when it arrives."""
+        if locked == self.canvas.isEnabled():
+            for part in (self.sidebar, self.drawer, self.notices, self.canvas):
+                part.setEnabled(not locked)
+            self.commands.enable()
+            self.canvas.setFocus()
+
     def start(self) -> None:
         """What can wait until the window is on the screen."""
         self.session.refit()
@@ -80,10 +90,14 @@ class Window(QMainWindow):
         settings.setValue("geometry", self.saveGeometry())
         settings.setValue("panel", self.drawer.current or "")
         settings.setValue("panel_height", self._drawer_height)
-        for lane in self.findChildren(Lane):
-            if lane is not self.files.saving:  # a save that was asked for is finished
+        lanes = self.findChildren(Lane)
+        for lane in lanes:
+            if not lane.writing:
                 lane.cancel()
-        for lane in self.findChildren(Lane):
+        while any(lane.writing and lane.busy for lane in lanes):  # a picture is painted on this thread
+            QApplication.processEvents(Wait.ExcludeUserInputEvents | Wait.WaitForMoreEvents)
+        for lane in lanes:
+            lane.cancel()
             lane.close()
         self.recovery.close()
         self.session.history.blockSignals(True)  # it signals while it is being destroyed
@@ -119,6 +133,7 @@ class Window(QMainWindow):
             signal.connect(self._lock_while_loading)
         for signal in (files.renamed, session.reported, session.history.cleanChanged):
             signal.connect(self._retitle)
+        session.opened.connect(lambda: self.use("draw"))
         files.told.connect(lambda text: self.status.showMessage(text, 4000))
         mend = [
             ("Import settings…", files.import_settings),
@@ -151,12 +166,7 @@ class Window(QMainWindow):
         self.setWindowModified(not self.session.history.isClean())
 
     def _lock_while_loading(self) -> None:
-        """An edit now would be lost when the new document arrives."""
-        ready = not (self.files.loading.busy or self.session.arriving)
-        if ready != self.canvas.isEnabled():
-            for part in (self.sidebar, self.drawer, self.canvas):
-                part.setEnabled(ready)
-            self.canvas.setFocus()
+        self.lock(self.files.loading.busy or self.session.arriving)
 
     def _size_drawer(self) -> None:
         height = self._drawer_height if self.drawer.current else 0

@@ -16,8 +16,7 @@ from tests.projects import project_of, wave
 
 
 def residuals_of(project, level=0.95):
-    fit = analyse(project)
-    return find_residuals(fit.data, fit.model, level)
+    return find_residuals(analyse(project.with_display(level=level)))
 
 
 @pytest.mark.parametrize(
@@ -71,6 +70,19 @@ def test_an_outlier_is_named_by_its_row_in_the_table(count):
 
 def test_clean_data_seldom_have_a_suspect():
     assert sum(len(residuals_of(project_of(*wave(40, seed))).outliers.row) > 0 for seed in range(40)) <= 5
+
+
+def test_a_few_points_on_a_smooth_curve_have_no_suspects():
+    x, y = np.arange(10.0), np.array([420, 330, 260, 240, 300, 380, 450, 440, 360, 250.0])
+    found = residuals_of(project_of(x, y))
+    assert not len(found.outliers.row)
+    assert found.loo_rmse < y.std()
+
+
+def test_known_errors_do_not_bend_a_line_through_an_outlier():
+    y = np.array([3, 101, 208, 298, 405, 580, 597, 706, 795, 903, 998]) / 1000
+    project = project_of(np.arange(11.0), y, y_error=np.linspace(0.005, 0.009, 11))
+    assert residuals_of(project).outliers.row.tolist() == [5]
 
 
 def test_exact_data_have_no_suspects():

@@ -73,21 +73,21 @@ def jobs(robot, folder, count):
         adjust = partial(apply_model_options, args=parser().parse_args(options))
         yield f"fit {name}: API", partial(blr_gui.fit, data[x], data[y], basis=basis)
         yield f"fit {name}: command line", partial(command, "fit", path, *options)
-        yield f"fit {name}: window", settled(partial(window.files.open, path, None, adjust, False))
-    fit, window.files.path = blr_gui.fit(data.x, data.y), folder / "project.blr"
+        yield f"fit {name}: window", settled(partial(window.files.open, path, adjust=adjust, ask=False))
+    fit, project = blr_gui.fit(data.x, data.y), folder / "project.blr"
     yield "predict every row: API", partial(fit.predict, data.x)
     for key in PANELS:
         yield f"panel {key}: window", partial(robot.panel, key)
     window.drawer.open(None)
-    yield "save project: window", settled(window.files.save)
-    yield "open project: window", settled(partial(window.files.open, window.files.path))
+    yield "save project: window", settled(partial(window.files.write, project))
+    yield "open project: window", settled(partial(window.files.open, project))
     for each in FORMATS:
         target, name = folder / f"export{each.suffix}", f"export {each.suffix} {each.content or ''}".strip()
         content = ["--content", each.content] if each.content else []
         yield f"{name}: API", partial(fit.export, target, each.content)
         yield (
             f"{name}: command line",
-            partial(command, "fit", folder / "project.blr", "--out", target, *content),
+            partial(command, "fit", project, "--out", target, *content),
         )
         yield f"{name}: window", settled(partial(window.exports.export, target, each.content))
     yield "predict every row: command line", partial(command, "predict", folder / "export.json", path)

@@ -41,10 +41,6 @@ def stalls(path):
     with desk() as robot:
         window, session = robot.window, robot.session
 
-        def save():
-            window.files.path = path.with_suffix(".blr")
-            window.files.save()
-
         steps = {
             "open the CSV, fit and draw": partial(window.files.open, path),
             "show the table": partial(window.drawer.open, "data"),
@@ -55,7 +51,7 @@ def stalls(path):
                 (0, 3), (5, -2), modifier=Qt.KeyboardModifier.ShiftModifier
             ),
             "exclude them": lambda: edits.exclude(session, session.selection),
-            "save": save,
+            "save": partial(window.files.write, path.with_suffix(".blr")),
             "open the project": partial(window.files.open, path.with_suffix(".blr")),
             "export a picture": partial(window.exports.export, path.with_suffix(".png")),
             "export the report": partial(window.exports.export, path.with_suffix(".html")),

@@ -36,3 +36,11 @@ def test_dates_are_marked_on_the_calendar(start, stop, expected):
 
 def test_a_log_axis_is_labelled_in_the_users_units():
     assert labels(Axis("x", log=True), *np.log([0.05, 5000])) == ["0.1", "1", "10", "100", "1000"]
+
+
+@given(st.floats(-1e5, 1e5), st.floats(1e-3, 1e5))
+def test_a_log_axis_can_be_zoomed_beyond_what_floats_can_hold(low, length):
+    assert all(
+        low - 1e-6 <= place <= low + length + 1e-6
+        for place, _ in ticks(Axis("x", log=True), (low, low + length), 8)
+    )

@@ -203,7 +203,7 @@ def test_the_source_and_unknown_formats_are_refused(line, tmp_path):
     subject = subject_of(line, source=Source("data.csv", str(data)))
     for name, content, message in (
         ("data.csv", None, "data came from"),
-        ("a.doc", None, r"one of \.json"),
+        ("a.doc", None, r"one of .*\.json"),
         ("a.csv", "other", "curve, weights, draws"),
         ("a.json", "draws", "no choice"),
     ):

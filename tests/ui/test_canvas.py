@@ -115,7 +115,7 @@ def test_the_bands_are_painted_where_the_model_puts_them(wave):
     inner, outer = (at["mean"] + at["curve_upper"]) / 2, (at["curve_upper"] + at["upper"]) / 2
     reds = [wave.colour(4.7, y)[0] for y in (at["mean"], inner, outer, at["upper"] + 0.3)]
     assert reds == sorted(set(reds))
-    wave.press("Outer band")
+    wave.press("Observation band")
     assert wave.colour(4.7, outer).min() > 235
 
 

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 import blr_gui
+from blr_gui.core.bases import Gaussian
 from blr_gui.io.frames import to_table
 from blr_gui.project import Project
 from blr_gui.ui.drawer import PANELS
@@ -159,6 +160,34 @@ def test_several_predictors_show_partial_residuals_at_held_values(robot):
     assert robot.model.count == 90
     robot.choose(robot.sidebar.data.x_column, "kind")
     assert robot.canvas.x_axis.levels == ("p", "q")
+
+
+def test_categories_are_drawn_at_their_own_level_when_the_model_knows_fewer(robot):
+    project = Project(to_table(pd.DataFrame({"kind": list("aabbcc"), "y": [0, 0.1, 10, 10.1, 20, 20.1]})))
+    robot.load(project.with_table(project.table.excluding(np.array([0, 1]))))
+    dots = next(mark for mark in robot.canvas.marks if mark.label == "Data")
+    assert [robot.canvas.x_axis.format(x) for x in dots.x] == list("bbcc")
+    assert robot.model.predict(dots.x[:, None])["mean"] == pytest.approx(dots.y, abs=0.1)
+
+
+def test_settings_in_old_units_go_with_their_column_or_scale(robot):
+    project = Project(to_table(pd.DataFrame({"x": D[0], "y": D[1], "e": 0.1, "other": D[0]})))
+    robot.load(project.with_variables(y_error=2).with_bases(0, (Gaussian(3, 5.0),)))
+    robot.choose(robot.sidebar.data.y_column, "other")
+    robot.press("Log x")
+    assert (robot.model.typical_error, robot.model.spec()) == (None, "gaussian:3")
+
+
+def test_a_log_scale_can_follow_a_linear_view_that_reached_far_below_zero(robot):
+    robot.load(project_of([1, 2, 3, 4], [1, 100, 20_000, 900_000]))
+    robot.press("Log y")
+    assert robot.canvas.view.y[0] < 0 < np.log(900_000) < robot.canvas.view.y[1] < 30
+
+
+def test_a_column_of_errors_is_offered(robot):
+    robot.load(Project(to_table(pd.DataFrame({"x": D[0], "y": D[1], "Error": 0.2}))))
+    robot.press("Use as errors")
+    assert robot.model.posterior.noise == pytest.approx(0.2)
 
 
 def test_column_names_are_shown_as_typed(robot):

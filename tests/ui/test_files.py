@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 import blr_gui
@@ -94,6 +95,42 @@ def test_reload_keeps_the_model(robot, table):
     assert (robot.model.count, robot.model.spec(), robot.model.y_axis.name) == (9, "sigmoid:9", "level")
 
 
+def test_reload_keeps_the_exclusions_and_the_view(robot, table):
+    robot.open(table)
+    robot.click(4, 3.9)
+    robot.press("Exclude")
+    view = robot.canvas.view
+    table.write_text(TABLE + "7,7.2\n")
+    robot.keys("F5")
+    assert (robot.model.count, robot.canvas.view[:2]) == (4, view[:2])
+
+
+def test_an_undo_during_a_save_leaves_the_work_unsaved(wave, tmp_path):
+    wave.click(5, 3)
+    wave.window.files.write(tmp_path / "work.blr")
+    wave.session.history.undo()
+    assert wave.settle().window.isWindowModified()
+
+
+def test_a_paste_is_never_saved_over_the_open_project_unasked(wave, naming, tmp_path):
+    wave.window.files.write(tmp_path / "work.blr")
+    before = wave.settle() and (tmp_path / "work.blr").read_bytes()
+    QApplication.clipboard().setText(TABLE)
+    wave.press("Paste")
+    naming(tmp_path / "other.blr")
+    wave.press("Save")
+    assert (tmp_path / "work.blr").read_bytes() == before
+    assert (tmp_path / "other.blr").exists()
+
+
+def test_every_export_that_was_asked_for_is_written_even_on_closing(wave, tmp_path):
+    names = {"a.png", "b.html", "c.json"}
+    for name in names:
+        wave.window.exports.export(tmp_path / name)
+    wave.window.close()
+    assert names <= {path.name for path in tmp_path.iterdir()}
+
+
 def test_loading_locks_the_sliders_shows_progress_and_can_be_cancelled(wave, table, monkeypatch):
     def endless(*_):
         while not threading.Event().wait(0.005):
@@ -102,6 +139,7 @@ def test_loading_locks_the_sliders_shows_progress_and_can_be_cancelled(wave, tab
     monkeypatch.setattr(reader, "read", endless)
     wave.window.files.open(table)
     assert not wave.sidebar.precisions.alpha.slider.isEnabled()
+    assert not wave.window.commands["clear"].isEnabled()
     wave.wait(wave.window.status.progress.isVisible)
     assert wave.window.status.bar.value() == 50
     wave.press("Cancel")
@@ -146,6 +184,7 @@ def test_unsaved_work_is_not_lost_unasked(robot, naming, tmp_path):
 def test_the_exported_posterior_predicts_what_the_window_shows(wave, naming, tmp_path):
     naming(tmp_path / "fit.json")
     wave.press("Export")
+    QTest.keyClicks(wave.showing(ExportDialog).list, "Posterior (J")
     wave.press("Export…", wave.showing(ExportDialog))
     band = next(mark for mark in wave.canvas.marks if mark.label == "2σ new observation")
     assert blr_gui.load(tmp_path / "fit.json").predict(band.x)["upper"].to_numpy() == pytest.approx(

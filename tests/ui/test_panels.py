@@ -100,7 +100,7 @@ def test_residuals_reports_the_errors(line):
 
 def test_compare_adopts_a_clicked_basis_and_pins_a_ghost(wave):
     panel, first = wave.panel("compare"), wave.model
-    assert np.all(np.diff(cells(panel.grid)["Log evidence"]) <= 0)
+    assert np.all(np.diff(cells(panel.grid)["Evidence"]) <= 0)
     wave.press("Pin this fit")
     name = panel.grid.table.columns[0].text(3)
     QTest.mouseClick(panel.grid.viewport(), LEFT, PLAIN, cell(panel.grid, 3, 0))
@@ -156,6 +156,23 @@ def test_the_table_edits_cells_and_shares_its_selection_with_the_canvas(line):
     assert panel.sheet.data(panel.sheet.index(4, 0), Qt.ItemDataRole.BackgroundRole)
     line.press("Exclude", panel)
     assert line.model.count == 4
+
+
+def test_one_pasted_value_goes_into_the_current_cell(line):
+    grid = line.panel("data").grid
+    QTest.mouseClick(grid.viewport(), LEFT, PLAIN, cell(grid, 1, 1))
+    QApplication.clipboard().setText("7.5\n")
+    QTest.keySequence(grid, "Ctrl+V")
+    assert line.settle().points[:, 1].tolist() == [1.1, 7.5, 3.2, 3.9, 5.1]
+
+
+def test_predict_takes_the_error_of_a_new_point(robot):
+    frame = pd.DataFrame({"x": [1, 2, 3, 4, 5], "y": [1.1, 1.9, 3.2, 3.9, 5.1], "e": [0.1, 0.1, 0.1, 1, 1]})
+    project = Project(to_table(frame)).with_variables(y_error=2).with_bases(0, (Polynomial(1),))
+    panel = robot.load(project.with_settings(alpha=0.0)).panel("predict")
+    QTest.keyClicks(panel.input, "6")
+    robot.type(panel.error, "1")
+    assert cells(panel.grid)["New y to"] == pytest.approx([6.249 + 2 * 1.038], abs=0.002)
 
 
 def test_a_column_is_renamed_from_its_heading(line):

@@ -47,7 +47,9 @@ LOG_NOTE = "\n    The model is of ln y, so mean is the median, and a sigma is th
 
 DAYS = '''\
 def days(dates):
-    """Days since 1970."""
+    """Days since 1970, as written, whatever their zone."""
+    if np.asarray(dates).dtype == object:
+        dates = [each.replace(tzinfo=None) if hasattr(each, "tzinfo") else each for each in dates]
     if np.asarray(dates).dtype.kind in "iuf":
         raise ValueError("Give dates, such as '2030-01-31', not numbers.")
     return (np.asarray(dates, "datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")'''

@@ -93,7 +93,7 @@ def _diagnostics(subject: Subject) -> Iterator[str]:
     if not subject.fit or model.count < FEWEST_FOR_DIAGNOSTICS:
         yield f'<p class="quiet">These need the data, with at least {FEWEST_FOR_DIAGNOSTICS} points.</p>'
         return
-    residuals = find_residuals(subject.fit.data, model, subject.level)
+    residuals = find_residuals(subject.fit)
     unit = f" in ln({model.y_axis.name})" * model.y_axis.log
     coverage = f"{residuals.loo_coverage:.1%} of the points, where {subject.level:.1%} is expected"
     yield _facts(

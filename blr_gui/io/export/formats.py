@@ -20,20 +20,6 @@ class Format:
 
 # fmt: off
 FORMATS: tuple[Format, ...] = (
-    Format(".json", None, "as_json:write", "Posterior (JSON)",
-           "The whole fit without the data, to predict from later or to use as a prior."),
-    Format(".npz", None, "as_npz:write", "Posterior (NumPy)",
-           "The weights, their covariance and the curve, as arrays for numpy.load."),
-    Format(".csv", "curve", "as_csv:write_curve", "Curve (CSV)",
-           "The mean and both bands at evenly spaced x."),
-    Format(".csv", "weights", "as_csv:write_weights", "Weights (CSV)",
-           "Each weight with its sigma and its interval."),
-    Format(".csv", "draws", "as_csv:write_draws", "Posterior draws (CSV)",
-           "A thousand random sets of weights, to carry the uncertainty into a calculation of your own."),
-    Format(".py", None, "as_python:write", "Python module",
-           "A short module that needs only numpy, whose predict(x) gives the mean and both bands."),
-    Format(".xlsx", None, "as_workbook:write", "Excel workbook",
-           "Live formulas that give the mean and both bands at any x you type, with a chart."),
     Format(".png", None, "as_picture:write_png", "Picture (PNG)",
            "The plot as a sharp image, for slides and messages."),
     Format(".svg", None, "as_picture:write_svg", "Picture (SVG)",
@@ -42,6 +28,20 @@ FORMATS: tuple[Format, ...] = (
            "The plot as a drawing for print."),
     Format(".html", None, "as_report:write", "Report (HTML)",
            "One page with the plot, the model, its weights and diagnostics, and where the data came from."),
+    Format(".xlsx", None, "as_workbook:write", "Excel workbook",
+           "Live formulas that give the mean and both bands at any x you type, with a chart."),
+    Format(".csv", "curve", "as_csv:write_curve", "Curve (CSV)",
+           "The mean and both bands at evenly spaced x."),
+    Format(".csv", "weights", "as_csv:write_weights", "Weights (CSV)",
+           "Each weight with its sigma and its interval."),
+    Format(".csv", "draws", "as_csv:write_draws", "Posterior draws (CSV)",
+           "A thousand random sets of weights, to carry the uncertainty into a calculation of your own."),
+    Format(".py", None, "as_python:write", "Python module",
+           "A short module that needs only numpy, whose predict(x) gives the mean and both bands."),
+    Format(".json", None, "as_json:write", "Posterior (JSON)",
+           "The whole fit without the data, to predict from later or to use as a prior."),
+    Format(".npz", None, "as_npz:write", "Posterior (NumPy)",
+           "The weights, their covariance and the curve, as arrays for numpy.load."),
 )
 # fmt: on
 
@@ -65,14 +65,5 @@ def find_format(path: Path, content: str | None = None) -> Format:
 def export(subject: Subject, path: Path, content: str | None = None) -> None:
     """Write the format that the extension names. A failure leaves any old file as it was."""
     write = resolve_name(f"{__package__}.{find_format(path, content).writer}")
-    if subject.fit and _same_file(subject.fit.project.source.path, path):
-        raise InputError(f"{path} is the file that the data came from: choose another name.")
-    with replacing(path) as file:
+    with replacing(path, subject.fit.project.source.path if subject.fit else None) as file:
         write(subject, file)
-
-
-def _same_file(source: str | None, path: Path) -> bool:
-    try:
-        return source is not None and path.samefile(source)
-    except (OSError, ValueError):
-        return False

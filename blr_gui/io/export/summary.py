@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from blr_gui import __version__
 from blr_gui.analysis.summary import facts
 from blr_gui.core.bases import Category, Polynomial
@@ -15,7 +17,22 @@ MOST_WEIGHTS_PRINTED = 25
 
 def model_facts(subject: Subject) -> dict[str, str]:
     model = subject.model
-    return facts(model) | {"Spec": ", ".join(map(model.spec, range(len(model.x_axes))))}
+    own = {"Prior": "given"} if subject.fit and subject.fit.project.settings.prior else {}
+    return (
+        facts(model)
+        | own
+        | _forecast(subject)
+        | {"Spec": ", ".join(map(model.spec, range(len(model.x_axes))))}
+    )
+
+
+def _forecast(subject: Subject) -> dict[str, str]:
+    if (horizon := subject.display.horizon) is None:
+        return {}
+    end = subject.model.predict(subject.section.user_rows(np.array([horizon])), subject.level)
+    mean, lower, upper = (f"{end[key][0]:.6g}" for key in ("mean", "lower", "upper"))
+    where, level = subject.section.axis.format(horizon, 10), level_name(subject.level)
+    return {"Forecast": f"{mean} at {where} ({level}: {lower} to {upper})"}
 
 
 def origin_facts(subject: Subject) -> dict[str, str]:

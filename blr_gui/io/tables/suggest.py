@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from blr_gui.core.axis import ERROR_NAME
 from blr_gui.core.progress import tracked
 
 ROWS = 2000
@@ -16,7 +17,6 @@ COUNTER_NAME = re.compile(
 CALENDAR_NAME = re.compile(
     r".*\b(?:year|month|day|hour|minute|date|time)\b.*|yy+|yr|mm|mo|dd|dy|doy|hh|hr", re.IGNORECASE
 )
-ERROR_NAME = re.compile(r"(?:\b|_|^y)(?:err(?:or)?|sd|se|std(?:ev)?|sigma|unc\w*)(?:\b|_)|±", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

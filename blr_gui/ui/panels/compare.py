@@ -1,7 +1,6 @@
 """Other bases, ranked; and a pinned fit to compare with by eye."""
 
 from collections.abc import Callable
-from itertools import cycle
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from blr_gui.ui.panel import Chart, Panel, need_points
 from blr_gui.ui.session import Session
 from blr_gui.ui.widgets import Caption, button, column, row
 
-DEEPEST = 60  # nats below the best that the chart shows
+DEEPEST = 60  # nats below the best that the chart shows at least
 
 
 class Tab(Panel[list[Candidate]]):
@@ -27,9 +26,9 @@ class Tab(Panel[list[Candidate]]):
         self._candidates: list[Candidate] = []
         self.grid = Grid(
             "Candidate bases",
-            "Higher evidence and lower leave-one-out error are better. Click one to use it.",
+            "Log evidence less the best's, with α and β learnt; then leave-one-out error and log density.",
         )
-        self.grid.horizontalHeader().setMaximumSectionSize(270)
+        self.grid.horizontalHeader().setMaximumSectionSize(250)
         self.grid.on_row_clicked(self._adopt)
         self.chart = Chart(
             session, "Evidence against size", "Too few weights miss the shape; too many are penalised."
@@ -50,7 +49,8 @@ class Tab(Panel[list[Candidate]]):
 
     def present(self, fit: Fit, candidates: list[Candidate]) -> None:
         self._candidates, theme, dates = candidates, self.session.theme, fit.section().axis.dates
-        evidence = np.array([each.log_evidence for each in candidates])
+        behind = np.array([each.log_evidence - candidates[0].log_evidence for each in candidates])
+        own = next(row for row, each in enumerate(candidates) if each.current)
         names = [
             "● " * each.current + " + ".join(describe(basis, dates) for basis in each.bases)
             for each in candidates
@@ -58,23 +58,25 @@ class Tab(Panel[list[Candidate]]):
         self.grid.show_columns(
             [
                 Column.of_text("Basis", names),
-                Column("Log evidence", evidence, digits=5),
+                Column("Evidence", behind, digits=4),
                 Column("LOO RMSE", np.array([each.loo_rmse for each in candidates]), digits=4),
                 Column("LOO score", np.array([each.loo_log_density for each in candidates]), digits=4),
             ]
         )
-        self.grid.selectRow(next(row for row, each in enumerate(candidates) if each.current))
+        self.grid.selectRow(own)
         size = np.log([1 + sum(basis.size for basis in each.bases) for each in candidates])
         family = np.array([each.bases[0].name if len(each.bases) == 1 else "sum" for each in candidates])
         marks: list[Mark] = []
-        for name, hue in zip(
-            sorted(set(family)), cycle([theme.curve, theme.sample, theme.truth, theme.ghost])
-        ):
+        for name, hue in {"polynomial": theme.sample, "spline": theme.truth, "bumps": theme.curve}.items():
             order = np.flatnonzero(family == name)[np.argsort(size[family == name], kind="stable")]
-            marks.append(Lines(size[order], evidence[order] - evidence[0], colour=tint(hue, 0.5)))
-            marks.append(Dots(size[order], evidence[order] - evidence[0], 6, colour=tint(hue), label=name))
-        behind = np.maximum(evidence - evidence[0], -DEEPEST)
-        self.chart.draw(Axis("Weights", log=True), Axis("Evidence less best"), marks, size, behind)
+            if len(order):
+                marks.append(Lines(size[order], behind[order], colour=tint(hue, 0.5)))
+                marks.append(Dots(size[order], behind[order], 6, colour=tint(hue), label=name))
+        marks.append(
+            Dots(size[[own]], behind[[own]], 12, hollow=True, colour=tint(theme.ink), label="in use")
+        )
+        deepest = min(-DEEPEST, 3 * behind[:6].min())
+        self.chart.draw(Axis("Weights", log=True), Axis("Evidence"), marks, size, np.maximum(behind, deepest))
 
     def _adopt(self, row: int) -> None:
         project, chosen = self.session.project, self._candidates[row]

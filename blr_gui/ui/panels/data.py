@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QLineEdit
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit
 
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
@@ -17,10 +17,10 @@ from blr_gui.table import Table
 from blr_gui.ui import edits
 from blr_gui.ui.dialog import Dialog
 from blr_gui.ui.grid import Column, Columns, Grid, Index, Role
-from blr_gui.ui.panel import CONTROLS, Panel
+from blr_gui.ui.panel import Panel
 from blr_gui.ui.session import Session
 from blr_gui.ui.values import read_value
-from blr_gui.ui.widgets import TextBox, button, column, explain, holding, row
+from blr_gui.ui.widgets import TextBox, button, column, explain, row
 
 
 class Cells:
@@ -85,6 +85,7 @@ class Tab(Panel[None]):
             "Data table", "Double-click a cell to edit it, or a heading to rename it.", self.sheet
         )
         self.grid.verticalHeader().show()
+        self.grid.installEventFilter(self)
         self.grid.selectionModel().selectionChanged.connect(self._select)
         self.grid.horizontalHeader().sectionDoubleClicked.connect(self._ask_name)
         self.report = TextBox("Import report", "Where the data came from, and what was left out and why.")
@@ -108,7 +109,7 @@ class Tab(Panel[None]):
         pad = QGridLayout()
         for place, each in enumerate(buttons):
             pad.addWidget(each, *divmod(place, 3))
-        self.arrange(row(self.grid, holding(column(pad, self.report), CONTROLS + 40)))
+        self.arrange(row(self.grid, column(pad, self.report), stretches=(5, 2)))
         session.edited.connect(self._follow_table)
         session.marked.connect(self._follow_selection)
 
@@ -120,6 +121,18 @@ class Tab(Panel[None]):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """One value is pasted into the current cell. More than that is a table, which the window takes."""
+        if not (isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste)):
+            return False
+        text, cell = QApplication.clipboard().text().strip(), self.grid.currentIndex()
+        if "\n" in text or "\t" in text or not cell.isValid():
+            return False
+        if event.type() == QEvent.Type.KeyPress:
+            self.sheet.setData(cell, text)
+        event.accept()
+        return True
 
     def _follow_table(self) -> None:
         if self.isVisible() and not self.session.gesture:

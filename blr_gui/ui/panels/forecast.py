@@ -62,6 +62,8 @@ class Tab(Panel[Backtest]):
         for control in (self.horizon, self.share, *self.steps):
             control.setEnabled(usable)
         if not usable:
+            self.horizon.show_value("")
+            self.answer.clear()
             raise InputError(
                 "A forecast needs one predictor, of numbers or dates. Use Predict for a new table."
             )
@@ -109,7 +111,7 @@ class Tab(Panel[Backtest]):
         if display.horizon is not None:
             end = fit.model.predict(np.array([[display.horizon]]), display.level)
             mean, lower, upper = (f"{end[key][0]:.5g}" for key in ("mean", "lower", "upper"))
-            self.answer.setText(f"There: {mean} ({level_name(display.level)}: {lower} to {upper}).")
+            self.answer.setText(f"Expect {mean} ({level_name(display.level)}: {lower} to {upper}).")
 
     def _type_horizon(self, text: str) -> None:
         self._forecast(read_value(text, self.session.project.x_axes[0]) if text else None)

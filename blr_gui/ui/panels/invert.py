@@ -12,7 +12,7 @@ from blr_gui.core.model import Columns
 from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import CONTROLS, Panel
 from blr_gui.ui.session import Session
-from blr_gui.ui.values import read_rows, read_value
+from blr_gui.ui.values import read_error, read_rows
 from blr_gui.ui.widgets import Entry, TextBox, column, holding, row
 
 MOST_READINGS = 2000
@@ -35,13 +35,14 @@ class Tab(Panel[Columns]):
         )
         controls = column(self.input, row("Its error", self.error, self.grid.copy_button()))
         self.arrange(row(holding(controls, CONTROLS), self.grid), self.grid)
-        session.opened.connect(self.input.clear)
+        for field in (self.input, self.error):
+            session.opened.connect(field.clear)
 
     def job(self, fit: Fit) -> Callable[[], Columns]:
         y = read_rows(self.input.toPlainText(), [fit.model.y_axis])[:, 0]
-        error = read_value(self.error.text(), Axis("the error")) if self.error.text().strip() else None
-        if len(y) > MOST_READINGS or (error is not None and error <= 0):
-            raise InputError(f"Give at most {MOST_READINGS:,} values, and an error above 0.")
+        error = read_error(self.error.text())
+        if len(y) > MOST_READINGS:
+            raise InputError(f"Give at most {MOST_READINGS:,} values.")
 
         def work() -> Columns:
             found = fit.section().invert(

@@ -45,7 +45,7 @@ class Tab(Panel[Array]):
         self.counts = Entry(
             "Counts to overlay", "Numbers of points, such as 3, 5, 10, 20.", self._type_counts
         )
-        about = "Each point narrows the posterior, which then serves as the prior for the next."
+        about = "With α and β given, each point narrows the band. If they are learnt, one can widen it."
         self.chart = Chart(session, "Width of the band", "The curve's mean sigma at the points so far.")
         controls = column(
             row(self.play, self.slider),

@@ -48,7 +48,7 @@ class Tab(Panel[Measures]):
             fit.project.display,
             fit.model.domain(fit.project.display.predictor),
         )
-        axis, level, number = section.axis, display.level, Axis("")
+        axis, level, number, extent = section.axis, display.level, Axis(""), fit.model.extent
         self.area.show_value(display.limits is not None)
         for entry, limit in zip(self.limits, display.limits or (np.nan, np.nan), strict=True):
             entry.show_value(axis.format(limit))
@@ -65,8 +65,11 @@ class Tab(Panel[Measures]):
                     "mean",
                     number,
                 )
-            for name, lowest in (("Peak at", False), ("Lowest at", True)):
-                rows[name] = section.peak(level, lowest), "x", axis
+            ends = axis.outward(np.array([extent.low, extent.high])[:, section.column])
+            for name, lowest in (("Peak", False), ("Lowest", True)):
+                peak = section.peak(level, lowest)
+                at_end = np.abs(peak["x"] - ends).min() <= 1e-6 * np.ptp(ends)
+                rows[f"{name} (end of the data)" if at_end else f"{name} at"] = peak, "x", axis
             return Measures(along, section.slope(axis.outward(along), level), at, rows)
 
         return work

@@ -24,18 +24,24 @@ from blr_gui.ui.panel import CONTROLS, Panel
 from blr_gui.ui.preferences import last_folder
 from blr_gui.ui.session import Session
 from blr_gui.ui.tasks import Lane
-from blr_gui.ui.values import read_rows, read_value
+from blr_gui.ui.values import read_error, read_rows, read_value
 from blr_gui.ui.widgets import Entry, TextBox, button, column, holding, row, warn
 
 
 class Tab(Panel[tuple[list[Column], int]]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.files = Lane(self)
+        self.files = Lane(self, writing=True)
         self._imported: tuple[Path, Reading] | None = None
         self.input = TextBox("x values", "Type or paste x, a row on each line.", self._typed)
         self.threshold = Entry(
             "Threshold", "Also give the chance of a new y above this.", lambda _: self.refresh(), "optional"
+        )
+        self.error = Entry(
+            "Error of a new point",
+            "The standard deviation of the new observations. Blank is that of a typical point of the data.",
+            lambda _: self.refresh(),
+            "typical",
         )
         self.grid = Grid(
             "Predictions", "The mean, the interval for a new observation, and that for the curve."
@@ -43,10 +49,13 @@ class Tab(Panel[tuple[list[Column], int]]):
         load = button("Import…", "Take x from a file, whose columns are matched by name.", self._choose)
         save = button("Save…", "Write the whole table as CSV.", self._save)
         controls = column(
-            self.input, row("Chance above", self.threshold), row(load, self.grid.copy_button(), save)
+            self.input,
+            row("Threshold", self.threshold, "Error", self.error),
+            row(load, self.grid.copy_button(), save),
         )
-        self.arrange(row(holding(controls, CONTROLS + 10), self.grid), self.grid)
-        session.opened.connect(self.input.clear)
+        self.arrange(row(holding(controls, CONTROLS + 50), self.grid), self.grid)
+        for field in (self.input, self.threshold, self.error):
+            session.opened.connect(field.clear)
 
     def job(self, fit: Fit) -> Callable[[], tuple[list[Column], int]]:
         model, text, imported = fit.model, self.input.toPlainText(), self._imported
@@ -56,6 +65,8 @@ class Tab(Panel[tuple[list[Column], int]]):
         )
         limit = read_value(self.threshold.text(), model.y_axis) if self.threshold.text().strip() else None
 
+        error = read_error(self.error.text())
+
         def work() -> tuple[list[Column], int]:
             name, first = re.escape(model.x_axes[0].name), text.strip().partition("\n")[0]
             headed = re.search(rf"(?<!\w){name}(?!\w)", first, re.IGNORECASE)
@@ -64,7 +75,7 @@ class Tab(Panel[tuple[list[Column], int]]):
             )
             x = to_predictors(reading.frame, model) if reading else read_rows(text, model.x_axes)
             x = x if len(x) or imported else _across_the_data(fit)
-            return _table(fit, x, limit)
+            return _table(fit, x, limit, np.full(len(x), error) if error else None)
 
         return work
 
@@ -97,9 +108,7 @@ class Tab(Panel[tuple[list[Column], int]]):
         columns, source = self.grid.table.columns, self.session.project.source.path
 
         def work(path: Path) -> None:
-            if path.resolve() in (Path(source or ""), self._imported and self._imported[0].resolve()):
-                raise InputError(f"{path.name} is a file that the data came from: choose another name.")
-            with replacing(path) as file:
+            with replacing(path, source, self._imported[0] if self._imported else None) as file:
                 pieces = as_text(columns, np.arange(len(columns[0].values)), ",")
                 file.writelines(piece.encode() for piece in pieces)
 
@@ -113,17 +122,19 @@ class Tab(Panel[tuple[list[Column], int]]):
 
 
 def _across_the_data(fit: Fit) -> Array:
-    """Something to see before anything is typed."""
+    """Something to see before anything is typed: round x over the data, or over the forecast."""
     section, extent = fit.section(), fit.model.extent
     domain = fit.model.domain(section.column)
     low, high = extent.low[section.column], extent.high[section.column]
+    if (horizon := fit.project.display.horizon) is not None:
+        low, high = sorted([high, section.axis.inward(np.array([horizon])).item()])
     along = [x for x, _ in ticks(section.axis, (low, high) if high > low else (domain.low, domain.high), 12)]
     return section.user_rows(section.axis.outward(np.array(along)))
 
 
-def _table(fit: Fit, x: Array, threshold: float | None) -> tuple[list[Column], int]:
+def _table(fit: Fit, x: Array, threshold: float | None, error: Array | None) -> tuple[list[Column], int]:
     model, level = fit.model, fit.project.display.level
-    predicted, far, name = model.predict(x, level), model.far_from_data(x), level_name(level)
+    predicted, far, name = model.predict(x, level, error), model.far_from_data(x), level_name(level)
     titles = {
         "mean": "Median" if model.y_axis.log else "Mean",
         "lower": f"New y from ({name})",
@@ -134,6 +145,6 @@ def _table(fit: Fit, x: Array, threshold: float | None) -> tuple[list[Column], i
     inputs = [Column(axis.name, values, axis, 10) for axis, values in zip(model.x_axes, x.T, strict=True)]
     answers = [Column(title, predicted[key]) for key, title in titles.items()]
     if threshold is not None:
-        answers.append(Column(f"P(y > {threshold:g})", model.exceedance(x, threshold), digits=3))
+        answers.append(Column(f"P(y > {threshold:g})", model.exceedance(x, threshold, error), digits=3))
     answers.append(Column("Note", far.astype(float), Axis("", "text", ("", "far from data"))))
     return inputs + answers if len(inputs) < 3 else answers + inputs, int(far.sum())

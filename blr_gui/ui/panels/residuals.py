@@ -37,7 +37,7 @@ class Tab(Panel[Residuals]):
     def job(self, fit: Fit) -> Callable[[], Residuals]:
         self.exclude.setEnabled(bool(len(self.session.suspects)))
         need_points(fit, 3)
-        return lambda: find_residuals(fit.data, fit.model, fit.project.display.level, thinned=fit.held)
+        return lambda: find_residuals(fit, thinned=fit.held)
 
     def present(self, fit: Fit, result: Residuals) -> None:
         theme, display, kept, outliers = self.session.theme, fit.project.display, result.kept, result.outliers

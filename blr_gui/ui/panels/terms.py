@@ -25,7 +25,7 @@ class Tab(Panel[Result]):
         self.grid = Grid(
             "Terms", "The effect is how far a term moves y over the data (its sd). Click one to plot it."
         )
-        self.grid.horizontalHeader().setMaximumSectionSize(190)
+        self.grid.horizontalHeader().setMaximumSectionSize(260)
         self.grid.selectionModel().currentRowChanged.connect(self._draw_component)
         self.component = Chart(session, "Component", "The chosen term's part of the curve, with its band.")
         self.agreement = Chart(
@@ -35,14 +35,11 @@ class Tab(Panel[Result]):
         caption.show_value("The largest effect first. Click a term to plot it.")
         table = column(self.grid, row(caption, self.grid.copy_button()))
         parts = self.grid, self.component, self.agreement
-        self.arrange(row(table, self.component, self.agreement, stretches=(9, 6, 5)), *parts)
+        self.arrange(row(table, self.component, self.agreement, stretches=(11, 6, 5)), *parts)
 
     def job(self, fit: Fit) -> Callable[[], Result]:
         need_points(fit, 2)
-        return lambda: (
-            find_components(fit),
-            find_residuals(fit.data, fit.model, fit.project.display.level, True),
-        )
+        return lambda: (find_components(fit), find_residuals(fit, thinned=True))
 
     def present(self, fit: Fit, result: Result) -> None:
         components, theme = sorted(result[0], key=lambda each: -each.size[0]), self.session.theme

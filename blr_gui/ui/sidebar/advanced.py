@@ -39,6 +39,7 @@ class RangeEntry:
 class AdvancedGroup(Group):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Advanced", folded=True)
+        self._alpha: float | None = None  # to go back to from the flat prior
         self.standardize = Switch(
             "Standardize",
             "Let the prior act on scaled x and y, so that units never matter. Off is the textbook model.",
@@ -52,7 +53,7 @@ class AdvancedGroup(Group):
         self.flat = Switch(
             "Flat prior (least squares)",
             "No prior at all: the estimates and intervals that a spreadsheet gives.",
-            lambda on: self._set("Flat prior", alpha=0.0 if on else None, prior=None),
+            self._flatten,
         )
         self.edit_prior = button(
             "Edit…", "Give each coefficient of a polynomial a prior mean and sd.", self._edit_prior
@@ -94,6 +95,10 @@ class AdvancedGroup(Group):
 
     def _set(self, text: str, **changes: object) -> None:
         self.session.edit(self.project.with_settings(**changes), text)
+
+    def _flatten(self, flat: bool) -> None:
+        self._alpha = self.project.settings.alpha if flat else self._alpha
+        self._set("Flat prior", alpha=0.0 if flat else self._alpha or None, prior=None)
 
     def _edit_prior(self) -> None:
         from blr_gui.ui.prior_dialog import PriorDialog

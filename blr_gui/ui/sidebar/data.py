@@ -27,11 +27,11 @@ class DataGroup(Group):
             "Trust only how the errors compare, and learn their overall size from the scatter.",
             self._weigh,
         )
-        self.log_x = Switch("Log x", "Fit against the logarithm of x.", partial(self._log, "log_x"))
+        self.log_x = Switch("Log x", "Fit against the logarithm of x.", self._log)
         self.log_y = Switch(
             "Log y",
             "Fit the logarithm of y. The centre line is then the median.",
-            partial(self._log, "log_y"),
+            self._log,
         )
         self.x_title = self.add("x", row(self.x_column, self.more))
         self.add("y", self.y_column)
@@ -78,17 +78,15 @@ class DataGroup(Group):
         self.session.edit(self.project.with_columns(x, chosen), "Choose y")
 
     def _choose_errors(self, chosen: int | None) -> None:
-        project = self.project.with_variables(y_error=chosen).with_settings(beta=None, noise="auto")
-        self.session.edit(project, "Choose errors")
+        self.session.edit(self.project.with_errors(chosen), "Choose errors")
 
     def _weigh(self, relative: bool) -> None:
         self.session.edit(
             self.project.with_settings(relative_errors=relative, beta=None, noise="auto"), "Relative weights"
         )
 
-    def _log(self, which: str, log: bool) -> None:
-        project = self.project.with_variables(**{which: log}).with_display(limits=None, horizon=None, held=())
-        self.session.edit(project.with_settings(beta=None) if which == "log_y" else project, "Log scale")
+    def _log(self, _: bool) -> None:
+        self.session.edit(self.project.with_logs(self.log_x.isChecked(), self.log_y.isChecked()), "Log scale")
 
     def _candidates(self) -> list[int]:
         variables = self.project.variables

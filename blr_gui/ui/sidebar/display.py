@@ -15,8 +15,8 @@ from blr_gui.ui.widgets import Choice, Counter, Entry, Switch, row
 LAYERS: dict[Layer, tuple[str, str]] = {
     "points": ("Points", "The data."),
     "mean": ("Mean", "The best estimate of the curve."),
-    "band": ("Outer band", "Where a new observation is expected to fall."),
-    "curve_band": ("Inner band", "Where the true curve is expected to lie."),
+    "band": ("Observation band", "The outer band: where a new observation is expected to fall."),
+    "curve_band": ("Curve band", "The inner band: where the true curve is expected to lie."),
     "samples": ("Samples", "Curves drawn at random from those that the data allow."),
     "basis": ("Basis", "The functions that the curve is a weighted sum of."),
     "beyond": ("Beyond data", "A shade where the fit goes beyond the data."),
@@ -80,10 +80,7 @@ class HeldGroup(Group):
         if fit and fit.project is project and self.fields:
             values = fit.section().user_rows(np.ones(1))[0]
             for index, field in self.fields.items():
-                value = values[index]
-                field.show_value(
-                    value if isinstance(field, Choice) else project.x_axes[index].format(value, 5)
-                )
+                field.show_value(fit.model.x_axes[index].format(values[index], 5))
 
     def _build(self) -> None:
         for field in self.fields.values():
@@ -96,20 +93,17 @@ class HeldGroup(Group):
         for index, axis in enumerate(self.project.x_axes):
             if index != self.project.display.predictor:
                 help = f"The value of {axis.name} for the curve on the canvas."
-                levels = [(level, float(code)) for code, level in enumerate(axis.levels)]
+                levels = [(level, level) for level in axis.levels]
                 self.fields[index] = (
                     Choice(axis.name, help, partial(self._hold, index), levels)
                     if levels
-                    else Entry(axis.name, f"{help} Blank is its mean.", partial(self._typed, index))
+                    else Entry(axis.name, f"{help} Blank is its mean.", partial(self._hold, index))
                 )
                 self.add(axis.name if len(axis.name) < 20 else axis.name[:18] + "…", self.fields[index])
 
-    def _typed(self, index: int, text: str) -> None:
-        self._hold(index, read_value(text, self.project.x_axes[index]) if text else None)
-
-    def _hold(self, index: int, value: float | None) -> None:
-        held = [pair for pair in self.project.display.held if pair[0] != index] + [(index, value)] * (
-            value is not None
-        )
-        self.session.edit(self.project.with_display(held=tuple(held)), "Hold predictor")
+    def _hold(self, index: int, text: str) -> None:
+        held = {predictor: value for predictor, value in self.project.display.held if predictor != index}
+        if text:
+            held[index] = read_value(text, self.project.x_axes[index])
+        self.session.edit(self.project.with_display(held=tuple(held.items())), "Hold predictor")
         self.refresh()

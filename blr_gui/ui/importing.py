@@ -1,0 +1,64 @@
+"""Reading a table off the main thread, with the import dialog where it is ambiguous or unreadable."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from blr_gui.core.errors import InputError
+from blr_gui.io.tables.options import Pasted, ReadOptions
+from blr_gui.project import Project
+from blr_gui.ui.tasks import Lane
+from blr_gui.ui.widgets import warn
+
+Adjust = Callable[[Project], Project]
+
+
+@dataclass(frozen=True)
+class Import:
+    """`adjust` runs on the worker. `arrive` gets the project, and any doubts that the user has not seen."""
+
+    window: QWidget
+    lane: Lane
+    source: Path | Pasted
+    adjust: Adjust
+    arrive: Callable[[Project, tuple[str, ...]], None]
+
+    def read(self, options: ReadOptions, ask: bool = False) -> None:
+        """With `ask`, an ambiguous table opens the dialog."""
+
+        def work() -> tuple[Project, tuple[str, ...]]:
+            from blr_gui.io.loading import project_from
+            from blr_gui.io.tables.reader import read
+
+            reading = read(self.source, options)
+            return self.adjust(project_from(reading, self.source, options)), reading.doubts
+
+        def done(result: tuple[Project, tuple[str, ...]]) -> None:
+            if ask and result[1]:
+                self.ask(options, *result)
+            else:
+                self.arrive(*result)
+
+        self.lane.submit(work, done, lambda error: self._refuse(error, options), "Reading")
+
+    def ask(self, options: ReadOptions, read: Project | None = None, doubts: tuple[str, ...] = ()) -> None:
+        """`read` is the table under these options, if it has been read already."""
+        from blr_gui.ui.import_dialog import ImportDialog
+
+        def accepted() -> None:
+            if read and dialog.options == options:
+                self.arrive(read, ())
+            else:
+                self.read(dialog.options)
+
+        dialog = ImportDialog(self.source, options, doubts, self.window)
+        dialog.accepted.connect(accepted)
+        dialog.open()
+
+    def _refuse(self, error: InputError, options: ReadOptions) -> None:
+        box, source = warn(self.window, error), self.source
+        if isinstance(source, Pasted) or (source.is_file() and source.stat().st_size):
+            mend = box.addButton("Import settings…", QMessageBox.ButtonRole.ActionRole)
+            mend.clicked.connect(lambda: self.ask(options))
