@@ -79,7 +79,7 @@ def _choose(project: Project, data: Data, domains: tuple[Domain, ...], varying: 
         design = _design(bases, domains, settings.intercept)
     elif not learnable:
         simple = settings.flat or sample.predictors > 1 or sample.count >= FEWEST_TO_LEARN
-        fallback = Polynomial(1) if simple else Bumps(4)
+        fallback = Polynomial(1) if simple else Bumps(6)
         design = _design([each or (fallback,) for each in bases], domains, settings.intercept)
     elif sample.predictors > 1:
         design = choose_for_several(sample, bases, domains, settings.intercept, settings.flat)

@@ -45,7 +45,10 @@ def scale_y(project: Project, sample: Sample) -> Scaling:
         anchor = Domain.around(
             *(settings.frame.y if settings.frame and drawn else (sample.y_low, sample.y_high))
         )
-        level, scale = anchor.middle, anchor.width / 9
+        level, scale = (
+            anchor.middle,
+            anchor.width / (14 if drawn else 6),
+        )  # a canvas should show the whole band
     if not settings.intercept:
         level, scale = 0.0, math.hypot(level, scale)
     return Scaling(level, scale or abs(level) or 1.0)

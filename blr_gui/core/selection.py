@@ -39,10 +39,7 @@ class Search:
         return Design(tuple(Term(basis, self.domain) for basis in bases), self.intercept)
 
     def rank(self, bases: Sequence[Basis]) -> list[Trial]:
-        """Among few points known errors have a say, unless the scatter contradicts them.
-
-        Then only a curve through every point could meet them, and it would hide an outlier.
-        """
+        """Among few points known errors count, unless only a curve through every point can meet them."""
 
         def ranked(noise: float | None) -> list[Trial]:
             return _ranked(attempt(self.sample, self.design(b), known_noise=noise) for b in tracked(bases))
@@ -50,8 +47,9 @@ class Search:
         trials, claimed, count = ranked(None), self.sample.typical_error, self.sample.count
         if not (trials and self.known_errors and count < FEW_POINTS):
             return trials
-        contradicted = count >= FEWEST_FOR_SCATTER and trials[0].posterior.noise > 2.5 * claimed
-        return trials if contradicted else ranked(claimed)
+        known = ranked(claimed)
+        interpolates = count >= FEWEST_FOR_SCATTER and known[0].mixture.effective_size > 0.75 * count
+        return trials if interpolates and trials[0].posterior.noise > 2.5 * claimed else known
 
     def best(self) -> Trial:
         sample = self.sample

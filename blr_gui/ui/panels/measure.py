@@ -39,7 +39,7 @@ class Tab(Panel[Measures]):
         self.grid = Grid("Measurements", "Each estimate with its interval.")
         self.chart = Chart(session, "Slope", "The curve's slope along x, with its band.")
         controls = row("Slope at", self.at, self.area, *self.limits, self.grid.copy_button())
-        self.arrange(row(column(controls, self.grid), self.chart, stretches=(6, 5)), self.grid, self.chart)
+        self.arrange(row(column(controls, self.grid), self.chart, stretches=(5, 3)), self.grid, self.chart)
         session.opened.connect(self.at.clear)
 
     def job(self, fit: Fit) -> Callable[[], Measures]:
@@ -58,7 +58,13 @@ class Tab(Panel[Measures]):
         def work() -> Measures:
             along = grid(section, (domain.low, domain.high))
             per = " per day" * axis.dates
-            rows = {f"Slope{per} at {axis.format(at[0], 5)}": (section.slope(at, level), "mean", number)}
+            rows = {
+                f"Slope{per} at {axis.format_near(at[0], domain.width / 1000)}": (
+                    section.slope(at, level),
+                    "mean",
+                    number,
+                )
+            }
             if display.limits:
                 rows["Area" + " (y × days)" * axis.dates] = (
                     section.area(*display.limits, level),
@@ -78,8 +84,12 @@ class Tab(Panel[Measures]):
         theme, axis = self.session.theme, fit.section().axis
         along, slopes, at, rows = result
         titles = ("Estimate", f"From ({level_name(fit.project.display.level)})", "To")
+        step = np.ptp(along) / 1000
         cells = [
-            [each.format(answer[k][0]) for k in (key, "lower", "upper")]
+            [
+                each.format_near(answer[k][0], step) if each.dates else each.format(answer[k][0])
+                for k in (key, "lower", "upper")
+            ]
             for answer, key, each in rows.values()
         ]
         columns = [

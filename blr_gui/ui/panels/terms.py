@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from PySide6.QtCore import Qt
 
 from blr_gui.analysis.components import Component, find_components
 from blr_gui.analysis.fit import Fit
@@ -25,7 +26,8 @@ class Tab(Panel[Result]):
         self.grid = Grid(
             "Terms", "The effect is how far a term moves y over the data (its sd). Click one to plot it."
         )
-        self.grid.horizontalHeader().setMaximumSectionSize(260)
+        self.grid.horizontalHeader().setMaximumSectionSize(215)
+        self.grid.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a period is at the end of its name
         self.grid.selectionModel().currentRowChanged.connect(self._draw_component)
         self.component = Chart(session, "Component", "The chosen term's part of the curve, with its band.")
         self.agreement = Chart(
