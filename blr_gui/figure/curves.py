@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from blr_gui.core.model import Model
 
 MOST_BASIS_FUNCTIONS = 150
+MOST_X = 1800
 
 
 class Curve(NamedTuple):
@@ -58,7 +59,11 @@ def grid(section: Section, limits: Range) -> Array:
     low, high = limits
     if section.axis.kind == "text":
         return np.add.outer(np.arange(len(section.axis.levels)), [-0.5, 0.4999]).ravel()
-    return np.linspace(low, high, int(np.clip(2.5 * (high - low) / section.resolution, 200, 1800)))
+    wanted = 2.5 * (high - low) / section.resolution
+    x = np.linspace(low, high, int(np.clip(wanted, 200, MOST_X)))
+    if wanted > MOST_X:  # even steps could fall in with a fast cycle, and show a slow one that isn't there
+        x[1:-1] += (x[1] - x[0]) * np.random.default_rng(0).uniform(-0.5, 0.5, len(x) - 2)
+    return x
 
 
 def trace(section: Section, x: Array, level: float) -> Curve:

@@ -14,6 +14,7 @@ from blr_gui.figure.viewport import Viewport
 from blr_gui.project import Range
 
 NO_PEN = Qt.PenStyle.NoPen
+JAGGED = 12_000  # pixels up and down, past which an edge is too much for a smooth fill or a thick pen
 SAG = 0.15  # pixels that an edge may stray from its curve
 
 
@@ -37,8 +38,11 @@ class Band(Mark):
     upper: Array
 
     def paint(self, painter: QPainter, view: Viewport) -> None:
-        x = view.across(self.x)
-        x, y = np.concatenate([x, x[::-1]]), view.down(np.concatenate([self.lower, self.upper[::-1]]))
+        x, lower, upper = view.across(self.x), view.down(self.lower), view.down(self.upper)
+        if _is_raster(painter) and _travel(lower, view) > JAGGED:
+            _fill_columns(painter, self.colour, x, lower, upper, view)
+            return
+        x, y = np.concatenate([x, x[::-1]]), np.concatenate([lower, upper[::-1]])
         corners = _corners(x, y) if _on_screen(painter) else slice(None)
         painter.setPen(NO_PEN)
         painter.setBrush(self.colour)
@@ -53,8 +57,11 @@ class Lines(Mark):
     dashed: bool = False
 
     def paint(self, painter: QPainter, view: Viewport) -> None:
-        pen, lines = self._pen(), _polygons(view.across(self.x), np.atleast_2d(view.down(self.y)))
-        if _on_screen(painter) and not self.dashed:
+        y = np.atleast_2d(view.down(self.y))
+        pen, lines = self._pen(), _polygons(view.across(self.x), y)
+        if _is_raster(painter) and len(y) and _travel(y[0], view) > JAGGED:
+            pen.setWidth(0)
+        elif _on_screen(painter) and not self.dashed:
             # Qt's stroker is about ten times slower than its hairlines, so a few of those make up the width.
             pen.setWidth(0)
             if shifts := _strands(self.width, painter.device().devicePixelRatioF()):
@@ -164,11 +171,32 @@ def image_of(rgba: Array) -> QImage:
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
+def _is_raster(painter: QPainter) -> bool:
+    return painter.paintEngine().type() == QPaintEngine.Type.Raster
+
+
 def _on_screen(painter: QPainter) -> bool:
     """Exports take the slower, exact way."""
-    return painter.paintEngine().type() == QPaintEngine.Type.Raster and not isinstance(
-        painter.device(), QImage
-    )
+    return _is_raster(painter) and not isinstance(painter.device(), QImage)
+
+
+def _travel(y: Array, view: Viewport) -> float:
+    """How far an edge goes up and down within the plot, in pixels."""
+    within = np.minimum(np.maximum(y, 0), view.height)
+    return float(np.abs(within[1:] - within[:-1]).sum())
+
+
+def _fill_columns(
+    painter: QPainter, colour: QColor, x: Array, lower: Array, upper: Array, view: Viewport
+) -> None:
+    """A band, one column of pixels at a time. As a polygon, hundreds of swings would take seconds."""
+    width = 1 / painter.deviceTransform().m11()
+    edges = np.arange(0, view.width + width, width)
+    tops, bottoms = (np.clip(np.interp(edges, x, each), 0, view.height) for each in (upper, lower))
+    tops, bottoms = np.minimum(tops[1:], tops[:-1]), np.maximum(bottoms[1:], bottoms[:-1])
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    for left, top, bottom in zip(edges.tolist(), tops.tolist(), bottoms.tolist(), strict=False):
+        painter.fillRect(QRectF(left, top, width, bottom - top), colour)
 
 
 def _polygons(x: Array, ys: Array) -> list[QPolygonF]:

@@ -191,10 +191,8 @@ class Actions:
         self.toolbar.toggleViewAction().setVisible(False)
         self._fill(self.toolbar, TOOLBAR)
         session = window.session
-        for signal in (session.reported, session.marked, window.files.renamed):
+        for signal in (session.reported, session.stepped, session.marked, window.files.renamed):
             signal.connect(self.enable)
-        for signal in (session.history.undoTextChanged, session.history.redoTextChanged):
-            signal.connect(self._follow_history)
         self.enable()
 
     def __getitem__(self, key: str) -> QAction:
@@ -218,10 +216,6 @@ class Actions:
                 holder.addSeparator()
             else:
                 holder.addAction(self[key])
-
-    def _follow_history(self, _: str) -> None:
-        if not self.window.session.gesture:
-            self.enable()
 
     def enable(self) -> None:
         for key, command in self._commands.items():

@@ -39,7 +39,7 @@ class Notices(QFrame):
         self.setAccessibleName("Notices")
         session.fitted.connect(self._follow_fit)
         session.marked.connect(self._rebuild)
-        session.history.canUndoChanged.connect(lambda: self._rebuild())
+        session.stepped.connect(self._rebuild)
         session.restyled.connect(lambda: self._rebuild(force=True))
         session.edited.connect(lambda: self.post("refusal", None))
 

@@ -31,7 +31,7 @@ class Recovery(QObject):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._autosave)
         self.session.edited.connect(self._schedule)
-        self.session.history.cleanChanged.connect(self._schedule)
+        self.session.stepped.connect(self._schedule)
 
     def offer(self) -> None:
         """The newest autosave that no living window owns, if there is one."""

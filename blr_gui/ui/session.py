@@ -49,6 +49,7 @@ class Session(QObject):
     opened = Signal()  # a different document has come
     marked = Signal()  # the selection or the suspected outliers have changed
     restyled = Signal()
+    stepped = Signal()  # the history has moved, or been saved. Its own signals fire even as it is destroyed
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -61,6 +62,8 @@ class Session(QObject):
         self.gesture: object | None = None
         self.arriving = False  # a document's first fit is not yet drawn
         self.history = QUndoStack(self)
+        for moved in (self.history.undoTextChanged, self.history.cleanChanged):
+            moved.connect(self.stepped)
         self.fitting, self._examining = Lane(self), Lane(self)
         self._hold = False
         self._reusable: Fit | None = None

@@ -100,7 +100,6 @@ class Window(QMainWindow):
             lane.cancel()
             lane.close()
         self.recovery.close()
-        self.session.history.blockSignals(True)  # it signals while it is being destroyed
 
     def close_unasked(self) -> None:
         self._may_close = True
@@ -131,7 +130,7 @@ class Window(QMainWindow):
         self.splitter.splitterMoved.connect(self._note_drawer)
         for signal in (files.loading.changed, session.opened, session.fitted):
             signal.connect(self._lock_while_loading)
-        for signal in (files.renamed, session.reported, session.history.cleanChanged):
+        for signal in (files.renamed, session.reported, session.stepped):
             signal.connect(self._retitle)
         session.opened.connect(lambda: self.use("draw"))
         files.told.connect(lambda text: self.status.showMessage(text, 4000))
@@ -161,7 +160,7 @@ class Window(QMainWindow):
         style.apply_theme(theme)
         self.session.restyle(theme)
 
-    def _retitle(self, *_: object) -> None:
+    def _retitle(self) -> None:
         self.setWindowTitle(f"{self.files.title.replace('[*]', '')}[*] – {preferences.NAME}")
         self.setWindowModified(not self.session.history.isClean())
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QGraphicsView
 
+from blr_gui.core.bases import Fourier
 from blr_gui.figure.marks import Lines, Note
 from blr_gui.figure.theme import DARK
 from tests.ui.robot import RIGHT, project_of
@@ -172,6 +173,15 @@ def test_a_lone_outlier_among_many_points_is_visible_and_clickable(robot):
         False,
         True,
     ]
+
+
+def test_a_cycle_too_fast_for_the_pixels_fills_its_envelope(robot):
+    x = np.random.default_rng(0).random(300)
+    project = project_of(x, np.sin(2 * np.pi * 1799 * x) + np.random.default_rng(1).normal(0, 0.05, 300))
+    robot.load(project.with_bases(0, (Fourier(1, 1 / 1799),)).with_display(hidden=frozenset({"points"})))
+    robot.canvas.look_at(robot.canvas.view._replace(x=(0, 1)))  # one cycle for each step of an even grid
+    top, bottom = robot.pixel(0.1, 0.7), robot.pixel(0.9, -0.7)
+    assert np.mean(robot.pixels()[top.y() : bottom.y(), top.x() : bottom.x(), 0] < 230) > 0.8
 
 
 def test_an_outlier_is_marked_but_fitted_until_one_click_excludes_it(wave):
