@@ -192,7 +192,7 @@ def _predict(args: Namespace) -> None:
         rows, args.level, None if args.y_error is None else np.full(len(rows), args.y_error)
     )
     if len(far := np.flatnonzero(model.far_from_data(rows))):
-        listed = ", ".join(map(str, far[:5] + 1)) + f" and {len(far) - 5:,} more" * (len(far) > 5)
+        listed = ", ".join(map(str, far[:5] + 1)) + (f" and {len(far) - 5:,} more" if len(far) > 5 else "")
         subject = f"Row {listed} lies" if len(far) == 1 else f"Rows {listed} lie"
         _tell(f"Warning: {subject} beyond the data, where a prediction rests on the model's form.")
     _print(csv_text([*zip(model.x_axes, rows.T, strict=True), *named(predicted)]))

@@ -63,7 +63,7 @@ class Table:
             return matches[0]
         if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
             return int(wanted) - 1
-        listed = ", ".join(names[:20]) + ", …" * (len(names) > 20)
+        listed = ", ".join(names[:20]) + (", …" if len(names) > 20 else "")
         raise InputError(f"There is no column “{name}”. The columns are: {listed}.")
 
     def column(self, index: int) -> Array:

@@ -12,6 +12,7 @@ from blr_gui.analysis.data import Data
 from blr_gui.core.axis import ERROR_NAME
 from blr_gui.core.model import Model
 from blr_gui.core.structure import EXACT, Structure, attempt, serial_correlation
+from blr_gui.core.wording import counted
 from blr_gui.project import Project
 
 
@@ -24,10 +25,6 @@ class Notice(NamedTuple):
     name: str
     text: str
     remedy: Remedy | None = None
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def find_notices(project: Project, data: Data, structure: Structure, model: Model) -> Iterator[Notice]:

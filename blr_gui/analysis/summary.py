@@ -2,15 +2,15 @@
 
 import math
 
-from blr_gui.analysis.notices import counted
 from blr_gui.core.model import Model
+from blr_gui.core.wording import counted
 
 
 def noise_in_words(model: Model) -> str:
-    typical = "typically " * (model.noise_shape is not None or model.typical_error is not None)
-    unit = f" in ln({model.y_axis.name})" * model.y_axis.log
-    return f"{typical}{model.posterior.noise:.4g}{unit}" + ", varying with x" * (
-        model.noise_shape is not None
+    typical = "typically " if model.noise_shape is not None or model.typical_error is not None else ""
+    unit = f" in ln({model.y_axis.name})" if model.y_axis.log else ""
+    return f"{typical}{model.posterior.noise:.4g}{unit}" + (
+        ", varying with x" if model.noise_shape is not None else ""
     )
 
 
@@ -22,7 +22,9 @@ def headline(model: Model) -> str:
         counted(model.design.size, "weight"),
         f"noise {noise_in_words(model)}",
     ]
-    return " · ".join(parts + [f"log evidence {evidence:,.1f}".replace("-", "−")] * math.isfinite(evidence))
+    return " · ".join(
+        parts + ([f"log evidence {evidence:,.1f}".replace("-", "−")] if math.isfinite(evidence) else [])
+    )
 
 
 def facts(model: Model) -> dict[str, str]:
@@ -30,8 +32,8 @@ def facts(model: Model) -> dict[str, str]:
     posterior, y = model.posterior, model.y_axis
     flat = math.isinf(posterior.spread)
     return {
-        "x": ", ".join(axis.name + " (log scale)" * axis.log for axis in model.x_axes),
-        "y": y.name + " (log scale, so the centre line is the median)" * y.log,
+        "x": ", ".join(axis.name + (" (log scale)" if axis.log else "") for axis in model.x_axes),
+        "y": y.name + (" (log scale, so the centre line is the median)" if y.log else ""),
         "Points": f"{model.count:,}",
         "Basis": " + ".join(model.term_names()),
         "Weights": f"{model.design.size:,}, of which the data determine {posterior.effective_size:.1f}",

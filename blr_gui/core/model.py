@@ -130,7 +130,7 @@ class Model:
 
     def labels(self) -> list[str]:
         """A name for each coefficient."""
-        labels = ["intercept"] * self.design.intercept
+        labels = ["intercept"] if self.design.intercept else []
         for term in self.design.terms:
             axis = self.x_axes[term.column]
             by_level = [f"{axis.name} = {level}" for level in axis.levels]
@@ -152,7 +152,7 @@ class Model:
         """Each term in words."""
         several = len(self.x_axes) > 1
         return [
-            f"{self.x_axes[term.column].name}: " * several
+            (f"{self.x_axes[term.column].name}: " if several else "")
             + describe(term.basis, self.x_axes[term.column].dates)
             for term in self.design.terms
         ]

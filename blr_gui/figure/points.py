@@ -104,8 +104,10 @@ def scatter(
     label = "Partial residuals" if len(project.variables.x) > 1 else "Data"
     marks = [
         *_error_bars(project, fitted, theme),
-        *hollow.marks(tint(theme.muted), size, "Not fitted" * bool(hollow.count), hollow=True),
-        *suspect.marks(tint(theme.alert), size + 8, "Suspected outlier" * bool(suspect.count), hollow=True),
+        *hollow.marks(tint(theme.muted), size, "Not fitted" if hollow.count else "", hollow=True),
+        *suspect.marks(
+            tint(theme.alert), size + 8, "Suspected outlier" if suspect.count else "", hollow=True
+        ),
         *chosen.marks(tint(theme.sample, 0.9), size + 5),
         *fitted.marks(tint(theme.ink, opacity), size, label),
     ]

@@ -53,5 +53,5 @@ def _writer(axis: Axis, values: Array) -> Callable[[Array], list[str]]:
 
 def _cell(text: str) -> str:
     """A space keeps a spreadsheet from taking text for a formula, and our own reader drops it again."""
-    text = " " * text.startswith(FORMULA_STARTS) + text
+    text = (" " if text.startswith(FORMULA_STARTS) else "") + text
     return '"' + text.replace('"', '""') + '"' if any(mark in text for mark in ',;"\t\r\n') else text

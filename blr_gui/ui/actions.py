@@ -202,7 +202,7 @@ class Actions:
         action = QAction(command.text, self.window)
         action.setShortcuts(QKeySequence.listFromString(command.shortcut))
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(command.help + f" ({keys})" * bool(keys))
+        action.setToolTip(command.help + (f" ({keys})" if keys else ""))
         action.setIconText(command.text.replace("&", "").removesuffix("…"))
         action.triggered.connect(lambda: command.run())
         if command.icon:

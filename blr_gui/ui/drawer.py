@@ -24,6 +24,11 @@ PANELS = {
     "compare": ("Compare", "Other bases, ranked."),
     "learning": ("Learning", "Watch the band shrink as the points come in."),
 }
+TABS = """
+QTabBar::tab { padding: 6px 11px; border: none; border-bottom: 2px solid transparent; }
+QTabBar::tab:hover, QTabBar::tab:focus { background: palette(button); }
+"""
+OPEN_TAB = "QTabBar::tab:selected { color: palette(highlight); border-color: palette(highlight); }"
 
 
 class Drawer(QWidget):
@@ -70,12 +75,7 @@ class Drawer(QWidget):
             self.tabs.setCurrentIndex(list(PANELS).index(key))
         self.body.setVisible(bool(key))
         self.setMaximumHeight(2**20 if key else self.tabs.sizeHint().height())
-        self.tabs.setStyleSheet(
-            "QTabBar::tab { padding: 6px 11px; border: none; border-bottom: 2px solid transparent; }"
-            "QTabBar::tab:hover, QTabBar::tab:focus { background: palette(button); }"
-            + "QTabBar::tab:selected { color: palette(highlight); border-color: palette(highlight); }"
-            * bool(key)
-        )
+        self.tabs.setStyleSheet(TABS + OPEN_TAB if key else TABS)
         self.fold.setIcon(icon("down" if key else "up"))
         self.toggled.emit()
 

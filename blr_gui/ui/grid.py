@@ -92,7 +92,7 @@ class Columns(QAbstractTableModel):
 
     def _inset(self, column: int) -> str:
         """Text would touch the numbers to its left."""
-        return "   " * (column > 0 and not self.columns[column].numeric)
+        return "   " if column > 0 and not self.columns[column].numeric else ""
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         return RIGHT if self.columns[column].numeric else LEFT

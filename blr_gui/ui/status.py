@@ -55,7 +55,7 @@ class Status(QStatusBar):
             self._lanes[lane]()
 
     def _summarise(self) -> None:
-        words = "No fit" * bool(self.session.problem)
+        words = "No fit" if self.session.problem else ""
         if fit := self.session.fit:
             from blr_gui.analysis.summary import headline  # the fit has brought scipy by now
 

@@ -63,6 +63,6 @@ def _cells(line: str, axes: Sequence[Axis]) -> list[str]:
     """A comma between two digits may be a decimal mark, so it separates only where the count proves it."""
     if len(axes) > 1 and line.count(",") == len(axes) - 1 and not re.search(r"[\t;]|\d\s+[-\d]", line):
         return [cell.strip() for cell in line.split(",")]
-    spaces = r"|\s+" * all(axis.kind == "number" for axis in axes)
+    spaces = r"|\s+" if all(axis.kind == "number" for axis in axes) else ""
     separator = "\t" if "\t" in line else rf"\s*(?:;|,(?!\d)|(?<!\d),)\s*{spaces}"
     return [cell.strip() for cell in re.split(separator, line.strip()) if cell.strip()]

@@ -1,6 +1,7 @@
 """Fits through the API, beside scikit-learn with its feature step."""
 
 import warnings
+from functools import partial
 
 import numpy as np
 from sklearn.gaussian_process import GaussianProcessRegressor, kernels
@@ -10,7 +11,7 @@ from sklearn.preprocessing import FunctionTransformer, PolynomialFeatures, Splin
 
 import blr_gui
 from tests.benchmarks.desk import curve
-from tests.benchmarks.harness import compare, seconds
+from tests.benchmarks.harness import compare, seconds, side_by_side
 
 
 def ridge(features, x, y):
@@ -31,13 +32,14 @@ def small():
     ours = seconds(lambda: blr_gui.fit(x, y, basis="polynomial:3").predict(x), 300)
     compare("50 rows, cubic: fit and predict, beside BayesianRidge", ours, seconds(peer, 300), 1)
     kernel = kernels.ConstantKernel() * kernels.RBF() + kernels.WhiteKernel()
-    ours = peers = 0
-    for seed in range(5):
-        x, y = curve(200, seed)
-        process = GaussianProcessRegressor(kernel, normalize_y=True)
-        ours += seconds(lambda x=x, y=y: blr_gui.fit(x, y), 5)
-        peers += seconds(lambda x=x, y=y, process=process: process.fit(x[:, None], y), 5)
-    compare("200 rows, automatic, beside a Gaussian process", ours / 5, peers / 5, 0.5)
+    process, even = GaussianProcessRegressor(kernel, normalize_y=True), np.linspace(0, 10, 200)
+    samples = [curve(200, seed) for seed in range(5)]
+    seasons = [(even, y - np.sin(x) - 0.1 * x + np.sin(3 * even)) for x, y in samples]
+    for name, sets in (("automatic", samples), ("automatic with a season", seasons)):
+        times = [
+            side_by_side(partial(blr_gui.fit, x, y), partial(process.fit, x[:, None], y)) for x, y in sets
+        ]
+        compare(f"200 rows, {name}, beside a Gaussian process", *np.mean(times, axis=0), 0.5)
 
 
 def large():
@@ -47,8 +49,7 @@ def large():
         ("gaussian:30", FunctionTransformer(bumps), 1 / 25),
         ("spline:30", SplineTransformer(28), 1 / 25),
     ):
-        peer = seconds(lambda features=features: ridge(features, x, y))
-        ours = seconds(lambda basis=basis: blr_gui.fit(x, y, basis=basis), 7)
+        ours, peer = side_by_side(partial(blr_gui.fit, x, y, basis=basis), partial(ridge, features, x, y))
         compare(f"1,000,000 rows, {basis}, beside BayesianRidge", ours, peer, target)
     compare(
         "1,000,000 rows, automatic, beside its one spline", seconds(lambda: blr_gui.fit(x, y)), peer, 1 / 5

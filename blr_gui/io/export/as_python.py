@@ -93,7 +93,7 @@ def _predict(model: Model) -> str:
     outward = "np.exp({})" if log else "{}"
     return PREDICT.format(
         x=WANTED["several" if len(model.x_axes) > 1 else model.x_axes[0].kind],
-        log_note=LOG_NOTE * log,
+        log_note=LOG_NOTE if log else "",
         noise="noise(x)" if model.noise_shape else "NOISE",
         mean=outward.format("mean"),
         lower=outward.format("mean - multiplier * scale"),

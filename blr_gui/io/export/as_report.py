@@ -69,7 +69,7 @@ def _figure(subject: Subject) -> str:
     caption = (
         f"The posterior's {'median' if subject.model.y_axis.log else 'mean'} curve. At the {level} level, "
         "the outer band is for a new observation and the inner band for the curve itself."
-    ) + f" The other predictors are held at {held}." * bool(held)
+    ) + (f" The other predictors are held at {held}." if held else "")
     source = "data:image/png;base64," + b64encode(picture(subject, ".png")).decode()
     return f'<figure><img alt="The fit" src="{source}"><figcaption>{_text(caption)}</figcaption></figure>'
 
@@ -94,7 +94,7 @@ def _diagnostics(subject: Subject) -> Iterator[str]:
         yield f'<p class="quiet">These need the data, with at least {FEWEST_FOR_DIAGNOSTICS} points.</p>'
         return
     residuals = find_residuals(subject.fit)
-    unit = f" in ln({model.y_axis.name})" * model.y_axis.log
+    unit = f" in ln({model.y_axis.name})" if model.y_axis.log else ""
     coverage = f"{residuals.loo_coverage:.1%} of the points, where {subject.level:.1%} is expected"
     yield _facts(
         {

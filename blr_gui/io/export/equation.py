@@ -14,7 +14,7 @@ MOST_ON_ONE_LINE = 4
 
 def equation(model: Model) -> str:
     """A sum with a summand for each coefficient, then what its symbols and functions stand for."""
-    factors = [""] * model.design.intercept
+    factors = [""] if model.design.intercept else []
     definitions: list[str] = []
     for term in model.design.terms:
         if isinstance(term.basis, Polynomial):
@@ -36,7 +36,7 @@ def equation(model: Model) -> str:
     total = (" " if len(summands) <= MOST_ON_ONE_LINE and not definitions else "\n  ").join(summands)
     legend = [*_meanings(model), *definitions]
     return "\n".join(
-        [f"{'ln(y)' if model.y_axis.log else 'y'} = {total}", *["\nwhere"] * bool(legend), *legend]
+        [f"{'ln(y)' if model.y_axis.log else 'y'} = {total}", *(["\nwhere"] if legend else []), *legend]
     )
 
 
@@ -54,7 +54,7 @@ def _powers(model: Model, term: Term) -> list[str]:
     x, shift = _symbol(model, term.column), term.domain.origin - _zero(model, term.column)
     if shift:
         x = f"({x} {'-' if shift > 0 else '+'} {number(abs(shift))})"
-    return [f"*{x}" + f"^{k}" * (k > 1) for k in range(1, term.basis.size + 1)]
+    return [f"*{x}" + (f"^{k}" if k > 1 else "") for k in range(1, term.basis.size + 1)]
 
 
 def _function(name: str, x: str, term: Term) -> tuple[list[str], str]:

@@ -79,7 +79,9 @@ def quotable(model: Model) -> list[int]:
     if model.design.size <= MOST_WEIGHTS_PRINTED:
         return list(range(model.design.size))
     plain = (block for term, block in model.design.blocks() if isinstance(term.basis, Polynomial | Category))
-    return [0] * model.design.intercept + [k for block in plain for k in range(block.start, block.stop)]
+    return ([0] if model.design.intercept else []) + [
+        k for block in plain for k in range(block.start, block.stop)
+    ]
 
 
 def summary(subject: Subject) -> str:

@@ -29,9 +29,11 @@ class Number:
         return np.fromiter((parse_number(text, self.decimal) for text in texts), float, len(cells))
 
     def __str__(self) -> str:
-        details = ["decimal comma"] * (self.decimal == ",") + ["thousands separators"] * self.grouped
+        details = (["decimal comma"] if self.decimal == "," else []) + (
+            ["thousands separators"] if self.grouped else []
+        )
         details += ["footnote marks ignored"] * self.footnoted
-        return ", ".join(["numbers", *details, *[f"in {self.unit}"] * bool(self.unit)])
+        return ", ".join(["numbers", *details, *([f"in {self.unit}"] if self.unit else [])])
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,6 @@ class Findings:
     doubts: list[str] = field(default_factory=list)
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
-
-
 def listed(items: Sequence[object], total: int) -> str:
     """The first few of `total` items."""
     shown = items[:SHOWN]

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from blr_gui.core.errors import InputError
+from blr_gui.core.wording import counted
 from blr_gui.io.tables import doubts, limits
 from blr_gui.io.tables.block import find_blocks, template_of, weight
-from blr_gui.io.tables.findings import Findings, counted, span
+from blr_gui.io.tables.findings import Findings, span
 from blr_gui.io.tables.header import REACH, find_header, header_cells
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.rows import Row, read_rows, values_in

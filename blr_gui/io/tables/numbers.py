@@ -32,7 +32,7 @@ def parse_number(cell: str, decimal: str) -> float:
     if not (found := DRESSED.fullmatch(cell)):
         return math.nan
     signs = "".join(filter(None, found.group("open", "before", "inner", "after", "close", "end")))
-    signs += "-" * bool(found["debit"])
+    signs += "-" if found["debit"] else ""
     if signs not in ("", "+", "-", "()"):
         return math.nan
     return (1 if signs in "+" else -1) * magnitude(found["digits"], decimal)

@@ -7,11 +7,12 @@ from pathlib import Path
 import pandas as pd
 
 from blr_gui.core.errors import InputError
+from blr_gui.core.wording import counted
 from blr_gui.io.tables import doubts, limits
 from blr_gui.io.tables.body import Body
 from blr_gui.io.tables.conventions import Date, Number
 from blr_gui.io.tables.delimiter import choose_delimiter
-from blr_gui.io.tables.findings import Findings, capped, counted, quoted
+from blr_gui.io.tables.findings import Findings, capped, quoted
 from blr_gui.io.tables.finish import Finisher
 from blr_gui.io.tables.layout import describe, find_layout
 from blr_gui.io.tables.options import DELIMITERS, KINDS, Pasted, ReadOptions

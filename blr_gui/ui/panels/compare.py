@@ -52,7 +52,7 @@ class Tab(Panel[list[Candidate]]):
         behind = np.array([each.log_evidence - candidates[0].log_evidence for each in candidates])
         own = next(row for row, each in enumerate(candidates) if each.current)
         names = [
-            "● " * each.current + " + ".join(describe(basis, dates) for basis in each.bases)
+            ("● " if each.current else "") + " + ".join(describe(basis, dates) for basis in each.bases)
             for each in candidates
         ]
         self.grid.show_columns(

@@ -112,7 +112,9 @@ class Tab(Panel[Array]):
             self._feed(max(used + 1, math.floor(used * growth)))
 
     def _overlay(self, shown: bool) -> None:
-        self.session.edit(self.session.project.with_display(lessons=self._counts * shown), "Overlay fits")
+        self.session.edit(
+            self.session.project.with_display(lessons=self._counts if shown else ()), "Overlay fits"
+        )
 
     def _type_counts(self, text: str) -> None:
         words = re.split(r"[\s,;]+", text.strip(",; "))

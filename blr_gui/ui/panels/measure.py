@@ -57,7 +57,7 @@ class Tab(Panel[Measures]):
 
         def work() -> Measures:
             along = grid(section, (domain.low, domain.high))
-            per = " per day" * axis.dates
+            per = " per day" if axis.dates else ""
             rows = {
                 f"Slope{per} at {axis.format_near(at[0], domain.width / 1000)}": (
                     section.slope(at, level),
@@ -66,7 +66,7 @@ class Tab(Panel[Measures]):
                 )
             }
             if display.limits:
-                rows["Area" + " (y × days)" * axis.dates] = (
+                rows["Area" + (" (y × days)" if axis.dates else "")] = (
                     section.area(*display.limits, level),
                     "mean",
                     number,
@@ -103,7 +103,12 @@ class Tab(Panel[Measures]):
             Dots(axis.inward(at), next(iter(rows.values()))[0]["mean"], colour=tint(theme.sample)),
         ]
         self.chart.draw(
-            axis, Axis("Slope" + " per day" * axis.dates), marks, along, slopes["lower"], slopes["upper"]
+            axis,
+            Axis("Slope" + (" per day" if axis.dates else "")),
+            marks,
+            along,
+            slopes["lower"],
+            slopes["upper"],
         )
 
     def _middle_half(self) -> Range:

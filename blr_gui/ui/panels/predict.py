@@ -8,11 +8,11 @@ import numpy as np
 from PySide6.QtWidgets import QFileDialog
 
 from blr_gui.analysis.fit import Fit
-from blr_gui.analysis.notices import counted
 from blr_gui.core.arrays import Array
 from blr_gui.core.axis import Axis
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import level_name
+from blr_gui.core.wording import counted
 from blr_gui.figure.ticks import ticks
 from blr_gui.io.atomic import replacing
 from blr_gui.io.frames import to_predictors
@@ -83,8 +83,8 @@ class Tab(Panel[tuple[list[Column], int]]):
         columns, far = result
         self.grid.show_columns(columns)
         doubts = self._imported[1].doubts if self._imported else ()
-        warning = [f"{counted(far, 'row')} far from the data: the model's assumptions decide there."] * bool(
-            far
+        warning = (
+            [f"{counted(far, 'row')} far from the data: the model's assumptions decide there."] if far else []
         )
         self.say(" ".join([*doubts, *warning]))
 

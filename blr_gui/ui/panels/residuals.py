@@ -51,7 +51,7 @@ class Tab(Panel[Residuals]):
             Dots(x, kept.residual, size, colour=ink),
             Dots(ringed.x[:, display.predictor], ringed.residual, 11, hollow=True, colour=tint(theme.alert)),
         ]
-        residual = Axis("Residual" + " of log y" * fit.model.y_axis.log)
+        residual = Axis("Residual" + (" of log y" if fit.model.y_axis.log else ""))
         self.along.draw(fit.section().axis, residual, marks, x, kept.residual, ringed.residual, margin=0.07)
         scores = np.sort(kept.score)
         expected = special.ndtri((np.arange(len(scores)) + 0.5) / len(scores))

@@ -82,5 +82,10 @@ class Tab(Panel[Result]):
         )
         framed = np.array([-0.5, len(axis.levels) - 0.5]) if axis.levels else each.x
         self.component.draw(
-            axis, Axis("Effect on " + "log " * fit.model.y_axis.log + "y"), marks, framed, lower, upper
+            axis,
+            Axis("Effect on " + ("log " if fit.model.y_axis.log else "") + "y"),
+            marks,
+            framed,
+            lower,
+            upper,
         )

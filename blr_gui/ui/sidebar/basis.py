@@ -110,7 +110,7 @@ class BasisGroup(Group):
                 explain(self.second_count, parameter.label, parameter.help)
                 self.second_count.show_value(getattr(basis, key), parameter.limits)
                 continue
-            units = " For dates add a unit: s, min, h, d, w, mo or y." * self._dates
+            units = " For dates add a unit: s, min, h, d, w, mo or y." if self._dates else ""
             explain(self.length, parameter.label, f"{parameter.help}{units} Leave it blank to have it found.")
             found = getattr(self._fitted[self._index], key, None) if len(self._fitted) > self._index else None
             given = getattr(basis, key)

@@ -84,7 +84,7 @@ class PrecisionGroup(Group):
         )
         self.alpha.show(model.alpha if model else None, 1.0, spread, not settings.prior)
         noise = f"sd {model.posterior.noise:.3g} in {'log ' * model.y_axis.log}y" if model else ""
-        noise += ", varying" * bool(model and model.noise_shape)
+        noise += ", varying" if model and model.noise_shape else ""
         scale = (fit.data.sample.y_sd if fit else 0) or 1.0
         words = "set by the errors" if project.known_errors else noise
         self.beta.show(model.beta if model else None, 1e3 / scale**2, words, not project.known_errors)

@@ -40,7 +40,7 @@ def write_chart(sheet: Sheet, subject: Subject, multiplier: str) -> Any:
     curve_x, data_x = x[: len(rows)], x[len(rows) :]
 
     held = held_values(subject)
-    sheet.heading("Curve", "The values in the chart" + f", with {held}" * bool(held) + ".")
+    sheet.heading("Curve", "The values in the chart" + (f", with {held}" if held else "") + ".")
     sheet.cells.set_column(0, DATA + 1, 17)
     sheet.put_row(HEADER, 0, [name, *LINES, *(f"model's {step}" for step in STEPS)], "header")
     sheet.put_row(HEADER, DATA, [name, model.y_axis.name], "header")

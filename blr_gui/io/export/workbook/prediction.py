@@ -80,7 +80,7 @@ def _write_front(sheet: Sheet, working: Sheet, subject: Subject, parameters: Par
         f"Predict {model.y_axis.name}",
         "Type in the shaded cells. For more rows, copy the last one down, here and on the Working sheet.",
         "lower, upper and sigma are for a new observation; the curve_ columns are for the curve itself."
-        + " On this log scale, mean is the median." * model.y_axis.log,
+        + (" On this log scale, mean is the median." if model.y_axis.log else ""),
     )
     sheet.cells.hide_gridlines(2)
     sheet.cells.set_column(0, width - 1, 19)

@@ -59,7 +59,7 @@ class Sheet:
         elif isinstance(value, str):
             text = value.encode(errors="replace").decode()
             # XlsxWriter would take <r>…</r> for its own markup.
-            self.cells.write_string(row, column, text + " " * text.endswith("</r>"), look)
+            self.cells.write_string(row, column, text + (" " if text.endswith("</r>") else ""), look)
         elif value is None or math.isnan(value):
             self.cells.write_blank(row, column, None, look)
         else:
