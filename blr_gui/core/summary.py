@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.polynomial.polynomial import polyvander
 from scipy.linalg import lapack
 
 from blr_gui.core.arrays import Array, row_norms
@@ -21,6 +22,7 @@ NODES = np.cos(np.pi * (np.arange(ORDER) + 0.5) / ORDER)
 FROM_NODES = np.linalg.inv(np.vander(NODES, increasing=True))
 BETWEEN_NODES = np.array([0.0, 0.99])  # where interpolation is at its worst
 GROUPS_AT_ONCE = 680
+LEAST_PIVOT = 1e-3  # of its column's sum of squares; a Cholesky factor then keeps about 12 digits
 
 
 class Cells(NamedTuple):
@@ -98,25 +100,58 @@ def interpolation_errors(groups: Groups, cells: Cells, design: Design, sd: Array
 
 
 def _triangles(points: Points, cells: Cells) -> tuple[Array, Array, Array]:
+    """From the cells' moments, which is quick; by QR where that would lose digits."""
     cell = cells.of(points.x[:, 0])
     order = np.argsort(cell, kind="stable")
     cell = cell.take(order)
-    ends = np.append(np.flatnonzero(cell[1:] != cell[:-1]) + 1, len(cell))[: len(cell)]
-    columns = np.empty((ORDER + 1, len(points)))
-    t = points.x[:, 0].take(order, out=columns[1], mode="clip")
+    starts = np.flatnonzero(np.r_[True, cell[1:] != cell[:-1]][: len(cell)])
+    count = np.diff(starts, append=len(cell))
+    t, y = points.x[:, 0].take(order), points.y.take(order)
     t -= cells.domain.low
     t *= 2 / cells.width
-    t -= np.repeat(2.0 * cell[ends - 1] + 1, np.diff(ends, prepend=0))
-    columns[0] = 1
-    points.y.take(order, out=columns[-1], mode="clip")
-    for power in range(2, ORDER):
-        np.multiply(columns[power - 1], t, out=columns[power])
-    if points.weight is not None:
-        columns *= points.weight.take(order)
-    triangles = np.zeros((len(ends), ORDER + 1, ORDER + 1))
-    for triangle, start, end in zip(triangles, [0, *ends.tolist()], ends.tolist(), strict=False):
+    t -= np.repeat(2.0 * cell[starts] + 1, count)
+    weight = np.ones(len(t)) if points.weight is None else points.weight.take(order)
+    triangles = _from_moments(t, y, weight, starts, count)
+    if (unsure := np.isnan(triangles[:, -1, -1])).any():
+        rows = np.repeat(unsure, count)
+        triangles[unsure] = _by_qr(t[rows], y[rows], weight[rows], count[unsure])
+    return cell[starts], triangles, count
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _from_moments(t: Array, y: Array, weight: Array, starts: Array, count: Array) -> Array:
+    """Cholesky factors, ending in NaN where a cell has few distinct x or almost no scatter."""
+
+    offset, k = y - np.repeat(y[starts], count), np.arange(ORDER)
+    precision = weight * weight
+    weighted = precision * offset
+    gram = np.empty((ORDER + 1, ORDER + 1, len(starts)))
+    gram[-1, -1] = np.add.reduceat(np.multiply(offset, weighted, out=offset), starts)
+    gram[:-1, -1] = _moments(weighted, t, starts, ORDER)
+    gram[:-1, :-1] = _moments(precision, t, starts, 2 * ORDER - 1)[k[:, None] + k]
+    r = np.zeros_like(gram)
+    for row in range(ORDER + 1):
+        left = gram[row, row:] - np.einsum("kc,kjc->jc", r[:row, row], r[:row, row:])
+        r[row, row:] = left / np.sqrt(np.where(left[0] > LEAST_PIVOT * gram[row, row], left[0], np.nan))
+    r[0, -1] += y[starts] * r[0, 0]
+    return np.ascontiguousarray(r.transpose(2, 0, 1))
+
+
+def _moments(values: Array, t: Array, starts: Array, powers: int) -> Array:
+    """(powers, cells): the sums of values × tᵏ. It overwrites `values`."""
+    sums = [np.add.reduceat(values, starts)]
+    for _ in range(1, powers):
+        values *= t
+        sums.append(np.add.reduceat(values, starts))
+    return np.array(sums)
+
+
+def _by_qr(t: Array, y: Array, weight: Array, count: Array) -> Array:
+    columns = np.vstack([polyvander(t, ORDER - 1).T, y]) * weight
+    triangles, ends = np.zeros((len(count), ORDER + 1, ORDER + 1)), np.cumsum(count).tolist()
+    for triangle, start, end in zip(triangles, [0, *ends], ends, strict=False):
         triangle[: end - start] = lapack.dgeqrf(columns[:, start:end].T)[0][: ORDER + 1]
-    return cell[ends - 1], np.triu(triangles), np.diff(ends, prepend=0)
+    return np.triu(triangles)
 
 
 def _merged(triangles: Array, place: Array) -> Array:

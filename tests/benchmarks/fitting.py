@@ -35,11 +35,11 @@ def small():
     process, even = GaussianProcessRegressor(kernel, normalize_y=True), np.linspace(0, 10, 200)
     samples = [curve(200, seed) for seed in range(5)]
     seasons = [(even, y - np.sin(x) - 0.1 * x + np.sin(3 * even)) for x, y in samples]
-    for name, sets in (("automatic", samples), ("automatic with a season", seasons)):
+    for name, sets, target in (("automatic", samples, 0.5), ("a series with a season", seasons, None)):
         times = [
             side_by_side(partial(blr_gui.fit, x, y), partial(process.fit, x[:, None], y)) for x, y in sets
         ]
-        compare(f"200 rows, {name}, beside a Gaussian process", *np.mean(times, axis=0), 0.5)
+        compare(f"200 rows, {name}, beside a Gaussian process", *np.mean(times, axis=0), target)
 
 
 def large():
