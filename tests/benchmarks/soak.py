@@ -1,5 +1,6 @@
 """Ten thousand random edits in the window. Any exception ends the run."""
 
+import ctypes
 import gc
 import os
 import sys
@@ -57,11 +58,21 @@ def random_edit(robot, random):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def resident(robot):
-    """Megabytes in memory, with the history emptied. Linux only."""
+class HeapInfo(ctypes.Structure):
+    """glibc's mallinfo2."""
+
+    _fields_ = (("counts", ctypes.c_size_t * 10),)
+
+
+def megabytes(robot):
+    """With the history emptied: the heap in use, and all that is resident, freed or not. Linux only."""
     robot.load(project_of(*curve(40)))
     gc.collect()
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+    info = ctypes.CDLL(None).mallinfo2
+    info.restype = HeapInfo
+    counts, pages = info().counts, int(Path("/proc/self/statm").read_text().split()[1])
+    mapped, allocated = counts[4], counts[7]
+    return (mapped + allocated) / 1e6, pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
 def run(count=EDITS):
@@ -69,16 +80,10 @@ def run(count=EDITS):
     sys.excepthook = lambda *fault: (faults.append(fault), sys.__excepthook__(*fault))
     with desk() as robot:
         for done in range(count + 1):
-            if (
-                done % 100 == 0
-            ):  # a fresh start, or the settings would wander off to where nothing can be fitted
-                sizes.append(resident(robot))
+            if done % 100 == 0:  # a fresh start, or the settings would wander to where nothing can be fitted
+                sizes.append(megabytes(robot))
             random_edit(robot, random)
             assert not faults
-    compare(
-        f"Memory after {count:,} edits, beside that after a tenth of them",
-        sizes[-1],
-        sizes[len(sizes) // 10],
-        1.1,
-        "MB",
-    )
+    late, early = sizes[-1], sizes[len(sizes) // 10]
+    compare(f"Heap in use after {count:,} edits, beside a tenth of them", late[0], early[0], 1.1, "MB")
+    compare("Resident memory, likewise", late[1], early[1], unit="MB")
