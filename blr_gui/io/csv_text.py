@@ -1,6 +1,7 @@
 """Columns as clean CSV: commas, decimal points, ISO dates, and numbers that read back exactly."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -38,8 +39,8 @@ def _writer(axis: Axis, values: Array) -> Callable[[Array], list[str]]:
     """One way of writing for the whole column, the shortest that loses nothing."""
     known = values[~np.isnan(values)]
     if axis.kind == "text":
-        cells = np.array([*map(_cell, axis.levels), ""], object)
-        return lambda part: cells[part.astype(np.intp)].tolist()
+        cell = cache(lambda code: _cell(axis.levels[code]) if axis.levels else "")
+        return lambda part: list(map(cell, part.astype(np.intp).tolist()))
     if axis.dates:
         moments = to_datetimes(known)
         exact = (

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QPushButton, QTableView
 from blr_gui.core.arrays import Array
 from blr_gui.core.axis import Axis
 from blr_gui.io.csv_text import csv_text
+from blr_gui.ui.tasks import Lane
 from blr_gui.ui.widgets import button, explain
 
 Index = QModelIndex | QPersistentModelIndex
@@ -104,7 +105,7 @@ class Grid(QTableView):
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
         explain(self, name, help)
-        self.table = model or Columns()
+        self.table, self._copying = model or Columns(), Lane(self)
         self.setModel(self.table)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -138,8 +139,14 @@ class Grid(QTableView):
     def copy(self, rows: Array | None = None) -> None:
         """These rows, or all."""
         rows = rows if rows is not None and len(rows) else np.arange(self.table.rowCount())
-        if self.table.columns:
-            QApplication.clipboard().setText("".join(as_text(self.table.columns, rows[:MOST_COPIED], "\t")))
+        if columns := self.table.columns:
+            self._copying.submit(
+                lambda: "".join(as_text(columns, rows[:MOST_COPIED], "\t")),
+                QApplication.clipboard().setText,
+                lambda error: None,
+                "Copying",
+                patience=0.04,
+            )
 
     def copy_button(self) -> QPushButton:
         return button(
