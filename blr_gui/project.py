@@ -114,7 +114,7 @@ class Source:
     report: tuple[str, ...] = ()
     credit: str = ""
     truth: str | None = None  # names an example's true curve
-    pasted: str | None = None  # the clipboard's text, so that it can be read again in another way
+    pasted: str | None = None  # the clipboard's text, to read again in another way; never saved
 
     @property
     def origin(self) -> str:

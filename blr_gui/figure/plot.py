@@ -25,7 +25,10 @@ GAP = 2  # between the marks and the axes, so that a new frame repaints only the
 
 
 class Sheet(QGraphicsItem):
-    """An item that covers a rectangle and paints in its pixels."""
+    """An item that covers a rectangle and paints in its pixels.
+
+    Every item sets its own clip, because Qt's SVG generator carries the last one over to whatever follows.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -50,7 +53,7 @@ class Layers(Sheet):
         self.grid_colour = QColor()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        painter.setClipRect(self.box, Qt.ClipOperation.IntersectClip)
+        painter.setClipRect(self.box)
         painter.setPen(QPen(self.grid_colour, 1))
         painter.drawLines(self.grid)
         for mark in self.marks:
@@ -76,6 +79,7 @@ class Legend(Sheet):
         self.place(left, MARGIN - 2, width, y + LEGEND_LINE if marks else 0)
 
     def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setClipRect(self.box)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for corner, mark in self.entries:
             mark.paint_key(painter, QRectF(corner.x() + 1, corner.y() + 4, KEY - 1, LEGEND_LINE - 8))
@@ -118,6 +122,7 @@ class Ruler(pg.AxisItem):  # type: ignore[misc]
         """Not through pyqtgraph's QPicture, which a device of another resolution stretches off the grid."""
         self.picture = self.picture or self.generateDrawSpecs(painter)
         if self.picture:
+            painter.setClipRect(self.boundingRect())
             self.drawPicture(painter, *self.picture)
 
 

@@ -180,7 +180,7 @@ class _Document(BaseModel):
             variables=project.variables,
             settings=_Settings(**vars(project.settings)),
             display=_Display(**vars(project.display)),
-            source=_Source(**vars(project.source)),
+            source=_Source(**vars(project.source) | {"pasted": None}),  # it still holds any deleted rows
             view=view,
         )
 

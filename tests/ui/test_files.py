@@ -19,7 +19,7 @@ from blr_gui.io.tables import reader
 from blr_gui.ui.exporting import ExportDialog
 from blr_gui.ui.faults import Faults
 from blr_gui.ui.import_dialog import ImportDialog
-from tests.ui.robot import LEFT, PLAIN, Robot
+from tests.ui.robot import LEFT, PLAIN, RIGHT, Robot
 
 ROOT = Path(__file__).parents[2]
 TABLE = "time,level\n1,1.1\n2,1.9\n3,\n4,3.9\n5,5.1\n6,inf\n"
@@ -121,6 +121,15 @@ def test_a_paste_is_never_saved_over_the_open_project_unasked(wave, naming, tmp_
     wave.press("Save")
     assert (tmp_path / "work.blr").read_bytes() == before
     assert (tmp_path / "other.blr").exists()
+
+
+def test_a_deleted_row_of_a_paste_is_not_in_the_saved_project(robot, tmp_path):
+    QApplication.clipboard().setText("x\ty\n1\t2\n2\t4\n3\t7.7531\n")
+    robot.press("Paste")
+    robot.click(3, 7.7531, RIGHT)
+    robot.window.files.write(tmp_path / "work.blr")
+    assert robot.model.count == 2
+    assert b"7.7531" not in (tmp_path / "work.blr").read_bytes()
 
 
 def test_every_export_that_was_asked_for_is_written_even_on_closing(wave, tmp_path):
