@@ -299,3 +299,9 @@ def test_the_exported_module_takes_zoned_dates_as_written(tmp_path):
     assert runpy.run_path(str(tmp_path / "line.py"))["predict"](days)["mean"] == pytest.approx(
         range(9), abs=1e-6
     )
+
+
+def test_a_categorys_weight_is_as_sure_as_its_difference_from_the_others():
+    kind = np.repeat(["a", "b"], 200)
+    y = 50.0 * (kind == "b") + np.random.default_rng(0).normal(size=400)
+    assert blr_gui.fit(kind, y).coefficients()["sigma"].tolist() == pytest.approx([1 / 20] * 3, rel=0.15)

@@ -103,8 +103,12 @@ def _about_fit(project: Project, data: Data, structure: Structure, model: Model)
         correlation, significance = serial_correlation(sample, structure, posterior)
         if significance > 3 and correlation > 0.3:
             text = "Neighbouring residuals are alike: the curve misses some structure in the data."
-            automatic = Remedy("Use the automatic basis", lambda project: project.with_bases(0, ()))
-            yield Notice("structure", text, automatic if settings.bases[0] else None)
+            given = settings.bases[0] or settings.alpha is not None or settings.beta is not None
+            yield Notice("structure", text, Remedy("Fit automatically", _automatic) if given else None)
+
+
+def _automatic(project: Project) -> Project:
+    return project.with_bases(0, ()).with_settings(alpha=None, beta=None)
 
 
 def _excess_scatter(data: Data, structure: Structure) -> float | None:

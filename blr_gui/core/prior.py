@@ -40,6 +40,8 @@ def unit_penalty(term: Term, centred: bool) -> tuple[Array, float]:
     values = term.basis.values(term.domain.low + term.domain.width * SPREAD_OUT[:, 0], term.domain)
     curves = np.linalg.solve(penalty.T, values - centred * values.mean(axis=1, keepdims=True))
     penalty = penalty * max(np.sqrt(np.sum(curves**2) / len(SPREAD_OUT)), 1e-12)
+    if centred and term.basis.spans_constant:  # the level is the intercept's, or it would blur every weight
+        penalty += 1e4 * penalty.mean(axis=1, keepdims=True)
     return penalty, float(np.linalg.slogdet(penalty)[1])
 
 

@@ -100,7 +100,9 @@ class BasisGroup(Group):
         assert size.limits
         value = getattr(basis, size_key)
         self._titles[0].setText(size.label)
-        self.slider.show_value(value, (size.limits[0], max(size.slider_top, value)))
+        self.slider.show_value(
+            value, (size.limits[0], min(max(size.slider_top, value * 5 // 4), size.limits[1]))
+        )
         self.count.show_value(value, size.limits)
         self.reveal(self.second_count, any(parameter.limits for _, parameter in others) and bool(self._given))
         self.reveal(self.length, any(not parameter.limits for _, parameter in others))
