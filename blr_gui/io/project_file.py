@@ -3,7 +3,7 @@
 import struct
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -180,7 +180,7 @@ class _Document(BaseModel):
             variables=project.variables,
             settings=_Settings(**vars(project.settings)),
             display=_Display(**vars(project.display)),
-            source=_Source(**vars(project.source) | {"pasted": None}),  # it still holds any deleted rows
+            source=_Source(**vars(replace(project.source, pasted=None))),  # it still holds deleted rows
             view=view,
         )
 

@@ -65,7 +65,6 @@ class Session(QObject):
         for moved in (self.history.undoTextChanged, self.history.cleanChanged):
             moved.connect(self.stepped)
         self.fitting, self._examining = Lane(self), Lane(self)
-        self._hold = False
         self._reusable: Fit | None = None
         self._pause = QTimer(self, singleShot=True, interval=250)
         self._pause.timeout.connect(self._examine)
@@ -86,12 +85,12 @@ class Session(QObject):
         else:
             self.history.push(Edit(self, project, text))
 
-    def begin_gesture(self, hold: bool = True) -> None:
-        """Until it ends, edits are one step of the history and, with `hold`, keep the automatic choices."""
-        self.gesture, self._hold = object(), hold
+    def begin_gesture(self) -> None:
+        """Until it ends, edits are one step of the history, and keep the automatic choices."""
+        self.gesture = object()
 
     def end_gesture(self) -> None:
-        self.gesture, self._hold = None, False
+        self.gesture = None
         self.reported.emit()
         if self.fitting.busy or (self.fit and self.fit.held):
             self.refit()
@@ -99,7 +98,7 @@ class Session(QObject):
     def open(self, project: Project, view: View | None = None) -> None:
         """A different document, with no history."""
         self.history.clear()
-        self.gesture, self._hold, self._reusable = None, False, None
+        self.gesture, self._reusable = None, None
         self.view, self.arriving, self.selection, self.suspects = view, True, NO_ROWS, NO_ROWS
         self.project = project
         self.opened.emit()
@@ -116,7 +115,7 @@ class Session(QObject):
         self.refit()
 
     def refit(self) -> None:
-        project, hold = self.project, self._hold
+        project, hold = self.project, self.gesture is not None
         self._examining.cancel()
 
         def work() -> Fit:
@@ -124,7 +123,7 @@ class Session(QObject):
 
             fit = analyse(project, self._reusable, hold)
             if not fit.held:
-                _ = fit.notices
+                _ = fit.notices  # they can take a pass over the rows, which is no work for the main thread
             return fit
 
         def failed(error: InputError) -> None:
