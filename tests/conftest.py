@@ -1,15 +1,14 @@
 import os
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tests.benchmarks.harness import SHARED
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
-
-SHARED = Path(__file__).parents[2] / "shared" / "data"
 
 
 @pytest.fixture

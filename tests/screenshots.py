@@ -6,7 +6,7 @@ import numpy as np
 
 from blr_gui.io.examples import EXAMPLES
 from tests.benchmarks.desk import desk
-from tests.ui.robot import project_of
+from tests.projects import project_of
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 

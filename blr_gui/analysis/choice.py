@@ -6,7 +6,7 @@ from dataclasses import replace
 from blr_gui.analysis.data import Data
 from blr_gui.core.bases import Bumps, Category, Fourier, Polynomial
 from blr_gui.core.basis import Basis, Domain
-from blr_gui.core.design import Design, Term
+from blr_gui.core.design import Design
 from blr_gui.core.errors import InputError
 from blr_gui.core.periods import find_periods, spacing
 from blr_gui.core.selection import Search, choose_for_several
@@ -40,7 +40,7 @@ def hold_structure(project: Project, data: Data, before: Project, structure: Str
     if project.settings.bases == before.settings.bases:
         return replace(structure, noise=noise)
     domains = tuple({term.column: term.domain for term in structure.design.terms}.values())
-    design = _design(_bases(project, data), domains, project.settings.intercept)
+    design = Design.of(_bases(project, data), domains, project.settings.intercept)
     same_terms = len(design.terms) == len(structure.shares)
     return Structure(design, structure.shares if same_terms else Structure.plain(design).shares, noise)
 
@@ -76,11 +76,11 @@ def _choose(project: Project, data: Data, domains: tuple[Domain, ...], varying: 
     if settings.earlier:
         design = settings.earlier.design
     elif all(bases):
-        design = _design(bases, domains, settings.intercept)
+        design = Design.of(bases, domains, settings.intercept)
     elif not learnable:
         simple = settings.flat or sample.predictors > 1 or sample.count >= FEWEST_TO_LEARN
         fallback = Polynomial(1) if simple else Bumps(6)
-        design = _design([each or (fallback,) for each in bases], domains, settings.intercept)
+        design = Design.of([each or (fallback,) for each in bases], domains, settings.intercept)
     elif sample.predictors > 1:
         design = choose_for_several(sample, bases, domains, settings.intercept, settings.flat)
     else:
@@ -108,12 +108,6 @@ def _bases(project: Project, data: Data) -> list[tuple[Basis, ...]]:
         (Category(max(len(axis.levels), 1)),) if axis.kind == "text" else tuple(map(complete, bases))
         for axis, bases in zip(data.x_axes, project.settings.bases, strict=True)
     ]
-
-
-def _design(bases: list[tuple[Basis, ...]], domains: tuple[Domain, ...], intercept: bool) -> Design:
-    return Design(
-        tuple(Term(basis, domains[c], c) for c, each in enumerate(bases) for basis in each), intercept
-    )
 
 
 def _varying(project: Project) -> bool | None:

@@ -1,6 +1,5 @@
 """Other bases for the predictor that is shown, scored beside the fit's own."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from blr_gui.analysis.choice import FEWEST_TO_LEARN
@@ -51,9 +50,8 @@ def compare_bases(fit: Fit) -> list[Candidate]:
             [*rest, *(Term(b, fit.model.domain(column), column) for b in bases)], key=lambda t: t.column
         )
         rival = Design(tuple(terms), design.intercept)
-        trial = attempt(sample, rival, rows=sample.reduce(rival, fit.structure.noise))
-        structure = replace(trial.structure, noise=fit.structure.noise)
-        refit = Fit(project, fit.data, structure, build_model(project, fit.data, structure))
+        trial = attempt(sample, rival, fit.structure.noise)
+        refit = Fit(project, fit.data, trial.structure, build_model(project, fit.data, trial.structure))
         residuals = find_residuals(refit, thinned=True)
         return Candidate(
             bases, trial.log_evidence, residuals.loo_rmse, residuals.loo_log_density, bases == own

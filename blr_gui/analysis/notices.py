@@ -124,12 +124,9 @@ def _excess_scatter(data: Data, structure: Structure) -> float | None:
 
 
 def _about_predictors(model: Model) -> Iterator[Notice]:
-    covariance = model.extent.covariance
-    varying = np.flatnonzero((covariance.diagonal() > 0) & [axis.kind != "text" for axis in model.x_axes])
+    varying, correlation = model.predictor_correlation()
     if len(varying) > 1:
-        sd = np.sqrt(covariance.diagonal()[varying])
-        correlation = covariance[np.ix_(varying, varying)] / np.outer(sd, sd)
-        inflation = np.linalg.inv(correlation + 1e-10 * np.eye(len(sd))).diagonal()
+        inflation = np.linalg.inv(correlation + 1e-10 * np.eye(len(varying))).diagonal()
         if names := [f"“{model.x_axes[column].name}”" for column in varying[inflation > 10]]:
             text = f"Collinear predictors: the others nearly determine {', '.join(names)}."
             yield Notice("collinear", f"{text} Predictions hold, but their separate effects are uncertain.")

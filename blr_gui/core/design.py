@@ -1,8 +1,9 @@
 """The right-hand side of a model: an intercept and a sum of terms, each a basis on one predictor."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -35,6 +36,12 @@ class Design:
             raise InputError("The model has no weights: switch the intercept on, or raise the degree.")
         if self.size - self.intercept > MAX_WEIGHTS:
             raise InputError(f"The model has {self.size:,} weights; the limit is {MAX_WEIGHTS:,}.")
+
+    @classmethod
+    def of(cls, bases: Iterable[Iterable[Basis]], domains: Sequence[Domain], intercept: bool = True) -> Self:
+        """From the bases and the domain of each predictor."""
+        terms = (Term(basis, domains[column], column) for column, each in enumerate(bases) for basis in each)
+        return cls(tuple(terms), intercept)
 
     @cached_property
     def size(self) -> int:

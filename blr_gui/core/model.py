@@ -157,15 +157,20 @@ class Model:
             for term in self.design.terms
         ]
 
+    def predictor_correlation(self) -> tuple[Array, Array]:
+        """Which predictors are numbers or dates that vary, and their correlation matrix."""
+        covariance = self.extent.covariance
+        varying = np.flatnonzero((covariance.diagonal() > 0) & [axis.kind != "text" for axis in self.x_axes])
+        sd = np.sqrt(covariance.diagonal()[varying])
+        return varying, covariance[np.ix_(varying, varying)] / np.outer(sd, sd)
+
     def far_from_data(self, x: Array) -> Array:
         """Whether each row is outside a predictor's range, or combines values as the data never do."""
         x, extent = self.inward(x), self.extent
         far = np.asarray(((x < extent.low) | (x > extent.high)).any(axis=1))
-        sd = np.sqrt(extent.covariance.diagonal())
-        varying = np.flatnonzero((sd > 0) & [axis.kind != "text" for axis in self.x_axes])
+        varying, correlation = self.predictor_correlation()
         if len(varying) > 1:
-            z = (x - extent.centre)[:, varying] / sd[varying]
-            correlation = extent.covariance[np.ix_(varying, varying)] / np.outer(sd[varying], sd[varying])
+            z = (x - extent.centre)[:, varying] / np.sqrt(extent.covariance.diagonal()[varying])
             distance = np.sum(z * np.linalg.solve(correlation + 1e-9 * np.eye(len(varying)), z.T).T, axis=1)
             far |= distance > 2 * special.chdtri(len(varying), 1e-3)
         return far

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from blr_gui.core.bases import Bumps, Polynomial, Spline
 from blr_gui.core.basis import Basis, Domain
-from blr_gui.core.design import Design, Term
+from blr_gui.core.design import Design
 from blr_gui.core.errors import InputError
 from blr_gui.core.inference import least_squares
 from blr_gui.core.periods import spacing
@@ -36,7 +36,7 @@ class Search:
     known_errors: bool = False
 
     def design(self, *bases: Basis) -> Design:
-        return Design(tuple(Term(basis, self.domain) for basis in bases), self.intercept)
+        return Design.of([bases], [self.domain], self.intercept)
 
     def rank(self, bases: Sequence[Basis]) -> list[Trial]:
         """Among few points known errors count, unless only a curve through every point can meet them."""
@@ -89,7 +89,10 @@ class Search:
         best = with_varying_noise(self.sample, trials[0], forced=bool(self.varying))
         if best.structure.noise is None:
             return best
-        others = (attempt(self.sample, trial.structure.design, best) for trial in trials[1:4])
+        others = (
+            attempt(self.sample, trial.structure.design, best.structure.noise, best.noise_cost)
+            for trial in trials[1:4]
+        )
         return _ranked([best, *others])[0]
 
 
@@ -97,22 +100,21 @@ def choose_for_several(
     sample: Sample, given: Sequence[Sequence[Basis]], domains: Sequence[Domain], intercept: bool, flat: bool
 ) -> Design:
     """The given bases and, for each predictor with none, a spline where it bends and a line where not."""
-
-    def design(choices: Sequence[Sequence[Basis]]) -> Design:
-        terms = (Term(basis, domains[c], c) for c, bases in enumerate(choices) for basis in bases)
-        return Design(tuple(terms), intercept)
-
     line, curve = Polynomial(1), Spline(min(23, max(6, sample.count // 8)))
     if flat or sample.count < FEW_POINTS:
-        return design([bases or [line] for bases in given])
-    both = design([bases or [line, curve] for bases in given])
+        return Design.of([bases or [line] for bases in given], domains, intercept)
+    both = Design.of([bases or [line, curve] for bases in given], domains, intercept)
     sizes = attempt(sample, both).shares.effective_sizes
     bent = {
         term.column
         for term, size in zip(both.terms, sizes, strict=True)
         if term.basis == curve and size > 1.8
     }
-    return design([bases or [curve if column in bent else line] for column, bases in enumerate(given)])
+    return Design.of(
+        [bases or [curve if column in bent else line] for column, bases in enumerate(given)],
+        domains,
+        intercept,
+    )
 
 
 def _ranked(trials: Iterable[Trial]) -> list[Trial]:

@@ -2,7 +2,7 @@
 
 from blr_gui.core.bases import Bend, Bumps, Drift, Fourier, Polynomial, Ripples, Spline, Swell
 from blr_gui.core.basis import Basis, Domain
-from blr_gui.core.design import Design, Term
+from blr_gui.core.design import Design
 from blr_gui.core.periods import Spacing, find_periods, harmonics_of
 from blr_gui.core.sample import Sample
 from blr_gui.core.structure import Trial, attempt
@@ -28,7 +28,7 @@ def series_trial(
         return None
 
     def trial(bases: list[Basis]) -> Trial:
-        return attempt(sample, Design(tuple(Term(basis, domain) for basis in bases)))
+        return attempt(sample, Design.of([bases], [domain]))
 
     most = domain.width / along.step / (3 if seasons else 1)  # beside a season, finer steps gain nothing
     steps = next(n for n in (120, 60, 40, 24, 12, 6) if n <= max(6, most + 0.01))

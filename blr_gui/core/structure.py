@@ -11,7 +11,7 @@ from blr_gui.core.inference import Mixture, over_spread
 from blr_gui.core.noise import NoiseShape, Scatter, fit_noise_shape, outlier_gain, unevenness
 from blr_gui.core.posterior import Posterior
 from blr_gui.core.prior import standard_prior
-from blr_gui.core.sample import Reduced, Sample
+from blr_gui.core.sample import Sample
 from blr_gui.core.shares import Shares, learn_shares
 from blr_gui.core.summary import CELLS, Cells
 
@@ -52,16 +52,15 @@ class Trial:
 def attempt(
     sample: Sample,
     design: Design,
-    like: Trial | None = None,
-    rows: Reduced | None = None,
+    noise: NoiseShape | None = None,
+    noise_cost: float = 0.0,
     known_noise: float | None = None,
 ) -> Trial:
-    """A trial of the design, with the noise shape of `like`. Pass `rows` where they are already reduced."""
-    noise = like.structure.noise if like else None
-    rows = rows or sample.reduce(design, noise)
+    """A trial of the design, under a noise shape that cost `noise_cost` nats to learn."""
+    rows = sample.reduce(design, noise)
     shares = learn_shares(rows, design)
     mixture = over_spread(rows, standard_prior(design, shares.shares, sample.y_mean), known_noise)
-    return Trial(Structure(design, shares.shares, noise), mixture, shares, like.noise_cost if like else 0.0)
+    return Trial(Structure(design, shares.shares, noise), mixture, shares, noise_cost)
 
 
 def with_varying_noise(sample: Sample, constant: Trial, forced: bool) -> Trial:

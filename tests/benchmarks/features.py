@@ -18,7 +18,7 @@ from blr_gui.ui.app import parser
 from blr_gui.ui.drawer import PANELS
 from tests.benchmarks.desk import curve, desk, slider_frame
 from tests.benchmarks.harness import compare, seconds
-from tests.ui.robot import project_of
+from tests.projects import project_of
 
 SIZES = (100, 10_000, 1_000_000)
 BASES = (

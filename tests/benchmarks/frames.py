@@ -13,7 +13,7 @@ from blr_gui.io.frames import to_table
 from blr_gui.project import Project
 from tests.benchmarks.desk import FRAMES, curve, desk, frame_time, painted, slider_frame
 from tests.benchmarks.harness import compare, seconds
-from tests.ui.robot import project_of
+from tests.projects import project_of
 
 SAMPLES = 10
 

@@ -14,7 +14,8 @@ from blr_gui.ui import edits
 from blr_gui.ui.drawer import PANELS
 from tests.benchmarks.desk import curve, desk
 from tests.benchmarks.harness import compare
-from tests.ui.robot import LEFT, RIGHT, project_of
+from tests.projects import project_of
+from tests.ui.robot import LEFT, RIGHT
 
 EDITS = 10_000
 

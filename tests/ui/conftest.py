@@ -5,7 +5,8 @@ import pytest
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog
 
-from tests.ui.robot import Robot, project_of
+from tests.projects import project_of
+from tests.ui.robot import Robot
 
 
 @pytest.fixture(autouse=True)

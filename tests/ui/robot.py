@@ -8,9 +8,6 @@ from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QStyle, QStyleOptionSlider
 
-from blr_gui.core.axis import Axis
-from blr_gui.project import Project
-from blr_gui.table import Table
 from blr_gui.ui.app import configure
 from blr_gui.ui.drawer import PANELS
 from blr_gui.ui.tasks import Lane
@@ -18,10 +15,6 @@ from blr_gui.ui.window import Window
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
-
-
-def project_of(x, y):
-    return Project(Table.of([Axis("x"), Axis("y")], [np.array(x, float), np.array(y, float)]))
 
 
 class Robot:

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QGraphicsView
 from blr_gui.core.bases import Fourier
 from blr_gui.figure.marks import Lines, Note
 from blr_gui.figure.theme import DARK
-from tests.ui.robot import RIGHT, project_of
+from tests.projects import project_of
+from tests.ui.robot import RIGHT
 
 
 def notes(robot):

@@ -25,7 +25,7 @@ from blr_gui.project import Project
 from blr_gui.ui.drawer import PANELS
 from blr_gui.ui.prior_dialog import PriorDialog
 from blr_gui.ui.sidebar.basis import OFFERED
-from tests.ui.robot import project_of
+from tests.projects import project_of
 
 D = [1, 2, 3, 4, 5], [1.1, 1.9, 3.2, 3.9, 5.1]
 

@@ -12,7 +12,8 @@ from blr_gui.io.frames import to_table
 from blr_gui.project import Project
 from blr_gui.ui.dialog import Dialog
 from blr_gui.ui.drawer import PANELS
-from tests.ui.robot import LEFT, PLAIN, cells, project_of
+from tests.projects import project_of
+from tests.ui.robot import LEFT, PLAIN, cells
 
 
 @pytest.fixture

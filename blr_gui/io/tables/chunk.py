@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from blr_gui.io.tables.conventions import MOMENT, Array, Convention, Date, Number, Words
+from blr_gui.core.arrays import Array
+from blr_gui.io.tables.conventions import MOMENT, Convention, Date, Number, Words
 from blr_gui.io.tables.numbers import OTHER_MARK
 from blr_gui.io.tables.rows import COMMENT, bare, cell_kind, records, split
 from blr_gui.io.tables.text import split_lines

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from blr_gui.io.tables.conventions import Array
+from blr_gui.core.arrays import Array
 
 NINES = re.compile(r"-?(?:99+(?:\.9+|\.0)|9\.9+e\+\d+)|-9\.99+")
 

@@ -1,17 +1,16 @@
 """How a column spells its values. Each convention turns an array of text cells into values."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from blr_gui.core.arrays import Array
 from blr_gui.io.tables.dates import ORDERS, parse_clock, parse_date, parse_stamp
 from blr_gui.io.tables.numbers import parse_number
 from blr_gui.io.tables.rows import bare
 
-Array = NDArray[Any]
 MOMENT = "datetime64[us]"
 DATES_AT_ONCE = 4096  # pandas holds the interpreter lock while it parses them
 
