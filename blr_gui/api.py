@@ -6,7 +6,7 @@ from dataclasses import fields
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,12 +16,16 @@ from blr_gui.core.answers import Section
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.model import Columns, Model
-from blr_gui.io.frames import to_column, to_columns, to_predictors
+from blr_gui.io.frames import aligned, index_of, split, to_column
 from blr_gui.io.loading import with_specs
+from blr_gui.io.predictors import as_rows, to_predictors
+from blr_gui.io.rounding import Rounding
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.reader import read
 from blr_gui.project import GivenPrior, NoiseMode, Project, Source, Variables
 from blr_gui.table import Table
+
+Index: TypeAlias = "pd.Index[Any] | None"
 
 
 class Result:
@@ -57,20 +61,23 @@ class Result:
 
     @property
     def notices(self) -> list[str]:
-        return [notice.text for notice in self._fit.notices] if self._fit else list(self._notices)
+        return [*self._notices, *(notice.text for notice in (self._fit.notices if self._fit else ()))]
 
     def predict(self, x: Any, level: float | None = None, y_error: Any = None) -> pd.DataFrame:
         """The mean, with intervals for the curve and for a new point, whose sd is `y_error` if given."""
-        rows = to_predictors(x, self.model)
-        return _frame(self.model.predict(rows, level, _errors(y_error, len(rows))))
+        rows, index = self._rows(x)
+        return _frame(self.model.predict(rows, level, _errors(y_error, len(rows), index)), index)
 
-    def exceedance(self, x: Any, threshold: float) -> Array:
-        """The probability that a new observation at each x lies above the threshold."""
-        return self.model.exceedance(to_predictors(x, self.model), _numbers(threshold, "threshold").item())
+    def exceedance(self, x: Any, threshold: Any) -> "Array | pd.Series[Any]":
+        """The probability that a new observation at each x lies above the threshold, or above its own."""
+        rows, index = self._rows(x)
+        thresholds = _for_each(threshold, len(rows), index, "threshold")
+        return _indexed(self.model.exceedance(rows, thresholds), index)
 
-    def far_from_data(self, x: Any) -> Array:
+    def far_from_data(self, x: Any) -> "Array | pd.Series[Any]":
         """Whether each x lies where the data don't."""
-        return self.model.far_from_data(to_predictors(x, self.model))
+        rows, index = self._rows(x)
+        return _indexed(self.model.far_from_data(rows), index)
 
     def sample(self, x: Any, count: int, seed: int = 0) -> Array:
         """(count, len(x)): posterior sample functions."""
@@ -86,12 +93,15 @@ class Result:
         return self.model.covariance()
 
     def invert(self, y: Any, level: float | None = None, y_error: Any = None) -> pd.DataFrame:
-        """A row for each x at which the curve equals a y."""
-        section, values = self._section("Reading x from y"), _numbers(y, "y")
-        return self._typed(section.invert(values, level, _errors(y_error, len(values))))
+        """A row for each x at which the curve equals a y. For a pandas y, each has that y's label."""
+        section, values, index = self._section("Reading x from y"), _numbers(y, "y"), index_of(y)
+        found = section.invert(values, level, _errors(y_error, len(values), index))
+        rows = found.pop("row")
+        return self._typed(found, None if index is None else index[rows])
 
     def slope(self, x: Any, level: float | None = None) -> pd.DataFrame:
-        return _frame(self._section("A slope").slope(to_predictors(x, self.model)[:, 0], level))
+        section, (rows, index) = self._section("A slope"), self._rows(x)
+        return _frame(section.slope(rows[:, 0], level), index)
 
     def area(self, start: Any, stop: Any, level: float | None = None) -> pd.DataFrame:
         section = self._section("An area")
@@ -116,9 +126,16 @@ class Result:
             raise InputError(f"{question} needs a model with one predictor.")
         return Section(self.model)
 
-    def _typed(self, columns: Columns) -> pd.DataFrame:
+    def _rows(self, x: Any) -> tuple[Array, Index]:
+        x = as_rows(x, self.model)
+        return to_predictors(x, self.model), index_of(x)
+
+    def _typed(self, columns: Columns, index: Index = None) -> pd.DataFrame:
         axis = self.model.x_axes[0]
-        return pd.DataFrame(columns | {name: axis.typed(columns[name]) for name in ("x", "lower", "upper")})
+        places: dict[str, Any] = {name: axis.typed(columns[name]) for name in ("x", "lower", "upper")}
+        if axis.clock:
+            places = {name: pd.DatetimeIndex(each, tz=axis.clock) for name, each in places.items()}
+        return pd.DataFrame(columns | places, index)
 
 
 def fit(
@@ -138,15 +155,21 @@ def fit(
     log_y: bool = False,
 ) -> Result:
     """Fit y against x, which is an array, a Series or, for several predictors, a DataFrame."""
-    columns = [*to_columns(x, "x"), to_column(y, "y")]
-    predictors, count = len(columns) - 1, len(columns[-1][1])
-    if not predictors:
+    index, inputs = index_of(x, y, y_error), split(x, "x")
+    if not (predictors := len(inputs)):
         raise InputError("x has no columns.")
+    inputs.append((aligned(y, index, "y"), "y"))
+    lost: list[Rounding] = []
+    columns = [to_column(values, name, lost=lost) for values, name in inputs]
+    count = len(columns[-1][1])
     if y_error is not None:
-        columns.append(to_column(np.full(count, y_error) if np.ndim(y_error) == 0 else y_error, "y_error"))
+        given = np.full(count, y_error) if np.ndim(y_error) == 0 else aligned(y_error, index, "y_error")
+        columns.append(to_column(given, "y_error"))
     for axis, values in columns:
         if len(values) != count:
             raise InputError(f"“{axis.name}” has {len(values):,} values, but y has {count:,}.")
+    if coarse := [each for each in lost if each.matters]:
+        raise InputError(str(coarse[0]))
     table = Table.of([axis for axis, _ in columns], [values for _, values in columns])
     errors = None if y_error is None else predictors + 1
     variables = Variables(tuple(range(predictors)), predictors, errors, bool(log_x), bool(log_y))
@@ -162,7 +185,7 @@ def fit(
     result = analyse(project)
     if count and not result.model.count:
         raise InputError("No row has a finite value in every column.")
-    return Result(result.model, result)
+    return Result(result.model, result, list(map(str, lost)))
 
 
 def load(path: str | PathLike[str]) -> Result:
@@ -188,11 +211,15 @@ def read_table(path: str | PathLike[str], **overrides: Any) -> pd.DataFrame:
     return reading.frame
 
 
-def _frame(columns: Columns) -> pd.DataFrame:
+def _frame(columns: Columns, index: Index = None) -> pd.DataFrame:
     """From one block of floats, which is several times quicker than from a dict."""
     return pd.DataFrame(
-        np.array(list(columns.values())).T, columns=_header(tuple(columns)).view(), copy=False
+        np.array(list(columns.values())).T, index, columns=_header(tuple(columns)).view(), copy=False
     )
+
+
+def _indexed(values: Array, index: Index) -> "Array | pd.Series[Any]":
+    return values if index is None else pd.Series(values, index)
 
 
 @cache
@@ -207,15 +234,20 @@ def _numbers(values: Any, name: str) -> Array:
     return numbers
 
 
-def _errors(y_error: Any, count: int) -> Array | None:
+def _for_each(values: Any, count: int, index: Index, name: str) -> Array:
+    numbers = _numbers(aligned(values, index, name), name)
+    if len(numbers) not in (1, count):
+        raise InputError(f"{name} must be one number, or one for each of the {count:,} rows.")
+    return np.broadcast_to(numbers, count)
+
+
+def _errors(y_error: Any, count: int, index: Index) -> Array | None:
     if y_error is None:
         return None
-    errors = _numbers(y_error, "y_error")
-    if len(errors) not in (1, count):
-        raise InputError(f"y_error must be one number, or one for each of the {count:,} rows.")
+    errors = _for_each(y_error, count, index, "y_error")
     if len(bad := np.flatnonzero(errors <= 0)):
         raise InputError(f"y_error must be above 0, but row {bad[0] + 1} is {errors[bad[0]]:g}.")
-    return np.broadcast_to(errors, count)
+    return errors
 
 
 def _number(value: Any, name: str) -> float | None:

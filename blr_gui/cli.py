@@ -14,6 +14,7 @@ import numpy as np
 from blr_gui import __version__
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.core.wording import SHOWN, listed
 from blr_gui.io.arguments import (
     Parser,
     add_file_options,
@@ -183,8 +184,8 @@ def _predict(args: Namespace) -> None:
         raise InputError("Say where to predict, with either --at X or a FILE.")
 
     from blr_gui.io.csv_text import csv_text, named
-    from blr_gui.io.frames import to_predictors
     from blr_gui.io.posterior_file import read_posterior
+    from blr_gui.io.predictors import to_predictors
 
     model = read_posterior(args.posterior)[0]
     rows = _typed_rows(args.at, model) if args.at else to_predictors(_reading(args).frame, model)
@@ -192,14 +193,14 @@ def _predict(args: Namespace) -> None:
         rows, args.level, None if args.y_error is None else np.full(len(rows), args.y_error)
     )
     if len(far := np.flatnonzero(model.far_from_data(rows))):
-        listed = ", ".join(map(str, far[:5] + 1)) + (f" and {len(far) - 5:,} more" if len(far) > 5 else "")
-        subject = f"Row {listed} lies" if len(far) == 1 else f"Rows {listed} lie"
+        numbers = listed((far[:SHOWN] + 1).tolist(), len(far))
+        subject = f"Row {numbers} lies" if len(far) == 1 else f"Rows {numbers} lie"
         _tell(f"Warning: {subject} beyond the data, where a prediction rests on the model's form.")
     _print(csv_text([*zip(model.x_axes, rows.T, strict=True), *named(predicted)]))
 
 
 def _typed_rows(texts: Sequence[str], model: "Model") -> Array:
-    from blr_gui.io.frames import parse_value
+    from blr_gui.io.predictors import parse_value
 
     axes = model.x_axes
     rows = [text.split(",") if len(axes) > 1 else [text] for text in texts]
@@ -210,12 +211,12 @@ def _typed_rows(texts: Sequence[str], model: "Model") -> Array:
 
 def _read(args: Namespace) -> None:
     from blr_gui.io.csv_text import csv_text
-    from blr_gui.io.frames import to_columns
+    from blr_gui.io.frames import split, to_column
 
     reading = _reading(args)
     for line in reading.report:
         _tell(line)
-    _print(csv_text(to_columns(reading.frame, "x")))
+    _print(csv_text([to_column(*each) for each in split(reading.frame, "x")]))
 
 
 if __name__ == "__main__":

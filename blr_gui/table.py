@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.axis import Axis
 from blr_gui.core.errors import InputError
+from blr_gui.core.wording import listed
+
+T = TypeVar("T")
 
 BLOCK_ROWS = 2**17
 
@@ -63,8 +66,7 @@ class Table:
             return matches[0]
         if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
             return int(wanted) - 1
-        listed = ", ".join(names[:20]) + (", …" if len(names) > 20 else "")
-        raise InputError(f"There is no column “{name}”. The columns are: {listed}.")
+        raise InputError(f"There is no column “{name}”. The columns are: {listed(names, most=20)}.")
 
     def column(self, index: int) -> Array:
         return np.concatenate([np.empty(0), *(block.values[index] for block in self.blocks)])
@@ -89,17 +91,26 @@ class Table:
 
     def with_level(self, column: int, text: str) -> tuple[Self, float]:
         """The table with this text among a text column's values, and the number that stands for it."""
-        columns, levels = list(self.columns), tuple(dict.fromkeys([*self.columns[column].levels, text]))
-        columns[column] = replace(columns[column], levels=levels)
-        return replace(self, columns=tuple(columns)), levels.index(text)
+        levels = tuple(dict.fromkeys([*self.columns[column].levels, text]))
+        columns = _with(self.columns, column, replace(self.columns[column], levels=levels))
+        return replace(self, columns=columns), levels.index(text)
 
     def renamed(self, column: int, name: str) -> Self:
         if not name or any(each.name == name and index != column for index, each in enumerate(self.columns)):
             raise InputError("A column needs a name that no other has.")
-        columns = (
-            replace(each, name=name) if index == column else each for index, each in enumerate(self.columns)
+        return replace(self, columns=_with(self.columns, column, replace(self.columns[column], name=name)))
+
+    def on_clock_of(self, column: int, other: Axis) -> Self:
+        """With a column's times moved to the other axis's zone."""
+        before = self.columns[column]
+        if not (before.dates and other.dates) or before.zone == other.zone or other.any_zone:
+            return self
+        after = replace(before, zone=other.zone)
+        blocks = (
+            Block(_with(block.values, column, after.recode(block.values[column], before)), block.excluded)
+            for block in self.blocks
         )
-        return replace(self, columns=tuple(columns))
+        return replace(self, columns=_with(self.columns, column, after), blocks=tuple(blocks))
 
     def appended(self, cells: Mapping[int, float]) -> Self:
         """One more row; the cells not given are missing."""
@@ -138,3 +149,7 @@ class Table:
     def _changed(self, rows: Array, change: Callable[[Block, Array], Block]) -> Self:
         blocks = (change(block, within) if len(within) else block for block, within in self._split(rows))
         return replace(self, blocks=tuple(block for block in blocks if len(block)))
+
+
+def _with(items: tuple[T, ...], place: int, item: T) -> tuple[T, ...]:
+    return (*items[:place], item, *items[place + 1 :])

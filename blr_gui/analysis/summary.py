@@ -2,6 +2,7 @@
 
 import math
 
+from blr_gui.core.axis import Axis
 from blr_gui.core.model import Model
 from blr_gui.core.wording import counted
 
@@ -32,7 +33,7 @@ def facts(model: Model) -> dict[str, str]:
     posterior, y = model.posterior, model.y_axis
     flat = math.isinf(posterior.spread)
     return {
-        "x": ", ".join(axis.name + (" (log scale)" if axis.log else "") for axis in model.x_axes),
+        "x": ", ".join(map(_described, model.x_axes)),
         "y": y.name + (" (log scale, so the centre line is the median)" if y.log else ""),
         "Points": f"{model.count:,}",
         "Basis": " + ".join(model.term_names()),
@@ -46,3 +47,7 @@ def facts(model: Model) -> dict[str, str]:
         if math.isfinite(posterior.log_evidence)
         else "undefined",
     }
+
+
+def _described(axis: Axis) -> str:
+    return axis.name + (" (log scale)" if axis.log else f" ({axis.clock})" if axis.clock else "")

@@ -87,6 +87,7 @@ class Section:
         """Each x at which the curve equals a y, with the stretch around it whose band holds that y.
 
         The band is a new observation's, so the unknown's own noise counts. A stretch may have no end.
+        `row` is the place in y of each solution's reading.
         """
         self._continuous(np.ones(1))
         domain, extent = self.model.domain(self.column), self.model.extent
@@ -95,17 +96,18 @@ class Section:
         grid = np.concatenate([near[0] - far[::-1], near, near[-1] + far])
         on_grid, multiplier = self.model.latent(self.rows(grid)), self.model.posterior.multiplier(level)
         errors = [None] * len(y) if y_error is None else y_error / (y if self.model.y_axis.log else 1)
-        targets = list(zip(y, self.model.y_axis.inward(y), errors, strict=True))
+        targets = list(zip(range(len(y)), self.model.y_axis.inward(y), errors, strict=True))
         found = [
-            (value, *solution)
-            for value, target, error in tracked(targets)
+            (reading, *solution)
+            for reading, target, error in tracked(targets)
             for solution in self._solutions(grid, on_grid, target, error, multiplier, (near[0], near[-1]))
         ]
-        values, x, lower, upper = np.reshape(found, (-1, 4)).T
+        readings, x, lower, upper = np.reshape(found, (-1, 4)).T
         slack = 1e-9 * domain.width
         in_range = (x >= extent.low[self.column] - slack) & (x <= extent.high[self.column] + slack)
         x, lower, upper = self.axis.outward(np.array([x, lower, upper]))
-        return {"y": values, "x": x, "lower": lower, "upper": upper, "in_range": in_range}
+        row = readings.astype(np.intp)
+        return {"row": row, "y": y[row], "x": x, "lower": lower, "upper": upper, "in_range": in_range}
 
     def _solutions(
         self,

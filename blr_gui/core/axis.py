@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import timedelta, timezone
 from typing import Literal
 
 import numpy as np
@@ -13,6 +14,7 @@ Kind = Literal["number", "date", "text"]
 
 ERROR_NAME = re.compile(r"(?:\b|_|^y)(?:err(?:or)?|sd|se|std(?:ev)?|sigma|unc\w*)(?:\b|_)|±", re.IGNORECASE)
 MICROSECONDS_A_DAY = 86_400e6
+DURATION = " (days)"  # ends the name of a column that was given as durations
 
 
 @dataclass(frozen=True)
@@ -23,10 +25,20 @@ class Axis:
     kind: Kind = "number"
     levels: tuple[str, ...] = ()
     log: bool = False
+    zone: int | None = None  # minutes by which the dates' clock is ahead of UTC, if they came with a zone
+    any_zone: bool = False  # it was fitted to times as they were written, whatever their zone
+
+    def __post_init__(self) -> None:
+        if self.zone is not None and not (self.dates and abs(self.zone) < 24 * 60):
+            raise InputError(f"“{self.name}” can't have a zone {self.zone} minutes from UTC.")
 
     @property
     def dates(self) -> bool:
         return self.kind == "date"
+
+    @property
+    def clock(self) -> timezone | None:
+        return None if self.zone is None else timezone(timedelta(minutes=self.zone))
 
     def inward(self, values: Array) -> Array:
         """From the user's units to the model's."""
@@ -42,10 +54,17 @@ class Axis:
             return np.exp(values) if self.log else values
 
     def recode(self, values: Array, source: "Axis", strict: bool = True) -> Array:
-        """Text values numbered as `source` numbers them, renumbered for this axis.
+        """Values of `source` as this axis holds them: times on its clock, and texts by its numbers.
 
-        One that it doesn't have is refused or, unless `strict`, missing.
+        A text that it doesn't have is refused or, unless `strict`, missing.
         """
+        if source.zone is not None and source.zone != self.zone and not self.any_zone:
+            if self.zone is None:
+                raise InputError(
+                    f"“{self.name}” was fitted to times without a zone, so a time with one can't be placed. "
+                    "Give zones to both, or to neither."
+                )
+            return to_days(to_datetimes(values) + np.timedelta64(self.zone - source.zone, "m"))
         if source.levels == self.levels:
             return values
         places = {level: place for place, level in enumerate(self.levels)}
@@ -91,7 +110,10 @@ def to_days(datetimes: Array) -> Array:
 
 
 def to_datetimes(days: Array) -> Array:
-    """To the nearest 10 µs, which is as fine as a count of days is sure to be."""
-    ticks = np.round(np.where(np.abs(days) < 1e8, days, np.nan) * (MICROSECONDS_A_DAY / 10))
-    datetimes: Array = np.datetime64(0, "us") + ticks * np.timedelta64(10, "us")
+    """To the microsecond from 1790 to 2149; further off, a count of days is sure only to ten of them."""
+    days = np.where(np.abs(days) < 1e8, days, np.nan)
+    whole, tick = np.floor(days), np.where(np.abs(days) < 2**16, 1, 10)
+    within = np.round((days - whole) * (MICROSECONDS_A_DAY / tick)) * tick
+    midnight = np.datetime64(0, "us") + whole * np.timedelta64(1, "D")
+    datetimes: Array = midnight + within * np.timedelta64(1, "us")
     return datetimes

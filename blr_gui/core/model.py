@@ -96,12 +96,12 @@ class Model:
             columns[prefix + "sigma"] = stretch * scale
         return columns
 
-    def exceedance(self, x: Array, threshold: float, y_error: Array | None = None) -> Array:
+    def exceedance(self, x: Array, threshold: float | Array, y_error: Array | None = None) -> Array:
         """The probability that a new observation lies above the threshold."""
         x = self.inward(x)
         mean, sigma = self.latent(x)
         error = y_error / self.y_axis.outward(mean) if y_error is not None and self.y_axis.log else y_error
-        margin = mean - self.y_axis.inward(np.array([threshold]))
+        margin = mean - self.y_axis.inward(np.atleast_1d(threshold))
         return self.posterior.probability_below(margin / np.hypot(sigma, self.noise(x, error)))
 
     def sample(self, x: Array, count: int, seed: int = 0) -> Array:

@@ -1,5 +1,16 @@
 """Phrases that messages share."""
 
+from collections.abc import Sequence
+
+SHOWN = 5
+
 
 def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def listed(items: Sequence[object], total: int | None = None, most: int = SHOWN) -> str:
+    """The first few of `total` items, which by default are all at hand."""
+    shown = items[:most]
+    more = (len(items) if total is None else total) - len(shown)
+    return ", ".join(map(str, shown)) + (f" and {more:,} more" if more else "")

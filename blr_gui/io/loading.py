@@ -1,5 +1,6 @@
 """From a file, and the model options that may come with it, to a Project."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
@@ -35,8 +36,8 @@ def project_from(reading: Reading, source: Path | Pasted, options: ReadOptions) 
 
 
 def with_specs(project: Project, specs: Sequence[str]) -> Project:
-    """The basis as one spec for all the predictors, or one for each."""
-    axes = project.x_axes
+    """The basis as one spec for all the predictors, or one for each, which commas may separate."""
+    axes, specs = project.x_axes, [part for spec in specs for part in re.split(r",(?!\d)", spec)]
     if len(specs) not in (1, len(axes)):
         raise InputError(f"Give one basis, or one for each of the {len(axes)} predictors, not {len(specs)}.")
     every = zip(list(specs) * len(axes), axes, strict=False)

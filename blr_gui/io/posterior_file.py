@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO, Literal
@@ -31,7 +31,7 @@ from blr_gui.core.noise import SPLINE, NoiseShape
 from blr_gui.core.posterior import Posterior
 from blr_gui.io.documents import MAX_DOCUMENT_BYTES, DocumentKind, reading, require
 
-POSTERIOR = DocumentKind("blr-posterior", 1, "posterior file")
+POSTERIOR = DocumentKind("blr-posterior", 2, "posterior file")
 
 
 def write_posterior(model: Model, notices: Sequence[str], file: BinaryIO) -> None:
@@ -41,7 +41,10 @@ def write_posterior(model: Model, notices: Sequence[str], file: BinaryIO) -> Non
 def read_posterior(path: Path) -> tuple[Model, tuple[str, ...]]:
     """The model and its notices."""
     with reading(path, MAX_DOCUMENT_BYTES):
-        saved = _Posterior.model_validate(POSTERIOR.decode(path.read_bytes(), path))
+        document = POSTERIOR.decode(path.read_bytes(), path)
+        saved = _Posterior.model_validate(document)
+        if document["version"] == 1:  # it doesn't say whether its times had a zone
+            saved.x = tuple(replace(axis, any_zone=axis.dates) for axis in saved.x)
         return saved.model(), saved.notices
 
 

@@ -14,7 +14,7 @@ MOST_LINES = 50_000
 
 
 def read_value(text: str, axis: Axis) -> float:
-    from blr_gui.io.frames import parse_value  # it brings pandas, which the window opens without
+    from blr_gui.io.predictors import parse_value  # it brings pandas, which the window opens without
 
     if axis.kind == "number" and re.fullmatch(r"[-+−]?(0,\d+|\d+,(\d{1,2}|\d{4,}))", text.strip()):
         text = text.replace(",", ".")  # a comma that can't be marking thousands

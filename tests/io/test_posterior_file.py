@@ -72,7 +72,7 @@ def test_version_1_is_still_read():
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
-        ("version", 2, "newer"),
+        ("version", 3, "newer"),
         ("version", "1", "no version"),
         ("format", "other", "not a posterior"),
         ("mean.1", 2.0, "mean disagrees"),

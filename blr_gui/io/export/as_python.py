@@ -8,6 +8,7 @@ import numpy as np
 
 from blr_gui import __version__
 from blr_gui.analysis.summary import facts
+from blr_gui.core.axis import DURATION
 from blr_gui.core.basis import Basis, Domain
 from blr_gui.core.levels import LEVELS
 from blr_gui.core.model import Model
@@ -45,14 +46,49 @@ def predict(x, level=None):
 
 LOG_NOTE = "\n    The model is of ln y, so mean is the median, and a sigma is the median times that of ln y."
 
+NUMBERS = '''\
+def numbers(values):
+    """Durations count in days."""
+    values = np.asarray(values)
+    if values.dtype.kind == "m" or any(hasattr(each, "total_seconds") for each in values[:1]):
+        return values.astype("timedelta64[us]") / np.timedelta64(1, "D")
+    return values.astype(float)'''
+
 DAYS = '''\
-def days(dates):
-    """Days since 1970, as written, whatever their zone."""
-    if np.asarray(dates).dtype == object:
-        dates = [each.replace(tzinfo=None) if hasattr(each, "tzinfo") else each for each in dates]
+def days(dates, zone):
+    """Days since 1970 on the model's clock. `zone` is its minutes ahead of UTC, None, or "as written"."""
     if np.asarray(dates).dtype.kind in "iuf":
         raise ValueError("Give dates, such as '2030-01-31', not numbers.")
-    return (np.asarray(dates, "datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")'''
+    if np.asarray(dates).dtype.kind != "M":
+        dates = [on_clock(each, zone) for each in dates]
+    return (np.asarray(dates, "datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")
+
+
+def on_clock(date, zone):
+    text = date.replace("Z", "+00:00") if isinstance(date, str) else ""
+    if ":" in text[:-6] and text[-6] in "+-":
+        written, ahead = text[:-6], 60 * int(text[-6:-3]) + int(text[-6] + text[-2:])
+    elif getattr(date, "tzinfo", None):
+        written, ahead = date.replace(tzinfo=None), date.utcoffset().total_seconds() / 60
+    else:
+        return np.datetime64(date, "us")
+    if zone is None:
+        raise ValueError("The model was fitted to times without a zone, so give these without one.")
+    shift = 0 if zone == "as written" else round(60 * (zone - ahead))
+    return np.datetime64(written, "us") + np.timedelta64(shift, "s")'''
+
+CODES = '''\
+def codes(values, categories):
+    """The place of each value among the categories, where 2.0 is written 2."""
+    words = [
+        repr(float(each)).removesuffix(".0") if isinstance(each, (float, np.floating)) else str(each)
+        for each in values
+    ]
+    if unknown := set(words) - set(categories):
+        raise ValueError(f"The model has not seen the category {unknown.pop()!r}.")
+    return [categories.index(word) for word in words]'''
+
+CONVERSIONS = {"number": NUMBERS, "date": DAYS, "text": CODES}
 
 NOISE = '''\
 def noise(x):
@@ -77,8 +113,7 @@ def write(subject: Subject, file: BinaryIO) -> None:
 def _functions(model: Model) -> Iterator[str]:
     yield _predict(model)
     yield "\n    ".join(_to_numbers(model))
-    if any(axis.dates for axis in model.x_axes):
-        yield DAYS
+    yield from dict.fromkeys(CONVERSIONS[axis.kind] for axis in model.x_axes)
     yield "\n    ".join(_design_matrix(model))
     bases = {term.basis.name: (term.basis, term.domain) for term in model.design.terms}
     if shape := model.noise_shape:
@@ -106,15 +141,19 @@ def _to_numbers(model: Model) -> Iterator[str]:
     yield "def to_numbers(x):"
     yield '"""A row for each point and a column for each predictor, in the units of the model."""'
     yield 'if hasattr(x, "columns") or isinstance(x, dict):'
-    yield "    x = [np.ravel(x[name]) for name in PREDICTORS]"
+    yield "    given = {str(name): x[name] for name in x}"
+    if any(axis.name.endswith(DURATION) for axis in model.x_axes):
+        yield f"    given = {{name + {DURATION!r}: values for name, values in given.items()}} | given"
+    yield "    x = [np.ravel(given[name]) for name in PREDICTORS]"
     yield "else:"
     yield "    x = np.array(x, object, ndmin=2).T" if len(model.x_axes) > 1 else "    x = [np.ravel(x)]"
     yield "return np.column_stack(["
     for column, axis in enumerate(model.x_axes):
+        zone = "as written" if axis.any_zone else axis.zone
         value = {
-            "number": f"np.asarray(x[{column}], float)",
-            "date": f"days(x[{column}])",
-            "text": f"[CATEGORIES[{column}].index(str(each)) for each in x[{column}]]",
+            "number": f"numbers(x[{column}])",
+            "date": f"days(x[{column}], {zone!r})",
+            "text": f"codes(x[{column}], CATEGORIES[{column}])",
         }[axis.kind]
         yield f"    np.log({value})," if axis.log else f"    {value},"
     yield "])"

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-SHOWN = 5
-
 
 @dataclass
 class Findings:
@@ -12,12 +10,6 @@ class Findings:
 
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
-
-
-def listed(items: Sequence[object], total: int) -> str:
-    """The first few of `total` items."""
-    shown = items[:SHOWN]
-    return ", ".join(map(str, shown)) + (f" and {total - len(shown):,} more" if total > len(shown) else "")
 
 
 def span(first: int, last: int) -> str:

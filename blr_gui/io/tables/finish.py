@@ -11,11 +11,11 @@ import pandas as pd
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import report
-from blr_gui.core.wording import counted
+from blr_gui.core.wording import SHOWN, counted, listed
 from blr_gui.io.tables.chunk import Column, Table
 from blr_gui.io.tables.codes import find_codes
 from blr_gui.io.tables.conventions import Clock, Convention, Date, Number, Words
-from blr_gui.io.tables.findings import SHOWN, Findings, listed, quoted
+from blr_gui.io.tables.findings import Findings, quoted
 from blr_gui.io.tables.header import unique_names
 from blr_gui.io.tables.layout import Layout
 from blr_gui.io.tables.numbers import parse_number

@@ -15,8 +15,9 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import report
+from blr_gui.core.wording import listed
 from blr_gui.io.tables import limits
-from blr_gui.io.tables.findings import listed, quoted
+from blr_gui.io.tables.findings import quoted
 from blr_gui.io.tables.rows import cell_kind
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -77,7 +78,7 @@ def load(path: Path, name: str | None, most_rows: int | None = None) -> Sheet:
         tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
         names = tuple(tab.name for tab in tabs)
         if not names or name not in (None, *names):
-            known = listed([quoted(each) for each in names], len(names)) or "none"
+            known = listed([quoted(each) for each in names]) or "none"
             raise InputError(f"{path.name} has no sheet {quoted(name or '')}; it has {known}.")
         visible = [tab.name for tab in tabs if tab.visible == SheetVisibleEnum.Visible]
         sheet, rival = choose(book, [name] if name else visible or list(names))

@@ -15,7 +15,7 @@ from blr_gui.core.levels import level_name
 from blr_gui.core.wording import counted
 from blr_gui.figure.ticks import ticks
 from blr_gui.io.atomic import replacing
-from blr_gui.io.frames import to_predictors
+from blr_gui.io.predictors import to_predictors
 from blr_gui.io.tables.options import Pasted
 from blr_gui.io.tables.reader import Reading, read
 from blr_gui.ui.files import OPENABLE, choose_target

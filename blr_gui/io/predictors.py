@@ -1,0 +1,102 @@
+"""The x at which users ask for a prediction, typed or given, in the terms of a model's axes."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.axis import DURATION, Axis, to_days
+from blr_gui.core.errors import InputError
+from blr_gui.core.model import Model
+from blr_gui.core.wording import listed
+from blr_gui.io.frames import aligned, index_of, split, to_column
+
+
+def as_rows(x: Any, model: Model) -> Any:
+    """A dict of columns, or a Series that holds one row, as a DataFrame. Anything else is left as it is."""
+    if isinstance(x, pd.Series) and len(model.x_axes) > 1:
+        return pd.DataFrame([x]).infer_objects()
+    if not isinstance(x, dict):
+        return x
+    index = index_of(*x.values())
+    columns = {key: aligned(each, index, f"“{key}”") if np.ndim(each) else [each] for key, each in x.items()}
+    if len({len(each) for each in columns.values()}) > 1:
+        raise InputError("The columns of x have different lengths.")
+    return pd.DataFrame(columns)
+
+
+def to_predictors(x: Any, model: Model) -> Array:
+    """(n, predictors) for a model's methods. A DataFrame's columns are matched by name."""
+    x, axes = as_rows(x, model), model.x_axes
+    if isinstance(x, pd.DataFrame) and (x.shape[1] > 1 or len(axes) > 1):
+        columns = [x.iloc[:, place] for place in _places(list(map(str, x.columns)), axes)]
+    else:
+        columns = [values for values, _ in split(x, "x")]
+    if len(columns) != len(axes):
+        names = ", ".join(axis.name for axis in axes)
+        raise InputError(f"The model needs a column for each of its predictors: {names}.")
+    return np.column_stack([_conform(values, axis) for values, axis in zip(columns, axes, strict=True)])
+
+
+def parse_value(text: str, axis: Axis) -> float:
+    """One typed value."""
+    text = text.strip()
+    try:
+        if axis.kind == "text":
+            return float(axis.levels.index(text))
+        value = _days(text, axis) if axis.dates else float(text.replace("−", "-"))
+    except InputError:
+        raise
+    except (ValueError, OverflowError):
+        value = np.nan
+    if not np.isfinite(value):
+        wanted = {
+            "number": "a number, such as 1.5",
+            "date": "a date, such as 2030-01-31",
+            "text": "a known category",
+        }
+        raise InputError(f"“{text}” is not {wanted[axis.kind]}, as “{axis.name}” needs.")
+    return value
+
+
+def _days(text: str, axis: Axis) -> float:
+    """Year first only: the order of day and month is never guessed from one value."""
+    moment = pd.to_datetime(text.replace("/", "-"), format="ISO8601")
+    if moment.tzinfo:
+        return float(_conform([moment], axis).item())
+    return float(to_days(np.array(moment.to_datetime64())))
+
+
+def _places(names: list[str], axes: Sequence[Axis]) -> Iterator[int]:
+    """Of each predictor among the names: as it is spelled, or else ignoring case and outer spaces."""
+    alike = defaultdict(list)
+    for place, name in enumerate(names):
+        alike[name.strip().casefold()].append(place)
+    for axis in axes:
+        wanted = axis.name.strip().casefold()
+        found = alike[wanted] or alike[wanted.removesuffix(DURATION)]
+        found = [place for place in found if names[place] == axis.name] or found
+        if not found:
+            raise InputError(f"There is no column “{axis.name}”. The columns are: {listed(names, most=20)}.")
+        if len(found) > 1:
+            raise InputError(f"Several columns are named “{axis.name}”: give each a name of its own.")
+        yield found[0]
+
+
+def _conform(column: Any, axis: Axis) -> Array:
+    given, values = to_column(column, "x", any_zone=axis.any_zone)
+    if np.isnan(values).all():
+        return values
+    if given.kind == axis.kind:
+        return axis.recode(values, given)
+    if given.kind == "text":
+        parsed = np.array([*(parse_value(level, axis) for level in given.levels), np.nan])
+        return parsed[np.nan_to_num(values, nan=-1).astype(np.intp)]
+    if axis.kind == "text":
+        return np.array(
+            [np.nan if np.isnan(value) else parse_value(given.format(value, 17), axis) for value in values]
+        )
+    raise InputError(f"“{axis.name}” holds {axis.kind}s, but {given.kind}s were given.")
