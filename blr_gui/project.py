@@ -1,5 +1,6 @@
 """Everything that the user has chosen, frozen. An edit returns a new Project."""
 
+import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, get_args
@@ -23,6 +24,7 @@ Layer = Literal["points", "mean", "band", "curve_band", "samples", "basis", "bey
 NOISE_MODES: tuple[NoiseMode, ...] = get_args(NoiseMode)
 LARGEST = 1e100  # of a value or a precision; their squares must stay within floating point
 PROJECT_SUFFIX = ".blr"
+UNNAMED = re.compile(r"x\d*|y|Column \d+")  # what arrays, drawings and files without a header get
 
 
 def is_project_file(path: Path) -> bool:
@@ -178,14 +180,20 @@ class Project:
         return self.with_settings(bases=every, prior=None)
 
     def with_earlier(self, earlier: "Model") -> Self:
-        """An earlier fit as the prior. It brings its log scales, and the order of its predictors."""
-        before, names = self.variables, [axis.name for axis in earlier.x_axes]
-        columns = {self.table.columns[column].name: column for column in before.x}
-        project = (
-            self.with_columns(tuple(map(columns.__getitem__, names)), before.y)
-            if sorted(columns) == sorted(names)
-            else self
-        )
+        """An earlier fit as the prior. It brings its scales, its clock and the order of its predictors."""
+        before, project = self.variables, self
+        columns = {self.table.columns[column].name.casefold(): column for column in before.x}
+        if sorted(columns) == sorted(names := [axis.name.casefold() for axis in earlier.x_axes]):
+            project = self.with_columns(tuple(map(columns.__getitem__, names)), before.y)
+        fitted = project.variables.y, *project.variables.x
+        for column, old in zip(fitted, (earlier.y_axis, *earlier.x_axes), strict=False):
+            name = self.table.columns[column].name
+            if name.casefold() != old.name.casefold() and not any(map(UNNAMED.fullmatch, (name, old.name))):
+                raise InputError(
+                    f"The prior was fitted to “{old.name}”, not “{name}”. "
+                    "Choose that column or, if they are the same quantity, rename this one."
+                )
+            project = project.with_table(project.table.on_clock_of(column, old))
         log_x = before.log_x or any(axis.log for axis in earlier.x_axes)
         project = project.with_logs(log_x, before.log_y or earlier.y_axis.log)
         return project.with_settings(prior=earlier)

@@ -89,6 +89,7 @@ def test_dates_count_in_days():
     [
         ({"y_error": [1, 1, 0, 1, 1]}, "row 3 is 0"),
         ({"y_error": [1, -2, 1, 1, 1]}, "row 2 is -2"),
+        ({"y_error": [1, 1, 1e-200, 1, 1]}, "row 3 is 1e-200"),
         ({"y": Y - 2, "log_y": True}, "row 1 is -0.9, row 2 is -0.1"),
         ({"x": X - 1, "log_x": True}, "row 1 is 0"),
         ({"y": Y[:4]}, "5 values, but y has 4"),

@@ -73,8 +73,11 @@ def detect_periods(data: Data) -> tuple[float, ...]:
 def _choose(project: Project, data: Data, domains: tuple[Domain, ...], varying: bool | None) -> Structure:
     settings, sample, bases = project.settings, data.sample, _bases(project, data)
     learnable = sample.count >= FEWEST_TO_LEARN and sample.x_low != sample.x_high
-    if settings.earlier:
-        design = settings.earlier.design
+    if earlier := settings.earlier:
+        design = earlier.design
+        # The larger batch knows the shape of the noise better.
+        if sample.count <= earlier.seen and varying in (None, earlier.noise_shape is not None):
+            return replace(Structure.plain(design), noise=earlier.noise_shape)
     elif all(bases):
         design = Design.of(bases, domains, settings.intercept)
     elif not learnable:

@@ -12,6 +12,7 @@ from blr_gui.analysis.data import Data
 from blr_gui.core import inference
 from blr_gui.core.bases import Polynomial
 from blr_gui.core.basis import Domain
+from blr_gui.core.errors import InputError
 from blr_gui.core.model import Model
 from blr_gui.core.posterior import Posterior
 from blr_gui.core.prior import (
@@ -70,15 +71,20 @@ def build_model(
         posterior = _posterior(
             project, sample, sample.reduce(design, structure.noise, finer), structure, scaling
         )
+        if not np.isfinite(posterior.root).all():
+            raise InputError("The errors or the noise are too small beside y for floating point.")
         if not checked or _summary_serves(sample, structure, posterior, finer):
             break
     extent, y_scale = data.extent, scaling.scale if settings.standardize else 1.0
     if 0 < sample.count < whole.count:
         extent = extent._replace(low=np.array(sample.x_low), high=np.array(sample.x_high))
+    error = None if project.variables.y_error is None else sample.typical_error
     if (earlier := settings.earlier) and earlier.count:
         low, high = np.minimum(extent.low, earlier.extent.low), np.maximum(extent.high, earlier.extent.high)
         extent = extent._replace(low=low, high=high) if whole.count else earlier.extent
-    error = None if project.variables.y_error is None else sample.typical_error
+        if error and earlier.typical_error:  # a typical point is one of both batches
+            pooled = error * (earlier.typical_error / error) ** (earlier.seen / (earlier.seen + sample.count))
+            posterior, error = replace(posterior, noise=posterior.noise * pooled / error), pooled
     return Model(
         data.x_axes, data.y_axis, design, posterior, structure.noise, extent, sample.count, y_scale, error
     )
@@ -98,13 +104,13 @@ def _posterior(
     noise = sample.typical_error if project.known_errors else settings.beta and settings.beta**-0.5
     if settings.flat:
         return _least_squares(sample, rows, structure, noise)
+    if settings.earlier:
+        return _updated(settings.earlier, project, sample, rows, noise, y)
     noise = noise or (ASSUMED_NOISE * y.scale if few else None)
     learnable = not few and sample.x_low != sample.x_high
     spread = settings.alpha and settings.alpha**-0.5
     if isinstance(settings.prior, GivenPrior):
         prior, spread = given_prior(design, settings.prior.mean, settings.prior.covariance), 1.0
-    elif settings.prior:
-        prior, spread = earlier_prior(settings.prior.posterior.mean, settings.prior.posterior.root), 1.0
     elif settings.standardize:
         prior = standard_prior(design, structure.shares, y.level, proper=few)
         if not spread and learnable:
@@ -123,6 +129,21 @@ def _posterior(
     if noise:
         return inference.condition(rows, prior, spread, noise)
     return inference.learn_noise(rows, prior, spread, y.scale)
+
+
+def _updated(
+    earlier: Model, project: Project, sample: Sample, rows: Reduced, noise: float | None, y: Scaling
+) -> Posterior:
+    """Noise that was learnt goes on being learnt. Noise that was given stands until the points can tell."""
+    before = earlier.posterior
+    prior, expected = earlier_prior(before.mean, before.root), before.noise
+    if earlier.typical_error and project.variables.y_error is not None:
+        expected *= sample.typical_error / earlier.typical_error
+    if not noise and math.isfinite(before.dof):
+        return inference.update(rows, prior, expected, before.dof)
+    if noise or sample.count < FEWEST_TO_LEARN:
+        return inference.condition(rows, prior, 1.0, noise or expected)
+    return inference.learn_noise(rows, prior, 1.0, y.scale)
 
 
 def _least_squares(sample: Sample, rows: Reduced, structure: Structure, noise: float | None) -> Posterior:

@@ -136,6 +136,8 @@ def _points(project: Project, x_axes: tuple[Axis, ...], block: Block, start: int
                 _refuse(axis, chosen, np.abs(chosen) > LARGEST, used, start, f"must stay within ±{LARGEST:g}")
             if low <= 0 and (positive or axis.log):
                 _refuse(axis, chosen, chosen <= 0, used, start, positive or "must be above 0 on a log scale")
+            if positive and low < 1 / LARGEST:
+                _refuse(axis, chosen, chosen < 1 / LARGEST, used, start, f"must be at least {1 / LARGEST:g}")
         return axis.recode(chosen, project.table.columns[column]) if axis.levels else chosen
 
     x = [axis.inward(values(column, axis)) for column, axis in zip(variables.x, x_axes, strict=True)]

@@ -29,6 +29,8 @@ class Notice(NamedTuple):
 
 def find_notices(project: Project, data: Data, structure: Structure, model: Model) -> Iterator[Notice]:
     yield from _about_rows(project, data, model)
+    if (earlier := project.settings.earlier) and earlier.title.casefold() != model.title.casefold():
+        yield Notice("other_columns", f"The prior is a fit of {earlier.title}, taken here for {model.title}.")
     if model.count < FEWEST_TO_LEARN:
         yield from _about_first_points(project, model)
     elif project.settings.first_rows is None:
@@ -68,8 +70,9 @@ def _about_rows(project: Project, data: Data, model: Model) -> Iterator[Notice]:
 def _about_first_points(project: Project, model: Model) -> Iterator[Notice]:
     if not model.count:
         yield Notice("no_points", "There are no points, so this is the prior.")
-    elif project.settings.beta is None and not project.known_errors:
-        text = "With fewer than 3 points the noise can't be estimated, so the band rests on an assumed noise."
+    elif project.settings.beta is None and not project.known_errors and math.isinf(model.posterior.dof):
+        noise = "the earlier fit's" if project.settings.earlier else "an assumed"
+        text = f"With fewer than 3 points the noise can't be estimated, so the band rests on {noise} noise."
         yield Notice("few_points", text)
 
 
@@ -78,13 +81,13 @@ def _about_fit(project: Project, data: Data, structure: Structure, model: Model)
     constant = [
         axis.name
         for axis, low, high in zip(model.x_axes, sample.x_low, sample.x_high, strict=True)
-        if low == high
+        if low == high and not settings.earlier
     ]
     for name in constant:
         subject = "x" if name == "x" else f"x (“{name}”)"
         yield Notice("constant_x", f"{subject} doesn't vary, so the data say nothing about a slope along it.")
     if not sample.y_sd or posterior.noise <= EXACT * sample.y_sd:
-        if math.isfinite(posterior.dof):
+        if math.isfinite(posterior.dof) and not settings.earlier:
             cause = "The curve passes through every point" if sample.y_sd else "Every y is the same"
             yield Notice(
                 "exact", f"{cause}, so the noise can't be estimated and the band has next to no width."

@@ -189,6 +189,26 @@ def condition(rows: Reduced, prior: Prior, spread: float, noise: float) -> Poste
     return Posterior(mean, root, math.inf, noise, spread, evidence, float(np.sum(stack.q_data**2)))
 
 
+def update(rows: Reduced, prior: Prior, noise: float, dof: float) -> Posterior:
+    """The conjugate update of a Student-t posterior whose noise was learnt with `dof` degrees of freedom.
+
+    Given σ, the prior's sd is σ / noise times its own, and dof · noise² / σ² is χ² with `dof`.
+    """
+    stack = Stack(rows, prior.scaled(1 / noise))
+    best, squares = stack.solve()
+    before, total = dof * noise**2, dof + rows.points
+    evidence = (
+        stack.log_volume
+        + math.lgamma(total / 2)
+        - math.lgamma(dof / 2)
+        - rows.points / 2 * math.log(math.pi * (before + squares))
+        - dof / 2 * math.log1p(squares / before)
+    )
+    noise = math.sqrt((before + squares) / total)
+    mean, root = stack.weights(best, noise * np.eye(len(best)))
+    return Posterior(mean, root, total, noise, 1.0, evidence, float(np.sum(stack.q_data**2)))
+
+
 def least_squares(rows: Reduced, prior: Prior, noise: float | None) -> Posterior:
     """The flat prior."""
     stack = Stack(rows, prior)

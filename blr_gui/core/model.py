@@ -53,6 +53,15 @@ class Model:
     def beta(self) -> float:
         return self.posterior.noise**-2
 
+    @property
+    def title(self) -> str:
+        return f"{self.y_axis.name} against {', '.join(axis.name for axis in self.x_axes)}"
+
+    @property
+    def seen(self) -> float:
+        """About how many points lie behind it, those of earlier batches included."""
+        return max(self.count, self.posterior.dof if math.isfinite(self.posterior.dof) else 0)
+
     def domain(self, column: int = 0) -> Domain:
         return next(term.domain for term in self.design.terms if term.column == column)
 

@@ -45,8 +45,7 @@ def write(subject: Subject, file: BinaryIO) -> None:
 
 
 def _page(subject: Subject) -> Iterator[str]:
-    model = subject.model
-    title = _text(f"{model.y_axis.name} against {', '.join(axis.name for axis in model.x_axes)}")
+    title = _text(subject.model.title)
     yield '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">'
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
     yield f"<title>{title}</title>\n<style>{STYLE}</style>\n</head>\n<body>"
