@@ -136,17 +136,18 @@ def _points(project: Project, x_axes: tuple[Axis, ...], block: Block, start: int
                 _refuse(axis, chosen, np.abs(chosen) > LARGEST, used, start, f"must stay within ±{LARGEST:g}")
             if low <= 0 and (positive or axis.log):
                 _refuse(axis, chosen, chosen <= 0, used, start, positive or "must be above 0 on a log scale")
-            if positive and low < 1 / LARGEST:
-                _refuse(axis, chosen, chosen < 1 / LARGEST, used, start, f"must be at least {1 / LARGEST:g}")
         return axis.recode(chosen, project.table.columns[column]) if axis.levels else chosen
 
     x = [axis.inward(values(column, axis)) for column, axis in zip(variables.x, x_axes, strict=True)]
     y, weight = values(variables.y, project.y_axis), None
     if variables.y_error is not None:
         axis = project.table.columns[variables.y_error]
-        weight = (y if variables.log_y else 1) / values(
-            variables.y_error, axis, "must be above 0 to be errors"
-        )
+        errors = values(variables.y_error, axis, "must be above 0 to be errors")
+        unit = y if variables.log_y else 1
+        if (extreme := (errors < unit / LARGEST) | (errors > unit * LARGEST)).any():
+            rule = f"must be from {1 / LARGEST:g} to {LARGEST:g}{' times y' * variables.log_y} to be errors"
+            _refuse(axis, errors, extreme, used, start, rule)
+        weight = unit / errors
     return Points(x[0][:, None] if len(x) == 1 else np.array(x).T, project.y_axis.inward(y), weight)
 
 
