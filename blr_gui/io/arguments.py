@@ -1,7 +1,7 @@
 """The command-line options that the window and `blr` share. Importing this module is cheap."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn
@@ -35,6 +35,7 @@ def add_file_options(parser: ArgumentParser) -> None:
     order = group.add_mutually_exclusive_group().add_argument
     order("--day-first", action="store_const", const=True, help="01/02 is 1 February")
     order("--month-first", action="store_const", const=False, dest="day_first", help="01/02 is 2 January")
+    add("--hidden-rows", action=BooleanOptionalAction, help="whether a sheet's hidden rows are read")
     add("--keep-codes", action="store_true", help="keep codes such as -99.99 as numbers")
     add("--missing", action="append", metavar="MARK", help="one more mark of a missing value")
     add(

@@ -20,6 +20,11 @@ from blr_gui.ui.widgets import Choice, Entry, Label, Switch, TextBox, column, ho
 
 CHOICES: dict[str, tuple[str, str, dict[Any, str]]] = {
     "sheet": ("Sheet", "The sheet of the workbook to read.", {}),
+    "hidden_rows": (
+        "Hidden rows",
+        "Rows that are hidden, or filtered out, in the sheet.",
+        {True: "read them", False: "leave them out"},
+    ),
     "encoding": (
         "Encoding",
         "Change it if letters such as ° or é look wrong.",
@@ -162,5 +167,6 @@ class ImportDialog(Dialog):
             entry.setPlaceholderText("Automatic" if found is None else f"Automatic ({found or 'none'})")
             entry.show_value("" if given is None else str(given))
         self.form.setRowVisible(self.choices["sheet"], bool(sheets))
+        self.form.setRowVisible(self.choices["hidden_rows"], bool(sheets))
         self.form.setRowVisible(self.choices["delimiter"], not sheets)
         self.form.setRowVisible(self.choices["encoding"], not sheets and isinstance(self.source, Path))

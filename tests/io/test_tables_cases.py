@@ -101,7 +101,7 @@ def test_numbers_are_read_in_their_spelling(cells, values):
         (["01/02/2021", "02/02/2021", "13/02/2021"], ["2021-02-01", "2021-02-02", "2021-02-13"]),
         (["2/1/21 12:05 AM", "2/13/21 1:00 PM"], ["2021-02-01 00:05", "2021-02-13 13:00"]),
         (["01.02.2021 24:00", "02.02.2021"], ["2021-02-02", "2021-02-02"]),
-        (["2021-01-01T10:00+01:00", "2021-06-01T10:00:00.5Z"], ["2021-01-01 10:00", "2021-06-01 10:00:00.5"]),
+        (["2021-01-01T10:00+01:00", "2021-06-01T10:00:00.5Z"], ["2021-01-01 10:00", "2021-06-01 11:00:00.5"]),
         (["2021-01-01T10:00+01:00", "2021-01-01T11:00+01:00"], ["2021-01-01 10:00", "2021-01-01 11:00"]),
         (["2021-01-01", "2021-02-30", "2021-03-01"], ["2021-01-01", None, "2021-03-01"]),
         (["1/13/2020 2 PM", "2020-01-14 10:00 Asia/Tokyo"], ["2020-01-13 14:00", "2020-01-14 10:00"]),
@@ -269,3 +269,86 @@ def test_the_decisions_as_taken_give_the_same_table():
     first = read(source)
     assert first.options == ReadOptions(None, "semicolon", None, 2, 4, 5, ",", True)
     pd.testing.assert_frame_equal(read(source, first.options).frame, first.frame)
+
+
+@pytest.mark.parametrize("control", ["None", "NA", "-"])
+@pytest.mark.parametrize("others", [["Low", "High"] * 3, ["Drug"]])
+def test_a_control_group_is_a_category_whatever_its_name(control, others):
+    groups = [control] * 3 + others + [control]
+    text = "group,y / " + " / ".join(f"{group},{row}.5" for row, group in enumerate(groups))
+    assert paste(text).frame["group"].tolist() == groups
+    assert mentions(paste(text).report, f"“{control}” kept as a category")
+    assert paste(text, missing=(control,)).frame["group"].count() == len(others)
+
+
+def test_blanks_and_errors_among_categories_are_missing():
+    assert column_of(["a", "#N/A", "", "NaN", "b"]).frame["y"].count() == 2
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        ([" $ 1,200.00 ", " $ -   ", " $ (30.00)"], [1200, 0, -30]),
+        (["$5", "-", "$7"], [5, 0, 7]),
+        (["1,200.50", " -   ", "30.00"], [1200.5, 0, 30]),
+        (["12", "–", "(30)"], [12, 0, -30]),
+        (["1.200,50 €", "- €", "3,00 €"], [1200.5, 0, 3]),
+        (["$5", "-", "$0"], [5, NAN, 0]),
+        (["1.5", "-", "2.5"], [1.5, NAN, 2.5]),
+    ],
+)
+def test_a_dash_among_amounts_is_zero(cells, values):
+    reading = column_of(cells)
+    np.testing.assert_array_equal(reading.frame["y"], values)
+    assert reading.doubts == ()
+
+
+def test_a_dash_among_whole_thousands_is_zero_with_a_doubt():
+    cells = ["1,200,000", "-", "950"]
+    assert column_of(cells).frame["y"].tolist() == [1_200_000, 0, 950]
+    assert mentions(column_of(cells).doubts, "dash", "line 3")
+    marked = column_of(cells, missing=("-",))
+    assert (marked.frame["y"].count(), marked.doubts) == (2, ())
+
+
+def test_durations_may_be_negative_or_long():
+    cells = ["1:30", "-0:45", "−2:15:00", "+12006:00"]
+    assert column_of(cells).frame["y"].tolist() == [1.5, -0.75, -2.25, 12006]
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    ["%Y-%m-%dT%H:%M:%S%z", "%d.%m.%Y %H:%M %z", "%Y-%m-%d %H:%M %Z", "%Y-%m-%d %H:%M Europe/Berlin"],
+)
+@pytest.mark.parametrize("step", [1, -1])
+def test_times_whose_offsets_differ_are_put_on_one_clock(spelling, step):
+    hours = pd.date_range("2021-03-27 23:00", periods=8, freq="h", tz="Europe/Berlin")
+    reading = column_of(hours.strftime(spelling)[::step])
+    assert reading.frame["y"].tolist()[::step] == list(pd.date_range("2021-03-27 23:00", periods=8, freq="h"))
+    assert mentions(reading.report, "UTC+01:00")
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (["2021-03-01 10:00 IRST", "2021-06-01 10:00 IRDT"], "IRDT is not known"),
+        ([str(2**60 + k) for k in range(1, 900, 100)], "too coarse"),
+        ([f"2021-03-01 10:00:00.00000{k:04}" for k in range(1, 9000, 1000)], "too coarse"),
+    ],
+)
+def test_what_cannot_be_held_raises_a_doubt(cells, cause):
+    assert mentions(column_of(cells).doubts, cause)
+
+
+def test_rounding_that_does_not_matter_is_only_reported():
+    reading = column_of([str(2**60 + 10**9 * k + 1) for k in range(5)])
+    assert mentions(reading.report, "rounded to about 16 digits")
+    assert reading.doubts == ()
+
+
+@pytest.mark.parametrize(
+    "cell", ["1" * 100_000, "1" * 100_000 + "x", "0." + "1" * 200_000, "1 " * 50_000], ids=len
+)
+def test_a_huge_cell_spoils_only_itself(cell):
+    values = column_of(["1", "2", cell, "4", "5"]).frame["y"]
+    assert values.drop(2).tolist() == [1, 2, 4, 5]

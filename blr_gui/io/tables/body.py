@@ -39,7 +39,8 @@ class Body:
 
     @property
     def missing(self) -> frozenset[str]:
-        return MISSING | {mark.strip() for mark in self.options.missing}
+        """The user's own marks."""
+        return frozenset(mark.strip() for mark in self.options.missing)
 
     @property
     def _plain_file(self) -> Path | None:
@@ -50,7 +51,7 @@ class Body:
         return text.content if suits and isinstance(text.content, Path) else None
 
     def read(self) -> tuple[Table, list[Verdict]]:
-        skipped = self.missing
+        skipped = MISSING | self.missing
         samples = [[cell for cell in cells if cell not in skipped] for cells in self.layout.columns]
         habits = habits_of(samples, self.layout.delimiter, self.options.decimal, self.options.day_first)
         kinds = [dict(self.options.kinds).get(i) for i in range(len(samples))]
@@ -147,7 +148,7 @@ def reconsider(
     """The verdict in the light of the whole column, above all of the cells that it could not read."""
     if isinstance(verdict.convention, Words):
         spread = column.values[:: len(column.values) // SAMPLE_ROWS + 1]
-        cells = spread[pd.notna(spread)].tolist()
+        cells = [cell for cell in spread[pd.notna(spread)] if cell not in MISSING]
         return settle(cells, habits, kind) if cells else verdict
     if not column.examples:
         return verdict

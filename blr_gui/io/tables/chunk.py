@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from blr_gui.core.arrays import Array
-from blr_gui.io.tables.conventions import MOMENT, Convention, Date, Number, Words
+from blr_gui.io.tables.conventions import MOMENT, Convention, Date, Number, Words, missing_marks
 from blr_gui.io.tables.numbers import OTHER_MARK
 from blr_gui.io.tables.rows import COMMENT, bare, cell_kind, records, split
 from blr_gui.io.tables.text import split_lines
@@ -48,7 +48,7 @@ class Table:
 class Parser:
     delimiter: str
     conventions: Sequence[Convention]
-    missing: frozenset[str]
+    missing: frozenset[str]  # the user's own marks
 
     def parse(self, chunk: bytes) -> Table:
         """A row for every line, blank ones too, so that rows can be traced to lines."""
@@ -60,7 +60,9 @@ class Parser:
         if frame is None:
             chunk, continued, spare = self._regularised(chunk)
             frame = self._read(chunk)
-        columns = [self._column(as_written(frame[i])[1:], each) for i, each in enumerate(self.conventions)]
+        columns = [
+            self._column(on_clock(frame[i], each)[1:], each) for i, each in enumerate(self.conventions)
+        ]
         annotated = [row for row, cells in spare.items() if self._is_remark(cells, columns, row)]
         overlong = sorted(spare.keys() - annotated)
         return Table(columns, continued, overlong, annotated, b"\xef" in chunk and "\ufffd".encode() in chunk)
@@ -89,7 +91,9 @@ class Parser:
             "sep": r"\s+" if self.delimiter == " " else self.delimiter,
             "header": None,
             "compression": None,
-            "na_values": list(self.missing),
+            "na_values": {
+                i: list(missing_marks(each, self.missing)) for i, each in enumerate(self.conventions)
+            },
             "keep_default_na": False,
             "skip_blank_lines": False,
         }
@@ -154,11 +158,11 @@ class Parser:
             return Column(cells.astype(float, copy=False))
         if isinstance(convention, Words):
             return Column(convention.convert(cells))
-        filled = np.flatnonzero(pd.notna(cells))
+        filled, missing = np.flatnonzero(pd.notna(cells)), missing_marks(convention, self.missing)
         values = np.full(len(cells), None, MOMENT if isinstance(convention, Date) else float)
         values[filled] = convention.convert(cells[filled])
         failed = ((row, bare(str(cells[row]))) for row in filled[np.isnan(values[filled])].tolist())
-        texts = {row: text for row, text in failed if text not in self.missing}
+        texts = {row: text for row, text in failed if text not in missing}
         rows = list(texts)
         shown = rows[:EXAMPLES] + rows[EXAMPLES :: len(rows) // EXAMPLES + 1]
         return Column(values, np.array(rows, int), {row: texts[row] for row in shown})
@@ -170,5 +174,9 @@ def writable(values: Array) -> Array:
     return values
 
 
-def as_written(cells: pd.Series) -> Array:
-    return (cells.dt.tz_localize(None) if isinstance(cells.dtype, pd.DatetimeTZDtype) else cells).to_numpy()
+def on_clock(cells: pd.Series, convention: Convention) -> Array:
+    """pandas has read ISO times with their zone if they all have the same."""
+    if isinstance(cells.dtype, pd.DatetimeTZDtype):
+        clock = convention.clock if isinstance(convention, Date) else None
+        cells = cells.dt.tz_convert(clock or cells.dt.tz).dt.tz_localize(None)
+    return cells.to_numpy()

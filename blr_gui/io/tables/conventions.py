@@ -1,15 +1,17 @@
 """How a column spells its values. Each convention turns an array of text cells into values."""
 
 from dataclasses import dataclass
+from datetime import timezone
 from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
 from blr_gui.core.arrays import Array
+from blr_gui.core.axis import Axis
 from blr_gui.io.tables.dates import ORDERS, parse_clock, parse_date, parse_stamp
-from blr_gui.io.tables.numbers import parse_number
-from blr_gui.io.tables.rows import bare
+from blr_gui.io.tables.numbers import DASHES, parse_number
+from blr_gui.io.tables.rows import CATEGORIES, MISSING, bare
 
 MOMENT = "datetime64[us]"
 DATES_AT_ONCE = 4096  # pandas holds the interpreter lock while it parses them
@@ -22,10 +24,13 @@ class Number:
     grouped: bool = False  # thousands are marked with the other of . and ,
     unit: str = ""
     footnoted: bool = False
+    amounts: bool = False  # as in accounts, where a dash is zero
 
     def convert(self, cells: Array) -> Array:
         texts = (bare(str(cell)).removesuffix(self.unit).rstrip() for cell in cells)
-        return np.fromiter((parse_number(text, self.decimal) for text in texts), float, len(cells))
+        zeros = DASHES if self.amounts else ()
+        numbers = (0.0 if text in zeros else parse_number(text, self.decimal) for text in texts)
+        return np.fromiter(numbers, float, len(cells))
 
     def __str__(self) -> str:
         details = (["decimal comma"] if self.decimal == "," else []) + (
@@ -40,8 +45,12 @@ class Date:
     kind: ClassVar[str] = "date"
     order: str | None = None  # a key of ORDERS, where the spelling leaves it open
     format: str | None = None  # of most cells, for pandas
-    zoned: bool = False
+    zone: int | None = None  # minutes ahead of UTC of the clock that times with a zone are put on
     is_iso: bool = False  # pandas reads these without making strings of them
+
+    @property
+    def clock(self) -> timezone | None:
+        return Axis("", "date", zone=self.zone).clock
 
     def convert(self, cells: Array) -> Array:
         values = np.full(len(cells), "NaT", MOMENT)
@@ -49,12 +58,12 @@ class Date:
             part = slice(start, start + DATES_AT_ONCE)
             values[part] = pd.to_datetime(cells[part], format=self.format, errors="coerce", cache=False)
         for row in np.flatnonzero(np.isnat(values)):
-            values[row] = parse_date(" ".join(bare(str(cells[row])).split()), self.order or "dmy")
+            values[row] = parse_date(" ".join(bare(str(cells[row])).split()), self.order or "dmy", self.zone)
         return values
 
     def __str__(self) -> str:
         order = f", {ORDERS[self.order]}" if self.order else ""
-        return f"dates{order}{', as written, without their time zone' if self.zoned else ''}"
+        return f"dates{order}{f', on the clock of {self.clock}' if self.clock else ''}"
 
 
 @dataclass(frozen=True)
@@ -92,3 +101,10 @@ class Words:
 
 
 Convention = Number | Date | Clock | Words
+
+
+def missing_marks(convention: Convention, own: frozenset[str]) -> frozenset[str]:
+    """The user's `own`, and the usual ones less those that are values in such a column."""
+    if isinstance(convention, Words):
+        return MISSING - CATEGORIES | own
+    return (MISSING - DASHES if isinstance(convention, Number) and convention.amounts else MISSING) | own

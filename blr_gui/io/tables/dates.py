@@ -3,8 +3,10 @@
 import datetime
 import math
 import re
+from collections.abc import Iterable
 
-from blr_gui.io.tables.numbers import FOOTNOTE
+from blr_gui.io.tables.numbers import FOOTNOTE, LONGEST
+from blr_gui.io.tables.zones import minutes_ahead
 
 MONTH_NAMES = (
     "january januar jänner janvier januari enero gennaio janeiro",
@@ -28,7 +30,8 @@ MONTHS = {
 }
 NAME = r"(?P<name>[^\W\d_]{3,10})\.?"
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?"
-ZONE = r"(?P<zone> ?(?:z|utc|[a-z]{1,4}t|[a-z]+/[a-z_]+)? ?(?:[-+]\d\d?(?::?\d\d)?)?(?: \([a-z ]+\))?)"
+ZONE_NAME = r"(?:z|utc|[a-z]{1,4}t|[a-z]+(?:/[a-z_]+){1,2})"
+ZONE = rf"(?P<zone> ?{ZONE_NAME}? ?(?:[-+]\d\d?(?::?\d\d)?)?(?: \([a-z ]+\))?)"
 SECONDS = r"(?P<S>\d\d?)(?:[.,:](?P<f>\d+))?"
 HALF = r"(?: ?(?P<half>[ap])\.?m\.?)?"
 MINUTES = rf"(?:[:.h時](?P<M>\d\d)分?(?:[:.']{SECONDS})?|(?= ?[ap]m))"
@@ -58,7 +61,7 @@ SPELLINGS = [
         rf"(?P<Y>\d{{4}})[-/ ]?{NAME}(?:[-/ ]{DAY}{TIME})?",
     )
 ]
-CLOCK = re.compile(rf"(?P<H>\d{{1,4}}):(?P<M>[0-5]\d)(?::{SECONDS})?{HALF}z?", re.IGNORECASE)
+CLOCK = re.compile(rf"(?P<H>\d{{1,7}}):(?P<M>[0-5]\d)(?::{SECONDS})?{HALF}z?", re.IGNORECASE)
 STOPWATCH = re.compile(r"(?P<M>\d\d?):(?P<S>[0-5]\d)[.,](?P<f>\d+)")
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
@@ -67,7 +70,7 @@ Fields = dict[str, str | None]
 
 def match_date(cell: str) -> re.Match[str] | None:
     """By its looks alone: the day may still be out of range."""
-    for spelling in SPELLINGS:
+    for spelling in SPELLINGS if len(cell) <= LONGEST else ():
         if found := spelling.fullmatch(cell):
             name = found.groupdict().get("name")
             if name is None or name.lower() in MONTHS:
@@ -82,8 +85,8 @@ def roles(found: re.Match[str], order: str) -> dict[str, str]:
     return dict(zip(order, "abY", strict=True))
 
 
-def parse_date(cell: str, order: str) -> datetime.datetime | None:
-    """The moment as written, whatever its zone. `order` settles spellings such as 01/02/03."""
+def parse_date(cell: str, order: str, zone: int | None = None) -> datetime.datetime | None:
+    """The moment as written, or on the clock of `zone`. `order` settles spellings such as 01/02/03."""
     if not (found := match_date(cell)):
         return None
     fields, group = found.groupdict(), roles(found, order)
@@ -93,8 +96,11 @@ def parse_date(cell: str, order: str) -> datetime.datetime | None:
         day = datetime.datetime(
             full_year(found[group["y"]]), month_of(fields, group["m"]), int(fields.get(group["d"]) or 1)
         )
-        time = time_of(fields)
-        return day + time if time <= datetime.timedelta(days=1) else None
+        if (time := time_of(fields)) > datetime.timedelta(days=1):
+            return None
+        if zone is not None and (ahead := minutes_ahead(fields.get("zone") or "", day + time)) is not None:
+            time += datetime.timedelta(minutes=zone - ahead)
+        return day + time
     except (ValueError, OverflowError):
         return None
 
@@ -123,9 +129,10 @@ def time_of(fields: Fields) -> datetime.timedelta:
 
 def parse_clock(cell: str) -> float:
     """A time of day or a duration in hours, or NaN."""
-    found = CLOCK.fullmatch(cell) or STOPWATCH.fullmatch(cell)
+    sign, length = (-1, cell[1:]) if cell.startswith(("-", "−")) else (1, cell.removeprefix("+"))
+    found = CLOCK.fullmatch(length) or STOPWATCH.fullmatch(length)
     try:
-        return time_of(found.groupdict()).total_seconds() / 3600 if found else math.nan
+        return sign * time_of(found.groupdict()).total_seconds() / 3600 if found else math.nan
     except ValueError:
         return math.nan
 
@@ -144,15 +151,22 @@ def parse_stamp(number: float) -> datetime.datetime | None:
     return None
 
 
-def has_zone(cell: str) -> bool:
+def zone_of(cell: str) -> str:
     found = match_date(cell)
-    return bool(found and found.groupdict().get("zone"))
+    return (found and found.groupdict().get("zone")) or ""
+
+
+def earliest_zone(cells: Iterable[str], order: str) -> int | None:
+    """The minutes by which the earliest time with a zone is ahead of UTC."""
+    written = ((parse_date(cell, order), zone) for cell in cells if (zone := zone_of(cell)))
+    known = [(at, ahead) for at, zone in written if at and (ahead := minutes_ahead(zone, at)) is not None]
+    return min(known)[1] if known else None
 
 
 def strptime_format(cell: str, order: str) -> str | None:
     """The format with which pandas reads cells like this in bulk, if it has only digits and punctuation."""
     found = match_date(cell)
-    if not found or not re.fullmatch(r"[-\d/.,:T ]+", cell) or has_zone(cell) or found["until"]:
+    if not found or not re.fullmatch(r"[-\d/.,:T ]+", cell) or zone_of(cell) or found["until"]:
         return None
     group = roles(found, order)
     year = "%Y" if len(found[group["y"]]) == 4 else "%y"

@@ -12,17 +12,21 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import report
 from blr_gui.core.wording import SHOWN, counted, listed
+from blr_gui.io.rounding import fine_times, large_integers
 from blr_gui.io.tables.chunk import Column, Table
 from blr_gui.io.tables.codes import find_codes
 from blr_gui.io.tables.conventions import Clock, Convention, Date, Number, Words
 from blr_gui.io.tables.findings import Findings, quoted
 from blr_gui.io.tables.header import unique_names
 from blr_gui.io.tables.layout import Layout
-from blr_gui.io.tables.numbers import parse_number
+from blr_gui.io.tables.numbers import AMOUNT, DASHES, is_rounded_integer, parse_number
 from blr_gui.io.tables.options import ReadOptions
+from blr_gui.io.tables.rows import CATEGORIES
 from blr_gui.io.tables.settle import Verdict, is_one_word
 
 DATE_NAME = re.compile(r"\b(?:date|datum|datetime|timestamp|fecha)\b", re.IGNORECASE)
+NANOSECONDS = re.compile(r":\d\d[.,]\d{6}0*[1-9]")
+IF_MISSING = "If that means missing, add it as a missing mark."
 SERIAL_DAYS = (20_000, 60_000)  # 1954 to 2064
 ROWS_AT_ONCE = 250_000  # of text, which pandas checks with the interpreter lock held
 
@@ -47,14 +51,23 @@ class Finisher:
         kept = self._kept_rows(gaps, verdicts)
         width = self._width(gaps)
         names = unique_names(self.layout.names, width)
-        for name, column, verdict, gap in zip(names, self.table.columns, verdicts, gaps, strict=False):
-            report(1)
-            self._account(quoted(name), column, verdict, gap & kept, kept)
         values = [column.values for column in self.table.columns[:width]]
-        self._place_times(values, names, [verdict.convention for verdict in verdicts])
+        conventions = [verdict.convention for verdict in verdicts[:width]]
+        for place, name in enumerate(names):
+            report(1)
+            self._account(quoted(name), self.table.columns[place], verdicts[place], gaps[place] & kept, kept)
+            self._account_for_marks(
+                quoted(name), values[place], conventions[place], self.layout.columns[place]
+            )
+            self._account_for_digits(name, values[place], self.layout.columns[place])
+        self._place_times(values, names, conventions)
         rows = slice(None) if kept.all() else kept
         self.table.columns.clear()  # each array can go as soon as its rows are copied
-        return pd.DataFrame({name: as_series(values.pop(0)[rows]) for name in names}, copy=False)
+        frame = pd.DataFrame({name: as_series(values.pop(0)[rows]) for name in names}, copy=False)
+        for name, convention in zip(names, conventions, strict=True):
+            if isinstance(convention, Date) and convention.zone is not None:
+                frame.attrs.setdefault("zones", {})[name] = convention.zone
+        return frame
 
     def _width(self, gaps: Sequence[Array]) -> int:
         """Without the empty, unnamed columns that trailing delimiters make."""
@@ -109,7 +122,7 @@ class Finisher:
 
     def _account(self, name: str, column: Column, verdict: Verdict, gap: Array, kept: Array) -> None:
         convention, notes = verdict.convention, self.findings.notes
-        if convention != Number():
+        if str(convention) != str(Number()):
             notes.append(f"{name}: {convention}.")
         if verdict.doubt and not shows_order(column.values, verdict):
             self.findings.doubts.append(f"In {name}, {verdict.doubt}")
@@ -121,6 +134,29 @@ class Finisher:
             self._account_for_rejected(name, column, rejected, convention)
         if isinstance(convention, Number):
             self._blank_out(name, column.values, convention)
+
+    def _account_for_marks(self, name: str, values: Array, convention: Convention, cells: list[str]) -> None:
+        """Those that elsewhere stand for a missing value. `cells` is a sample."""
+        marks, notes = set(cells) - set(self.options.missing), self.findings.notes
+        if isinstance(convention, Words) and (kept := sorted(marks & CATEGORIES)):
+            notes.append(f"{name}: {', '.join(map(quoted, kept))} kept as a category. {IF_MISSING}")
+        elif isinstance(convention, Number) and convention.amounts and (values == 0).any():
+            lines = self.lines(np.flatnonzero(values == 0))
+            notes.append(f"{name}: a dash was read as 0, as in accounts ({lines}). {IF_MISSING}")
+            if marks & DASHES and not any(map(AMOUNT.search, cells)):
+                self.findings.doubts.append(notes[-1])
+
+    def _account_for_digits(self, name: str, values: Array, cells: list[str]) -> None:
+        """Where the sample of cells has more of them than the values can hold."""
+        if values.dtype.kind == "M" and any(map(NANOSECONDS.search, cells)) and not np.isnat(values).all():
+            rounding = fine_times(name, values)
+        elif values.dtype.kind == "f" and any(map(is_rounded_integer, cells)) and np.isfinite(values).any():
+            rounding = large_integers(name, *extremes(values))
+        else:
+            return
+        self.findings.notes.append(str(rounding))
+        if rounding.matters:
+            self.findings.doubts.append(str(rounding))
 
     def _account_for_rejected(self, name: str, column: Column, rows: Array, convention: Convention) -> None:
         shown = [row for row in rows[:SHOWN].tolist() if row in column.examples]
@@ -163,7 +199,7 @@ class Finisher:
         """Times of day join a column of days beside them. In a table without dates they run past midnight."""
         dates = [i for i in range(len(values)) if isinstance(conventions[i], Date)]
         for i, hours in enumerate(values):
-            if not isinstance(conventions[i], Clock) or (hours > 24).any():
+            if not isinstance(conventions[i], Clock) or ((hours < 0) | (hours > 24)).any():
                 continue
             if beside := [k for k in dates if abs(k - i) == 1 and are_days(values[k])]:
                 values[i] = values[beside[0]] + np.round(hours * 3.6e9).astype("timedelta64[us]")

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪円]|EUR|USD|GBP|CHF|JPY|kr\.?|zł|Kč)"
 FOOTNOTE = r"(?:[*#†‡]{1,3})"
@@ -11,7 +12,7 @@ DRESSED = re.compile(
     rf"(?P<after>-)? ?(?P<close>\))? ?(?:{CURRENCY}|[%‰])?(?P<end>\))?"
     rf"(?: ?(?:C[Rr]|(?P<debit>D[Rr])))?{FOOTNOTE}?"
 )
-PLAIN = {mark: re.compile(rf"[-+]?(?:\d+[{mark}]?\d*|[{mark}]\d+)(?:[eE][-+]?\d+)?") for mark in ".,"}
+PLAIN = {mark: re.compile(rf"[-+]?(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?") for mark in ".,"}
 GROUPED = {
     mark: re.compile(rf"[1-9]\d{{0,2}}(?:(?:,\d\d)*[{other}' ]\d{{3}})+(?:[{mark}]\d*)?")
     for mark, other in (".,", ",.")
@@ -19,18 +20,24 @@ GROUPED = {
 INFINITY = re.compile(r"[-+]?(?:inf|infinity|∞|1\.#inf\d*)", re.IGNORECASE)
 UNIT = re.compile(r".*(?:\d |\d(?=[°µ%])|\d[.,]\d+(?=\D+$))([^\W\d][\w/²³]{0,7}|° ?[CF]?|%[^\W\d]{1,3})")
 TYPOGRAPHY = str.maketrans("−–‒‐－\u00a0\u202f\u2009’０１２３４５６７８９．，＋％", "-----   '0123456789.,+%")
+DASHES = frozenset("-–—−")
+NIL = re.compile(rf"{CURRENCY} *[-–—−]|[-–—−] *{CURRENCY}")
+AMOUNT = re.compile(rf"{CURRENCY}|^\(.*\)$|\d[,.' ]\d{{3}}[.,]\d\d$")
+LONGEST = 400  # characters of a value, enough for any float in full; the patterns are slow on far more
 OTHER_MARK = {".": ",", ",": "."}
 
 
 def parse_number(cell: str, decimal: str) -> float:
     """The value of a cell with this decimal mark, or NaN."""
+    if len(cell) > LONGEST:
+        return math.nan
     if PLAIN[decimal].fullmatch(cell):
         return float(cell.replace(",", "."))
     cell = cell.translate(TYPOGRAPHY).removeprefix("'")
     if INFINITY.fullmatch(cell):
         return math.inf
     if not (found := DRESSED.fullmatch(cell)):
-        return math.nan
+        return 0.0 if NIL.fullmatch(cell) else math.nan
     signs = "".join(filter(None, found.group("open", "before", "inner", "after", "close", "end")))
     signs += "-" if found["debit"] else ""
     if signs not in ("", "+", "-", "()"):
@@ -49,11 +56,25 @@ def is_number(cell: str, marks: str = ".,") -> bool:
     return any(not math.isnan(parse_number(cell, mark)) for mark in marks)
 
 
+def are_amounts(cells: Sequence[str], decimal: str) -> bool:
+    """Whether they are written as in accounts, or whole and in thousands, with no zero but as a dash."""
+    numbers = [cell for cell in cells if not PLAIN[decimal].fullmatch(cell) and is_number(cell, decimal)]
+    whole = OTHER_MARK[decimal] in "".join(numbers) and decimal not in "".join(cells)
+    if not (whole or any(map(AMOUNT.search, numbers))):
+        return False
+    return not any("0" in cell and parse_number(cell, decimal) == 0 for cell in cells)
+
+
+def is_rounded_integer(cell: str) -> bool:
+    digits = cell.lstrip("-+")
+    return 15 < len(digits) < 300 and digits.isdecimal() and int(digits) != float(digits)
+
+
 def has_footnote(cell: str) -> bool:
     return bool(re.search(f"{FOOTNOTE}$", cell)) and is_number(cell)
 
 
 def unit_of(cell: str) -> str:
     """The "kWh" of "12 kWh"."""
-    found = UNIT.fullmatch(cell)
+    found = len(cell) <= LONGEST and UNIT.fullmatch(cell)
     return found[1] if found else ""

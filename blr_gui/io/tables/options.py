@@ -29,3 +29,4 @@ class ReadOptions:
     keep_codes: bool = False  # keep codes such as −99.99 as numbers
     missing: tuple[str, ...] = ()  # further marks of a missing value
     kinds: tuple[tuple[int, str], ...] = ()  # (column counted from 0, a name in KINDS)
+    hidden_rows: bool | None = None  # whether a sheet's hidden and filtered rows are read

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from blr_gui.core.errors import InputError
-from blr_gui.core.wording import counted
+from blr_gui.core.wording import counted, listed
 from blr_gui.io.tables import doubts, limits
 from blr_gui.io.tables.body import Body
 from blr_gui.io.tables.conventions import Date, Number
@@ -19,7 +19,7 @@ from blr_gui.io.tables.options import DELIMITERS, KINDS, Pasted, ReadOptions
 from blr_gui.io.tables.settle import Verdict
 from blr_gui.io.tables.suggest import suggest
 from blr_gui.io.tables.text import Sample, Text, detect_encoding
-from blr_gui.io.tables.workbook import is_workbook, read_sheet
+from blr_gui.io.tables.workbook import Sheet, is_workbook, read_sheet
 
 AUTOMATIC = ReadOptions()
 HEAD_SHOWN = 200
@@ -42,12 +42,13 @@ def read(source: Path | Pasted, options: ReadOptions = AUTOMATIC, preview: bool 
     check(options)
     findings = Findings()
     try:
-        text, options, sheets = open_source(source, options, preview, findings)
-        reading = read_text(text, options, preview, findings)
+        text, options, sheet = open_source(source, options, preview, findings)
+        reading = read_text(text, options, preview, findings, sheet.hidden if sheet else ())
     except OSError as error:
         raise InputError(f"Can't read {source}: {error.strerror or error}.") from error
     except UnicodeError as error:
         raise InputError(f"The file is not text in the encoding {options.encoding}.") from error
+    sheets = sheet.names if sheet else ()
     # A sheet's preview stops short of its end.
     last_line = None if preview and sheets and not options.last_line else reading.options.last_line
     return replace(reading, sheets=sheets, options=replace(reading.options, last_line=last_line))
@@ -76,25 +77,25 @@ def check(options: ReadOptions) -> None:
 
 def open_source(
     source: Path | Pasted, options: ReadOptions, preview: bool, findings: Findings
-) -> tuple[Text, ReadOptions, tuple[str, ...]]:
-    """The text, the options with what the source has settled, and its sheets."""
+) -> tuple[Text, ReadOptions, Sheet | None]:
+    """The text, the options with what the source has settled, and the sheet that it is from."""
     if isinstance(source, Pasted):
-        return Text(source.text.encode(errors="replace")), replace(options, encoding=None, sheet=None), ()
+        return Text(source.text.encode(errors="replace")), replace(options, encoding=None, sheet=None), None
     check_file(source)
     if not is_workbook(source):
         if options.sheet is not None:
             raise InputError(f"{source.name} is not a workbook, so it has no sheet {quoted(options.sheet)}.")
         encoding = options.encoding or detect_encoding(source)
         findings.notes.append(f"Encoding: {encoding}.")
-        return Text(source, encoding), replace(options, encoding=encoding), ()
-    sheet = read_sheet(source, options.sheet, preview)
+        return Text(source, encoding), replace(options, encoding=encoding), None
+    sheet = read_sheet(source, options, preview)
     findings.notes.append(f"Sheet: {sheet.name}.")
     if sheet.rival:
         findings.doubts.append(
             f"The sheet {quoted(sheet.name)} was read, because it comes first; "
             f"{quoted(sheet.rival)} also holds a table."
         )
-    return Text(sheet.text), replace(options, encoding=None, delimiter="tab", sheet=sheet.name), sheet.names
+    return Text(sheet.text), replace(options, encoding=None, delimiter="tab", sheet=sheet.name), sheet
 
 
 def check_file(path: Path) -> None:
@@ -105,7 +106,9 @@ def check_file(path: Path) -> None:
     limits.check_size(path.stat().st_size, limits.MAX_BYTES, path.name)
 
 
-def read_text(text: Text, options: ReadOptions, preview: bool, findings: Findings) -> Reading:
+def read_text(
+    text: Text, options: ReadOptions, preview: bool, findings: Findings, hidden: Sequence[int]
+) -> Reading:
     sample = take_sample(text, options)
     lines = sample.head[(options.first_line or 1) - 1 : options.last_line]
     delimiter = options.delimiter or choose_delimiter(lines, findings)
@@ -122,6 +125,7 @@ def read_text(text: Text, options: ReadOptions, preview: bool, findings: Finding
         last_line = layout.last_line or last_line
     below = len(sample.head) - last_line if sample.whole else layout.footer * (not preview)
     findings.notes += describe(layout, last_line, max(below, 0))
+    account_for_hidden(hidden, range(layout.first_line, last_line + 1), options, findings)
     if table.garbled or any("\ufffd" in name for name in layout.names):
         findings.doubts.append(f"The text was read as {text.encoding}, but some characters don't fit that.")
     if not options.kinds and not any(isinstance(verdict.convention, Date) for verdict in verdicts):
@@ -132,6 +136,7 @@ def read_text(text: Text, options: ReadOptions, preview: bool, findings: Finding
         with_conventions(options, verdicts),
         delimiter=delimiter,
         header_line=layout.header_line,
+        hidden_rows=options.hidden_rows is not False if hidden else options.hidden_rows,
         first_line=layout.first_line,
         last_line=layout.last_line if preview else last_line,
     )
@@ -145,6 +150,16 @@ def read_text(text: Text, options: ReadOptions, preview: bool, findings: Finding
         has_codes=finisher.has_codes,
         suggested=suggest(frame),
     )
+
+
+def account_for_hidden(hidden: Sequence[int], data: range, options: ReadOptions, findings: Findings) -> None:
+    lines = hidden if options.hidden_rows is False else [line for line in hidden if line in data]
+    if not lines:
+        return
+    rows = f"{counted(len(lines), 'row')} hidden or filtered out in the sheet ({listed(lines)})"
+    findings.notes.append(f"{'Left out' if options.hidden_rows is False else 'Included'}: {rows}.")
+    if options.hidden_rows is None:
+        findings.doubts.append(f"The table includes {rows}; hidden rows can be left out.")
 
 
 def take_sample(text: Text, options: ReadOptions) -> Sample:

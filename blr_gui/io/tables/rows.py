@@ -22,6 +22,10 @@ MISSING_WORDS = (
 MISSING = frozenset(
     {"", "None"} | {spelling for w in MISSING_WORDS.split() for spelling in (w, w.lower(), w.upper())}
 )
+# Among words these are words too: a control group, North America, a genotype, a sign or a rating.
+CATEGORIES = frozenset({"None", "NA", "na", "ND", "nd", "nil", "NIL", "null", "-", "--", "−"}) | {
+    "*" * stars for stars in range(1, 6)
+}
 COMMENT = r"[ \t]*(?:#(?![A-Z/0]+[!?]|N/A|NV)|//(?!/)|%|!)"
 IS_COMMENT = re.compile(COMMENT)
 WORD = re.compile(r'"((?:[^"]|"")*)"(?=[ \t]|$)|([^ \t]+)')

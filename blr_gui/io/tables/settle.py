@@ -9,8 +9,9 @@ from itertools import pairwise
 
 from blr_gui.io.tables import dates
 from blr_gui.io.tables.conventions import Clock, Convention, Date, Number, Stamp, Words
-from blr_gui.io.tables.numbers import OTHER_MARK, has_footnote, is_number, parse_number, unit_of
+from blr_gui.io.tables.numbers import OTHER_MARK, are_amounts, has_footnote, is_number, parse_number, unit_of
 from blr_gui.io.tables.rows import ANY_DIGIT, cell_kind
+from blr_gui.io.tables.zones import unknown_among
 
 COMPACT_DATE = re.compile(r"\d{6}(?:\d\d){0,4}")
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+(?:Z|[-+][\d:]+)?)?")
@@ -113,7 +114,9 @@ def settle_number(cells: Sequence[str], habits: Habits) -> Verdict:
     if decimal is None:
         decimal, doubt = guess_decimal([cell for cell in cells if is_number(cell)], habits)
     grouped = any(OTHER_MARK[decimal] in cell and is_number(cell, decimal) for cell in cells)
-    return Verdict(Number(decimal, grouped, unit, any(map(has_footnote, cells))), doubt)
+    return Verdict(
+        Number(decimal, grouped, unit, any(map(has_footnote, cells)), are_amounts(cells, decimal)), doubt
+    )
 
 
 def guess_decimal(cells: Sequence[str], habits: Habits) -> tuple[str, str]:
@@ -161,7 +164,10 @@ def settle_date(cells: Sequence[str], habits: Habits) -> Verdict:
     formats = Counter(dates.strptime_format(cell, order or "dmy") for cell in spread)
     usual = formats.most_common(1)[0][0] if formats else None
     is_iso = bool(spread) and all(map(ISO_DATE.fullmatch, spread))
-    return Verdict(Date(order, usual, any(map(dates.has_zone, spread)), is_iso), doubt)
+    zoned = cells if any(map(dates.zone_of, spread)) else ()
+    if unknown := unknown_among(map(dates.zone_of, zoned)):
+        doubt = f"the time zones differ, and {unknown[0]} is not known, so its times were taken as written."
+    return Verdict(Date(order, usual, dates.earliest_zone(zoned, order or "dmy"), is_iso), doubt)
 
 
 def choose_order(cells: Sequence[str], habits: Habits) -> tuple[str | None, str]:

@@ -1,28 +1,28 @@
-"""A workbook's sheet as tab-separated text, a line for each row, so that one reader serves both."""
+"""Opening a workbook, and choosing its sheet."""
 
-import csv
-import datetime
-import io
-import re
 import zipfile
 import zlib
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from xlrd import XLRDError
 
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import report
 from blr_gui.core.wording import listed
-from blr_gui.io.tables import limits
+from blr_gui.io.tables import limits, spelling
 from blr_gui.io.tables.findings import quoted
+from blr_gui.io.tables.markup import read_markup
+from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.rows import cell_kind
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-DIMENSION = re.compile(rb'<dimension ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"')
+DAMAGE = (CalamineError, XLRDError, ParseError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 TABLE_ROWS = 5  # a sheet with fewer rows of values is probably a cover
+FIRST_ROWS = 5000
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Sheet:
     names: tuple[str, ...]
     text: bytes
     rival: str | None  # another sheet that holds a table, where none was asked for
+    hidden: list[int]  # the lines of rows that are hidden or filtered out, and not empty
 
 
 def is_workbook(path: Path) -> bool:
@@ -38,42 +39,31 @@ def is_workbook(path: Path) -> bool:
         return file.read(4) in SIGNATURES
 
 
-def read_sheet(path: Path, name: str | None, preview: bool) -> Sheet:
+def read_sheet(path: Path, options: ReadOptions, preview: bool) -> Sheet:
     """A sheet can only be unpacked whole, so the live preview remembers the last one."""
     try:
         check_unpacked_size(path)
-        return remembered(path, name, path.stat().st_mtime_ns) if preview else load(path, name)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        wanted = path, options.sheet, options.hidden_rows is not False
+        return remembered(*wanted, path.stat().st_mtime_ns) if preview else load(*wanted)
+    except DAMAGE as error:
         cause = " ".join(str(error).split())
         raise InputError(f"{path.name} is damaged, locked or not a workbook: {cause}.") from error
 
 
 @lru_cache(maxsize=1)
-def remembered(path: Path, name: str | None, modified: int) -> Sheet:
-    return load(path, name, most_rows=5000)
+def remembered(path: Path, name: str | None, with_hidden: bool, modified: int) -> Sheet:
+    return load(path, name, with_hidden, FIRST_ROWS)
 
 
 def check_unpacked_size(path: Path) -> None:
     limits.check_size(path.stat().st_size, limits.MAX_UNPACKED_BYTES, "The workbook")
-    if not zipfile.is_zipfile(path):
-        return
-    with zipfile.ZipFile(path) as archive:
-        size = sum(member.file_size for member in archive.infolist())
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist())
         limits.check_size(size, limits.MAX_UNPACKED_BYTES, "Unpacked, the workbook")
-        for name in archive.namelist():
-            with archive.open(name) as member:
-                limits.check(declared_cells(member.read(4096)), limits.MAX_SHEET_CELLS, "cells in a sheet")
 
 
-def declared_cells(xml: bytes) -> int:
-    """A sheet is held as a full rectangle, so one stray cell far away can exhaust the memory."""
-    if not (found := DIMENSION.search(xml)):
-        return 0
-    left, right = (sum((c - 64) * 26**i for i, c in enumerate(reversed(found[k]))) for k in (1, 3))
-    return (right - left + 1) * (int(found[4]) - int(found[2]) + 1)
-
-
-def load(path: Path, name: str | None, most_rows: int | None = None) -> Sheet:
+def load(path: Path, name: str | None, with_hidden: bool, most_rows: int | None = None) -> Sheet:
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
         names = tuple(tab.name for tab in tabs)
@@ -81,16 +71,35 @@ def load(path: Path, name: str | None, most_rows: int | None = None) -> Sheet:
             known = listed([quoted(each) for each in names]) or "none"
             raise InputError(f"{path.name} has no sheet {quoted(name or '')}; it has {known}.")
         visible = [tab.name for tab in tabs if tab.visible == SheetVisibleEnum.Visible]
-        sheet, rival = choose(book, [name] if name else visible or list(names))
-        return Sheet(sheet.name, names, as_text(sheet, most_rows), rival)
+        sheet, rival = choose(book, [name] if name else visible or list(names), knows_merged(path))
+    clocks = spelling.clock_columns(spelling.rows_of(sheet, FIRST_ROWS))
+    markup = read_markup(path, sheet.name, clocks)
+    rows = spelling.with_whole_days(spelling.rows_of(sheet, most_rows), markup.days, clocks)
+    merged = sheet.merged_cell_ranges if knows_merged(path) else markup.merged
+    lines = spelling.as_text(spelling.with_merged_filled(rows, merged)).splitlines(keepends=True)
+    hidden = sorted(row for rows in markup.hidden for row in rows[: len(lines)] if row < len(lines))
+    hidden = [row for row in hidden if lines[row].strip(b'\t\n"')]
+    for row in () if with_hidden else hidden:
+        lines[row] = b"\n"
+    return Sheet(sheet.name, names, b"".join(lines), rival, [row + 1 for row in hidden])
 
 
-def choose(book: CalamineWorkbook, names: list[str]) -> tuple[CalamineSheet, str | None]:
+def knows_merged(path: Path) -> bool:
+    """Whether calamine can tell the merged cells, as it can in all but OpenDocument files."""
+    return not (zipfile.is_zipfile(path) and zipfile.Path(path, "content.xml").exists())
+
+
+def choose(book: CalamineWorkbook, names: list[str], merged: bool) -> tuple[CalamineSheet, str | None]:
     """The first sheet that holds a table, and the name of the next that does as well."""
     best, most, rival = None, -1, None
     for name in names:
         report(0)
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        try:
+            sheet = sheet_of(book, name, merged)
+        except InputError:
+            if most < TABLE_ROWS:
+                raise
+            continue  # another sheet's size is no reason to refuse this one
         rows = min(rows_of_values(sheet), TABLE_ROWS)
         if rows > most:
             best, most, rival = sheet, rows, None
@@ -102,29 +111,19 @@ def choose(book: CalamineWorkbook, names: list[str]) -> tuple[CalamineSheet, str
     return best, rival
 
 
+def sheet_of(book: CalamineWorkbook, name: str, merged: bool) -> CalamineSheet:
+    """A sheet is held as the rectangle around its values, so one far away makes it huge."""
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=merged)
+        cells = (sheet.total_height + 1) * (sheet.total_width + 1)
+    except CalamineError as error:
+        if "limit" not in str(error):
+            raise
+        cells = limits.MAX_SHEET_CELLS + 1
+    limits.check(cells, limits.MAX_SHEET_CELLS, f"cells up to the last value of the sheet {quoted(name)}")
+    return sheet
+
+
 def rows_of_values(sheet: CalamineSheet) -> int:
-    rows = islice(sheet.iter_rows(), 200) if sheet.start else ()
-    return sum(any(cell_kind(spelled(cell)) in "nd" for cell in row[:50]) for row in rows)
-
-
-def as_text(sheet: CalamineSheet, most_rows: int | None) -> bytes:
-    if sheet.start is None:
-        return b""
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    for done, row in enumerate(islice(sheet.iter_rows(), most_rows)):
-        if done % 100 == 0:
-            report(done / (sheet.total_height + 1))
-        writer.writerow([""] * (sheet.total_width + 1 - len(row)) + [spelled(cell) for cell in row])
-    return text.getvalue().encode()
-
-
-def spelled(cell: object) -> str:
-    if isinstance(cell, float):
-        # A fourth decimal keeps a true 1.234 from being taken for a thousand and more.
-        text = repr(cell).removesuffix(".0")
-        return text + "0" if text[-4:-3] == "." and text[-3:].isdigit() else text
-    if isinstance(cell, datetime.timedelta):
-        minutes, seconds = divmod(cell.total_seconds(), 60)
-        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
-    return " ".join(str(cell).split())
+    rows = (row[-sheet.width :][:50] for row in spelling.rows_of(sheet, 200))
+    return sum(any(cell_kind(spelling.spelled(cell)) in "nd" for cell in row) for row in rows)
