@@ -2,7 +2,6 @@
 
 import math
 
-from blr_gui.core.axis import Axis
 from blr_gui.core.model import Model
 from blr_gui.core.wording import counted
 
@@ -33,7 +32,7 @@ def facts(model: Model) -> dict[str, str]:
     posterior, y = model.posterior, model.y_axis
     flat = math.isinf(posterior.spread)
     return {
-        "x": ", ".join(map(_described, model.x_axes)),
+        "x": ", ".join(axis.title for axis in model.x_axes),
         "y": y.name + (" (log scale, so the centre line is the median)" if y.log else ""),
         "Points": f"{model.count:,}",
         "Basis": " + ".join(model.term_names()),
@@ -47,7 +46,3 @@ def facts(model: Model) -> dict[str, str]:
         if math.isfinite(posterior.log_evidence)
         else "undefined",
     }
-
-
-def _described(axis: Axis) -> str:
-    return axis.name + (" (log scale)" if axis.log else f" ({axis.clock})" if axis.clock else "")

@@ -40,6 +40,10 @@ class Axis:
     def clock(self) -> timezone | None:
         return None if self.zone is None else timezone(timedelta(minutes=self.zone))
 
+    @property
+    def title(self) -> str:
+        return self.name + (" (log scale)" if self.log else f" ({self.clock})" if self.clock else "")
+
     def inward(self, values: Array) -> Array:
         """From the user's units to the model's."""
         if not self.log:

@@ -1,8 +1,10 @@
 """Phrases that messages share."""
 
+import re
 from collections.abc import Sequence
 
 SHOWN = 5
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def counted(count: int, noun: str) -> str:
@@ -14,3 +16,8 @@ def listed(items: Sequence[object], total: int | None = None, most: int = SHOWN)
     shown = items[:most]
     more = (len(items) if total is None else total) - len(shown)
     return ", ".join(map(str, shown)) + (f" and {more:,} more" if more else "")
+
+
+def printable(text: str) -> str:
+    """With a space for each character that can't be drawn, or held in XML."""
+    return UNPRINTABLE.sub(" ", text)

@@ -1,29 +1,21 @@
 """A fit as a PNG, SVG or PDF, with or without a display."""
 
-import sys
-from collections.abc import Callable
-from concurrent.futures import Future, wait
-from typing import TypeVar
-
 import numpy as np
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, QThread, QTimer
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPen
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication
 
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.answers import Section
 from blr_gui.core.model import Model
-from blr_gui.core.progress import report
+from blr_gui.figure.application import application
 from blr_gui.figure.curves import draw_fit, draw_model, model_view, whole_view
+from blr_gui.figure.frame import GAP, TICK, Frame, keys_of
 from blr_gui.figure.marks import Mark
-from blr_gui.figure.plot import Plot
 from blr_gui.figure.points import scatter
 from blr_gui.figure.theme import LIGHT
 from blr_gui.figure.viewport import Viewport
 from blr_gui.project import Display, View
-
-T = TypeVar("T")
 
 SIZE = QSize(768, 480)  # 8 by 5 inches
 DPI = 96
@@ -32,6 +24,7 @@ PNG_DPI = 300
 
 def render(suffix: str, model: Model, fit: Fit | None, view: View | None) -> bytes:
     """The file's bytes. It may be called from any thread."""
+    application()  # before any other Qt object, whose thread Qt would take for the main one
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if suffix == ".png":
@@ -61,7 +54,6 @@ def _svg(buffer: QBuffer) -> QSvgGenerator:
 
 
 def _pdf(buffer: QBuffer) -> QPdfWriter:
-    _application()
     writer = QPdfWriter(buffer)
     writer.setResolution(DPI)
     writer.setPageSize(
@@ -77,60 +69,41 @@ def _paint(device: QPaintDevice, model: Model, fit: Fit | None, view: View | Non
     shown = whole_view(fit.project, fit) if fit else model_view(section, display, ends, np.empty(0))
     shown = shown.with_view(view, section.axis, model.y_axis) if view else shown
     marks = _marks(section, fit, shown)
+    font = application().font()
+    font.setPixelSize(13)  # points would depend on the screen
+    keys = [] if "legend" in display.hidden else keys_of(marks)
+    frame = Frame(SIZE, font, (section.axis, model.y_axis), shown, keys, LIGHT)
+    with QPainter(device) as painter:
+        painter.scale(device.width() / SIZE.width(), device.height() / SIZE.height())
+        painter.translate(frame.origin)
+        painter.fillRect(frame.whole, LIGHT.paper)
+        frame.paint_marks(painter, marks)
+        frame.paint_legend(painter)
+        _paint_rulers(painter, frame)
 
-    def paint() -> None:
-        plot = Plot()
-        font = plot.font()
-        font.setPixelSize(13)  # points would depend on the screen
-        plot.setFont(font)
-        plot.resize(SIZE)
-        plot.set_axes(section.axis, model.y_axis, LIGHT)
-        plot.look_at(shown)
-        plot.show_marks(marks, "legend" not in display.hidden)
-        with QPainter(device) as painter:
-            page = QRectF(0, 0, device.width(), device.height())
-            painter.fillRect(page, LIGHT.paper)
-            painter.setFont(plot.font())
-            plot.scene().render(painter, page, QRectF(plot.rect()))
-        plot.close()
-        plot.deleteLater()
 
-    _on_gui_thread(paint)
+def _paint_rulers(painter: QPainter, frame: Frame) -> None:
+    """As pyqtgraph's are on the screen. Those are widgets, which only the window's thread may touch."""
+    view, whole, line = frame.view, frame.whole, frame.line
+    left, bottom = -GAP, view.height + GAP
+    rules = [QLineF(left, 0, left, view.height), QLineF(0, bottom, view.width, bottom)]
+    rules += [QLineF(left - TICK, y, left, y) for y, _ in frame.left.ticks]
+    rules += [QLineF(x, bottom, x, bottom + TICK) for x, _ in frame.bottom.ticks]
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(QPen(QColor(LIGHT.rule), 1))
+    painter.drawLines(rules)
+    painter.setPen(LIGHT.muted)
+    for y, text in frame.left.ticks:
+        frame.write(painter, left - 2 * TICK, y, text, anchor=1)
+    for x, text in frame.bottom.ticks:
+        frame.write(painter, x, bottom + TICK + 2 + line / 2, text)
+    painter.setPen(LIGHT.ink)
+    frame.write(painter, view.width / 2, whole.bottom() - TICK - line / 2, frame.bottom.title)
+    painter.rotate(-90)
+    frame.write(painter, -view.height / 2, whole.left() + TICK + line / 2, frame.left.title)
 
 
 def _marks(section: Section, fit: Fit | None, view: Viewport) -> list[Mark]:
     if fit is None:
         return draw_model(section, Display(), view, LIGHT).around(None)
     return draw_fit(fit, view, LIGHT).around(scatter(fit.project, fit, view, LIGHT))
-
-
-def _application() -> QApplication:
-    running = QApplication.instance()
-    if isinstance(running, QApplication):
-        return running
-    # Only on Linux can there be no display, and only there does the offscreen platform find fonts.
-    return QApplication(["blr", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
-
-
-def _on_gui_thread(work: Callable[[], T]) -> T:
-    """Widgets live on one thread. The wait can be cancelled, or closing the window would deadlock."""
-    application = _application()
-    if QThread.currentThread() is application.thread():
-        return work()
-    future: Future[T] = Future()
-
-    def run() -> None:
-        if future.set_running_or_notify_cancel():
-            try:
-                future.set_result(work())
-            except Exception as error:
-                future.set_exception(error)
-
-    QTimer.singleShot(0, application, run)
-    try:
-        while not wait([future], 0.02).done:
-            report(0.5)
-    finally:
-        if not future.cancel():
-            wait([future])
-    return future.result()

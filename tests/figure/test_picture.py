@@ -1,8 +1,11 @@
 import subprocess
 import sys
+import zipfile
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
+import pytest
 from PySide6.QtGui import QImage
 
 import blr_gui
@@ -28,3 +31,39 @@ def test_the_legend_of_an_svg_is_not_clipped_away_with_the_marks(qapp, tmp_path)
     dots = max(groups, key=lambda group: len(group.findall(".//{*}circle")))
     assert len(legend) == 1
     assert dots.get("clip-path") not in legend
+
+
+THREADS = """
+import sys, blr_gui
+from concurrent.futures import ThreadPoolExecutor
+fit = blr_gui.fit(range(11), range(11), beta=100)
+def export(name):
+    fit.export(f"{sys.argv[1]}/{name}")
+def elsewhere(*names):
+    with ThreadPoolExecutor(len(names)) as pool:
+        list(pool.map(export, names))
+%s
+"""
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        'elsewhere("a.png", "a.pdf"); export("b.png"); elsewhere("c.png", "c.svg", "c.html")',
+        'export("a.png"); elsewhere("b.png", "b.pdf", "c.png", "c.svg")',
+    ],
+    ids=["first on a worker", "first on the main thread"],
+)
+def test_pictures_are_exported_from_any_thread_in_any_order(tmp_path, order):
+    subprocess.run([sys.executable, "-c", THREADS % order, str(tmp_path)], check=True, timeout=100)
+    assert len({(tmp_path / f"{name}.png").read_bytes() for name in "abc"}) == 1
+
+
+def test_a_control_character_in_a_name_leaves_the_xml_valid(qapp, tmp_path):
+    kinds = pd.Series(["a\x01", "b\x1b", "c\uffff"] * 3, name="kind\x0b")
+    fit = blr_gui.fit(kinds, pd.Series(range(9), name="y\x00z"))
+    fit.export(tmp_path / "fit.svg")
+    assert "y z" in "".join(ElementTree.parse(tmp_path / "fit.svg").getroot().itertext())
+    fit.export(tmp_path / "fit.xlsx")
+    with zipfile.ZipFile(tmp_path / "fit.xlsx") as book:
+        assert all(len(ElementTree.XML(book.read(name))) for name in book.namelist())

@@ -6,6 +6,7 @@ import numpy as np
 
 from blr_gui.analysis.residuals import Residuals, Rows
 from blr_gui.core.answers import Section
+from blr_gui.core.wording import printable
 
 LEFT, RIGHT, MIDDLE, HALF_HEIGHT = 50, 850, 100, 95
 FURTHEST = 10  # sigmas; a point beyond is drawn at the edge
@@ -43,4 +44,4 @@ def residual_plot(residuals: Residuals, section: Section, bound: float) -> str:
 
 
 def _label(text: str, across: float, down: float, anchor: str) -> str:
-    return f'<text x="{across:.0f}" y="{down:.0f}" text-anchor="{anchor}">{escape(text)}</text>'
+    return f'<text x="{across:.0f}" y="{down:.0f}" text-anchor="{anchor}">{escape(printable(text))}</text>'
