@@ -222,3 +222,12 @@ def test_every_control_has_a_name_and_a_tooltip_and_the_window_fits_a_small_scre
     controls = [each for each in widgets if isinstance(each, kinds) and not part_of_another(each)]
     assert len(controls) > 80
     assert [each for each in controls if not (each.toolTip() and each.accessibleName())] == []
+
+
+def test_thousands_of_predictors_get_a_bounded_number_of_controls(robot):
+    robot.load(Project(to_table(pd.DataFrame(np.random.default_rng(0).random((9, 2500))))))
+    robot.pick(robot.sidebar.data.menu, "All other columns")
+    assert len(robot.session.project.variables.x) == 2499
+    assert len(robot.sidebar.held.fields) < 200
+    assert robot.sidebar.held.unlisted.isVisible()
+    assert "limit is 2,000" in robot.notices

@@ -5,10 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QWidgetAction
 
 from blr_gui.ui.session import Session
-from blr_gui.ui.sidebar.group import Group
+from blr_gui.ui.sidebar.group import MOST_LISTED, Group
 from blr_gui.ui.widgets import Choice, MenuButton, Switch, row
-
-MOST_LISTED = 200
 
 
 class DataGroup(Group):
@@ -42,11 +40,11 @@ class DataGroup(Group):
     def refresh(self) -> None:
         project, variables = self.project, self.project.variables
         columns = list(enumerate(project.table.columns))
-        several = len(variables.x) > 1
-        self.x_column.offer((c.name, i) for i, c in columns if i in variables.x or not several)
+        several, predictors = len(variables.x) > 1, set(variables.x)
+        self.x_column.offer((c.name, i) for i, c in columns if i in predictors or not several)
         self.y_column.offer((c.name, i) for i, c in columns if c.kind == "number" or i == variables.y)
         others = [
-            (c.name, i) for i, c in columns if c.kind == "number" and i not in (*variables.x, variables.y)
+            (c.name, i) for i, c in columns if c.kind == "number" and i not in predictors and i != variables.y
         ]
         self.errors.offer([("None", None), *others])
         self.x_column.show_value(variables.x[project.display.predictor])

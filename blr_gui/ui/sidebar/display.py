@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QGridLayout
 from blr_gui.core.levels import LEVELS, level_name
 from blr_gui.project import Layer
 from blr_gui.ui.session import Session
-from blr_gui.ui.sidebar.group import Group
+from blr_gui.ui.sidebar.group import MOST_LISTED, Group
 from blr_gui.ui.values import read_value
-from blr_gui.ui.widgets import Choice, Counter, Entry, Switch, row
+from blr_gui.ui.widgets import Choice, Counter, Entry, Label, Switch, row
 
 LAYERS: dict[Layer, tuple[str, str]] = {
     "points": ("Points", "The data."),
@@ -70,10 +70,15 @@ class HeldGroup(Group):
         super().__init__(session, "Others held at")
         self.fields: dict[int, Entry | Choice] = {}
         self._built: object = None
+        self.unlisted = Label(
+            f"The first {MOST_LISTED} are listed. The rest are held at their centre.", True, True
+        )
+        self.form.addRow(self.unlisted)
 
     def refresh(self) -> None:
         project, fit = self.project, self.session.fit
         self.setVisible(len(project.variables.x) > 1)
+        self.reveal(self.unlisted, len(project.variables.x) > MOST_LISTED)
         if self._built != (project.x_axes, project.display.predictor):
             self._built = project.x_axes, project.display.predictor
             self._build()
@@ -90,7 +95,7 @@ class HeldGroup(Group):
                 widget.hide()
                 widget.deleteLater()
         self.fields = {}
-        for index, axis in enumerate(self.project.x_axes):
+        for index, axis in enumerate(self.project.x_axes[:MOST_LISTED]):
             if index != self.project.display.predictor:
                 help = f"The value of {axis.name} for the curve on the canvas."
                 levels = [(level, level) for level in axis.levels]

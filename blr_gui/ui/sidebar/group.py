@@ -9,6 +9,7 @@ from blr_gui.ui.style import icon
 from blr_gui.ui.widgets import Label, column, explain
 
 LABEL_WIDTH = 66
+MOST_LISTED = 200  # columns with a control each; Qt takes quadratic time to lay controls out
 
 
 class Group(QWidget):
