@@ -27,12 +27,16 @@ from blr_gui.table import Table
 
 Index: TypeAlias = "pd.Index[Any] | None"
 
+# An array doesn't say which file it is from, so a result replaces none that was read before it was made.
+_TABLES_READ: set[str] = set()
+
 
 class Result:
     """A posterior, and the questions that it answers. `level` is a probability; by default that of 2σ."""
 
     def __init__(self, model: Model, fit: Fit | None = None, notices: Sequence[str] = ()) -> None:
         self.model, self._fit, self._notices = model, fit, notices
+        self._sources = tuple(_TABLES_READ)
 
     def __repr__(self) -> str:
         return f"<fit of {self.model.y_axis.name} to {self.model.count:,} points: {self.basis}>"
@@ -119,7 +123,11 @@ class Result:
         from blr_gui.io.export.formats import export
         from blr_gui.io.export.subject import Subject
 
-        export(Subject(self.model, self._fit, notices=tuple(self.notices)), Path(path), content)
+        export(
+            Subject(self.model, self._fit, notices=tuple(self.notices), sources=self._sources),
+            Path(path),
+            content,
+        )
 
     def _section(self, question: str) -> Section:
         if len(self.model.x_axes) > 1:
@@ -205,6 +213,7 @@ def read_table(path: str | PathLike[str], **overrides: Any) -> pd.DataFrame:
     if unknown := overrides.keys() - (known := [each.name for each in fields(ReadOptions)]):
         raise InputError(f"There is no override {unknown.pop()!r}; choose from {', '.join(known)}.")
     reading = read(Path(path), ReadOptions(**overrides))
+    _TABLES_READ.add(str(Path(path).resolve()))
     for doubt in reading.doubts:
         warnings.warn(doubt, stacklevel=2)
     reading.frame.attrs.update(report=reading.report, doubts=reading.doubts)

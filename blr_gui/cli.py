@@ -21,10 +21,12 @@ from blr_gui.io.arguments import (
     add_model_options,
     apply_model_options,
     read_options,
+    with_chosen_columns,
 )
 from blr_gui.io.export.formats import CONTENTS, SUFFIXES, export, find_format
 from blr_gui.io.export.subject import Subject
-from blr_gui.project import PROJECT_SUFFIX, Project, View, is_project_file
+from blr_gui.io.tables.options import ReadOptions
+from blr_gui.project import PROJECT_SUFFIX, Project, View, adjusted, is_project_file
 
 if TYPE_CHECKING:
     from blr_gui.core.model import Model
@@ -95,6 +97,8 @@ def _parser() -> ArgumentParser:
 
     fit = add_command("fit", _fit, "fit a table, print a summary and write exports")
     fit.add_argument("file", type=Path, metavar="FILE", help="a text table, a workbook or a .blr project")
+    again = "fit the project's model to this table, keeping the exclusions and edits of rows that match"
+    fit.add_argument("--data", type=Path, metavar="FILE", help=again)
     outputs = f"write a file, by its extension: {' '.join(SUFFIXES)} {PROJECT_SUFFIX}; may be repeated"
     fit.add_argument("--out", type=Path, action="append", default=[], metavar="PATH", help=outputs)
     contents = "what a .csv holds: once, or once for each .csv (default: curve)"
@@ -161,19 +165,35 @@ def _outputs(paths: list[Path], contents: list[str | None]) -> Iterator[tuple[Pa
 
 
 def _open(args: Namespace) -> tuple[Project, View | None]:
-    if is_project_file(args.file):
-        from blr_gui.io.project_file import load_project
+    if not is_project_file(args.file):
+        if args.data:
+            raise InputError("--data goes with a .blr project, whose model it fits to that file.")
+        return apply_model_options(_project_of(args.file, read_options(args)), args), None
+    from blr_gui.io.project_file import load_project
+    from blr_gui.io.reloading import carry, options_for
 
-        return load_project(args.file, lambda project: apply_model_options(project, args))
+    project, view = load_project(args.file)
+    if args.data:
+        new = _project_of(args.data, read_options(args, options_for(project.source, args.data)))
+        project, view, news, losses = carry(
+            project, view, with_chosen_columns(new, args), not (args.x or args.y)
+        )
+        _tell(news)
+        if losses:
+            _tell(f"Warning: {losses}")
+    return adjusted(project, view, lambda project: apply_model_options(project, args))
+
+
+def _project_of(path: Path, options: ReadOptions) -> Project:
     from blr_gui.io.loading import project_from
 
-    return apply_model_options(project_from(_reading(args), args.file, read_options(args)), args), None
+    return project_from(_reading(path, options), path, options)
 
 
-def _reading(args: Namespace) -> "Reading":
+def _reading(path: Path, options: ReadOptions) -> "Reading":
     from blr_gui.io.tables.reader import read
 
-    reading = read(args.file, read_options(args))
+    reading = read(path, options)
     for doubt in reading.doubts:
         _tell(f"Warning: {doubt}")
     return reading
@@ -188,7 +208,10 @@ def _predict(args: Namespace) -> None:
     from blr_gui.io.predictors import to_predictors
 
     model = read_posterior(args.posterior)[0]
-    rows = _typed_rows(args.at, model) if args.at else to_predictors(_reading(args).frame, model)
+    if args.at:
+        rows = _typed_rows(args.at, model)
+    else:
+        rows = to_predictors(_reading(args.file, read_options(args)).frame, model)
     predicted = model.predict(
         rows, args.level, None if args.y_error is None else np.full(len(rows), args.y_error)
     )
@@ -213,7 +236,7 @@ def _read(args: Namespace) -> None:
     from blr_gui.io.csv_text import csv_text
     from blr_gui.io.frames import split, to_column
 
-    reading = _reading(args)
+    reading = _reading(args.file, read_options(args))
     for line in reading.report:
         _tell(line)
     _print(csv_text([to_column(*each) for each in split(reading.frame, "x")]))

@@ -1,6 +1,7 @@
 """Everything that the user has chosen, frozen. An edit returns a new Project."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, get_args
@@ -107,6 +108,18 @@ class Display:
 
 
 @dataclass(frozen=True)
+class Questions:
+    """What is typed into the panels, as it was typed."""
+
+    predict: str = ""
+    threshold: str = ""
+    predict_error: str = ""
+    readings: str = ""
+    reading_error: str = ""
+    slope_at: str = ""
+
+
+@dataclass(frozen=True)
 class Source:
     """Where the data came from."""
 
@@ -117,6 +130,16 @@ class Source:
     credit: str = ""
     truth: str | None = None  # names an example's true curve
     pasted: str | None = None  # the clipboard's text, to read again in another way; never saved
+    former: tuple[str, ...] = ()  # files that the data came from before, or also lie in; never saved
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """Those that nothing may be written over."""
+        return tuple(dict.fromkeys(filter(None, (self.path, *self.former))))
+
+    @property
+    def drawn(self) -> bool:
+        return self == Source()
 
     @property
     def origin(self) -> str:
@@ -131,6 +154,7 @@ class Project:
     settings: Settings = Settings()
     display: Display = Display()
     source: Source = field(default_factory=Source)
+    questions: Questions = Questions()
 
     def with_table(self, table: Table) -> Self:
         return replace(self, table=table)
@@ -234,3 +258,11 @@ class Project:
 
 def unchanged(project: Project) -> Project:
     return project
+
+
+def adjusted(
+    project: Project, view: View | None, adjust: Callable[[Project], Project]
+) -> tuple[Project, View | None]:
+    """The view is dropped if `adjust` changes the columns or their scales."""
+    after = adjust(project)
+    return after, view if after.variables == project.variables else None

@@ -1,13 +1,14 @@
 """An immutable table, held in blocks so that an edit shares all but one block with the table before it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from typing import Self, TypeVar
 
 import numpy as np
 
+from blr_gui.changes import Changes, checksums
 from blr_gui.core.arrays import Array
 from blr_gui.core.axis import Axis
 from blr_gui.core.errors import InputError
@@ -37,6 +38,7 @@ class Table:
 
     columns: tuple[Axis, ...] = (Axis("x"), Axis("y"))
     blocks: tuple[Block, ...] = ()
+    changes: Changes = field(default_factory=Changes)
 
     @classmethod
     def of(cls, columns: Sequence[Axis], values: Sequence[Array], excluded: Array | None = None) -> Self:
@@ -53,6 +55,26 @@ class Table:
 
     def __len__(self) -> int:
         return self.starts[-1]
+
+    @property
+    def rows_read(self) -> int:
+        return len(self) - self.changes.added + len(self.changes.deleted)
+
+    @property
+    def made_by_hand(self) -> Array:
+        """The rows that were changed or added."""
+        return np.array([*self.changes.changed, *range(len(self) - self.changes.added, len(self))], np.intp)
+
+    def as_read(self, column: int) -> Array:
+        """The column's checksums before anything was done by hand."""
+        changes = self.changes
+        sums = checksums(self.columns[column], self.column(column)[: len(self) - changes.added])
+        for (row, place), first in changes.cells.items():
+            if place == column:
+                sums[row] = first
+        if not len(changes.deleted):
+            return sums
+        return np.insert(sums, changes.deleted - np.arange(len(changes.deleted)), changes.remains[column])
 
     def numbered(self) -> Iterator[tuple[int, Block]]:
         return zip(self.starts, self.blocks, strict=False)
@@ -87,7 +109,11 @@ class Table:
                 values[column][within] = value
             return Block(tuple(values), block.excluded)
 
-        return self._changed(np.array([row]), change)
+        changes, (block, within) = self.changes, self.locate(row)
+        for column, value in cells.items() if row < len(self) - changes.added else ():
+            both = checksums(self.columns[column], np.array([block.values[column][within], value]))
+            changes = changes.with_cell((row, column), *both.tolist())
+        return replace(self._changed(np.array([row]), change), changes=changes)
 
     def with_level(self, column: int, text: str) -> tuple[Self, float]:
         """The table with this text among a text column's values, and the number that stands for it."""
@@ -98,7 +124,10 @@ class Table:
     def renamed(self, column: int, name: str) -> Self:
         if not name or any(each.name == name and index != column for index, each in enumerate(self.columns)):
             raise InputError("A column needs a name that no other has.")
-        return replace(self, columns=_with(self.columns, column, replace(self.columns[column], name=name)))
+        names = {column: self.columns[column].name, **self.changes.names}
+        changes = replace(self.changes, names={c: n for c, n in names.items() if (c, n) != (column, name)})
+        columns = _with(self.columns, column, replace(self.columns[column], name=name))
+        return replace(self, columns=columns, changes=changes)
 
     def on_clock_of(self, column: int, other: Axis) -> Self:
         """With a column's times moved to the other axis's zone."""
@@ -119,7 +148,8 @@ class Table:
         if blocks and len(blocks[-1]) < 1024:  # a longer block is left shared with the undo history
             tail = blocks.pop()
             last = Block(tuple(map(np.append, tail.values, row)), np.append(tail.excluded, False))
-        return replace(self, blocks=(*blocks, last))
+        changes = replace(self.changes, added=self.changes.added + 1)
+        return replace(self, blocks=(*blocks, last), changes=changes)
 
     def without(self, rows: Array) -> Self:
         def change(block: Block, within: Array) -> Block:
@@ -127,7 +157,10 @@ class Table:
             keep[within] = False
             return Block(tuple(values[keep] for values in block.values), block.excluded[keep])
 
-        return self._changed(rows, change)
+        read = rows[: np.searchsorted(rows, len(self) - self.changes.added)]
+        sums = [checksums(axis, self.take(read, column)) for column, axis in enumerate(self.columns)]
+        changes = replace(self.changes.without(read, sums), added=self.changes.added - len(rows) + len(read))
+        return replace(self._changed(rows, change), changes=changes)
 
     def excluding(self, rows: Array, excluded: bool = True) -> Self:
         def change(block: Block, within: Array) -> Block:

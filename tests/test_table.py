@@ -63,3 +63,30 @@ def test_a_new_category_gets_the_next_number():
     table = Table((Axis("soil", "text", ("clay", "sand")),))
     assert table.with_level(0, "sand")[1] == 1
     assert table.with_level(0, "loam")[1] == 2
+
+
+EDITS = st.tuples(st.sampled_from(["add", "move", "remove"]), st.sets(st.integers(0, 12), min_size=1))
+
+
+@given(st.lists(EDITS))
+def test_a_table_counts_its_edits_and_knows_how_it_was_read(edits):
+    original = table = in_blocks_of_four(10)
+    rows = ["read"] * 10
+    for number, (edit, chosen) in enumerate(edits, 100):
+        chosen = np.array(sorted(row for row in chosen if row < len(rows)), int)
+        if edit == "add":
+            table, rows = table.appended({0: number}), [*rows, "added"]
+        elif edit == "move" and len(chosen):
+            table = table.with_cells(chosen[0], {0: number})
+            rows[chosen[0]] = rows[chosen[0]].replace("read", "changed")
+        elif edit == "remove":
+            table, rows = table.without(chosen), [each for row, each in enumerate(rows) if row not in chosen]
+    changes = table.changes
+    assert (changes.added, len(changes.changed)) == (rows.count("added"), rows.count("changed"))
+    assert len(changes.deleted) == 10 - rows.count("read") - rows.count("changed")
+    assert_array_equal(table.as_read(0), original.as_read(0))
+
+
+def test_a_cell_that_gets_its_value_back_is_not_changed():
+    changed = in_blocks_of_four(3).with_cells(1, {0: 7})
+    assert (str(changed.changes), str(changed.with_cells(1, {0: 1}).changes)) == ("1 row changed by hand", "")

@@ -2,12 +2,12 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
 from blr_gui.core.errors import InputError
-from blr_gui.io.tables.options import DELIMITERS, KINDS, ReadOptions
+from blr_gui.io.tables.options import AUTOMATIC, DELIMITERS, KINDS, ReadOptions
 from blr_gui.project import NOISE_MODES, Project
 
 
@@ -36,7 +36,7 @@ def add_file_options(parser: ArgumentParser) -> None:
     order("--day-first", action="store_const", const=True, help="01/02 is 1 February")
     order("--month-first", action="store_const", const=False, dest="day_first", help="01/02 is 2 January")
     add("--hidden-rows", action=BooleanOptionalAction, help="whether a sheet's hidden rows are read")
-    add("--keep-codes", action="store_true", help="keep codes such as -99.99 as numbers")
+    add("--keep-codes", action="store_const", const=True, help="keep codes such as -99.99 as numbers")
     add("--missing", action="append", metavar="MARK", help="one more mark of a missing value")
     add(
         "--kind",
@@ -76,10 +76,11 @@ def add_model_options(parser: ArgumentParser) -> None:
     add("--log-y", action="store_true", help="fit ln y; the centre line is then the median")
 
 
-def read_options(args: Namespace) -> ReadOptions:
+def read_options(args: Namespace, usual: ReadOptions = AUTOMATIC) -> ReadOptions:
+    """Only what was given changes."""
     given = {each.name: getattr(args, each.name, None) for each in fields(ReadOptions)}
-    given |= {"missing": tuple(args.missing or ()), "kinds": tuple(args.kinds or ())}
-    return ReadOptions(**{name: value for name, value in given.items() if value is not None})
+    given |= {"missing": tuple(args.missing or ()) or None, "kinds": tuple(args.kinds or ()) or None}
+    return replace(usual, **{name: value for name, value in given.items() if value is not None})
 
 
 def apply_model_options(project: Project, args: Namespace) -> Project:
@@ -87,7 +88,7 @@ def apply_model_options(project: Project, args: Namespace) -> Project:
     from blr_gui.io.loading import with_specs
     from blr_gui.io.posterior_file import read_posterior
 
-    project = _with_columns(project, args)
+    project = with_chosen_columns(project, args)
     project = project.with_logs(args.log_x or project.variables.log_x, args.log_y or project.variables.log_y)
     if args.basis:
         project = with_specs(project, args.basis).with_settings(prior=None)
@@ -104,7 +105,7 @@ def apply_model_options(project: Project, args: Namespace) -> Project:
     return project.with_settings(**{name: value for name, value in given.items() if value is not None})
 
 
-def _with_columns(project: Project, args: Namespace) -> Project:
+def with_chosen_columns(project: Project, args: Namespace) -> Project:
     """Where the one that was given takes the other's column, the other takes the column left free."""
     before, find = project.variables, project.table.find
     x = tuple(dict.fromkeys(map(find, args.x))) if args.x else before.x

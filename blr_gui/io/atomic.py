@@ -12,17 +12,15 @@ from blr_gui.core.errors import InputError
 
 
 @contextmanager
-def replacing(path: Path, *sources: Path | str | None) -> Iterator[BinaryIO]:
+def replacing(path: Path, *sources: Path | str) -> Iterator[BinaryIO]:
     """A file beside `path`, which takes its place if the block ends well and is removed if not.
 
-    `sources` are the files that the data came from, which are never replaced.
+    `sources` are the resolved paths of the files that the data came from, which are never replaced.
     """
     try:
         target = Path(os.path.realpath(path))
         _check_target(path, target)
-        if target.exists() and any(
-            each and Path(each).exists() and target.samefile(each) for each in sources
-        ):
+        if any(_is_same(target, Path(each)) for each in sources):
             raise InputError(f"{path} is the file that the data came from: choose another name.")
         temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
         file = temporary.open("xb")
@@ -41,6 +39,13 @@ def replacing(path: Path, *sources: Path | str | None) -> Iterator[BinaryIO]:
         raise InputError(f"Can't write {path}: {error.strerror or error}.") from error
 
 
+def _is_same(target: Path, source: Path) -> bool:
+    """Only a namesake is looked at, so a source in a forbidden folder or on a dead share stops no save."""
+    with suppress(OSError):
+        return source.name.casefold() == target.name.casefold() and target.samefile(source)
+    return False
+
+
 def _check_target(path: Path, target: Path) -> None:
     if not target.parent.is_dir():
         raise InputError(f"Can't write {path}: the folder {target.parent} does not exist.")
@@ -51,3 +56,11 @@ def _check_target(path: Path, target: Path) -> None:
     # A rename would succeed in spite of the file's own permissions.
     if not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
         raise InputError(f"Can't write {path}: the file is read-only.")
+
+
+def stamp(path: Path) -> tuple[int, ...] | None:
+    """It differs once the file has been written or replaced. A file that isn't there has none."""
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_mtime_ns, status.st_size, status.st_ino
+    return None

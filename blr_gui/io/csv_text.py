@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from typing import BinaryIO
 
 import numpy as np
 
@@ -14,11 +15,13 @@ CELLS_AT_ONCE = 2**17
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def csv_text(columns: Sequence[tuple[Axis, Array]], delimiter: str = ",") -> Iterator[str]:
+def csv_text(
+    columns: Sequence[tuple[Axis, Array]], delimiter: str = ",", decimal: str = "."
+) -> Iterator[str]:
     """The header, and then the rows in pieces. A missing value is an empty cell."""
     yield delimiter.join(_cell(axis.name) for axis, _ in columns) + "\n"
     blank = '""' if len(columns) == 1 else ""  # an empty line would not count as a row
-    writers = [_writer(axis, values) for axis, values in columns]
+    writers = [_writer(axis, values, decimal) for axis, values in columns]
     step = CELLS_AT_ONCE // len(columns) + 1
     for start in tracked(range(0, len(columns[0][1]), step)):
         cells = []
@@ -31,11 +34,18 @@ def csv_text(columns: Sequence[tuple[Axis, Array]], delimiter: str = ",") -> Ite
         yield "\n".join(map(delimiter.join, zip(*cells, strict=True))) + "\n"
 
 
+def write_csv(columns: Sequence[tuple[Axis, Array]], file: BinaryIO) -> None:
+    for place, text in enumerate(csv_text(columns)):
+        # Without a byte order mark, Excel reads UTF-8 in the computer's own code page.
+        marked = place == 0 and not all(f"{axis.name}{axis.levels}".isascii() for axis, _ in columns)
+        file.write(text.encode("utf-8-sig" if marked else "utf-8", "backslashreplace"))
+
+
 def named(columns: Columns) -> list[tuple[Axis, Array]]:
     return [(Axis(name), values) for name, values in columns.items()]
 
 
-def _writer(axis: Axis, values: Array) -> Callable[[Array], list[str]]:
+def _writer(axis: Axis, values: Array, decimal: str) -> Callable[[Array], list[str]]:
     """One way of writing for the whole column, the shortest that loses nothing."""
     known = values[~np.isnan(values)]
     if axis.kind == "text":
@@ -49,6 +59,8 @@ def _writer(axis: Axis, values: Array) -> Callable[[Array], list[str]]:
         dtype = next(exact, "M8[us]")
         return lambda part: np.datetime_as_string(to_datetimes(part).astype(dtype)).tolist()
     whole = ((np.abs(known) < 1e15) & (known == np.rint(known))).all()
+    if decimal != "." and not whole:
+        return lambda part: [repr(value).replace(".", decimal) for value in part.tolist()]
     return lambda part: list(map(repr, (part.astype(np.int64) if whole else part).tolist()))
 
 

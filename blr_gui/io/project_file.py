@@ -2,66 +2,84 @@
 
 import struct
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, TypeAdapter
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PlainSerializer,
+    PlainValidator,
+    TypeAdapter,
+)
 
+from blr_gui.changes import Changes
 from blr_gui.core.arrays import Array
 from blr_gui.core.axis import Axis
 from blr_gui.core.model import Model
 from blr_gui.core.progress import report
 from blr_gui.io.atomic import replacing
 from blr_gui.io.documents import MAX_DOCUMENT_BYTES, Damaged, DocumentKind, reading, require
+from blr_gui.io.locating import located, relative_path
 from blr_gui.io.posterior_file import Matrix, SavedBasis, SavedModel, Vector, model_fields
 from blr_gui.io.tables.limits import MAX_COLUMNS, check_size
-from blr_gui.project import Display, GivenPrior, Project, Settings, Source, Variables, View, unchanged
+from blr_gui.project import Display, GivenPrior, Project, Questions, Settings, Source, Variables, View
 from blr_gui.table import BLOCK_ROWS, Table
 
-PROJECT = DocumentKind("blr-project", 1, "project file")
+PROJECT = DocumentKind("blr-project", 2, "project file")
 DOCUMENT = "project.json"
 MAX_BYTES = 2**35
 MOST_SAMPLES = 10_000
 
 
 def save_project(project: Project, view: View | None, path: Path) -> None:
-    table = project.table
-    document = PROJECT.encode(_to_json(_Document.of(project, view).model_dump(warnings=False)))
+    table, changes = project.table, project.table.changes
+    saved = _Document.of(project, view, relative_path(project.source, path))
+    document = PROJECT.encode(_to_json(saved.model_dump(warnings=False, exclude={"source": {"former"}})))
     check_size(len(document), MAX_DOCUMENT_BYTES, "The project's text")
-    members = _members(len(table.columns))
-    with replacing(path, project.source.path) as file, zipfile.ZipFile(file, "w") as archive:
+    contents = [[block.values[column] for block in table.blocks] for column in range(len(table.columns))]
+    contents += [[block.excluded for block in table.blocks], [changes.deleted], list(changes.remains)]
+    members = _members(saved)
+    with replacing(path, *project.source.files) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zipfile.ZipInfo(DOCUMENT), document)
-        for column, (name, dtype) in enumerate(members):
+        for done, ((name, dtype, _), parts) in enumerate(zip(members, contents, strict=False)):
             with archive.open(name, "w", force_zip64=True) as member:
-                for start, block in table.numbered():
-                    report((column + start / len(table)) / len(members))
-                    values = block.values[column] if column < len(block.values) else block.excluded
+                for place, values in enumerate(parts):
+                    report((done + place / len(parts)) / len(members))
                     member.write(np.ascontiguousarray(values, dtype).data.cast("B"))
 
 
-def load_project(path: Path, adjust: Callable[[Project], Project] = unchanged) -> tuple[Project, View | None]:
-    """The saved view is dropped if `adjust` changes the columns or their scales."""
+def load_project(path: Path) -> tuple[Project, View | None]:
     with reading(path, MAX_BYTES), path.open("rb") as file:
         if file.read(2) != b"PK":
             raise PROJECT.foreign(path)
         try:
             with zipfile.ZipFile(file) as archive:
                 document = _read_document(archive, path)
-                *values, excluded = _read_columns(archive, document)
+                arrays = list(_read_members(archive, document))
         except (zipfile.BadZipFile, EOFError, struct.error, UnicodeError, NotImplementedError) as error:
             raise Damaged("it is cut short or garbled") from error
-        project = document.project(Table.of(document.columns, values, excluded != 0))
+        project = document.project(arrays)
         _check_references(project)
-    adjusted = adjust(project)
-    return adjusted, document.view if adjusted.variables == project.variables else None
+        _check_changes(project.table)
+    return replace(project, source=located(project.source, document.relative_path, path)), document.view
 
 
-def _members(columns: int) -> list[tuple[str, str]]:
-    """The name and the numpy type of each column's member, and then of the exclusions'."""
-    return [*((f"columns/{column}.f64", "<f8") for column in range(columns)), ("excluded.u8", "u1")]
+def _members(document: "_Document") -> list[tuple[str, str, int]]:
+    """The name, numpy type and length of each: the columns, the exclusions, and any deleted rows."""
+    rows, width, deleted = document.rows, len(document.columns), document.changes.deleted
+    members = [
+        *((f"columns/{column}.f64", "<f8", rows) for column in range(width)),
+        ("excluded.u8", "u1", rows),
+    ]
+    if deleted:
+        members += [("deleted.i64", "<i8", deleted), ("deleted.u32", "<u4", deleted * width)]
+    return members
 
 
 def _read_document(archive: zipfile.ZipFile, path: Path) -> "_Document":
@@ -76,10 +94,10 @@ def _read_document(archive: zipfile.ZipFile, path: Path) -> "_Document":
     return _Document.model_validate(PROJECT.decode(archive.read(DOCUMENT), path))
 
 
-def _read_columns(archive: zipfile.ZipFile, document: "_Document") -> Iterator[Array]:
-    members, rows = _members(len(document.columns)), document.rows
+def _read_members(archive: zipfile.ZipFile, document: "_Document") -> Iterator[Array]:
+    members = _members(document)
     sizes = {member.filename: member.file_size for member in archive.infolist()}
-    for column, (name, dtype) in enumerate(members):
+    for column, (name, dtype, rows) in enumerate(members):
         require(sizes.get(name) == rows * np.dtype(dtype).itemsize, f"{name} does not hold {rows:,} rows")
         values = np.empty(rows, dtype)
         with archive.open(name) as member:
@@ -107,6 +125,15 @@ def _check_references(project: Project) -> None:
         for block in table.blocks if axis.kind == "text" else ():
             codes = block.values[column]
             require(not ((codes < 0) | (codes >= len(axis.levels))).any(), "a text column has unknown values")
+
+
+def _check_changes(table: Table) -> None:
+    changes, columns = table.changes, range(len(table.columns))
+    places = np.concatenate([[-1], changes.deleted, [table.rows_read]])
+    kept = range(len(table) - changes.added)
+    cells = all(row in kept and column in columns for row, column in changes.cells)
+    sound = changes.added <= len(table) and cells and (np.diff(places) > 0).all()
+    require(sound and all(column in columns for column in changes.names), "its edits don't match its rows")
 
 
 def _to_json(value: Any) -> Any:
@@ -161,6 +188,26 @@ class _Source(Source):
     options: dict[str, Annotated[Any, PlainValidator(_to_tuples)]] = field(default_factory=dict)
 
 
+class _Changes(BaseModel):
+    added: NonNegativeInt = 0
+    cells: list[tuple[int, int, Annotated[int, Field(ge=0, lt=2**32)]]] = []
+    deleted: NonNegativeInt = 0
+    names: list[tuple[int, str]] = []
+
+    @classmethod
+    def of(cls, changes: Changes) -> "_Changes":
+        cells = [(*cell, first) for cell, first in changes.cells.items()]
+        names = list(changes.names.items())
+        return cls(added=changes.added, cells=cells, deleted=len(changes.deleted), names=names)
+
+    def changes(self, deleted: Sequence[Array]) -> Changes:
+        cells = {(row, column): first for row, column, first in self.cells}
+        changes = Changes(self.added, cells, names=dict(self.names))
+        if not deleted:
+            return changes
+        return replace(changes, deleted=deleted[0], remains=tuple(deleted[1].reshape(-1, self.deleted)))
+
+
 class _Document(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
@@ -171,9 +218,12 @@ class _Document(BaseModel):
     display: _Display
     source: _Source
     view: View | None
+    relative_path: str | None = None
+    changes: _Changes = _Changes()
+    questions: Questions = Questions()
 
     @classmethod
-    def of(cls, project: Project, view: View | None) -> "_Document":
+    def of(cls, project: Project, view: View | None, relative_path: str | None) -> "_Document":
         return cls.model_construct(
             rows=len(project.table),
             columns=project.table.columns,
@@ -182,8 +232,14 @@ class _Document(BaseModel):
             display=_Display(**vars(project.display)),
             source=_Source(**vars(replace(project.source, pasted=None))),  # it still holds deleted rows
             view=view,
+            relative_path=relative_path,
+            changes=_Changes.of(project.table.changes),
+            questions=project.questions,
         )
 
-    def project(self, table: Table) -> Project:
+    def project(self, arrays: Sequence[Array]) -> Project:
+        width = len(self.columns)
+        table = Table.of(self.columns, arrays[:width], arrays[width] != 0)
+        table = replace(table, changes=self.changes.changes(arrays[width + 1 :]))
         settings, display = Settings(**vars(self.settings)), Display(**vars(self.display))
-        return Project(table, self.variables, settings, display, Source(**vars(self.source)))
+        return Project(table, self.variables, settings, display, Source(**vars(self.source)), self.questions)

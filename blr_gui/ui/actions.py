@@ -14,12 +14,13 @@ from PySide6.QtWidgets import QMenu, QToolBar
 from blr_gui.io.examples import EXAMPLES
 from blr_gui.ui import edits, guide, preferences
 from blr_gui.ui.style import THEMES, icon
+from blr_gui.ui.widgets import finish_typing
 
 if TYPE_CHECKING:
     from blr_gui.ui.window import Window
 
 MENUS = {
-    "&File": "new open recent - reload import - save save_as export - quit",
+    "&File": "new open recent - reload another import - save save_as export - quit",
     "&Edit": "undo redo - paste copy_image - select_all deselect exclude include include_all fit_range - "
     "delete clear",
     "&View": "draw select pan - fit_view zoom_in zoom_out resample - panels theme",
@@ -58,10 +59,15 @@ def commands(window: Window) -> dict[str, Command]:
         "open": Command("&Open…", "Open a table, a workbook or a project.", files.choose, "Ctrl+O", "open"),
         "reload": Command(
             "Re&load data",
-            "Read the data file again, and keep the model.",
+            "Read the data file again, and keep the model, the exclusions and your edits.",
             files.reload,
             "F5",
             enabled=lambda: session.project.source.path,
+        ),
+        "another": Command(
+            "&Use this model on another file…",
+            "Fit another table with the same columns, basis and settings.",
+            files.choose_another,
         ),
         "import": Command(
             "&Import settings…",
@@ -121,7 +127,7 @@ def commands(window: Window) -> dict[str, Command]:
         ),
         "delete": Command(
             "&Delete",
-            "Remove the selected points, or the one under the pointer.",
+            "Remove the selected points, or while drawing the one under the pointer.",
             canvas.delete_points,
             "Del; Backspace",
         ),
@@ -204,11 +210,15 @@ class Actions:
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(command.help + (f" ({keys})" if keys else ""))
         action.setIconText(command.text.replace("&", "").removesuffix("…"))
-        action.triggered.connect(lambda: command.run())
+        action.triggered.connect(lambda: self._run(command))
         if command.icon:
             action.setIcon(icon(command.icon))
             action.setIconVisibleInMenu(False)
         return action
+
+    def _run(self, command: Command) -> None:
+        finish_typing(self.window)
+        command.run()
 
     def _fill(self, holder: QMenu | QToolBar, keys: str) -> None:
         for key in keys.split():

@@ -55,7 +55,7 @@ class Canvas(Plot):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(360, 200)
         self.moved.connect(self._draw)
-        session.opened.connect(self._forget)
+        session.reframed.connect(self._forget)
         for signal in (session.fitted, session.restyled):
             signal.connect(self._follow)
         session.marked.connect(self._mark)
@@ -251,8 +251,8 @@ class Canvas(Plot):
             event.ignore()
 
     def delete_points(self) -> None:
-        """The selected ones or, with none selected, the one under the pointer."""
-        spot = self._point_at(self._pointer) if self._pointer else None
+        """The selected ones or, while drawing with none selected, the one under the pointer."""
+        spot = self._point_at(self._pointer) if self._pointer and self.tool == "draw" else None
         if not self._gesture:
             edits.delete(
                 self.session, spot.row if spot and not len(self.session.selection) else self.session.selection

@@ -1,6 +1,9 @@
 """Edits of the data that the menus, the canvas and the panels share."""
 
+from dataclasses import replace
+
 from blr_gui.core.arrays import Array
+from blr_gui.project import Source
 from blr_gui.table import Table
 from blr_gui.ui.session import Session, blank_project
 
@@ -43,7 +46,8 @@ def clear(session: Session) -> None:
     if why_not_drawable(session):
         session.edit(blank_project(), "Clear")
     elif len(project.table):
-        emptied = project.with_table(Table(project.table.columns)).with_variables(x_range=None)
+        emptied = replace(project, table=Table(project.table.columns), source=Source())
+        emptied = emptied.with_variables(x_range=None)
         session.edit(emptied.with_settings(frame=session.view, first_rows=None), "Clear")
 
 

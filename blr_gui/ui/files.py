@@ -1,30 +1,40 @@
 """Opening, pasting, reloading and saving, without ever losing work unasked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
+from blr_gui.changes import Changes
 from blr_gui.core.errors import InputError
-from blr_gui.io.tables.options import Pasted, ReadOptions
-from blr_gui.project import PROJECT_SUFFIX, Project, View, is_project_file, unchanged
+from blr_gui.io.atomic import stamp
+from blr_gui.io.reloading import Carried, carry, options_for, same_reading
+from blr_gui.io.tables.options import AUTOMATIC, Pasted, ReadOptions
+from blr_gui.project import PROJECT_SUFFIX, Project, View, adjusted, is_project_file, unchanged
 from blr_gui.ui import preferences
-from blr_gui.ui.importing import Adjust, Import
+from blr_gui.ui.importing import Import
+from blr_gui.ui.notices import Action, Line
 from blr_gui.ui.session import BLANK_VIEW, Session, blank_project
 from blr_gui.ui.tasks import Lane
-from blr_gui.ui.widgets import warn
+from blr_gui.ui.widgets import Button, ask, finish_typing, warn
 
-Button = QMessageBox.StandardButton
-AUTOMATIC = ReadOptions()
+Adjust = Callable[[Project], Project]
+Role = QMessageBox.ButtonRole
 
-OPENABLE = "All files (*);;Text tables (*.csv *.tsv *.txt);;Workbooks (*.xlsx *.xls *.ods);;Projects (*.blr)"
+TABLES = "All files (*);;Text tables (*.csv *.tsv *.txt);;Workbooks (*.xlsx *.xls *.ods)"
+OPENABLE = f"{TABLES};;Projects (*.blr)"
+
+
+class ChangedOnDisk(InputError):
+    """Something else has written the project's file since this window read or wrote it."""
 
 
 class Files(QObject):
     renamed = Signal()
     told = Signal(str)  # a passing word for the status bar
-    doubted = Signal(str)  # the reader's doubts about the table that has just come, or none
+    noticed = Signal(str, object)  # a key, and a Line about the table that has just come, or None
 
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
@@ -32,6 +42,7 @@ class Files(QObject):
         self.loading, self.saving = Lane(self), Lane(self, writing=True)
         self._saved: tuple[Path, str] | None = None  # the project file, and the origin of the data in it
         self._document = object()
+        self._stamps: dict[Path, object] = {}  # of project files, as this window last read or wrote them
 
     @property
     def path(self) -> Path | None:
@@ -63,19 +74,24 @@ class Files(QObject):
     ) -> None:
         """`adjust` applies the command line's options. With `ask`, an ambiguous file opens the dialog."""
 
-        def read_project() -> tuple[Project, View | None]:
+        def read_project() -> tuple[Project, View | None, object]:
             from blr_gui.io.project_file import load_project
 
-            return load_project(path, adjust)
+            before = stamp(path)
+            return *adjusted(*load_project(path), adjust), before
+
+        def opened_project(project: Project, view: View | None, before: object) -> None:
+            self._stamps[path] = before
+            opened(project, view)
 
         def opened(project: Project, view: View | None = None, doubts: tuple[str, ...] = ()) -> None:
             self.begin(project, view, path if is_project_file(path) else None)
-            self.doubted.emit(" ".join(doubts))
+            self._doubt(doubts)
             preferences.remember_file(path)
 
         def load() -> None:
             if is_project_file(path):
-                self.loading.submit(read_project, lambda both: opened(*both), self._warn, "Opening")
+                self.loading.submit(read_project, lambda read: opened_project(*read), self._warn, "Opening")
             else:
                 table = Import(
                     self.window, self.loading, path, adjust, lambda new, doubts: opened(new, None, doubts)
@@ -90,35 +106,39 @@ class Files(QObject):
         )
 
     def paste(self) -> None:
+        """It replaces the table in a way that Undo takes back."""
+
+        def arrive(project: Project, doubts: tuple[str, ...]) -> None:
+            self.session.edit(replace(project, questions=self.session.project.questions), "Paste data")
+            self._doubt(doubts)
+
         if (text := QApplication.clipboard().text()).strip():
-            self._as_edit(Pasted(text), unchanged, "Paste data").read(AUTOMATIC, ask=True)
+            Import(self.window, self.loading, Pasted(text), unchanged, arrive).read(AUTOMATIC, ask=True)
         else:
             self._warn(InputError("The clipboard holds no text. Copy some cells of a spreadsheet first."))
 
-    def reload(self, ask: bool = False) -> None:
+    def reload(self, ask: bool = False, edits: bool = True) -> None:
         """The source read again under the same model; with `ask`, by way of the import dialog."""
         old = self.session.project
-
-        def keep_model(new: Project) -> Project:
-            from blr_gui.io.loading import reloaded
-
-            try:
-                return reloaded(old, new)
-            except InputError:
-                if not ask:
-                    raise
-                return new  # other import settings have made other columns
-
+        if not edits:  # as if the table had been read as it now stands, so that the file's rows prevail
+            old = old.with_table(replace(old.table, changes=Changes(names=old.table.changes.names)))
         if source := self.source:
-            again = self._as_edit(source, keep_model, "Reload")
+            again = self._carrying(old, source, "Reload")
             (again.ask if ask else again.read)(ReadOptions(**old.source.options))
 
     def import_settings(self) -> None:
         self.reload(ask=True)
 
+    def choose_another(self) -> None:
+        title = "Use this model on another file"
+        if name := QFileDialog.getOpenFileName(self.window, title, preferences.last_folder(), TABLES)[0]:
+            old, path = self.session.project, Path(name)
+            preferences.remember_folder(path)
+            self._carrying(old, path, "Use another file").read(options_for(old.source, path), ask=True)
+
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         if self.path:
-            self.write(self.path, then)
+            self.write(self.path, then, careful=True)
         else:
             self.save_as(then)
 
@@ -130,43 +150,47 @@ class Files(QObject):
 
     def when_safe(self, proceed: Callable[[], object]) -> None:
         """Go on once unsaved work is saved or given up."""
+        finish_typing(self.window)
         if self.session.history.isClean():
             proceed()
             return
-        buttons = Button.Save | Button.Discard | Button.Cancel
-        question = f"Save the changes to “{self.title}”?"
-        box = QMessageBox(QMessageBox.Icon.Question, preferences.NAME, question, buttons, self.window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setInformativeText("They are saved as a project. Your data file is never changed.")
-        box.setDefaultButton(Button.Save)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        answers = {Button.Save.value: lambda: self.save(proceed), Button.Discard.value: proceed}
-        box.finished.connect(lambda answer: answers.get(answer, lambda: None)())
-        box.open()
+        detail = "They are saved as a project. Your data file is never changed."
+        answers = {Button.Save: lambda: self.save(proceed), Button.Discard: proceed}
+        ask(self.window, f"Save the changes to “{self.title}”?", detail, answers.items())
 
     def begin(self, project: Project, view: View | None = None, path: Path | None = None) -> None:
         self.loading.cancel()
         self._saved, self._document = (path, project.source.origin) if path else None, object()
-        self.doubted.emit("")
         self.session.open(project, view)
         self.renamed.emit()
 
-    def _as_edit(self, source: Path | Pasted, adjust: Adjust, text: str) -> Import:
-        """It replaces the table in a way that Undo takes back."""
-
-        def arrive(project: Project, doubts: tuple[str, ...]) -> None:
-            self.session.edit(project, text)
-            self.doubted.emit(" ".join(doubts))
-
-        return Import(self.window, self.loading, source, adjust, arrive)
-
-    def write(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
+    def write(self, path: Path, then: Callable[[], object] = lambda: None, careful: bool = False) -> None:
+        """If `careful`, it asks before replacing what something else has written."""
         project, view, document = self.session.project, self.session.view, self._document
 
         def work() -> None:
             from blr_gui.io.project_file import save_project
 
+            # The stamps are kept on the worker, where one save has ended before the next is checked.
+            if careful and stamp(path) not in (None, self._stamps.get(path)):
+                raise ChangedOnDisk(f"“{path.name}” has changed on disk since it was opened or saved here.")
             save_project(project, view, path)
+            self._stamps[path] = stamp(path)
+
+        def failed(error: InputError) -> None:
+            if not isinstance(error, ChangedOnDisk) or self._document is not document:
+                self._warn(error)
+                return
+            answers = [
+                (("Save as…", Role.AcceptRole), lambda: self.save_as(then)),
+                (("Replace", Role.DestructiveRole), lambda: self.write(path, then)),
+            ]
+            ask(
+                self.window,
+                str(error),
+                "Another window may have saved it. Replacing it loses that work.",
+                answers,
+            )
 
         def done(_: None) -> None:
             preferences.remember_file(path)
@@ -180,7 +204,37 @@ class Files(QObject):
                 else:  # edited while it was written, so no step of the history is known to be on disk
                     self.session.history.resetClean()
 
-        self.saving.submit(work, done, self._warn, "Saving")
+        self.saving.submit(work, done, failed, "Saving")
+
+    def _carrying(self, old: Project, source: Path | Pasted, text: str) -> Import[Carried]:
+        """An edit that puts the source's table under the old model."""
+        view = self.session.view
+
+        def arrive(carried: Carried, doubts: tuple[str, ...]) -> None:
+            if not carried.view:
+                self.session.reframe()
+            self.session.edit(carried.project, text)
+            self._doubt(doubts)
+            actions = [("Drop my edits", lambda: self.reload(edits=False))] * bool(
+                str(carried.project.table.changes)
+            )
+            self._notice(
+                "carried", f"{carried.news} {carried.losses}".strip(), actions, grave=bool(carried.losses)
+            )
+
+        def keep_model(new: Project) -> Carried:
+            """Where the user has chosen another file or another reading, other columns are to be expected."""
+            return carry(old, view, new, strict=same_reading(old.source, new.source))
+
+        return Import(self.window, self.loading, source, keep_model, arrive)
+
+    def _doubt(self, doubts: tuple[str, ...]) -> None:
+        if doubts:
+            self._notice("doubts", " ".join(doubts), [("Import settings…", self.import_settings)], grave=True)
+
+    def _notice(self, key: str, text: str, actions: Sequence[Action], grave: bool) -> None:
+        dismiss = "Dismiss", lambda: self.noticed.emit(key, None)
+        self.noticed.emit(key, Line(text, [*actions, dismiss], "warning" if grave else "info"))
 
     def _warn(self, error: InputError) -> QMessageBox:
         return warn(self.window, error)

@@ -1,7 +1,8 @@
 """A read-only table of results that copies to the clipboard."""
 
 import html
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.axis import Axis
 from blr_gui.io.csv_text import csv_text
 from blr_gui.ui.tasks import Lane
+from blr_gui.ui.values import decimal_mark
 from blr_gui.ui.widgets import button, explain
 
 Index = QModelIndex | QPersistentModelIndex
@@ -23,6 +25,7 @@ ROOT = QModelIndex()
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 MOST_COPIED = 100_000  # rows
+THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 
 
 class Column(NamedTuple):
@@ -45,11 +48,21 @@ class Column(NamedTuple):
     def text(self, row: int, digits: int | None = None) -> str:
         return self.axis.format(self.values[row], digits or self.digits)
 
+    @property
+    def titled(self) -> Axis:
+        return replace(self.axis, name=self.title)
 
-def as_text(columns: Sequence[Column], rows: Array, delimiter: str) -> Iterator[str]:
-    return csv_text(
-        [(replace(each.axis, name=each.title), each.values.take(rows)) for each in columns], delimiter
-    )
+
+def for_clipboard(columns: Sequence[Column], rows: Array, decimal: str) -> str:
+    """A spreadsheet reads what is pasted by the system's decimal mark, and may take a point for thousands."""
+
+    def axis(column: Column) -> Axis:
+        if not column.right:
+            return column.titled
+        texts = (THOUSANDS.sub("", text).replace(".", decimal) for text in column.axis.levels)
+        return replace(column.titled, levels=tuple(texts))
+
+    return "".join(csv_text([(axis(each), each.values.take(rows)) for each in columns], "\t", decimal))
 
 
 class Columns(QAbstractTableModel):
@@ -141,7 +154,7 @@ class Grid(QTableView):
         rows = rows if rows is not None and len(rows) else np.arange(self.table.rowCount())
         if columns := self.table.columns:
             self._copying.submit(
-                lambda: "".join(as_text(columns, rows[:MOST_COPIED], "\t")),
+                lambda: for_clipboard(columns, rows[:MOST_COPIED], decimal_mark()),
                 QApplication.clipboard().setText,
                 lambda error: None,
                 "Copying",

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from PySide6.QtWidgets import QMessageBox, QWidget
 
@@ -12,30 +13,30 @@ from blr_gui.project import Project
 from blr_gui.ui.tasks import Lane
 from blr_gui.ui.widgets import warn
 
-Adjust = Callable[[Project], Project]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Import:
-    """`adjust` runs on the worker. `arrive` gets the project, and any doubts that the user has not seen."""
+class Import(Generic[T]):
+    """`adjust` runs on the worker. `arrive` gets its result, and any doubts that the user has not seen."""
 
     window: QWidget
     lane: Lane
     source: Path | Pasted
-    adjust: Adjust
-    arrive: Callable[[Project, tuple[str, ...]], None]
+    adjust: Callable[[Project], T]
+    arrive: Callable[[T, tuple[str, ...]], None]
 
     def read(self, options: ReadOptions, ask: bool = False) -> None:
         """With `ask`, an ambiguous table opens the dialog."""
 
-        def work() -> tuple[Project, tuple[str, ...]]:
+        def work() -> tuple[T, tuple[str, ...]]:
             from blr_gui.io.loading import project_from
             from blr_gui.io.tables.reader import read
 
             reading = read(self.source, options)
             return self.adjust(project_from(reading, self.source, options)), reading.doubts
 
-        def done(result: tuple[Project, tuple[str, ...]]) -> None:
+        def done(result: tuple[T, tuple[str, ...]]) -> None:
             if ask and result[1]:
                 self.ask(options, *result)
             else:
@@ -43,7 +44,7 @@ class Import:
 
         self.lane.submit(work, done, lambda error: self._refuse(error, options), "Reading")
 
-    def ask(self, options: ReadOptions, read: Project | None = None, doubts: tuple[str, ...] = ()) -> None:
+    def ask(self, options: ReadOptions, read: T | None = None, doubts: tuple[str, ...] = ()) -> None:
         """`read` is the table under these options, if it has been read already."""
         from blr_gui.ui.import_dialog import ImportDialog
 

@@ -12,12 +12,14 @@ from blr_gui.ui.session import CANCELLED, Session
 from blr_gui.ui.style import ALERT, MUTED, icon
 from blr_gui.ui.widgets import Label, button, column, holding, row
 
+Action = tuple[str, Callable[[], object]]
+
 MOST_LINES = 3
 
 
 class Line(NamedTuple):
     text: str
-    actions: Sequence[tuple[str, Callable[[], object]]] = ()
+    actions: Sequence[Action] = ()
     kind: str = "info"  # or "warning", or "hint"
 
 
@@ -31,6 +33,7 @@ class Notices(QFrame):
         self._posted: dict[str, Line] = {}
         self._of_fit: list[Line] = []
         self._rows: list[QWidget] = []
+        self._in_rows: list[Line] = []
         self._hint, self._all, self._shown = "", False, object()
         self._column = column()
         self._column.setContentsMargins(10, 3, 8, 3)
@@ -104,14 +107,14 @@ class Notices(QFrame):
             more = Line(f"{len(lines) - MOST_LINES + 1} more notices.", [("Show all", self._show_all)])
             lines = [*lines[: MOST_LINES - 1], more]
         self._all &= len(lines) > MOST_LINES
-        lines = lines or [Line(self._hint, kind="hint")]
+        self._in_rows = lines = lines or [Line(self._hint, kind="hint")]
         words = [(line.text, [label for label, _ in line.actions]) for line in lines]
         if words != self._shown or force:
             self._shown = words
             for old in self._rows:
                 old.hide()
                 old.deleteLater()
-            self._rows = [self._row(line) for line in lines]
+            self._rows = [self._row(line, place) for place, line in enumerate(lines)]
             for new in self._rows:
                 self._column.addWidget(new)
                 new.show()
@@ -120,11 +123,18 @@ class Notices(QFrame):
         self._all = True
         self._rebuild()
 
-    def _row(self, line: Line) -> QWidget:
+    def _act(self, place: int, choice: int) -> None:
+        """A row stays while its words do, and the same words may by now be about something else."""
+        self._in_rows[place].actions[choice][1]()
+
+    def _row(self, line: Line, place: int) -> QWidget:
         picture, text = QLabel(), Label(line.text, muted=line.kind == "hint", wrap=True)
         if line.kind != "hint":
             picture.setPixmap(icon(line.kind, ALERT if line.kind == "warning" else MUTED).pixmap(16))
-        buttons = [button(label, f"{label}. {line.text}", action) for label, action in line.actions]
+        buttons = [
+            button(label, f"{label}. {line.text}", partial(self._act, place, choice))
+            for choice, (label, _) in enumerate(line.actions)
+        ]
         made = holding(row(picture, text, *buttons, stretches=(0, 1)))
         made.setMinimumHeight(self.fontMetrics().height() + 14)
         return made

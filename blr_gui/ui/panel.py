@@ -1,6 +1,7 @@
 """What the panels share: they do nothing while hidden, and work out their results off the main thread."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSize, QTimer
@@ -16,9 +17,10 @@ from blr_gui.figure.plot import Plot
 from blr_gui.figure.viewport import Viewport, padded
 from blr_gui.ui.session import Session
 from blr_gui.ui.tasks import Lane
-from blr_gui.ui.widgets import Label, column, explain
+from blr_gui.ui.widgets import Entry, Label, TextBox, column, explain
 
 T = TypeVar("T")
+Field = TypeVar("Field", Entry, TextBox)
 
 INTERVAL = 150  # ms between refreshes during a drag, which leaves the frames to the canvas
 CONTROLS = 250  # the width of a panel's column of controls
@@ -36,6 +38,9 @@ class Panel(QWidget, Generic[T]):
         self._timer.timeout.connect(self._start)
         for signal in (session.fitted, session.restyled):
             signal.connect(self.refresh)
+        self._fields: dict[str, Entry | TextBox] = {}
+        self._questions = session.project.questions
+        session.edited.connect(self._show_questions)
 
     def job(self, fit: Fit) -> Callable[[], T]:
         """Read the controls now, and return the work to do. Either may raise InputError."""
@@ -61,6 +66,21 @@ class Panel(QWidget, Generic[T]):
         if self.isVisible() and not self._timer.isActive():
             self._timer.start(INTERVAL if self.session.gesture else 0)
 
+    def question(self, key: str, kind: type[Field], name: str, help: str, blank: str = "") -> Field:
+        """A field for one of the project's Questions, so that what is typed is saved and can be undone."""
+
+        def typed(text: str) -> None:
+            project = self.session.project
+            questions = replace(project.questions, **{key: text})
+            self.session.edit(
+                replace(project, questions=questions), f"Type {name[0].lower()}{name[1:]}", True
+            )
+
+        self._fields[key] = field = kind(name, help, typed)
+        field.setPlaceholderText(blank)
+        field.show_value(getattr(self.session.project.questions, key))
+        return field
+
     def say(self, text: str) -> None:
         self.message.setText(text)
         self.message.setVisible(bool(text))
@@ -74,6 +94,12 @@ class Panel(QWidget, Generic[T]):
     def hideEvent(self, event: QHideEvent) -> None:
         self._timer.stop()
         self.working.cancel()
+
+    def _show_questions(self) -> None:
+        if (questions := self.session.project.questions) is not self._questions:
+            self._questions = questions
+            for key, field in self._fields.items():
+                field.show_value(getattr(questions, key))
 
     def _start(self) -> None:
         fit = self.session.fit

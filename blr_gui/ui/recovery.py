@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from blr_gui.core.errors import InputError
+from blr_gui.core.wording import counted
 from blr_gui.project import Project, View
 from blr_gui.ui.files import Files
 from blr_gui.ui.notices import Line, Notices
@@ -35,19 +36,18 @@ class Recovery(QObject):
 
     def offer(self) -> None:
         """The newest autosave that no living window owns, if there is one."""
-        with suppress(OSError):
-            for path in sorted(self.folder.glob("*.blr"), key=lambda each: -each.stat().st_mtime):
-                if path not in (self.path, self._restored) and self._lock(path):
-                    when = datetime.fromtimestamp(path.stat().st_mtime).strftime("%Y-%m-%d %H:%M")
-                    actions = [
-                        ("Restore", lambda p=path: self._restore(p)),
-                        ("Discard", lambda p=path: self._discard(p)),
-                    ]
-                    self.notices.post(
-                        "recovery", Line(f"Unsaved work from {when} was recovered.", actions, "warning")
-                    )
-                    return
-        self.notices.post("recovery", None)
+        orphans = []
+        for path in set(self.folder.glob("*.blr")) - {self.path, self._restored}:
+            with suppress(OSError):  # its own window may remove it at any moment
+                orphans += [(path.stat().st_mtime, path)] if self._lock(path) else []
+        if not orphans:
+            self.notices.post("recovery", None)
+            return
+        moment, newest = max(orphans)
+        text = f"Unsaved work from {datetime.fromtimestamp(moment):%Y-%m-%d %H:%M} was recovered."
+        text += f" {counted(len(orphans) - 1, 'older autosave')} will be offered next." * (len(orphans) > 1)
+        actions = [("Restore", lambda: self._restore(newest)), ("Discard", lambda: self._discard(newest))]
+        self.notices.post("recovery", Line(text, actions, "warning"))
 
     def close(self) -> None:
         """The work has been saved or given up. Autosaves that were offered and ignored stay for next time."""
@@ -76,20 +76,23 @@ class Recovery(QObject):
         elif self.session.history.isClean():
             self._remove_own()
         else:
-            project, view = self.session.project, self.session.view
+            project, view, restored = self.session.project, self.session.view, self._restored
             with suppress(OSError):  # the write will say why
                 self.folder.mkdir(parents=True, exist_ok=True)
             self._lock(self.path)
-            self.writing.submit(lambda: self._write(project, view), self._written, self._failed)
+            self.writing.submit(
+                lambda: self._write(project, view), lambda _: self._written(restored), self._failed
+            )
 
     def _write(self, project: Project, view: View | None) -> None:
         from blr_gui.io.project_file import save_project
 
         save_project(project, view, self.path)
 
-    def _written(self, _: None) -> None:
+    def _written(self, restored: Path | None) -> None:
+        """`restored` is the autosave whose work this one holds; another may have been restored since."""
         self.notices.post("autosave", None)
-        self._remove(self._restored)
+        self._remove(restored)
 
     def _failed(self, error: InputError) -> None:
         self.notices.post("autosave", Line(f"Autosave is failing. {error}", kind="warning"))

@@ -47,6 +47,8 @@ class Session(QObject):
     fitted = Signal()  # there is a new fit, or a problem in its place
     reported = Signal()  # either of those; during a drag, only as often as numbers can be read
     opened = Signal()  # a different document has come
+    sourced = Signal()  # the data are from another source, or another reading of it
+    reframed = Signal()  # the next fit gets a view of its own
     marked = Signal()  # the selection or the suspected outliers have changed
     restyled = Signal()
     stepped = Signal()  # the history has moved, or been saved. Its own signals fire even as it is destroyed
@@ -73,17 +75,19 @@ class Session(QObject):
         for signal in (self.edited, self.fitted):
             signal.connect(self._report)
 
-    def edit(self, project: Project, text: str) -> None:
-        """`text` names the step in the Edit menu."""
+    def edit(self, project: Project, text: str, typing: bool = False) -> None:
+        """`text` names the step in the Edit menu. A run of `typing` is one step, as a gesture is."""
         if project == self.project:
             return
         # Not by QUndoCommand.mergeWith: PySide never frees a command that was merged away.
-        last = None if self.history.isClean() else self.history.command(self.history.index() - 1)
-        if self.gesture and isinstance(last, Edit) and (last.gesture, last.text()) == (self.gesture, text):
+        history = self.history
+        open_ended = (self.gesture or typing) and not (history.isClean() or history.canRedo())
+        last = history.command(history.index() - 1) if open_ended else None
+        if isinstance(last, Edit) and (last.gesture, last.text()) == (self.gesture, text):
             last.after = project
             self.become(project)
         else:
-            self.history.push(Edit(self, project, text))
+            history.push(Edit(self, project, text))
 
     def begin_gesture(self) -> None:
         """Until it ends, edits are one step of the history, and keep the automatic choices."""
@@ -99,10 +103,16 @@ class Session(QObject):
         """A different document, with no history."""
         self.history.clear()
         self.gesture, self._reusable = None, None
-        self.view, self.arriving, self.selection, self.suspects = view, True, NO_ROWS, NO_ROWS
-        self.project = project
+        self.project, self.selection, self.suspects = project, NO_ROWS, NO_ROWS
+        self.reframe(view)
         self.opened.emit()
+        self.sourced.emit()
         self.become(project)
+
+    def reframe(self, view: View | None = None) -> None:
+        """Show the next fit in this view or, with none, in one that holds all its points."""
+        self.view, self.arriving = view, True
+        self.reframed.emit()
 
     def become(self, project: Project) -> None:
         """For the history alone; everything else goes through `edit`."""
@@ -111,6 +121,8 @@ class Session(QObject):
             self.selection = NO_ROWS
         if project.table is not before.table or project.variables != before.variables:
             self.suspects = NO_ROWS
+        if project.source is not before.source:
+            self.sourced.emit()
         self.edited.emit()
         self.refit()
 

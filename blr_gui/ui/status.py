@@ -60,4 +60,6 @@ class Status(QStatusBar):
             from blr_gui.analysis.summary import headline  # the fit has brought scipy by now
 
             words = headline(fit.model)
-        self.summary.show_value(" · ".join(filter(None, [words, self.session.shown.source.credit])))
+        source, table = self.session.shown.source, self.session.shown.table
+        by_hand = "" if source.drawn else str(table.changes)
+        self.summary.show_value(" · ".join(filter(None, [words, by_hand, source.credit])))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+from PySide6.QtCore import QLocale
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.axis import Axis
@@ -11,13 +12,19 @@ from blr_gui.core.errors import InputError
 from blr_gui.project import Range
 
 MOST_LINES = 50_000
+DECIMAL_COMMA = re.compile(r"[-+−]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")  # one that can't be marking thousands
+
+
+def decimal_mark() -> str:
+    """The system's, which spreadsheets use on the clipboard."""
+    return "," if QLocale.system().decimalPoint() == "," else "."
 
 
 def read_value(text: str, axis: Axis) -> float:
     from blr_gui.io.predictors import parse_value  # it brings pandas, which the window opens without
 
-    if axis.kind == "number" and re.fullmatch(r"[-+−]?(0,\d+|\d+,(\d{1,2}|\d{4,}))", text.strip()):
-        text = text.replace(",", ".")  # a comma that can't be marking thousands
+    if axis.kind == "number" and (decimal_mark() == "," or DECIMAL_COMMA.fullmatch(text.strip())):
+        text = text.replace(",", ".")
     value = parse_value(text, axis)
     if axis.log and value <= 0:
         raise InputError(f"“{axis.name}” is on a log scale, so the value must be above 0.")

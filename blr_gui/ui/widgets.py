@@ -32,6 +32,8 @@ from blr_gui.ui.session import Session
 from blr_gui.ui.style import MUTED, icon
 from blr_gui.ui.tasks import Unexpected
 
+Button = QMessageBox.StandardButton
+Answer = QMessageBox.StandardButton | tuple[str, QMessageBox.ButtonRole]
 Part = QWidget | QLayout | str | None  # a string is a label, and None is a stretch
 
 
@@ -42,14 +44,37 @@ def explain(widget: QWidget, name: str, help: str) -> None:
 
 def warn(parent: QWidget, error: InputError) -> QMessageBox:
     """It doesn't block. An unexpected fault is left to the exception hook."""
-    box = QMessageBox(
-        QMessageBox.Icon.Warning, "BLR Explorer", str(error), QMessageBox.StandardButton.Ok, parent
-    )
+    box = QMessageBox(QMessageBox.Icon.Warning, "BLR Explorer", str(error), Button.Ok, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if not isinstance(error, Unexpected):
         box.open()
     return box
+
+
+def ask(
+    parent: QWidget, question: str, detail: str, answers: Iterable[tuple[Answer, Callable[[], object]]]
+) -> None:
+    """It doesn't block. The first answer is the default, and Cancel does nothing."""
+    box = QMessageBox(QMessageBox.Icon.Question, "BLR Explorer", question, Button.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setInformativeText(detail)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    actions: dict[Any, Callable[[], object]] = {
+        box.addButton(answer) if isinstance(answer, Button) else box.addButton(*answer): action
+        for answer, action in answers
+    }
+    box.setDefaultButton(next(iter(actions)))
+    box.finished.connect(lambda _: actions.get(box.clickedButton(), lambda: None)())
+    box.open()
+
+
+def finish_typing(window: QWidget) -> None:
+    """A cell or a field takes its text when it loses the focus, which menus and toolbars never take."""
+    if isinstance(field := window.focusWidget(), QLineEdit | QSpinBox):
+        field.clearFocus()
+        if field.isVisible():
+            field.setFocus()
 
 
 class Label(QLabel):
@@ -178,13 +203,18 @@ class Entry(QLineEdit):
 class TextBox(QPlainTextEdit):
     """Several lines, to type or to paste. Without `changed` it is read-only."""
 
-    def __init__(self, name: str, help: str, changed: Callable[[], None] | None = None) -> None:
+    def __init__(self, name: str, help: str, changed: Callable[[str], None] | None = None) -> None:
         super().__init__(readOnly=changed is None, tabChangesFocus=True)
         explain(self, name, help)
         self.setMinimumHeight(3 * self.fontMetrics().height())
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         if changed:
-            self.textChanged.connect(changed)
+            self.textChanged.connect(lambda: changed(self.toPlainText()))
+
+    def show_value(self, text: str) -> None:
+        if text != self.toPlainText():
+            with QSignalBlocker(self):
+                self.setPlainText(text)
 
 
 class Counter(QSpinBox):

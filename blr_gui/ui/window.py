@@ -19,13 +19,13 @@ from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.sidebar import Sidebar
 from blr_gui.ui.status import Status
 from blr_gui.ui.tasks import Lane
-from blr_gui.ui.widgets import column, holding, row
+from blr_gui.ui.widgets import column, finish_typing, holding, row
 
 Wait = QEventLoop.ProcessEventsFlag
 
 HINTS = {
     "draw": "Click to add a point, drag to move one, right-click to remove one. Drag the background to pan.",
-    "select": "Drag a box around points, or click one. Hold Shift to add to the selection.",
+    "select": "Click a point, or drag a box around several; Shift adds more. To add or move one, use Draw.",
     "pan": "Drag to pan. The wheel zooms; over an axis, it zooms that axis alone.",
 }
 
@@ -82,6 +82,7 @@ class Window(QMainWindow):
         self.files.open(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        finish_typing(self)
         if not self._may_close and not self.session.history.isClean():
             event.ignore()
             self.files.when_safe(self.close_unasked)
@@ -94,7 +95,7 @@ class Window(QMainWindow):
         for lane in lanes:
             if not lane.writing:
                 lane.cancel()
-        while any(lane.writing and lane.busy for lane in lanes):  # a picture is painted on this thread
+        while any(lane.writing and lane.busy for lane in lanes):
             QApplication.processEvents(Wait.ExcludeUserInputEvents | Wait.WaitForMoreEvents)
         for lane in lanes:
             lane.cancel()
@@ -128,22 +129,26 @@ class Window(QMainWindow):
         self.drawer.built.connect(self.status.watch)
         self.drawer.toggled.connect(self._size_drawer)
         self.splitter.splitterMoved.connect(self._note_drawer)
-        for signal in (files.loading.changed, session.opened, session.fitted):
+        for signal in (files.loading.changed, session.reframed, session.fitted):
             signal.connect(self._lock_while_loading)
         for signal in (files.renamed, session.reported, session.stepped):
             signal.connect(self._retitle)
-        session.opened.connect(lambda: self.use("draw"))
+        session.sourced.connect(self._follow_source)
         files.told.connect(lambda text: self.status.showMessage(text, 4000))
-        mend = [
-            ("Import settings…", files.import_settings),
-            ("Dismiss", lambda: notices.post("doubts", None)),
-        ]
-        files.doubted.connect(
-            lambda text: notices.post("doubts", Line(text, mend, "warning") if text else None)
-        )
+        files.noticed.connect(notices.post)
         self.canvas.refused.connect(lambda reason: notices.post("refusal", Line(reason)))
         self.canvas.menu_wanted.connect(lambda at: self.commands.context.popup(at.toPoint()))
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+
+    def _follow_source(self) -> None:
+        """Measurements come with a tool that can't change them. What was said of the last data goes."""
+        project = self.session.project
+        if not len(project.table) or (project.source.drawn and not self.files.path):
+            self.use("draw")
+        elif self.canvas.tool == "draw":
+            self.use("select")
+        for key in ("doubts", "carried"):
+            self.notices.post(key, None)
 
     def _recall(self) -> None:
         settings = preferences.settings()

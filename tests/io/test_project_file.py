@@ -14,7 +14,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.progress import Cancelled, listener
 from blr_gui.core.spec import parse_spec
 from blr_gui.io.project_file import load_project, save_project
-from blr_gui.project import Display, GivenPrior, Project, Settings, Source, Variables, View
+from blr_gui.project import Display, GivenPrior, Project, Questions, Settings, Source, Variables, View
 from blr_gui.table import BLOCK_ROWS, Table
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -51,6 +51,8 @@ def assert_same(loaded, project):
     assert loaded.table.columns == project.table.columns
     for column in range(len(project.table.columns)):
         np.testing.assert_array_equal(loaded.table.column(column), project.table.column(column))
+        np.testing.assert_array_equal(loaded.table.as_read(column), project.table.as_read(column))
+    assert str(loaded.table.changes) == str(project.table.changes)
     flags = [np.concatenate([[], *(block.excluded for block in p.table.blocks)]) for p in (loaded, project)]
     np.testing.assert_array_equal(*flags)
 
@@ -92,7 +94,9 @@ def test_unusual_projects_come_back(project, tmp_path):
 def test_an_edited_table_of_several_blocks_comes_back(tmp_path):
     values = np.random.default_rng(0).normal(size=(BLOCK_ROWS + 9, 2)).T
     table = Table.of(Table().columns, values).without(np.array([3])).excluding(np.array([BLOCK_ROWS + 1]))
-    project = Project(table.appended({0: 1.0}))
+    project = Project(
+        table.appended({0: 1.0}).with_cells(5, {1: 0}), questions=Questions("1\n2", readings="3")
+    )
     assert_same(round_trip(project, tmp_path / "a.blr"), project)
 
 
@@ -118,7 +122,7 @@ def rewrite(path, changes=None, compression=zipfile.ZIP_STORED):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"version": 2}, "newer"),
+        ({"version": 3}, "newer"),
         ({"format": "other"}, "not a project"),
         ({"rows": 10**15}, "does not hold"),
         ({"variables": {"y": 9}}, "not among its columns"),
@@ -127,6 +131,9 @@ def rewrite(path, changes=None, compression=zipfile.ZIP_STORED):
         ({"settings": {"prior": {"mean": [1], "covariance": [[1, 2]]}}}, "square"),
         ({"display": {"level": 2}}, "out of range"),
         ({"display": {"predictor": 1}}, "predictor"),
+        ({"changes": {"added": 7}}, "edits"),
+        ({"changes": {"cells": [[6, 0, 1]]}}, "edits"),
+        ({"changes": {"deleted": 1}}, "does not hold"),
         ({"display": {"ghost": 3}}, "ghost"),
         ({"columns": [{"name": "a", "kind": "text"}] * 4}, "unknown values"),
     ],

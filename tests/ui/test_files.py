@@ -38,6 +38,7 @@ def test_a_file_opens_with_the_rows_left_out_counted(robot, naming, table):
     assert robot.model.count == 4
     assert "2 rows left out" in robot.notices
     assert robot.window.windowTitle().startswith("levels.csv")
+    robot.press("Draw")
     robot.click(3, 3)
     assert robot.model.count == 5
     assert table.read_text() == TABLE
@@ -100,7 +101,7 @@ def test_reload_keeps_the_exclusions_and_the_view(robot, table):
     robot.click(4, 3.9)
     robot.press("Exclude")
     view = robot.canvas.view
-    table.write_text(TABLE + "7,7.2\n")
+    table.write_text(TABLE + "2.5,2.4\n")
     robot.keys("F5")
     assert (robot.model.count, robot.canvas.view[:2]) == (4, view[:2])
 
@@ -126,10 +127,13 @@ def test_a_paste_is_never_saved_over_the_open_project_unasked(wave, naming, tmp_
 def test_a_deleted_row_of_a_paste_is_not_in_the_saved_project(robot, tmp_path):
     QApplication.clipboard().setText("x\ty\n1\t2\n2\t4\n3\t7.7531\n")
     robot.press("Paste")
+    robot.press("Draw")
     robot.click(3, 7.7531, RIGHT)
     robot.window.files.write(tmp_path / "work.blr")
     assert robot.model.count == 2
-    assert b"7.7531" not in (tmp_path / "work.blr").read_bytes()
+    saved = (tmp_path / "work.blr").read_bytes()
+    assert b"7.7531" not in saved
+    assert np.float64(7.7531).tobytes() not in saved
 
 
 def test_every_export_that_was_asked_for_is_written_even_on_closing(wave, tmp_path):

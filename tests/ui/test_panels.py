@@ -1,17 +1,20 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QLocale, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from blr_gui.core.bases import Polynomial
 from blr_gui.io.frames import to_table
-from blr_gui.project import Project
+from blr_gui.project import Project, Questions
 from blr_gui.ui.dialog import Dialog
 from blr_gui.ui.drawer import PANELS
+from blr_gui.ui.grid import Grid
+from blr_gui.ui.panel import Chart
 from tests.projects import project_of
 from tests.ui.robot import LEFT, PLAIN, cells
 
@@ -37,6 +40,23 @@ def test_predict_answers_typed_x_and_copies_its_table(line):
         [3, 3.04, 2.4999, 3.5801, 2.8195, 3.2605, 0.5], abs=1e-4
     )
     assert table["Note"].fillna("").tolist() == ["", "far from data"]
+
+
+def test_copied_numbers_have_the_systems_decimal_mark(line, monkeypatch):
+    monkeypatch.setattr(QLocale, "system", lambda: QLocale("de_DE"))
+    panel = line.panel("predict")
+    QTest.keyClicks(panel.input, "1,125")
+    line.settle().press("Copy", panel)
+    assert QApplication.clipboard().text().splitlines()[1].startswith("1,125\t1,16")
+    line.press("Copy", line.panel("measure"))
+    table = pd.read_csv(io.StringIO(QApplication.clipboard().text()), sep="\t", decimal=",", thousands=".")
+    assert table["To"][0] == pytest.approx(1.1559, abs=1e-4)
+
+
+def test_saved_predictions_are_marked_as_utf8(wave, naming, tmp_path):
+    naming(tmp_path / "out.csv")
+    wave.press("Save…", wave.panel("predict"))
+    assert (tmp_path / "out.csv").read_bytes().decode().startswith("\ufeffx,Mean,New y from (2σ)")
 
 
 def test_predict_names_what_it_cannot_read(line):
@@ -215,13 +235,23 @@ AWKWARD = {
 }
 
 
+def is_filled(result):
+    if isinstance(result, Grid):
+        return result.table.rowCount() > 0
+    return bool(result.marks) if isinstance(result, Chart) else False
+
+
+def test_every_panel_fills_its_results_and_empties_them_without_a_fit(wave):
+    for project, filled in ((wave.session.project, True), (AWKWARD["no fit"], False)):
+        wave.load(replace(project, questions=Questions(readings="1")))
+        for key in PANELS.keys() - {"data"}:
+            assert any(map(is_filled, wave.panel(key).results)) == filled, key
+
+
 @pytest.mark.parametrize("name", AWKWARD)
 def test_every_panel_shows_something_or_says_why_not(robot, name):
-    robot.load(AWKWARD[name])
+    robot.load(replace(AWKWARD[name], questions=Questions(readings="3")))
     for key in PANELS:
         panel = robot.panel(key)
-        filled = [
-            each for each in panel.results if getattr(each, "marks", None) or getattr(each, "table", None)
-        ]
-        assert key == "data" or filled or panel.message.text()
+        assert key == "data" or any(map(is_filled, panel.results)) or panel.message.text(), key
         assert robot.pixels(robot.window).std() > 10

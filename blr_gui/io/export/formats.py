@@ -65,5 +65,5 @@ def find_format(path: Path, content: str | None = None) -> Format:
 def export(subject: Subject, path: Path, content: str | None = None) -> None:
     """Write the format that the extension names. A failure leaves any old file as it was."""
     write = resolve_name(f"{__package__}.{find_format(path, content).writer}")
-    with replacing(path, subject.fit.project.source.path if subject.fit else None) as file:
+    with replacing(path, *subject.files) as file:
         write(subject, file)

@@ -22,6 +22,12 @@ class Subject:
     fit: "Fit | None" = None
     view: View | None = None
     notices: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()  # files that the data may have come from, where the project doesn't know
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """Those that an export may not replace."""
+        return (*self.sources, *(self.fit.project.source.files if self.fit else ()))
 
     @property
     def all_notices(self) -> tuple[str, ...]:

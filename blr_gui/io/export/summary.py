@@ -42,12 +42,19 @@ def origin_facts(subject: Subject) -> dict[str, str]:
         source, table = subject.fit.project.source, subject.fit.project.table
         excluded = sum(int(block.excluded.sum()) for block in table.blocks)
         rows = f"{len(table):,} in the table, {subject.model.count:,} fitted, {excluded:,} excluded by hand"
-        known = {"Data": source.name, "Credit": source.credit, "Rows": rows}
+        known = _source_facts(subject) | {"Credit": source.credit, "Rows": rows}
         if limits := subject.fit.project.variables.x_range:
             known["Range of x"] = " to ".join(map(subject.model.x_axes[0].format, limits))
     return {label: text for label, text in known.items() if text} | {
         "Made with": f"BLR Explorer {__version__}"
     }
+
+
+def _source_facts(subject: Subject) -> dict[str, str]:
+    if not subject.fit:
+        return {}
+    project = subject.fit.project
+    return {"Data": ", with ".join(filter(None, [project.source.name, str(project.table.changes)]))}
 
 
 def held_values(subject: Subject) -> str:
@@ -85,7 +92,7 @@ def quotable(model: Model) -> list[int]:
 
 
 def summary(subject: Subject) -> str:
-    source = {"Data": subject.fit.project.source.name} if subject.fit else {}
+    source = _source_facts(subject)
     described = "\n".join(_aligned([list(each) for each in (source | model_facts(subject)).items()], "<"))
     (header, *rows), shown = weight_rows(subject), quotable(subject.model)
     weights = list(_aligned([header, *(rows[k] for k in shown)], ">")) if shown else []

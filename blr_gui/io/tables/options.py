@@ -30,3 +30,6 @@ class ReadOptions:
     missing: tuple[str, ...] = ()  # further marks of a missing value
     kinds: tuple[tuple[int, str], ...] = ()  # (column counted from 0, a name in KINDS)
     hidden_rows: bool | None = None  # whether a sheet's hidden and filtered rows are read
+
+
+AUTOMATIC = ReadOptions()

@@ -15,13 +15,12 @@ from blr_gui.io.tables.delimiter import choose_delimiter
 from blr_gui.io.tables.findings import Findings, capped, quoted
 from blr_gui.io.tables.finish import Finisher
 from blr_gui.io.tables.layout import describe, find_layout
-from blr_gui.io.tables.options import DELIMITERS, KINDS, Pasted, ReadOptions
+from blr_gui.io.tables.options import AUTOMATIC, DELIMITERS, KINDS, Pasted, ReadOptions
 from blr_gui.io.tables.settle import Verdict
 from blr_gui.io.tables.suggest import suggest
 from blr_gui.io.tables.text import Sample, Text, detect_encoding
 from blr_gui.io.tables.workbook import Sheet, is_workbook, read_sheet
 
-AUTOMATIC = ReadOptions()
 HEAD_SHOWN = 200
 
 

@@ -22,12 +22,18 @@ WHERE = Axis("", "text", ("outside the data", "", "no x gives this y"))
 class Tab(Panel[Columns]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.input = TextBox("Measured y", "Type or paste the measured values of y.", self.refresh)
-        self.input.setPlaceholderText("Type or paste measured y, one on each line")
-        self.error = Entry(
+        self.input = self.question(
+            "readings",
+            TextBox,
+            "Measured y",
+            "Type or paste the measured values of y.",
+            "Type or paste measured y, one on each line",
+        )
+        self.error = self.question(
+            "reading_error",
+            Entry,
             "Error of the measurement",
             "The standard deviation of these measurements. Blank is that of a typical point of the data.",
-            lambda _: self.refresh(),
             "typical",
         )
         self.grid = Grid(
@@ -35,12 +41,10 @@ class Tab(Panel[Columns]):
         )
         controls = column(self.input, row("Its error", self.error, self.grid.copy_button()))
         self.arrange(row(holding(controls, CONTROLS), self.grid), self.grid)
-        for field in (self.input, self.error):
-            session.opened.connect(field.clear)
 
     def job(self, fit: Fit) -> Callable[[], Columns]:
-        y = read_rows(self.input.toPlainText(), [fit.model.y_axis])[:, 0]
-        error = read_error(self.error.text())
+        y = read_rows(fit.project.questions.readings, [fit.model.y_axis])[:, 0]
+        error = read_error(fit.project.questions.reading_error)
         if len(y) > MOST_READINGS:
             raise InputError(f"Give at most {MOST_READINGS:,} values.")
 

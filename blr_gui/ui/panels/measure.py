@@ -31,7 +31,7 @@ class Measures(NamedTuple):
 class Tab(Panel[Measures]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.at = Entry("Slope at x", "Where to take the slope.", lambda _: self.refresh(), "middle")
+        self.at = self.question("slope_at", Entry, "Slope at x", "Where to take the slope.", "middle")
         self.area = Switch("Area", "Show two limits on the plot, which you can drag.", self._switch_area)
         self.limits = [
             Entry(f"Area {end}", "A limit of the area.", self._type_limits, end) for end in ("from", "to")
@@ -40,7 +40,6 @@ class Tab(Panel[Measures]):
         self.chart = Chart(session, "Slope", "The curve's slope along x, with its band.")
         controls = row("Slope at", self.at, self.area, *self.limits, self.grid.copy_button())
         self.arrange(row(column(controls, self.grid), self.chart, stretches=(5, 3)), self.grid, self.chart)
-        session.opened.connect(self.at.clear)
 
     def job(self, fit: Fit) -> Callable[[], Measures]:
         section, display, domain = (
@@ -52,7 +51,7 @@ class Tab(Panel[Measures]):
         self.area.show_value(display.limits is not None)
         for entry, limit in zip(self.limits, display.limits or (np.nan, np.nan), strict=True):
             entry.show_value(axis.format(limit))
-        typed = self.at.text().strip()
+        typed = fit.project.questions.slope_at
         at = np.array([read_value(typed, axis)]) if typed else axis.outward(np.array([domain.middle]))
 
         def work() -> Measures:

@@ -15,11 +15,12 @@ from blr_gui.core.levels import level_name
 from blr_gui.core.wording import counted
 from blr_gui.figure.ticks import ticks
 from blr_gui.io.atomic import replacing
+from blr_gui.io.csv_text import write_csv
 from blr_gui.io.predictors import to_predictors
 from blr_gui.io.tables.options import Pasted
 from blr_gui.io.tables.reader import Reading, read
-from blr_gui.ui.files import OPENABLE, choose_target
-from blr_gui.ui.grid import Column, Grid, as_text
+from blr_gui.ui.files import TABLES, choose_target
+from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import CONTROLS, Panel
 from blr_gui.ui.preferences import last_folder
 from blr_gui.ui.session import Session
@@ -33,14 +34,15 @@ class Tab(Panel[tuple[list[Column], int]]):
         super().__init__(session)
         self.files = Lane(self, writing=True)
         self._imported: tuple[Path, Reading] | None = None
-        self.input = TextBox("x values", "Type or paste x, a row on each line.", self._typed)
-        self.threshold = Entry(
-            "Threshold", "Also give the chance of a new y above this.", lambda _: self.refresh(), "optional"
+        self.input = self.question("predict", TextBox, "x values", "Type or paste x, a row on each line.")
+        self.threshold = self.question(
+            "threshold", Entry, "Threshold", "Also give the chance of a new y above this.", "optional"
         )
-        self.error = Entry(
+        self.error = self.question(
+            "predict_error",
+            Entry,
             "Error of a new point",
             "The standard deviation of the new observations. Blank is that of a typical point of the data.",
-            lambda _: self.refresh(),
             "typical",
         )
         self.grid = Grid(
@@ -54,18 +56,18 @@ class Tab(Panel[tuple[list[Column], int]]):
             row(load, self.grid.copy_button(), save),
         )
         self.arrange(row(holding(controls, CONTROLS + 50), self.grid), self.grid)
-        for field in (self.input, self.threshold, self.error):
-            session.opened.connect(field.clear)
+        for signal in (session.opened, self.input.textChanged):
+            signal.connect(self._forget_file)
 
     def job(self, fit: Fit) -> Callable[[], tuple[list[Column], int]]:
-        model, text, imported = fit.model, self.input.toPlainText(), self._imported
+        model, asked = fit.model, fit.project.questions
+        text, imported = asked.predict, None if asked.predict else self._imported
         names = ", ".join(axis.name for axis in model.x_axes)
         self.input.setPlaceholderText(
             f"From {imported[0].name}" if imported else f"Type or paste {names}: a row on each line"
         )
-        limit = read_value(self.threshold.text(), model.y_axis) if self.threshold.text().strip() else None
-
-        error = read_error(self.error.text())
+        limit = read_value(asked.threshold, model.y_axis) if asked.threshold else None
+        error = read_error(asked.predict_error)
 
         def work() -> tuple[list[Column], int]:
             name, first = re.escape(model.x_axes[0].name), text.strip().partition("\n")[0]
@@ -91,26 +93,25 @@ class Tab(Panel[tuple[list[Column], int]]):
     def use_file(self, path: Path) -> None:
         def done(reading: Reading) -> None:
             self.input.clear()
-            self._imported = path, reading
+            self._imported = path.resolve(), reading
             self.refresh()
 
         self.files.submit(lambda: read(path), done, self._warn, "Reading")
 
-    def _typed(self) -> None:
+    def _forget_file(self) -> None:
         self._imported = None
-        self.refresh()
 
     def _choose(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, "Predict for a table", last_folder(), OPENABLE)[0]:
+        if name := QFileDialog.getOpenFileName(self, "Predict for a table", last_folder(), TABLES)[0]:
             self.use_file(Path(name))
 
     def _save(self) -> None:
-        columns, source = self.grid.table.columns, self.session.project.source.path
+        columns, sources = self.grid.table.columns, self.session.project.source.files
+        imported = self._imported[:1] if self._imported else ()
 
         def work(path: Path) -> None:
-            with replacing(path, source, self._imported[0] if self._imported else None) as file:
-                pieces = as_text(columns, np.arange(len(columns[0].values)), ",")
-                file.writelines(piece.encode() for piece in pieces)
+            with replacing(path, *sources, *imported) as file:
+                write_csv([(each.titled, each.values) for each in columns], file)
 
         if columns and (path := choose_target(self, "Save predictions", "predictions", ".csv", "CSV")):
             self.files.submit(

@@ -1,0 +1,200 @@
+"""A project's model, and the work done on its rows, carried over to another reading or another file."""
+
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
+from blr_gui.core.wording import counted
+from blr_gui.io.matching import UNMATCHED, match_columns, match_rows, unclaimed
+from blr_gui.io.tables.options import AUTOMATIC, ReadOptions
+from blr_gui.project import Project, Source, View
+from blr_gui.table import Table
+
+Columns = Mapping[int, int]  # from the old table's to the new one's
+
+
+class Carried(NamedTuple):
+    project: Project
+    view: View | None  # none where it would hide new points
+    news: str  # what came, and what was kept
+    losses: str  # what could not be kept, if anything
+
+
+def options_for(source: Source, path: Path) -> ReadOptions:
+    """A project's import settings for this file. Another file has its own extent, and its own format."""
+    options = ReadOptions(**source.options)
+    if source.path == str(path.resolve()):
+        return options
+    alike = Path(source.name).suffix.lower() == path.suffix.lower()
+    return replace(options, first_line=None, last_line=None) if alike else AUTOMATIC
+
+
+def carry(old: Project, view: View | None, new: Project, strict: bool) -> Carried:
+    """A fitted column that `new` lacks is refused if `strict`, and otherwise gives way to its own choice."""
+    columns, table = match_columns(old.table, new.table), new.table
+    for before, after in columns.items():
+        if old.table.columns[before].zone is not None:
+            table = table.on_clock_of(after, old.table.columns[before])
+    alike = {c: n for c, n in columns.items() if old.table.columns[c].kind == table.columns[n].kind}
+    if strict:
+        _require_fitted(old, new, columns, alike)
+    fitted = *old.variables.x, old.variables.y
+    found = match_rows(old.table, table, alike, fitted, _same_rows(old.source, new.source))
+    read, arrived = found[: old.table.rows_read], unclaimed(found, len(table))
+    same_data = (read != UNMATCHED).any() or same_reading(old.source, new.source)
+    work = _Work(old.table, table, found, alike)
+    work.repeat(columns, with_added=bool(same_data) and set(fitted) <= alike.keys())
+    project, swaps = _with_model(old, new.with_table(work.table), columns)
+    if swaps or not set(fitted) <= alike.keys() or not _shows(view, project.with_table(table), arrived):
+        view = None
+    gone = np.count_nonzero(read == UNMATCHED)
+    news = f"{new.source.name} has {counted(len(arrived), 'new row')}"
+    news += f", and lacks {gone:,} of the earlier rows." if gone else "."
+    news += f" Kept: {_tally(work.kept)}." if work.kept else ""
+    losses = [f"Not kept, for want of a match in the file: {_tally(work.lost)}."] if work.lost else []
+    return Carried(project, view, news, " ".join([*swaps, *losses]))
+
+
+def same_reading(old: Source, new: Source) -> bool:
+    return old.origin == new.origin and ReadOptions(**old.options) == ReadOptions(**new.options)
+
+
+class _Work:
+    """Does to the new table what was done by hand to the old, and counts what could be done."""
+
+    def __init__(self, old: Table, table: Table, found: Array, alike: Columns) -> None:
+        self.old, self.table, self.alike = old, table, alike
+        self.deleted = found[old.changes.deleted]
+        self.rows = np.append(
+            np.delete(found[: old.rows_read], old.changes.deleted), [UNMATCHED] * old.changes.added
+        )
+        self.rows = self.rows.astype(np.intp)
+        # The file may have caught up with a row that was changed or added.
+        made = old.made_by_hand
+        self.rows[made] = np.where(self.rows[made] == UNMATCHED, found[old.rows_read :], self.rows[made])
+        self.kept: Counter[str] = Counter()
+        self.lost: Counter[str] = Counter()
+
+    def repeat(self, columns: Columns, with_added: bool) -> None:
+        self._rename(columns)
+        self._change()
+        self._add(with_added)
+        excluded = np.concatenate([np.empty(0, bool), *(block.excluded for block in self.old.blocks)])
+        self.table = self.table.excluding(self._matched(self.rows[excluded], "exclusion"))
+        self.table = self.table.without(self._matched(self.deleted, "deletion"))
+
+    def _rename(self, columns: Columns) -> None:
+        for column in self.old.changes.names:
+            name = self.old.columns[column].name
+            with suppress(KeyError, InputError):  # the column is gone, or its name is taken
+                self.table = self.table.renamed(columns[column], name)
+            self._count("column name", column in columns and self.table.columns[columns[column]].name == name)
+
+    def _change(self) -> None:
+        for row, column in self.old.changes.cells:
+            if self._count("edited cell", self.rows[row] != UNMATCHED and column in self.alike):
+                cells = self._cells(row, [column])
+                self.table = self.table.with_cells(int(self.rows[row]), cells)
+
+    def _add(self, wanted: bool) -> None:
+        for row in range(len(self.old) - self.old.changes.added, len(self.old)):
+            if self.rows[row] == UNMATCHED and self._count("added row", wanted):
+                cells, self.rows[row] = self._cells(row, list(self.alike)), len(self.table)
+                self.table = self.table.appended(cells)
+
+    def _cells(self, row: int, columns: list[int]) -> dict[int, float]:
+        """An old row's values as the new table holds them. It learns any text that it lacks."""
+        block, within = self.old.locate(row)
+        cells = {}
+        for column in columns:
+            axis, value = self.old.columns[column], float(block.values[column][within])
+            if axis.kind == "text" and not np.isnan(value):
+                self.table, value = self.table.with_level(self.alike[column], axis.format(value))
+            cells[self.alike[column]] = value
+        return cells
+
+    def _matched(self, rows: Array, what: str) -> Array:
+        matched = np.sort(rows[rows != UNMATCHED])
+        self.kept += Counter({what: len(matched)})
+        self.lost += Counter({what: len(rows) - len(matched)})
+        return matched
+
+    def _count(self, what: str, kept: bool) -> bool:
+        (self.kept if kept else self.lost)[what] += 1
+        return kept
+
+
+def _require_fitted(old: Project, new: Project, columns: Columns, alike: Columns) -> None:
+    variables = old.variables
+    for column in (*variables.x, variables.y, variables.y_error):
+        if column is not None and column not in alike:
+            name = old.table.changes.names.get(column, old.table.columns[column].name)
+            fault = "has another kind of value in" if column in columns else "has no column"
+            raise InputError(f"{new.source.name} {fault} “{name}”, which the model needs.")
+
+
+def _same_rows(old: Source, new: Source) -> bool:
+    """Whether it is the same sheet of the same file, with only its values read in another way."""
+    extents = [[each.options.get(key) for key in ("sheet", "first_line", "last_line")] for each in (old, new)]
+    return old.origin == new.origin and extents[0] == extents[1] and not same_reading(old, new)
+
+
+def _with_model(old: Project, new: Project, columns: Columns) -> tuple[Project, list[str]]:
+    """The old settings on the new table, and a sentence for each that had to give way."""
+    before, table = old.variables, new.table
+    kept = tuple(column for column in before.x if column in columns) or before.x[:1]
+    project = old.with_columns(kept, before.y)
+    words = [f"“{old.table.columns[c].name}” is gone." for c in before.x if c not in kept]
+    if before.y_error is not None and before.y_error not in columns:
+        words.append(f"The errors in “{old.table.columns[before.y_error].name}” are gone.")
+    fitted = {column: columns[column] for column in (*kept, before.y) if column in columns}
+    for column, suggested in ((kept[0], new.variables.x[0]), (before.y, new.variables.y)):
+        if column not in fitted:
+            spare = (suggested, *new.variables.x, new.variables.y)
+            fitted[column] = next((each for each in spare if each not in fitted.values()), suggested)
+            names = table.columns[fitted[column]].name, old.table.columns[column].name
+            words.append("“{}” is fitted in place of “{}”.".format(*names))
+    errors = None if before.y_error is None else columns.get(before.y_error)
+    project = replace(project, table=table, source=replace(new.source, former=old.source.files))
+    project = project.with_variables(
+        x=tuple(map(fitted.__getitem__, kept)), y=fitted[before.y], y_error=errors
+    )
+    axes = [(old.table.columns[column], table.columns[fitted[column]]) for column in kept]
+    if other := next((after for before, after in axes if before.kind != after.kind), None):
+        bare = _without_units(project)
+        dropped = (bare.variables, bare.settings, bare.display) != (
+            project.variables,
+            project.settings,
+            project.display,
+        )
+        return bare, words + [f"Settings in the old units of “{other.name}” were dropped."] * dropped
+    held = ((p, axes[p][1].recode(np.array([v]), axes[p][0], False).item()) for p, v in project.display.held)
+    return project.with_display(held=tuple((p, v) for p, v in held if not np.isnan(v))), words
+
+
+def _without_units(project: Project) -> Project:
+    """Less all that was stated in the units of x."""
+    bases = tuple(tuple(basis.without_lengths() for basis in each) for each in project.settings.bases)
+    project = project.with_variables(x_range=None, log_x=False)
+    project = project.with_settings(bases=bases, domain=None, frame=None, prior=None)
+    return project.with_display(held=(), ghost=None, limits=None, horizon=None)
+
+
+def _shows(view: View | None, project: Project, rows: Array) -> bool:
+    """Whether the rows are in view. Where a place on the canvas is not plainly x and y, only none are."""
+    (x, *others), y = project.variables.x, project.variables.y
+    if not view or others or project.x_axes[0].kind == "text":
+        return not len(rows)
+    places = (project.table.take(rows, column) for column in (x, y))
+    return not any(((at < low) | (at > high)).any() for at, (low, high) in zip(places, view, strict=True))
+
+
+def _tally(counts: Counter[str]) -> str:
+    return ", ".join(counted(count, what) for what, count in counts.items())
