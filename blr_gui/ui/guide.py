@@ -14,11 +14,11 @@ SETTINGS = (
     "them. Of two fits to the same points, the one with the higher <b>log evidence</b> explains them better."
 )
 GESTURES = {
-    "Click": "adds a point",
-    "Drag a point": "moves it",
-    "Right-click a point": "removes it, as does Delete",
-    "Shift and drag": "selects points, to exclude or delete them",
-    "Drag the background": "pans",
+    "Click, with Draw": "adds a point",
+    "Drag a point, with Draw": "moves it",
+    "Right-click a point, with Draw": "removes it, as does Delete",
+    "Shift and drag, or Select": "selects points, to exclude or delete them",
+    "Drag, with Pan or Draw": "pans",
     "Wheel": "zooms; over an axis, that axis alone",
 }
 
