@@ -29,20 +29,25 @@ def match_rows(
 
     `columns` are those that compare. With `in_place`, the rows are the same ones, read in another way.
     """
-    found, made = np.full(old.rows_read + len(old.made_by_hand), UNMATCHED), old.made_by_hand
-    if set(fitted) <= columns.keys():
-        for key in dict.fromkeys([frozenset(columns), frozenset(fitted)]):
-            before = _keys(
-                np.append(old.as_read(c), checksums(old.columns[c], old.take(made, c))) for c in key
-            )
-            after = _keys(new.as_read(columns[c]) for c in key)
-            rows, others = _left_over(found, len(new))
-            own, other = _pairs(before[rows], after[others])
-            # Equal x and y may be chance. They show a row's other cells to have changed only if most agree.
-            candidates = min(int(np.searchsorted(rows, old.rows_read)), len(others))
-            trusted = len(key) == len(columns) or 2 * len(own) > candidates
-            kept = trusted | (rows[own] >= old.rows_read)
-            found[rows[own[kept]]] = others[other[kept]]
+    found = np.full(old.rows_read + len(old.made_by_hand), UNMATCHED)
+    keys = dict.fromkeys([frozenset(columns), frozenset(fitted)]) if set(fitted) <= columns.keys() else {}
+    for key in tracked(list(keys)):
+        rows, others = _left_over(found, len(new))
+        if not (len(rows) and len(others)):
+            break
+        before, after = (
+            _keys(_read_and_made(old, c) for c in key),
+            _keys(new.as_read(columns[c]) for c in key),
+        )
+        own, other = _pairs(before[rows], after[others])
+        own, other = rows[own], others[other]
+        if len(key) < len(columns):
+            # Equal x and y may be chance. They name a row if no other has them, and most rows left agree.
+            alone = _is_unique(before[own], before[: old.rows_read]) & _is_unique(after[other], after)
+            most = 2 * np.count_nonzero(alone) > min(int(np.searchsorted(rows, old.rows_read)), len(others))
+            sure = (alone & most) | (own >= old.rows_read)
+            own, other = own[sure], other[sure]
+        found[own] = other
     if in_place and old.rows_read == len(new):
         same = np.intersect1d(*_left_over(found, len(new)), assume_unique=True)
         found[same] = same
@@ -66,6 +71,16 @@ def _share_values(old: Table, new: Table, column: int) -> bool:
     return 2 * len(np.unique(more[np.isin(more, probes)])) > len(probes)
 
 
+def _read_and_made(table: Table, column: int) -> Array:
+    made = checksums(table.columns[column], table.take(table.made_by_hand, column))
+    return np.append(table.as_read(column), made)
+
+
+def _is_unique(keys: Array, among: Array) -> Array:
+    among = np.sort(among)
+    return ~np.isin(keys, among[1:][among[1:] == among[:-1]])
+
+
 def _keys(columns: Iterable[Array]) -> Array:
     """64 bits for each row, from its cells' checksums."""
     keys = np.zeros(1, np.uint64)
@@ -77,9 +92,8 @@ def _keys(columns: Iterable[Array]) -> Array:
 def _pairs(old: Array, new: Array) -> tuple[Array, Array]:
     """The places of equal keys. Of several alike, the first goes with the first, and so on."""
     shared = min(len(old), len(new))
-    start = int(
-        np.append(old[:shared] == new[:shared], False).argmin()
-    )  # a file that only grew needs no sort
+    agree = np.append(old[:shared] == new[:shared], False)
+    start = int(agree.argmin())  # so a file that only grew needs no sort
     own, other = (start + np.argsort(keys[start:], kind="stable") for keys in (old, new))
     old, new = old[own], new[other]
     place = np.searchsorted(new, old) + np.arange(len(old)) - np.searchsorted(old, old)

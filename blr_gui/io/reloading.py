@@ -54,12 +54,12 @@ def carry(old: Project, view: View | None, new: Project, strict: bool) -> Carrie
     project, swaps = _with_model(old, new.with_table(work.table), columns)
     if swaps or not set(fitted) <= alike.keys() or not _shows(view, project.with_table(table), arrived):
         view = None
-    gone = np.count_nonzero(read == UNMATCHED)
-    news = f"{new.source.name} has {counted(len(arrived), 'new row')}"
-    news += f", and lacks {gone:,} of the earlier rows." if gone else "."
-    news += f" Kept: {_tally(work.kept)}." if work.kept else ""
-    losses = [f"Not kept, for want of a match in the file: {_tally(work.lost)}."] if work.lost else []
-    return Carried(project, view, news, " ".join([*swaps, *losses]))
+    news = [_comings(new.source, len(arrived), int(np.count_nonzero(read == UNMATCHED)))]
+    names = ((old.table.columns[c].name, work.table.columns[columns[c]].name) for c in fitted if c in columns)
+    news += [f"“{before}” is now “{after}”." for before, after in names if before != after]
+    news += [f"Kept: {_tally(work.kept)}."] if work.kept else []
+    losses = [f"Dropped, with no match in the file: {_tally(work.lost)}."] if work.lost else []
+    return Carried(project, view, " ".join(news), " ".join([*swaps, *losses]))
 
 
 def same_reading(old: Source, new: Source) -> bool:
@@ -72,10 +72,8 @@ class _Work:
     def __init__(self, old: Table, table: Table, found: Array, alike: Columns) -> None:
         self.old, self.table, self.alike = old, table, alike
         self.deleted = found[old.changes.deleted]
-        self.rows = np.append(
-            np.delete(found[: old.rows_read], old.changes.deleted), [UNMATCHED] * old.changes.added
-        )
-        self.rows = self.rows.astype(np.intp)
+        present = np.delete(found[: old.rows_read], old.changes.deleted)
+        self.rows = np.pad(present, (0, old.changes.added), constant_values=UNMATCHED)  # for each of old's
         # The file may have caught up with a row that was changed or added.
         made = old.made_by_hand
         self.rows[made] = np.where(self.rows[made] == UNMATCHED, found[old.rows_read :], self.rows[made])
@@ -169,12 +167,8 @@ def _with_model(old: Project, new: Project, columns: Columns) -> tuple[Project, 
     axes = [(old.table.columns[column], table.columns[fitted[column]]) for column in kept]
     if other := next((after for before, after in axes if before.kind != after.kind), None):
         bare = _without_units(project)
-        dropped = (bare.variables, bare.settings, bare.display) != (
-            project.variables,
-            project.settings,
-            project.display,
-        )
-        return bare, words + [f"Settings in the old units of “{other.name}” were dropped."] * dropped
+        dropped = [f"Settings in the old units of “{other.name}” were dropped."] if bare != project else []
+        return bare, words + dropped
     held = ((p, axes[p][1].recode(np.array([v]), axes[p][0], False).item()) for p, v in project.display.held)
     return project.with_display(held=tuple((p, v) for p, v in held if not np.isnan(v))), words
 
@@ -194,6 +188,11 @@ def _shows(view: View | None, project: Project, rows: Array) -> bool:
         return not len(rows)
     places = (project.table.take(rows, column) for column in (x, y))
     return not any(((at < low) | (at > high)).any() for at, (low, high) in zip(places, view, strict=True))
+
+
+def _comings(source: Source, new: int, gone: int) -> str:
+    lacks = f", and lacks {gone:,} of the earlier rows" if gone else ""
+    return f"{source.name} has {counted(new, 'new row') if new else 'no new rows'}{lacks}."
 
 
 def _tally(counts: Counter[str]) -> str:

@@ -185,12 +185,8 @@ class Files(QObject):
                 (("Save as…", Role.AcceptRole), lambda: self.save_as(then)),
                 (("Replace", Role.DestructiveRole), lambda: self.write(path, then)),
             ]
-            ask(
-                self.window,
-                str(error),
-                "Another window may have saved it. Replacing it loses that work.",
-                answers,
-            )
+            detail = "Another window may have saved it. Replacing it loses that work."
+            ask(self.window, str(error), detail, answers)
 
         def done(_: None) -> None:
             preferences.remember_file(path)
@@ -215,12 +211,9 @@ class Files(QObject):
                 self.session.reframe()
             self.session.edit(carried.project, text)
             self._doubt(doubts)
-            actions = [("Drop my edits", lambda: self.reload(edits=False))] * bool(
-                str(carried.project.table.changes)
-            )
-            self._notice(
-                "carried", f"{carried.news} {carried.losses}".strip(), actions, grave=bool(carried.losses)
-            )
+            drop = "Drop my edits", lambda: self.reload(edits=False)
+            actions = [drop] if str(carried.project.table.changes) else []
+            self._notice("carried", f"{carried.news} {carried.losses}".strip(), actions, bool(carried.losses))
 
         def keep_model(new: Project) -> Carried:
             """Where the user has chosen another file or another reading, other columns are to be expected."""

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QTabWidget, QWidget
 
@@ -56,6 +57,7 @@ class ImportDialog(Dialog):
         self.preview = Grid(
             "Preview", "The first rows, as they will be read. Click a column to change its type."
         )
+        self.preview.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)  # it cuts second lines
         self.preview.clicked.connect(lambda index: self._choose_column(index.column()))
         self.preview.horizontalHeader().sectionClicked.connect(self._choose_column)
         self.raw, self.report = (

@@ -90,7 +90,7 @@ def test_rows_are_found_when_a_counter_is_renumbered_and_columns_come_and_go():
 def test_twins_in_x_and_y_are_told_apart_by_their_other_cells():
     old = reading("who,x,y", ["ann,1,5", "bob,1,5", "cy,2,6", "di,3,7"])
     old = old.with_table(old.table.excluding(np.array([1])))
-    for rows, excluded in ((["bob,1,5", "al,1,5", "ann,1,5"], ["bob,1,5!"]), (["ann,1,5", "cy,2,6"], [])):
+    for rows, excluded in ((["bob,1,5", "al,1,5", "ann,1,5"], ["bob,1,5!"]), (["ann,1,5", "ed,1,5"], [])):
         project = carry(old, None, reading("who,x,y", rows), True).project
         assert [row for row in rows_of(project) if "!" in row] == excluded
 
@@ -126,11 +126,16 @@ def test_times_stay_on_their_clock_as_a_file_rolls_into_summer():
     assert rows_of(project) == ["2021-03-28 02:00,2!", "2021-03-28 03:00,3"]
 
 
+def test_a_note_added_to_a_row_leaves_it_excluded():
+    old = reading("x,y,note", ["1,2,ok", "2,9,ok", "3,4,ok"])
+    old = old.with_table(old.table.excluding(np.array([1])))
+    project = carry(old, None, reading("x,y,note", ["1,2,ok", "2,9,spilt", "3,4,ok", "4,5,ok"]), True).project
+    assert rows_of(project)[1] == "2,9,spilt!"
+
+
 def test_a_column_that_the_file_renamed_is_known_by_its_values():
     old = reading("x,y", ["1,2", "2,4", "3,7"])
-    assert (
-        carry(old, None, reading("x,mass", ["1,2", "2,4", "3,7", "4,8"]), True).project.y_axis.name == "mass"
-    )
+    assert "“y” is now “mass”" in carry(old, None, reading("x,mass", ["1,2", "2,4", "4,8"]), True).news
     with pytest.raises(InputError, match="no column “y”"):
         carry(old, None, reading("x,mass", ["1,30", "2,50"]), strict=True)
 

@@ -58,7 +58,7 @@ def test_durations_keep_their_days_and_their_sign(book):
 
 def test_hidden_rows_are_named_and_can_be_left_out(book):
     [doubt] = read(book).doubts
-    assert "2 rows hidden or filtered out in the sheet (5, 6)" in doubt
+    assert "2 rows hidden or filtered out in the sheet (lines 5, 6)" in doubt
     for wanted, y in ((True, list(range(8))), (False, [0, 1, 4, 5, 6, 7])):
         reading = read(book, ReadOptions(hidden_rows=wanted))
         assert (reading.frame["y"].tolist(), reading.doubts) == (y, ())

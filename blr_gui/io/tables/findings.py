@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from blr_gui.core.wording import listed
+
 
 @dataclass
 class Findings:
@@ -10,6 +12,10 @@ class Findings:
 
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+
+
+def on_lines(lines: Sequence[int], total: int | None = None) -> str:
+    return f"line{'s' * (len(lines) > 1)} {listed(lines, total)}"
 
 
 def span(first: int, last: int) -> str:

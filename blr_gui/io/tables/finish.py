@@ -16,7 +16,7 @@ from blr_gui.io.rounding import fine_times, large_integers
 from blr_gui.io.tables.chunk import Column, Table
 from blr_gui.io.tables.codes import find_codes
 from blr_gui.io.tables.conventions import Clock, Convention, Date, Number, Words
-from blr_gui.io.tables.findings import Findings, quoted
+from blr_gui.io.tables.findings import Findings, on_lines, quoted
 from blr_gui.io.tables.header import unique_names
 from blr_gui.io.tables.layout import Layout
 from blr_gui.io.tables.numbers import AMOUNT, DASHES, is_rounded_integer, parse_number
@@ -43,8 +43,7 @@ class Finisher:
         return self.layout.first_line + row + bisect_left(self.table.continued, row)
 
     def lines(self, rows: Array | Sequence[int]) -> str:
-        numbers = listed([self.line(int(row)) for row in rows[:SHOWN]], len(rows))
-        return f"line{'s' * (len(rows) > 1)} {numbers}"
+        return on_lines([self.line(int(row)) for row in rows[:SHOWN]], len(rows))
 
     def frame(self, verdicts: Sequence[Verdict]) -> pd.DataFrame:
         gaps = [missing_in(column.values) for column in self.table.columns]

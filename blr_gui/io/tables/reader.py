@@ -7,12 +7,12 @@ from pathlib import Path
 import pandas as pd
 
 from blr_gui.core.errors import InputError
-from blr_gui.core.wording import counted, listed
+from blr_gui.core.wording import counted
 from blr_gui.io.tables import doubts, limits
 from blr_gui.io.tables.body import Body
 from blr_gui.io.tables.conventions import Date, Number
 from blr_gui.io.tables.delimiter import choose_delimiter
-from blr_gui.io.tables.findings import Findings, capped, quoted
+from blr_gui.io.tables.findings import Findings, capped, on_lines, quoted
 from blr_gui.io.tables.finish import Finisher
 from blr_gui.io.tables.layout import describe, find_layout
 from blr_gui.io.tables.options import AUTOMATIC, DELIMITERS, KINDS, Pasted, ReadOptions
@@ -155,7 +155,7 @@ def account_for_hidden(hidden: Sequence[int], data: range, options: ReadOptions,
     lines = hidden if options.hidden_rows is False else [line for line in hidden if line in data]
     if not lines:
         return
-    rows = f"{counted(len(lines), 'row')} hidden or filtered out in the sheet ({listed(lines)})"
+    rows = f"{counted(len(lines), 'row')} hidden or filtered out in the sheet ({on_lines(lines)})"
     findings.notes.append(f"{'Left out' if options.hidden_rows is False else 'Included'}: {rows}.")
     if options.hidden_rows is None:
         findings.doubts.append(f"The table includes {rows}; hidden rows can be left out.")
