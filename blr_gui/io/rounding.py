@@ -28,7 +28,7 @@ class Rounding(NamedTuple):
         return f"{fact}, which is under a thousandth of its range."
 
 
-def large_integers(name: str, low: float, high: float) -> Rounding:
+def large_numbers(name: str, low: float, high: float) -> Rounding:
     return Rounding(name, False, (high - low) / math.ulp(max(-low, high)))
 
 
@@ -43,4 +43,4 @@ def rounding_of(name: str, values: Array) -> list[Rounding]:
     large = values[(values > EXACT_INTEGERS) | (values < -EXACT_INTEGERS)]
     if all(float(each) == each for each in map(int, large)):
         return []
-    return [large_integers(name, int(values.min()), int(values.max()))]
+    return [large_numbers(name, int(values.min()), int(values.max()))]

@@ -290,7 +290,6 @@ def test_blanks_and_errors_among_categories_are_missing():
     [
         ([" $ 1,200.00 ", " $ -   ", " $ (30.00)"], [1200, 0, -30]),
         (["$5", "-", "$7"], [5, 0, 7]),
-        (["1,200.50", " -   ", "30.00"], [1200.5, 0, 30]),
         (["12", "–", "(30)"], [12, 0, -30]),
         (["1.200,50 €", "- €", "3,00 €"], [1200.5, 0, 3]),
         (["$5", "-", "$0"], [5, NAN, 0]),
@@ -303,12 +302,24 @@ def test_a_dash_among_amounts_is_zero(cells, values):
     assert reading.doubts == ()
 
 
-def test_a_dash_among_whole_thousands_is_zero_with_a_doubt():
-    cells = ["1,200,000", "-", "950"]
+@pytest.mark.parametrize("cells", [["1,200,000", "-", "950"], ["1,200,000.00", " -   ", "950.00"]])
+def test_a_dash_among_bare_thousands_is_zero_with_a_doubt(cells):
     assert column_of(cells).frame["y"].tolist() == [1_200_000, 0, 950]
     assert mentions(column_of(cells).doubts, "dash", "line 3")
     marked = column_of(cells, missing=("-",))
     assert (marked.frame["y"].count(), marked.doubts) == (2, ())
+
+
+@pytest.mark.parametrize("hours", [range(23), range(5), [8, 14]])
+def test_the_end_of_a_time_slot_is_no_zone(hours):
+    reading = column_of([f"2024-01-13 {hour:02}:00-{hour + 1:02}:00" for hour in hours])
+    assert reading.frame["y"].dt.hour.tolist() == list(hours)
+
+
+def test_offsets_west_of_greenwich_are_no_time_slots():
+    hours = pd.date_range("2021-03-14", periods=9, freq="h", tz="America/New_York")
+    cells = [each.isoformat(" ", "minutes") for each in hours]
+    assert column_of(cells).frame["y"].dt.hour.tolist() == list(range(9))
 
 
 def test_durations_may_be_negative_or_long():
@@ -332,6 +343,8 @@ def test_times_whose_offsets_differ_are_put_on_one_clock(spelling, step):
     ("cells", "cause"),
     [
         (["2021-03-01 10:00 IRST", "2021-06-01 10:00 IRDT"], "IRDT is not known"),
+        ([f"{2**53 + k:,}" for k in range(9)], "too coarse"),
+        ([f"1700000000.{k:09}" for k in range(51, 900, 100)], "too coarse"),
         ([str(2**60 + k) for k in range(1, 900, 100)], "too coarse"),
         ([f"2021-03-01 10:00:00.00000{k:04}" for k in range(1, 9000, 1000)], "too coarse"),
     ],

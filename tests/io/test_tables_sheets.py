@@ -76,3 +76,13 @@ def test_a_far_cell_refuses_only_the_sheet_in_which_it_has_a_value(tmp_path, she
     if value:
         with pytest.raises(InputError, match="“Sheet2”, which is the limit"):
             read(path, ReadOptions(sheet="Sheet2"))
+
+
+def test_cells_merged_only_to_be_large_count_once(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "large.xlsx") as book:
+        sheet = book.add_worksheet()
+        for row, values in enumerate([("load", "strain"), (1, 2), (2, 5), (3, 7)]):
+            for column, value in enumerate(values):
+                sheet.merge_range(2 * row, 2 * column, 2 * row + 1, 2 * column + 1, "")
+                sheet.write(2 * row, 2 * column, value)
+    assert read(path).frame.dropna(axis=1).to_dict("list") == {"load": [1, 2, 3], "strain": [2, 5, 7]}

@@ -53,7 +53,7 @@ class Body:
     def read(self) -> tuple[Table, list[Verdict]]:
         skipped = MISSING | self.missing
         samples = [[cell for cell in cells if cell not in skipped] for cells in self.layout.columns]
-        habits = habits_of(samples, self.layout.delimiter, self.options.decimal, self.options.day_first)
+        habits = habits_of(samples, self.layout.delimiter, self.options)
         kinds = [dict(self.options.kinds).get(i) for i in range(len(samples))]
         verdicts = [settle(cells, habits, kind) for cells, kind in zip(tracked(samples), kinds, strict=True)]
         table = self._parse(verdicts)

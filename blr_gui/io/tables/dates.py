@@ -63,6 +63,7 @@ SPELLINGS = [
 ]
 CLOCK = re.compile(rf"(?P<H>\d{{1,7}}):(?P<M>[0-5]\d)(?::{SECONDS})?{HALF}z?", re.IGNORECASE)
 STOPWATCH = re.compile(r"(?P<M>\d\d?):(?P<S>[0-5]\d)[.,](?P<f>\d+)")
+SLOT = re.compile(r"(?<![:\d])(\d\d?:\d\d) ?-(\d\d?:\d\d)$")
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
 Fields = dict[str, str | None]
@@ -96,7 +97,7 @@ def parse_date(cell: str, order: str, zone: int | None = None) -> datetime.datet
         day = datetime.datetime(
             full_year(found[group["y"]]), month_of(fields, group["m"]), int(fields.get(group["d"]) or 1)
         )
-        if (time := time_of(fields)) > datetime.timedelta(days=1):
+        if (time := datetime.timedelta(seconds=seconds_of(fields))) > datetime.timedelta(days=1):
             return None
         if zone is not None and (ahead := minutes_ahead(fields.get("zone") or "", day + time)) is not None:
             time += datetime.timedelta(minutes=zone - ahead)
@@ -118,13 +119,13 @@ def month_of(fields: Fields, group: str) -> int:
     return int(fields[group] or 0)
 
 
-def time_of(fields: Fields) -> datetime.timedelta:
+def seconds_of(fields: Fields) -> float:
     hours, minutes, seconds = (int(fields.get(name) or 0) for name in "HMS")
     if minutes > 59 or seconds > 60:
         raise ValueError("not a time")
     if half := fields.get("half"):
         hours = hours % 12 + (12 if half in "pP" else 0)
-    return datetime.timedelta(0, 3600 * hours + 60 * minutes + seconds + float(f"0.{fields.get('f') or 0}"))
+    return 3600 * hours + 60 * minutes + seconds + float(f"0.{fields.get('f') or 0}")
 
 
 def parse_clock(cell: str) -> float:
@@ -132,7 +133,7 @@ def parse_clock(cell: str) -> float:
     sign, length = (-1, cell[1:]) if cell.startswith(("-", "−")) else (1, cell.removeprefix("+"))
     found = CLOCK.fullmatch(length) or STOPWATCH.fullmatch(length)
     try:
-        return sign * time_of(found.groupdict()).total_seconds() / 3600 if found else math.nan
+        return sign * seconds_of(found.groupdict()) / 3600 if found else math.nan
     except ValueError:
         return math.nan
 
@@ -154,6 +155,13 @@ def parse_stamp(number: float) -> datetime.datetime | None:
 def zone_of(cell: str) -> str:
     found = match_date(cell)
     return (found and found.groupdict().get("zone")) or ""
+
+
+def are_slots(cells: Iterable[str]) -> bool:
+    """Whether what follows the time, as in 08:00-09:00, is its end: another's start, or beyond any zone."""
+    slots = [found.groups() for cell in cells if (found := SLOT.search(cell))]
+    starts, ends = ({slot[side].zfill(5) for slot in slots} for side in (0, 1))
+    return max(ends, default="") > "12:00" or 2 < len(starts) <= 2 * len(starts & ends)
 
 
 def earliest_zone(cells: Iterable[str], order: str) -> int | None:

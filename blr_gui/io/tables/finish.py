@@ -12,14 +12,14 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import report
 from blr_gui.core.wording import SHOWN, counted, listed
-from blr_gui.io.rounding import fine_times, large_integers
+from blr_gui.io.rounding import fine_times, large_numbers
 from blr_gui.io.tables.chunk import Column, Table
 from blr_gui.io.tables.codes import find_codes
 from blr_gui.io.tables.conventions import Clock, Convention, Date, Number, Words
 from blr_gui.io.tables.findings import Findings, on_lines, quoted
 from blr_gui.io.tables.header import unique_names
 from blr_gui.io.tables.layout import Layout
-from blr_gui.io.tables.numbers import AMOUNT, DASHES, is_rounded_integer, parse_number
+from blr_gui.io.tables.numbers import AMOUNT, DASHES, is_rounded, parse_number
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.rows import CATEGORIES
 from blr_gui.io.tables.settle import Verdict, is_one_word
@@ -52,13 +52,12 @@ class Finisher:
         names = unique_names(self.layout.names, width)
         values = [column.values for column in self.table.columns[:width]]
         conventions = [verdict.convention for verdict in verdicts[:width]]
-        for place, name in enumerate(names):
+        for place, (name, cells) in enumerate(zip(names, self.layout.columns, strict=False)):
             report(1)
             self._account(quoted(name), self.table.columns[place], verdicts[place], gaps[place] & kept, kept)
-            self._account_for_marks(
-                quoted(name), values[place], conventions[place], self.layout.columns[place]
-            )
-            self._account_for_digits(name, values[place], self.layout.columns[place])
+            self._account_for_marks(quoted(name), values[place], conventions[place], cells)
+            if not gaps[place].all():
+                self._account_for_digits(name, values[place], conventions[place], cells)
         self._place_times(values, names, conventions)
         rows = slice(None) if kept.all() else kept
         self.table.columns.clear()  # each array can go as soon as its rows are copied
@@ -145,12 +144,14 @@ class Finisher:
             if marks & DASHES and not any(map(AMOUNT.search, cells)):
                 self.findings.doubts.append(notes[-1])
 
-    def _account_for_digits(self, name: str, values: Array, cells: list[str]) -> None:
+    def _account_for_digits(self, name: str, values: Array, convention: Convention, cells: list[str]) -> None:
         """Where the sample of cells has more of them than the values can hold."""
-        if values.dtype.kind == "M" and any(map(NANOSECONDS.search, cells)) and not np.isnat(values).all():
+        if len(set(cells)) < 2:
+            return
+        if isinstance(convention, Date) and any(map(NANOSECONDS.search, cells)):
             rounding = fine_times(name, values)
-        elif values.dtype.kind == "f" and any(map(is_rounded_integer, cells)) and np.isfinite(values).any():
-            rounding = large_integers(name, *extremes(values))
+        elif isinstance(convention, Number) and any(is_rounded(cell, convention.decimal) for cell in cells):
+            rounding = large_numbers(name, *extremes(values))
         else:
             return
         self.findings.notes.append(str(rounding))

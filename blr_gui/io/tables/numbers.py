@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪円]|EUR|USD|GBP|CHF|JPY|kr\.?|zł|Kč)"
 FOOTNOTE = r"(?:[*#†‡]{1,3})"
@@ -22,7 +23,8 @@ UNIT = re.compile(r".*(?:\d |\d(?=[°µ%])|\d[.,]\d+(?=\D+$))([^\W\d][\w/²³]{0
 TYPOGRAPHY = str.maketrans("−–‒‐－\u00a0\u202f\u2009’０１２３４５６７８９．，＋％", "-----   '0123456789.,+%")
 DASHES = frozenset("-–—−")
 NIL = re.compile(rf"{CURRENCY} *[-–—−]|[-–—−] *{CURRENCY}")
-AMOUNT = re.compile(rf"{CURRENCY}|^\(.*\)$|\d[,.' ]\d{{3}}[.,]\d\d$")
+AMOUNT = re.compile(rf"{CURRENCY}|^\(.*\)$")
+TO_THE_CENT = re.compile(r"\d[,.' ]\d{3}(?:[.,]\d\d)?$")
 LONGEST = 400  # characters of a value, enough for any float in full; the patterns are slow on far more
 OTHER_MARK = {".": ",", ",": "."}
 
@@ -57,17 +59,21 @@ def is_number(cell: str, marks: str = ".,") -> bool:
 
 
 def are_amounts(cells: Sequence[str], decimal: str) -> bool:
-    """Whether they are written as in accounts, or whole and in thousands, with no zero but as a dash."""
+    """Whether they are written as in accounts, or in thousands to the cent, with no zero but as a dash."""
     numbers = [cell for cell in cells if not PLAIN[decimal].fullmatch(cell) and is_number(cell, decimal)]
-    whole = OTHER_MARK[decimal] in "".join(numbers) and decimal not in "".join(cells)
-    if not (whole or any(map(AMOUNT.search, numbers))):
+    if not (any(map(AMOUNT.search, numbers)) or (numbers and all(map(TO_THE_CENT.search, numbers)))):
         return False
     return not any("0" in cell and parse_number(cell, decimal) == 0 for cell in cells)
 
 
-def is_rounded_integer(cell: str) -> bool:
-    digits = cell.lstrip("-+")
-    return 15 < len(digits) < 300 and digits.isdecimal() and int(digits) != float(digits)
+def is_rounded(cell: str, decimal: str) -> bool:
+    """Whether a number, written out with no exponent, has digits that a float can't give back."""
+    if not 15 < len(cell) <= LONGEST:
+        return False
+    digits = re.sub(f"[{OTHER_MARK[decimal]}' ]", "", cell).replace(",", ".")
+    if not re.fullmatch(r"[-+]?\d{9,}(?:\.\d+)?", digits):
+        return False
+    return Decimal(digits) not in (Decimal(float(digits)), Decimal(repr(float(digits))))
 
 
 def has_footnote(cell: str) -> bool:

@@ -9,7 +9,16 @@ from itertools import pairwise
 
 from blr_gui.io.tables import dates
 from blr_gui.io.tables.conventions import Clock, Convention, Date, Number, Stamp, Words
-from blr_gui.io.tables.numbers import OTHER_MARK, are_amounts, has_footnote, is_number, parse_number, unit_of
+from blr_gui.io.tables.numbers import (
+    DASHES,
+    OTHER_MARK,
+    are_amounts,
+    has_footnote,
+    is_number,
+    parse_number,
+    unit_of,
+)
+from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.rows import ANY_DIGIT, cell_kind
 from blr_gui.io.tables.zones import unknown_among
 
@@ -29,6 +38,7 @@ class Habits:
     shown_decimal: str | None  # by columns that leave no choice
     shown_order: str | None
     delimiter: str
+    dash_is_missing: bool
 
 
 @dataclass(frozen=True)
@@ -37,18 +47,17 @@ class Verdict:
     doubt: str = ""
 
 
-def habits_of(
-    columns: Sequence[Sequence[str]], delimiter: str, decimal: str | None, day_first: bool | None
-) -> Habits:
+def habits_of(columns: Sequence[Sequence[str]], delimiter: str, options: ReadOptions) -> Habits:
     marks = {proven_decimal(cells) for cells in columns if kind_of(cells) == "number"} - {None}
     orders = [possible_orders(cells) for cells in columns if kind_of(cells) == "date"]
     shown = {order[0] for order in orders if len(order) == 1}
     return Habits(
-        decimal,
-        day_first,
+        options.decimal,
+        options.day_first,
         marks.pop() if len(marks) == 1 else None,
         shown.pop() if len(shown) == 1 else None,
         delimiter,
+        any(mark.strip() in DASHES for mark in options.missing),
     )
 
 
@@ -114,9 +123,8 @@ def settle_number(cells: Sequence[str], habits: Habits) -> Verdict:
     if decimal is None:
         decimal, doubt = guess_decimal([cell for cell in cells if is_number(cell)], habits)
     grouped = any(OTHER_MARK[decimal] in cell and is_number(cell, decimal) for cell in cells)
-    return Verdict(
-        Number(decimal, grouped, unit, any(map(has_footnote, cells)), are_amounts(cells, decimal)), doubt
-    )
+    amounts = not habits.dash_is_missing and are_amounts(cells, decimal)
+    return Verdict(Number(decimal, grouped, unit, any(map(has_footnote, cells)), amounts), doubt)
 
 
 def guess_decimal(cells: Sequence[str], habits: Habits) -> tuple[str, str]:
@@ -164,7 +172,7 @@ def settle_date(cells: Sequence[str], habits: Habits) -> Verdict:
     formats = Counter(dates.strptime_format(cell, order or "dmy") for cell in spread)
     usual = formats.most_common(1)[0][0] if formats else None
     is_iso = bool(spread) and all(map(ISO_DATE.fullmatch, spread))
-    zoned = cells if any(map(dates.zone_of, spread)) else ()
+    zoned = cells if any(map(dates.zone_of, spread)) and not dates.are_slots(cells) else ()
     if unknown := unknown_among(map(dates.zone_of, zoned)):
         doubt = f"the time zones differ, and {unknown[0]} is not known, so its times were taken as written."
     return Verdict(Date(order, usual, dates.earliest_zone(zoned, order or "dmy"), is_iso), doubt)

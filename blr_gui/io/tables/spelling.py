@@ -16,7 +16,7 @@ from blr_gui.io.tables.markup import Cell
 
 Rows = Iterator[list[Any]]
 
-ISO_DURATION = re.compile(r"(-?)PT(\d{1,9})H(\d\d)M([\d.]+)S")  # an OpenDocument time outside 0 to 24 hours
+ISO_DURATION = re.compile(r"(-?)PT(\d{1,9})H(\d\d)M(\d\d(?:\.\d+)?)S")  # OpenDocument's, outside 0 to 24 h
 FIRST_DATE = datetime.date(1900, 3, 1)
 LAST_EPOCH = 1904
 
@@ -51,17 +51,19 @@ def with_whole_days(rows: Rows, days: dict[Cell, float], columns: Sequence[int])
 
 
 def with_merged_filled(rows: Rows, merged: Iterable[tuple[Cell, Cell]]) -> Rows:
-    """A merged cell's value goes to each of its rows. Text across columns is a title, and stays single."""
+    """A merged cell's value goes to each of its rows, but for one that is only the foot of a tall row."""
     starting = defaultdict(list)
-    for (top, left), (bottom, right) in merged:
-        starting[top].append((bottom, left, right))
-    spanning: list[tuple[int, int, int, Any]] = []
+    for (top, left), (bottom, _) in merged:
+        starting[top].append((bottom, left))
+    spanning: list[tuple[int, int, Any]] = []
     for row, cells in enumerate(rows):
         spanning = [each for each in spanning if each[0] >= row]
-        spanning += [(*each, cells[each[1]]) for each in starting.get(row, ()) if each[1] < len(cells)]
-        for _, left, right, value in spanning:
-            stop = left + 1 if isinstance(value, str) else min(right + 1, len(cells))
-            cells[left:stop] = [value] * (stop - left)
+        if spanning and any(cell != "" for cell in cells):
+            for _, left, value in spanning:
+                cells[left] = value
+        spanning += [
+            (bottom, left, cells[left]) for bottom, left in starting.get(row, ()) if left < len(cells)
+        ]
         yield cells
 
 
@@ -76,8 +78,10 @@ def spelled(cell: object) -> str:
         # A fourth decimal keeps a true 1.234 from being taken for a thousand and more.
         text = repr(cell).removesuffix(".0")
         return text + "0" if text[-4:-3] == "." and text[-3:].isdigit() else text
+    if isinstance(cell, str) and (found := ISO_DURATION.fullmatch(cell)):
+        length = datetime.timedelta(hours=int(found[2]), minutes=int(found[3]), seconds=float(found[4]))
+        cell = -length if found[1] else length
     if isinstance(cell, datetime.timedelta):
         minutes, milliseconds = divmod(round(1000 * abs(cell.total_seconds())), 60_000)
         return f"{'-' * (cell.days < 0)}{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
-    text = " ".join(str(cell).split())
-    return found.expand(r"\1\2:\3:\4") if (found := ISO_DURATION.fullmatch(text)) else text
+    return " ".join(str(cell).split())
