@@ -24,10 +24,11 @@ from blr_gui.core.prior import (
     typical_size,
 )
 from blr_gui.core.sample import Reduced, Sample
-from blr_gui.core.structure import Structure
+from blr_gui.core.structure import FEWEST_FOR_VARYING, Structure
 from blr_gui.project import GivenPrior, Project
 
 ASSUMED_NOISE = 0.2  # of y's scale, where too few points leave it unknown
+OTHER_NOISE = 6.0  # nats against a batch with noise of its own: 1 in 20, anywhere in 20 nats of variance
 SUMMARY_TOLERANCE = 5e-4  # of the noise; it bounds the summary's effect on the mean, in the curve's sigmas
 
 
@@ -134,16 +135,22 @@ def _posterior(
 def _updated(
     earlier: Model, project: Project, sample: Sample, rows: Reduced, noise: float | None, y: Scaling
 ) -> Posterior:
-    """Noise that was learnt goes on being learnt. Noise that was given stands until the points can tell."""
+    """The earlier fit's noise stands, and is refined if it was learnt, until the points show another."""
     before = earlier.posterior
     prior, expected = earlier_prior(before.mean, before.root), before.noise
     if earlier.typical_error and project.variables.y_error is not None:
         expected *= sample.typical_error / earlier.typical_error
-    if not noise and math.isfinite(before.dof):
-        return inference.update(rows, prior, expected, before.dof)
-    if noise or sample.count < FEWEST_TO_LEARN:
+    learnt, few = math.isfinite(before.dof), sample.count < FEWEST_TO_LEARN
+    if noise or (few and not learnt):
         return inference.condition(rows, prior, 1.0, noise or expected)
-    return inference.learn_noise(rows, prior, 1.0, y.scale)
+    pooled = inference.update(rows, prior, expected, before.dof) if learnt else None
+    if pooled and few:
+        return pooled
+    own = inference.learn_noise(rows, prior, 1.0, y.scale)
+    if not pooled:
+        return own
+    credible = own.noise > pooled.noise or sample.count >= FEWEST_FOR_VARYING  # a few may line up by luck
+    return own if credible and own.log_evidence > pooled.log_evidence + OTHER_NOISE else pooled
 
 
 def _least_squares(sample: Sample, rows: Reduced, structure: Structure, noise: float | None) -> Posterior:

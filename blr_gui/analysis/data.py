@@ -92,13 +92,14 @@ def _axes(project: Project) -> tuple[tuple[Axis, ...], Axis]:
             raise InputError(f"“{axis.name}” holds {holds}, but {role} must be numbers.")
     if project.variables.log_x and not any(axis.log for axis in x_axes):
         raise InputError(f"Log x needs plain numbers, and “{x_axes[0].name}” holds none.")
+    earlier = project.settings.earlier
     for axis in x_axes:
-        if len(axis.levels) > MOST_CATEGORIES or len(axis.levels) == len(project.table) > 1:
+        if len(axis.levels) > MOST_CATEGORIES or (len(axis.levels) == len(project.table) > 1 and not earlier):
             raise InputError(
                 f"“{axis.name}” holds text, with {len(axis.levels):,} different values: "
                 "x must be numbers, dates, or categories that repeat."
             )
-    if earlier := project.settings.earlier:
+    if earlier:
         scales = [[(axis.kind, axis.log) for axis in axes] for axes in (x_axes, earlier.x_axes)]
         if scales[0] != scales[1] or y_axis.log != earlier.y_axis.log:
             raise InputError("The prior is from a fit with other kinds of predictor, or other log scales.")

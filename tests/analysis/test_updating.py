@@ -79,3 +79,15 @@ def test_a_batch_in_another_zone_is_put_on_the_priors_clock():
     y = np.arange(12) + np.random.default_rng(0).normal(0, 0.1, 12)
     updated = blr_gui.fit(times[6:].tz_convert("UTC"), y[6:], prior=blr_gui.fit(times[:6], y[:6], **LINE))
     assert_allclose(updated.predict(times), blr_gui.fit(times, y, **LINE).predict(times), rtol=1e-6)
+
+
+def test_a_batch_with_plainly_other_noise_gets_its_own():
+    updated = blr_gui.fit(*batch(50, 10.0), prior=blr_gui.fit(*batch(500, 1.0), **LINE))
+    assert updated.beta**-0.5 == pytest.approx(10, rel=0.2)
+
+
+def test_an_update_may_have_one_point_of_each_category():
+    x, y = batch(22)
+    table = pd.DataFrame({"dose": x, "kind": ["a", "b"] * 11})
+    updated = blr_gui.fit(table[20:], y[20:], prior=blr_gui.fit(table[:20], y[:20], **LINE))
+    assert_allclose(updated.predict(table), blr_gui.fit(table, y, **LINE).predict(table))
