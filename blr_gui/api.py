@@ -16,6 +16,7 @@ from blr_gui.core.answers import Section
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.model import Columns, Model
+from blr_gui.io.atomic import stamp
 from blr_gui.io.frames import aligned, index_of, split, to_column
 from blr_gui.io.loading import with_specs
 from blr_gui.io.predictors import as_rows, to_predictors
@@ -29,6 +30,7 @@ Index: TypeAlias = "pd.Index[Any] | None"
 
 # An array doesn't say which file it is from, so a result replaces none that was read before it was made.
 _TABLES_READ: set[str] = set()
+_EXPORTS: set[object] = set()  # by their stamps; reading one back doesn't make it a source
 
 
 class Result:
@@ -128,6 +130,7 @@ class Result:
             Path(path),
             content,
         )
+        _EXPORTS.add(stamp(Path(path)))
 
     def _section(self, question: str) -> Section:
         if len(self.model.x_axes) > 1:
@@ -136,7 +139,9 @@ class Result:
 
     def _rows(self, x: Any) -> tuple[Array, Index]:
         x = as_rows(x, self.model)
-        return to_predictors(x, self.model), index_of(x)
+        # A frame's own integer index would pass for the numbers of the rows.
+        own = isinstance(x, pd.Index) and x.dtype.kind in "iu"
+        return to_predictors(x, self.model), x if own else index_of(x)
 
     def _typed(self, columns: Columns, index: Index = None) -> pd.DataFrame:
         axis = self.model.x_axes[0]
@@ -213,7 +218,8 @@ def read_table(path: str | PathLike[str], **overrides: Any) -> pd.DataFrame:
     if unknown := overrides.keys() - (known := [each.name for each in fields(ReadOptions)]):
         raise InputError(f"There is no override {unknown.pop()!r}; choose from {', '.join(known)}.")
     reading = read(Path(path), ReadOptions(**overrides))
-    _TABLES_READ.add(str(Path(path).resolve()))
+    if stamp(Path(path)) not in _EXPORTS:
+        _TABLES_READ.add(str(Path(path).resolve()))
     for doubt in reading.doubts:
         warnings.warn(doubt, stacklevel=2)
     reading.frame.attrs.update(report=reading.report, doubts=reading.doubts)

@@ -130,6 +130,7 @@ class Source:
     credit: str = ""
     truth: str | None = None  # names an example's true curve
     pasted: str | None = None  # the clipboard's text, to read again in another way; never saved
+    numbered: bool = False  # it has one column, beside which its rows were numbered
     former: tuple[str, ...] = ()  # files that the data came from before, or also lie in; never saved
 
     @property
@@ -139,7 +140,7 @@ class Source:
 
     @property
     def drawn(self) -> bool:
-        return self == Source()
+        return replace(self, former=()) == Source()
 
     @property
     def origin(self) -> str:

@@ -43,6 +43,19 @@ def test_answers_land_on_their_own_rows(shuffled):
     assert (placed["far"] == (2 * shuffled.a > shuffled.a.max())).all()
 
 
+def test_an_integer_index_as_x_labels_its_answers():
+    frame = pd.DataFrame({"y": [1.0, 2, 3, 4]})[::-1]
+    placed = frame.assign(mean=blr_gui.fit(frame.index, frame.y, **LINE).predict(frame.index)["mean"])
+    assert_allclose(placed["mean"], frame.y)
+
+
+def test_a_lone_column_must_be_the_fitted_one_unless_it_has_no_name(shuffled):
+    fit = blr_gui.fit(shuffled[["a"]], shuffled.a, **LINE)
+    assert fit.predict(pd.DataFrame([3.0]))["mean"].item() == pytest.approx(3)
+    with pytest.raises(InputError, match="no column “a”"):
+        fit.predict(shuffled[["b"]])
+
+
 def test_each_solution_has_the_label_of_its_reading():
     x = np.arange(-5.0, 6)
     found = blr_gui.fit(x, x**2, basis="polynomial:2").invert(pd.Series({"none": -1, "p": 4, "q": 9}))

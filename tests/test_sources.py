@@ -31,10 +31,10 @@ def study(tmp_path, monkeypatch):
     return path
 
 
-def as_version_1(path):
+def as_version_1(path, **changes):
     with zipfile.ZipFile(path) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
-    document = json.loads(members["project.json"]) | {"version": 1}
+    document = json.loads(members["project.json"]) | {"version": 1} | changes
     del document["relative_path"]
     with zipfile.ZipFile(path, "w") as archive:
         for name, content in (members | {"project.json": json.dumps(document)}).items():
@@ -55,6 +55,26 @@ def test_the_source_is_protected_after_its_folder_is_moved_or_copied(study, move
     assert load_project(Path("elsewhere/work.blr"))[0].source.path == str(
         Path(found, "raw/data.csv").resolve()
     )
+
+
+def test_zoned_files_are_predicted_as_instants_or_by_version_1_as_written(study, capsys):
+    for name, first, zone in (("utc", 0, "Z"), ("tokyo", 9, "+09:00")):
+        Path(f"{name}.csv").write_text(
+            "t,y\n" + "".join(f"2021-01-01T{first + k:02}:00{zone},{k}\n" for k in range(5))
+        )
+
+    def first_mean(source):
+        assert not cli.main(["fit", source, "--basis", "polynomial:1", "--out", "t.json", "--out", "t.blr"])
+        capsys.readouterr()
+        assert not cli.main(["predict", "t.json", "tokyo.csv"])
+        return float(capsys.readouterr().out.splitlines()[1].split(",")[1])
+
+    assert first_mean("utc.csv") == pytest.approx(0, abs=1e-6)
+    report = ["“t”: dates, as written, without their time zone."]
+    as_version_1(
+        Path("t.blr"), columns=[{"name": "t", "kind": "date"}, {"name": "y"}], source={"report": report}
+    )
+    assert first_mean("t.blr") == pytest.approx(9)
 
 
 def test_a_project_moved_alone_keeps_its_source(study):
@@ -80,7 +100,7 @@ def test_the_api_never_exports_over_a_table_that_it_read(study):
         fit.export("study/../study/raw/data.csv")
     fit.export("curve.csv")
     blr_gui.read_table("curve.csv")
-    fit.export("curve.csv", "weights")
+    blr_gui.fit(table["x"], table["y"]).export("curve.csv")
     assert Path("study/raw/data.csv").read_text() == TABLE
 
 

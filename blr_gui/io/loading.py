@@ -16,7 +16,7 @@ from blr_gui.project import Project, Source, Variables
 def project_from(reading: Reading, source: Path | Pasted, options: ReadOptions) -> Project:
     """With the reader's first choice of x and y. A table of one column is set against its row numbers."""
     frame, suggested = reading.frame, reading.suggested
-    if frame.shape[1] == 1:
+    if numbered := frame.shape[1] == 1:
         frame = frame.assign(**{"Row" if "Row" not in frame else "Row number": range(1, len(frame) + 1)})
         suggested = frame.columns[1], frame.columns[0]
     table = to_table(frame)
@@ -26,9 +26,8 @@ def project_from(reading: Reading, source: Path | Pasted, options: ReadOptions) 
         if isinstance(source, Path)
         else Source("Pasted data", pasted=source.text)
     )
-    return Project(
-        table, Variables((x,), y), source=replace(origin, options=asdict(options), report=reading.report)
-    )
+    origin = replace(origin, options=asdict(options), report=reading.report, numbered=numbered)
+    return Project(table, Variables((x,), y), source=origin)
 
 
 def with_specs(project: Project, specs: Sequence[str]) -> Project:

@@ -14,44 +14,65 @@ PROBES = 1000  # values that tell whether a column is the same under another nam
 
 
 def match_columns(old: Table, new: Table) -> dict[int, int]:
-    """By the name as read or, where the file has renamed one, by its place and its values."""
+    """By the name as read, or as it is now. Where the file has renamed one, by its place and its values."""
     places = {axis.name.strip().casefold(): column for column, axis in enumerate(new.columns)}
-    names = (old.changes.names.get(column, axis.name) for column, axis in enumerate(old.columns))
-    found = {c: places[key] for c, name in enumerate(names) if (key := name.strip().casefold()) in places}
-    free = set(range(min(len(old.columns), len(new.columns)))) - found.keys() - set(found.values())
+    now = {column: axis.name for column, axis in enumerate(old.columns)}
+    found: dict[int, int] = {}
+    for column, name in (*(now | dict(old.changes.names)).items(), *now.items()):
+        if column not in found and (key := name.strip().casefold()) in places:
+            found[column] = places.pop(key)
+    free = (now.keys() - found.keys()) & set(places.values())
     return found | {column: column for column in tracked(sorted(free)) if _share_values(old, new, column)}
 
 
-def match_rows(
-    old: Table, new: Table, columns: Mapping[int, int], fitted: Sequence[int], in_place: bool
-) -> Array:
+def match_rows(old: Table, new: Table, columns: Mapping[int, int], fitted: Sequence[int]) -> Array:
     """The row of `new`, or UNMATCHED, for each row as it was read, and then for each one made by hand.
 
-    `columns` are those that compare. With `in_place`, the rows are the same ones, read in another way.
+    `columns` are those that compare. Rows match in them all or, failing that, in the `fitted` ones.
     """
-    found = np.full(old.rows_read + len(old.made_by_hand), UNMATCHED)
+    found = _unmatched(old)
     keys = dict.fromkeys([frozenset(columns), frozenset(fitted)]) if set(fitted) <= columns.keys() else {}
     for key in tracked(list(keys)):
-        rows, others = _left_over(found, len(new))
+        rows, others = np.flatnonzero(found == UNMATCHED), unclaimed(found, len(new))
         if not (len(rows) and len(others)):
             break
-        before, after = (
-            _keys(_read_and_made(old, c) for c in key),
-            _keys(new.as_read(columns[c]) for c in key),
-        )
+        before = _keys(_read_and_made(old, column) for column in key)
+        after = _keys(new.as_read(columns[column]) for column in key)
         own, other = _pairs(before[rows], after[others])
         own, other = rows[own], others[other]
-        if len(key) < len(columns):
-            # Equal x and y may be chance. They name a row if no other has them, and most rows left agree.
-            alone = _is_unique(before[own], before[: old.rows_read]) & _is_unique(after[other], after)
-            most = 2 * np.count_nonzero(alone) > min(int(np.searchsorted(rows, old.rows_read)), len(others))
-            sure = (alone & most) | (own >= old.rows_read)
-            own, other = own[sure], other[sure]
         found[own] = other
-    if in_place and old.rows_read == len(new):
-        same = np.intersect1d(*_left_over(found, len(new)), assume_unique=True)
-        found[same] = same
+        if len(key) < len(columns):
+            # Equal x and y may be chance. They name a row that alone has them, if it has kept a neighbour
+            # or the other columns have changed throughout.
+            alone = _is_unique(before[own], before[: old.rows_read]) & _is_unique(after[other], after)
+            throughout = 2 * (len(new) - len(others)) < min(old.rows_read, len(new))
+            sure = alone & (throughout | _keep_a_neighbour(found)[own])
+            found[own[~sure & (own < old.rows_read)]] = UNMATCHED
     return found
+
+
+def match_in_place(old: Table, new: Table, columns: Mapping[int, int], by_value: Array) -> Array:
+    """For the same lines read in another way, unless the values show that the file has changed as well."""
+    if old.rows_read != len(new):
+        return by_value
+    unmoved = any(np.array_equal(old.as_read(own), new.as_read(other)) for own, other in columns.items())
+    moved = ((by_value != UNMATCHED) & (by_value != np.arange(len(by_value)))).any()
+    return by_value if moved and not unmoved else _shifted(old, np.arange(len(new)), 0)
+
+
+def match_run(old: Table, new: Table, column: int) -> Array:
+    """For a lone column, whose values repeat: by where it overlaps itself, as it grows or rolls."""
+    before, after = old.as_read(column), new.as_read(0)
+    probe = min(32, (min(len(before), len(after)) + 1) // 2)
+    down, up = (b.tobytes().find(a[:probe].tobytes()) // 4 for a, b in ((before, after), (after, before)))
+
+    def agreeing(shift: int) -> Array:
+        rows = np.arange(max(-shift, 0), min(len(before), len(after) - shift))
+        same: Array = rows[before[rows] == after[rows + shift]]
+        return same if 2 * len(same) > len(rows) else same[:0]
+
+    shift = max((0, down, -up), key=lambda each: len(agreeing(each)))
+    return _shifted(old, agreeing(shift), shift)
 
 
 def unclaimed(found: Array, count: int) -> Array:
@@ -61,8 +82,20 @@ def unclaimed(found: Array, count: int) -> Array:
     return np.flatnonzero(free)
 
 
-def _left_over(found: Array, count: int) -> tuple[Array, Array]:
-    return np.flatnonzero(found == UNMATCHED), unclaimed(found, count)
+def _unmatched(old: Table) -> Array:
+    return np.full(old.rows_read + len(old.made_by_hand), UNMATCHED)
+
+
+def _shifted(old: Table, rows: Array, shift: int) -> Array:
+    found = _unmatched(old)
+    found[rows] = rows + shift
+    return found
+
+
+def _keep_a_neighbour(found: Array) -> Array:
+    steps = np.pad((np.diff(found) == 1) & (found[:-1] != UNMATCHED), 1)
+    either: Array = steps[:-1] | steps[1:]
+    return either
 
 
 def _share_values(old: Table, new: Table, column: int) -> bool:

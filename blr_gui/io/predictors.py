@@ -13,6 +13,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.model import Model
 from blr_gui.core.wording import listed
 from blr_gui.io.frames import aligned, index_of, split, to_column
+from blr_gui.project import UNNAMED
 
 
 def as_rows(x: Any, model: Model) -> Any:
@@ -31,7 +32,7 @@ def as_rows(x: Any, model: Model) -> Any:
 def to_predictors(x: Any, model: Model) -> Array:
     """(n, predictors) for a model's methods. A DataFrame's columns are matched by name."""
     x, axes = as_rows(x, model), model.x_axes
-    if isinstance(x, pd.DataFrame) and (x.shape[1] > 1 or len(axes) > 1):
+    if isinstance(x, pd.DataFrame) and (x.shape[1] > 1 or len(axes) > 1 or _are_named(x, axes[0])):
         columns = [x.iloc[:, place] for place in _places(list(map(str, x.columns)), axes)]
     else:
         columns = [values for values, _ in split(x, "x")]
@@ -68,6 +69,12 @@ def _days(text: str, axis: Axis) -> float:
     if moment.tzinfo:
         return float(_conform([moment], axis).item())
     return float(to_days(np.array(moment.to_datetime64())))
+
+
+def _are_named(frame: pd.DataFrame, axis: Axis) -> bool:
+    """Whether both a lone column and the predictor have names that someone gave them."""
+    names = axis.name, *map(str, frame.columns)
+    return not (frame.columns.equals(pd.RangeIndex(1)) or any(map(UNNAMED.fullmatch, names)))
 
 
 def _places(names: list[str], axes: Sequence[Axis]) -> Iterator[int]:

@@ -237,9 +237,14 @@ class _Document(BaseModel):
             questions=project.questions,
         )
 
+    def _migrated(self, axis: Axis) -> Axis:
+        """Version 1 dropped the zones of a file's times, and said so only in its report."""
+        dropped = axis.dates and any(line.endswith("without their time zone.") for line in self.source.report)
+        return replace(axis, any_zone=True) if dropped else axis
+
     def project(self, arrays: Sequence[Array]) -> Project:
         width = len(self.columns)
-        table = Table.of(self.columns, arrays[:width], arrays[width] != 0)
+        table = Table.of(list(map(self._migrated, self.columns)), arrays[:width], arrays[width] != 0)
         table = replace(table, changes=self.changes.changes(arrays[width + 1 :]))
         settings, display = Settings(**vars(self.settings)), Display(**vars(self.display))
         return Project(table, self.variables, settings, display, Source(**vars(self.source)), self.questions)

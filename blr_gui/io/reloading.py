@@ -12,7 +12,7 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.wording import counted
-from blr_gui.io.matching import UNMATCHED, match_columns, match_rows, unclaimed
+from blr_gui.io.matching import UNMATCHED, match_columns, match_in_place, match_rows, match_run, unclaimed
 from blr_gui.io.tables.options import AUTOMATIC, ReadOptions
 from blr_gui.project import Project, Source, View
 from blr_gui.table import Table
@@ -46,15 +46,22 @@ def carry(old: Project, view: View | None, new: Project, strict: bool) -> Carrie
     if strict:
         _require_fitted(old, new, columns, alike)
     fitted = *old.variables.x, old.variables.y
-    found = match_rows(old.table, table, alike, fitted, _same_rows(old.source, new.source))
+    if new.source.numbered and (lone := [before for before, after in alike.items() if after == 0]):
+        found = match_run(old.table, table, lone[0])
+    else:
+        found = match_rows(old.table, table, alike, fitted)
+    if _same_lines(old.source, new.source):
+        found = match_in_place(old.table, table, alike, found)
     read, arrived = found[: old.table.rows_read], unclaimed(found, len(table))
-    same_data = (read != UNMATCHED).any() or same_reading(old.source, new.source)
+    gone = int(np.count_nonzero(read == UNMATCHED))
+    # Typed and drawn values belong to their data, and a few rows in common may be chance.
+    same_data = 2 * (len(read) - gone) > min(len(read), len(table)) or same_reading(old.source, new.source)
     work = _Work(old.table, table, found, alike)
-    work.repeat(columns, with_added=bool(same_data) and set(fitted) <= alike.keys())
+    work.repeat(columns, with_values=same_data and set(fitted) <= alike.keys())
     project, swaps = _with_model(old, new.with_table(work.table), columns)
     if swaps or not set(fitted) <= alike.keys() or not _shows(view, project.with_table(table), arrived):
         view = None
-    news = [_comings(new.source, len(arrived), int(np.count_nonzero(read == UNMATCHED)))]
+    news = [_comings(new.source, len(arrived), gone)]
     names = ((old.table.columns[c].name, work.table.columns[columns[c]].name) for c in fitted if c in columns)
     news += [f"“{before}” is now “{after}”." for before, after in names if before != after]
     news += [f"Kept: {_tally(work.kept)}."] if work.kept else []
@@ -80,10 +87,10 @@ class _Work:
         self.kept: Counter[str] = Counter()
         self.lost: Counter[str] = Counter()
 
-    def repeat(self, columns: Columns, with_added: bool) -> None:
+    def repeat(self, columns: Columns, with_values: bool) -> None:
         self._rename(columns)
-        self._change()
-        self._add(with_added)
+        self._change(with_values)
+        self._add(with_values)
         excluded = np.concatenate([np.empty(0, bool), *(block.excluded for block in self.old.blocks)])
         self.table = self.table.excluding(self._matched(self.rows[excluded], "exclusion"))
         self.table = self.table.without(self._matched(self.deleted, "deletion"))
@@ -95,9 +102,9 @@ class _Work:
                 self.table = self.table.renamed(columns[column], name)
             self._count("column name", column in columns and self.table.columns[columns[column]].name == name)
 
-    def _change(self) -> None:
+    def _change(self, wanted: bool) -> None:
         for row, column in self.old.changes.cells:
-            if self._count("edited cell", self.rows[row] != UNMATCHED and column in self.alike):
+            if self._count("edited cell", wanted and self.rows[row] != UNMATCHED and column in self.alike):
                 cells = self._cells(row, [column])
                 self.table = self.table.with_cells(int(self.rows[row]), cells)
 
@@ -138,7 +145,7 @@ def _require_fitted(old: Project, new: Project, columns: Columns, alike: Columns
             raise InputError(f"{new.source.name} {fault} “{name}”, which the model needs.")
 
 
-def _same_rows(old: Source, new: Source) -> bool:
+def _same_lines(old: Source, new: Source) -> bool:
     """Whether it is the same sheet of the same file, with only its values read in another way."""
     extents = [[each.options.get(key) for key in ("sheet", "first_line", "last_line")] for each in (old, new)]
     return old.origin == new.origin and extents[0] == extents[1] and not same_reading(old, new)

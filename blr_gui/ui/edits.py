@@ -43,10 +43,11 @@ def fit_selected_range(session: Session) -> None:
 def clear(session: Session) -> None:
     """No points, on the canvas as it is. The model stays, unless it is one that can't be drawn on."""
     project = session.project
+    source = Source(former=project.source.files)
     if why_not_drawable(session):
-        session.edit(blank_project(), "Clear")
+        session.edit(replace(blank_project(), source=source), "Clear")
     elif len(project.table):
-        emptied = replace(project, table=Table(project.table.columns), source=Source())
+        emptied = replace(project, table=Table(project.table.columns), source=source)
         emptied = emptied.with_variables(x_range=None)
         session.edit(emptied.with_settings(frame=session.view, first_rows=None), "Clear")
 

@@ -73,9 +73,11 @@ def test_work_whose_rows_are_gone_is_named_and_lands_on_no_other():
 
 
 def test_a_point_added_to_one_days_data_stays_out_of_anothers():
-    carried = carry(worked(reading("x,y", TIED)), None, reading("x,y", ["1,3", "2,4"], "next.csv"), True)
-    assert rows_of(carried.project) == ["1,3", "2,4"]
-    assert "1 added row" in carried.losses
+    carried = carry(
+        worked(reading("x,y", TIED)), None, reading("x,y", ["1,3", "2,4", "3,5"], "next.csv"), True
+    )
+    assert rows_of(carried.project) == ["1,3", "2,4", "3,5"]
+    assert "1 edited cell, 1 added row" in carried.losses
     assert carried.project.source.files == ("/data/next.csv", "/data/data.csv")
 
 
@@ -129,8 +131,42 @@ def test_times_stay_on_their_clock_as_a_file_rolls_into_summer():
 def test_a_note_added_to_a_row_leaves_it_excluded():
     old = reading("x,y,note", ["1,2,ok", "2,9,ok", "3,4,ok"])
     old = old.with_table(old.table.excluding(np.array([1])))
-    project = carry(old, None, reading("x,y,note", ["1,2,ok", "2,9,spilt", "3,4,ok", "4,5,ok"]), True).project
-    assert rows_of(project)[1] == "2,9,spilt!"
+    project = carry(old, None, reading("x,y,note", ["2,9,spilt", "3,4,ok", "4,5,ok"]), True).project
+    assert rows_of(project)[0] == "2,9,spilt!"
+
+
+def test_a_newcomer_with_the_x_and_y_of_a_row_that_rolled_off_is_not_excluded():
+    old = reading("who,x,y", ["ann,1,5", "bob,2,6", "cy,3,7"])
+    old = old.with_table(old.table.excluding(np.array([0])))
+    carried = carry(old, None, reading("who,x,y", ["bob,2,6", "cy,3,7", "di,1,5"]), True)
+    assert "1 exclusion" in carried.losses
+
+
+@pytest.mark.parametrize(
+    ("values", "row"), [("345557891", 3), ("5345557895", 4), ("5557895", 1), ("91827364", None)]
+)
+def test_a_lone_column_is_followed_as_it_grows_or_rolls(values, row):
+    old = reading("y", list("34555789"))
+    project = carry(
+        old.with_table(old.table.excluding(np.array([3]))), None, reading("y", values), True
+    ).project
+    assert [place for place, each in enumerate(rows_of(project)) if "!" in each] == [row] * (row is not None)
+
+
+def test_swapping_day_and_month_leaves_an_exclusion_on_its_line():
+    rows = ["02/01/2020,5", "01/02/2020,5", "03/03/2020,6"]
+    old = reading("day,y", rows, day_first=True)
+    old = old.with_table(old.table.excluding(np.array([0])))
+    assert (
+        rows_of(carry(old, None, reading("day,y", rows, day_first=False), False).project)[0]
+        == "2020-02-01,5!"
+    )
+
+
+def test_a_column_may_be_renamed_to_meet_the_next_file():
+    old = reading("t,v", TIED)
+    old = old.with_table(old.table.renamed(1, "volts"))
+    assert carry(old, None, reading("t,temp,volts", ["1,20,3", "2,21,4"]), True).project.variables.y == 2
 
 
 def test_a_column_that_the_file_renamed_is_known_by_its_values():

@@ -59,12 +59,14 @@ def test_a_stray_click_drag_or_key_cannot_change_data_that_were_opened(levels, p
     assert levels.session.project.table is table
 
 
-def test_a_cleared_canvas_is_for_drawing_and_no_longer_names_the_file(levels):
+def test_a_cleared_canvas_is_for_drawing_and_no_longer_names_the_file(levels, tmp_path):
     levels.press("Clear")
     levels.click(2002.5, 4)
     assert levels.model.count == 1
     assert "levels.csv" not in levels.window.windowTitle()
     assert "by hand" not in levels.window.status.summary.text
+    levels.window.exports.export(tmp_path / "levels.csv")
+    assert "came from" in levels.settle().showing(QMessageBox).text()
 
 
 def test_edits_are_counted_in_the_status_bar_and_the_report(levels, tmp_path):
