@@ -1,6 +1,6 @@
 """An immutable table, held in blocks so that an edit shares all but one block with the table before it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
@@ -68,7 +68,8 @@ class Table:
     def as_read(self, column: int) -> Array:
         """The column's checksums before anything was done by hand."""
         changes = self.changes
-        sums = checksums(self.columns[column], self.column(column)[: len(self) - changes.added])
+        sums = self._checksums(column, (block.values[column] for block in self.blocks))
+        sums = sums[: len(self) - changes.added]
         for (row, place), first in changes.cells.items():
             if place == column:
                 sums[row] = first
@@ -100,6 +101,9 @@ class Table:
     def take(self, rows: Array, column: int) -> Array:
         parts = (block.values[column][within] for block, within in self._split(rows))
         return np.concatenate([np.empty(0), *parts])
+
+    def checksums(self, rows: Array, column: int) -> Array:
+        return self._checksums(column, (block.values[column][within] for block, within in self._split(rows)))
 
     def with_cells(self, row: int, cells: Mapping[int, float]) -> Self:
         def change(block: Block, within: Array) -> Block:
@@ -158,7 +162,7 @@ class Table:
             return Block(tuple(values[keep] for values in block.values), block.excluded[keep])
 
         read = rows[: np.searchsorted(rows, len(self) - self.changes.added)]
-        sums = [checksums(axis, self.take(read, column)) for column, axis in enumerate(self.columns)]
+        sums = [self.checksums(read, column) for column in range(len(self.columns))]
         changes = replace(self.changes.without(read, sums), added=self.changes.added - len(rows) + len(read))
         return replace(self._changed(rows, change), changes=changes)
 
@@ -173,6 +177,11 @@ class Table:
     def including_all(self) -> Self:
         blocks = (Block(b.values, np.zeros(len(b), bool)) if b.excluded.any() else b for b in self.blocks)
         return replace(self, blocks=tuple(blocks))
+
+    def _checksums(self, column: int, parts: Iterable[Array]) -> Array:
+        """A block at a time, which stays in the processor's cache."""
+        sums = (checksums(self.columns[column], part) for part in parts if len(part))
+        return np.concatenate([np.empty(0, np.uint32), *sums])
 
     def _split(self, rows: Array) -> Iterator[tuple[Block, Array]]:
         cuts = np.searchsorted(rows, self.starts)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from blr_gui.changes import MIXER, checksums
+from blr_gui.changes import MIXER
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import tracked
 from blr_gui.table import Table
@@ -105,8 +105,7 @@ def _share_values(old: Table, new: Table, column: int) -> bool:
 
 
 def _read_and_made(table: Table, column: int) -> Array:
-    made = checksums(table.columns[column], table.take(table.made_by_hand, column))
-    return np.append(table.as_read(column), made)
+    return np.append(table.as_read(column), table.checksums(table.made_by_hand, column))
 
 
 def _is_unique(keys: Array, among: Array) -> Array:
