@@ -125,11 +125,8 @@ class Result:
         from blr_gui.io.export.formats import export
         from blr_gui.io.export.subject import Subject
 
-        export(
-            Subject(self.model, self._fit, notices=tuple(self.notices), sources=self._sources),
-            Path(path),
-            content,
-        )
+        subject = Subject(self.model, self._fit, notices=tuple(self.notices), sources=self._sources)
+        export(subject, Path(path), content)
         _EXPORTS.add(stamp(Path(path)))
 
     def _section(self, question: str) -> Section:

@@ -29,9 +29,7 @@ def checksums(axis: Axis, values: Array) -> Array:
 class Changes:
     added: int = 0  # they are the table's last rows
     cells: Mapping[tuple[int, int], int] = field(default_factory=dict)  # (row, column): its checksum as read
-    deleted: Array = field(
-        default_factory=lambda: np.empty(0, np.int64)
-    )  # the rows' places as read, in order
+    deleted: Array = field(default_factory=lambda: np.empty(0, np.int64))  # their places as read, in order
     remains: tuple[Array, ...] = ()  # their checksums, for each column
     names: Mapping[int, str] = field(default_factory=dict)  # of the renamed columns, as read
 
@@ -52,9 +50,9 @@ class Changes:
     def with_cell(self, cell: tuple[int, int], before: int, after: int) -> Self:
         """A cell that gets its first value back is no longer changed."""
         cells = {cell: before, **self.cells}
-        return replace(
-            self, cells={key: first for key, first in cells.items() if (key, first) != (cell, after)}
-        )
+        if cells[cell] == after:
+            del cells[cell]
+        return replace(self, cells=cells)
 
     def without(self, rows: Array, sums: list[Array]) -> Self:
         """`rows` were read and not added; `sums` are their present checksums, for each column."""

@@ -175,9 +175,8 @@ def _open(args: Namespace) -> tuple[Project, View | None]:
     project, view = load_project(args.file)
     if args.data:
         new = _project_of(args.data, read_options(args, options_for(project.source, args.data)))
-        project, view, news, losses = carry(
-            project, view, with_chosen_columns(new, args), not (args.x or args.y)
-        )
+        strict = not (args.x or args.y)
+        project, view, news, losses = carry(project, view, with_chosen_columns(new, args), strict)
         _tell(news)
         if losses:
             _tell(f"Warning: {losses}")

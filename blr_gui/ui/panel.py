@@ -72,9 +72,7 @@ class Panel(QWidget, Generic[T]):
         def typed(text: str) -> None:
             project = self.session.project
             questions = replace(project.questions, **{key: text})
-            self.session.edit(
-                replace(project, questions=questions), f"Type {name[0].lower()}{name[1:]}", True
-            )
+            self.session.edit(replace(project, questions=questions), f"Type {name.lower()}", typing=True)
 
         self._fields[key] = field = kind(name, help, typed)
         field.setPlaceholderText(blank)

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from xml.etree import ElementTree
@@ -31,7 +32,9 @@ class Markup:
 def read_markup(path: Path, sheet: str, clock_columns: Collection[int]) -> Markup:
     """A binary .xlsb has none that is read."""
     if not zipfile.is_zipfile(path):
-        return _of_xls(path, sheet, clock_columns)
+        with suppress(Exception):  # xlrd fails in many ways on odd files, whose values calamine has read
+            return _of_xls(path, sheet, clock_columns)
+        return Markup()
     with zipfile.ZipFile(path) as archive:
         if "content.xml" in archive.namelist():
             return _of_ods(archive.read("content.xml"), sheet)

@@ -8,7 +8,6 @@ from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-from xlrd import XLRDError
 
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import report
@@ -20,7 +19,7 @@ from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.rows import cell_kind
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-DAMAGE = (CalamineError, XLRDError, ParseError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+DAMAGE = (CalamineError, ParseError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 TABLE_ROWS = 5  # a sheet with fewer rows of values is probably a cover
 FIRST_ROWS = 5000
 
