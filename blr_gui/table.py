@@ -82,14 +82,14 @@ class Table:
 
     def find(self, name: str) -> int:
         """A column by its header, ignoring case and outer spaces, or else by its 1-based position."""
-        names, wanted = [column.name for column in self.columns], name.strip().casefold()
+        names, wanted = [column.name for column in self.columns], folded(name)
         if name in names:
             return names.index(name)
-        if matches := [index for index, each in enumerate(names) if each.strip().casefold() == wanted]:
+        if matches := [index for index, each in enumerate(names) if folded(each) == wanted]:
             return matches[0]
         if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
             return int(wanted) - 1
-        raise InputError(f"There is no column “{name}”. The columns are: {listed(names, most=20)}.")
+        raise no_column(name, names)
 
     def column(self, index: int) -> Array:
         return np.concatenate([np.empty(0), *(block.values[index] for block in self.blocks)])
@@ -191,6 +191,15 @@ class Table:
     def _changed(self, rows: Array, change: Callable[[Block, Array], Block]) -> Self:
         blocks = (change(block, within) if len(within) else block for block, within in self._split(rows))
         return replace(self, blocks=tuple(block for block in blocks if len(block)))
+
+
+def folded(name: str) -> str:
+    """A column is found whatever its case and outer spaces."""
+    return name.strip().casefold()
+
+
+def no_column(name: str, names: Sequence[str]) -> InputError:
+    return InputError(f"There is no column “{name}”. The columns are: {listed(names, most=20)}.")
 
 
 def _with(items: tuple[T, ...], place: int, item: T) -> tuple[T, ...]:

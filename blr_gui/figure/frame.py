@@ -43,7 +43,8 @@ class Frame:
         self.line = line = math.ceil(self._metrics.height())
         self._legend = self._arrange_legend(keys, size.width() - 4 * line - MARGIN)
         top = MARGIN + 2 + (self._legend[-1][0].y() + LEGEND_LINE if keys else 0)
-        height = max(size.height() - top - 2 * line - 12 - MARGIN / 2, 1)
+        self.foot = 2 * line + 12  # the height of the bottom axis, with its labels and title
+        height = max(size.height() - top - self.foot - MARGIN / 2, 1)
         down = [(y, printable(text)) for y, text in ticks(axes[1], view.y, height / (2.4 * line))]
         left = MARGIN + line + 14 + max([2 * line, *(math.ceil(self._width(text)) for _, text in down)])
         self.origin = QPointF(left, top)

@@ -123,7 +123,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         axes = self.x_axis, self.y_axis
         self._frame = frame = Frame(self.size(), self.font(), axes, view, self._keys, self.theme)
         area = frame.area.translated(frame.origin)
-        below = QRectF(area.left(), area.bottom() + GAP, area.width(), 2 * frame.line + 12)
+        below = QRectF(area.left(), area.bottom() + GAP, area.width(), frame.foot)
         self._bottom.show_scale(frame.bottom, below, frame)
         self._left.show_scale(
             frame.left, QRectF(MARGIN - GAP, area.top(), area.left() - MARGIN, area.height()), frame

@@ -34,12 +34,16 @@ def split(x: Any, name: str) -> list[tuple[Any, str]]:
     if isinstance(x, pd.DataFrame):
         names = list(map(str, x.columns))
         if repeated := [each for each, count in Counter(names).items() if count > 1]:
-            raise InputError(f"Several columns are named “{repeated[0]}”: give each a name of its own.")
+            raise repeated_name(repeated[0])
         return [(values, str(label)) for label, values in x.items()]
     if _dimensions(x, name) != 2:
         return [(x, name)]
     columns = (x if np.ma.isMaskedArray(x) else np.asarray(x)).T
     return [(each, f"{name}{c + 1}" if len(columns) > 1 else name) for c, each in enumerate(columns)]
+
+
+def repeated_name(name: str) -> InputError:
+    return InputError(f"Several columns are named “{name}”: give each a name of its own.")
 
 
 def to_column(

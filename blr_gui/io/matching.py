@@ -7,7 +7,7 @@ import numpy as np
 from blr_gui.changes import MIXER
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import tracked
-from blr_gui.table import Table
+from blr_gui.table import Table, folded
 
 UNMATCHED = -1
 PROBES = 1000  # values that tell whether a column is the same under another name
@@ -15,11 +15,11 @@ PROBES = 1000  # values that tell whether a column is the same under another nam
 
 def match_columns(old: Table, new: Table) -> dict[int, int]:
     """By the name as read, or as it is now. Where the file has renamed one, by its place and its values."""
-    places = {axis.name.strip().casefold(): column for column, axis in enumerate(new.columns)}
+    places = {folded(axis.name): column for column, axis in enumerate(new.columns)}
     now = {column: axis.name for column, axis in enumerate(old.columns)}
     found: dict[int, int] = {}
     for column, name in (*(now | dict(old.changes.names)).items(), *now.items()):
-        if column not in found and (key := name.strip().casefold()) in places:
+        if column not in found and (key := folded(name)) in places:
             found[column] = places.pop(key)
     free = (now.keys() - found.keys()) & set(places.values())
     return found | {column: column for column in tracked(sorted(free)) if _share_values(old, new, column)}
@@ -55,9 +55,9 @@ def match_in_place(old: Table, new: Table, columns: Mapping[int, int], by_value:
     """For the same lines read in another way, unless the values show that the file has changed as well."""
     if old.rows_read != len(new):
         return by_value
-    unmoved = any(np.array_equal(old.as_read(own), new.as_read(other)) for own, other in columns.items())
+    identical = (np.array_equal(old.as_read(own), new.as_read(other)) for own, other in columns.items())
     moved = ((by_value != UNMATCHED) & (by_value != np.arange(len(by_value)))).any()
-    return by_value if moved and not unmoved else _shifted(old, np.arange(len(new)), 0)
+    return by_value if moved and not any(identical) else _shifted(old, np.arange(len(new)), 0)
 
 
 def match_run(old: Table, new: Table, column: int) -> Array:

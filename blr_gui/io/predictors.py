@@ -11,9 +11,9 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.axis import DURATION, Axis, to_days
 from blr_gui.core.errors import InputError
 from blr_gui.core.model import Model
-from blr_gui.core.wording import listed
-from blr_gui.io.frames import aligned, index_of, split, to_column
+from blr_gui.io.frames import aligned, index_of, repeated_name, split, to_column
 from blr_gui.project import UNNAMED
+from blr_gui.table import folded, no_column
 
 
 def as_rows(x: Any, model: Model) -> Any:
@@ -81,15 +81,15 @@ def _places(names: list[str], axes: Sequence[Axis]) -> Iterator[int]:
     """Of each predictor among the names: as it is spelled, or else ignoring case and outer spaces."""
     alike = defaultdict(list)
     for place, name in enumerate(names):
-        alike[name.strip().casefold()].append(place)
+        alike[folded(name)].append(place)
     for axis in axes:
-        wanted = axis.name.strip().casefold()
+        wanted = folded(axis.name)
         found = alike[wanted] or alike[wanted.removesuffix(DURATION)]
         found = [place for place in found if names[place] == axis.name] or found
         if not found:
-            raise InputError(f"There is no column “{axis.name}”. The columns are: {listed(names, most=20)}.")
+            raise no_column(axis.name, names)
         if len(found) > 1:
-            raise InputError(f"Several columns are named “{axis.name}”: give each a name of its own.")
+            raise repeated_name(axis.name)
         yield found[0]
 
 

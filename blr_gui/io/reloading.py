@@ -46,6 +46,7 @@ def carry(old: Project, view: View | None, new: Project, strict: bool) -> Carrie
     if strict:
         _require_fitted(old, new, columns, alike)
     fitted = *old.variables.x, old.variables.y
+    comparable = set(fitted) <= alike.keys()
     if new.source.numbered and (lone := [before for before, after in alike.items() if after == 0]):
         found = match_run(old.table, table, lone[0])
     else:
@@ -57,9 +58,9 @@ def carry(old: Project, view: View | None, new: Project, strict: bool) -> Carrie
     # Typed and drawn values belong to their data, and a few rows in common may be chance.
     same_data = 2 * (len(read) - gone) > min(len(read), len(table)) or same_reading(old.source, new.source)
     work = _Work(old.table, table, found, alike)
-    work.repeat(columns, with_values=same_data and set(fitted) <= alike.keys())
+    work.repeat(columns, with_values=same_data and comparable)
     project, swaps = _with_model(old, new.with_table(work.table), columns)
-    if swaps or not set(fitted) <= alike.keys() or not _shows(view, project.with_table(table), arrived):
+    if swaps or not comparable or not _shows(view, project.with_table(table), arrived):
         view = None
     news = [_comings(new.source, len(arrived), gone)]
     names = ((old.table.columns[c].name, work.table.columns[columns[c]].name) for c in fitted if c in columns)

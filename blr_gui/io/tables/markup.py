@@ -9,9 +9,6 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from xml.etree import ElementTree
 
-import xlrd
-from xlsxwriter.utility import xl_col_to_name
-
 from blr_gui.core.progress import report
 
 Cell = tuple[int, int]  # row and column, from 0
@@ -25,7 +22,7 @@ ODF = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 @dataclass
 class Markup:
     hidden: list[range] = field(default_factory=list)  # rows
-    merged: list[tuple[Cell, Cell]] = field(default_factory=list)  # corners, of an OpenDocument sheet
+    merged: list[tuple[Cell, Cell]] = field(default_factory=list)  # top and bottom, in OpenDocument
     days: dict[Cell, float] = field(default_factory=dict)  # the numbers behind the cells of `clock_columns`
 
 
@@ -43,6 +40,8 @@ def read_markup(path: Path, sheet: str, clock_columns: Collection[int]) -> Marku
 
 
 def _of_xls(path: Path, name: str, clock_columns: Collection[int]) -> Markup:
+    import xlrd  # here, so that reading a text file doesn't wait for it
+
     options = {"formatting_info": True, "on_demand": True, "ignore_workbook_corruption": True}
     with xlrd.open_workbook(file_contents=path.read_bytes(), logfile=io.StringIO(), **options) as book:
         sheet = book.sheet_by_name(name)
@@ -70,6 +69,8 @@ def _member_of(archive: zipfile.ZipFile, sheet: str) -> str | None:
 
 def _of_xlsx(xml: bytes, clock_columns: Collection[int]) -> Markup:
     """By patterns: parsing every cell again would take several times as long as reading them."""
+    from xlsxwriter.utility import xl_col_to_name  # only for a workbook, like xlrd
+
     tags = HIDDEN_ROW.finditer(xml) if re.search(rb"hidden=.[1t]", xml) else ()
     lines = [int(found[1]) for tag in tags if (found := ROW_NUMBER.search(tag[1]))]
     days = {
@@ -87,9 +88,8 @@ def _of_ods(xml: bytes, sheet: str) -> Markup:
         if cells.get(f"{ODF}visibility", "visible") != "visible":
             markup.hidden.append(rows)
         for cell in cells:
-            last = row + _count(cell, "rows-spanned") - 1, column + _count(cell, "columns-spanned") - 1
-            if last != (row, column):
-                markup.merged.append(((row, column), last))
+            if (height := _count(cell, "rows-spanned")) > 1:
+                markup.merged.append(((row, column), (row + height - 1, column)))
             column += _count(cell, "columns-repeated")
         row = rows.stop
     return markup

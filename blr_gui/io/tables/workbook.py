@@ -63,6 +63,7 @@ def check_unpacked_size(path: Path) -> None:
 
 
 def load(path: Path, name: str | None, with_hidden: bool, most_rows: int | None = None) -> Sheet:
+    with_merged = knows_merged(path)
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
         names = tuple(tab.name for tab in tabs)
@@ -70,11 +71,11 @@ def load(path: Path, name: str | None, with_hidden: bool, most_rows: int | None 
             known = listed([quoted(each) for each in names]) or "none"
             raise InputError(f"{path.name} has no sheet {quoted(name or '')}; it has {known}.")
         visible = [tab.name for tab in tabs if tab.visible == SheetVisibleEnum.Visible]
-        sheet, rival = choose(book, [name] if name else visible or list(names), knows_merged(path))
+        sheet, rival = choose(book, [name] if name else visible or list(names), with_merged)
     clocks = spelling.clock_columns(spelling.rows_of(sheet, FIRST_ROWS))
     markup = read_markup(path, sheet.name, clocks)
     rows = spelling.with_whole_days(spelling.rows_of(sheet, most_rows), markup.days, clocks)
-    merged = sheet.merged_cell_ranges if knows_merged(path) else markup.merged
+    merged = sheet.merged_cell_ranges if with_merged else markup.merged
     lines = spelling.as_text(spelling.with_merged_filled(rows, merged)).splitlines(keepends=True)
     hidden = sorted(row for rows in markup.hidden for row in rows[: len(lines)] if row < len(lines))
     hidden = [row for row in hidden if lines[row].strip(b'\t\n"')]
