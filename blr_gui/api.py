@@ -12,10 +12,9 @@ import numpy as np
 import pandas as pd
 
 from blr_gui.analysis.fit import Fit, analyse
-from blr_gui.core.answers import Section
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
-from blr_gui.core.model import Columns, Model
+from blr_gui.data.table import Table
 from blr_gui.io.atomic import stamp
 from blr_gui.io.frames import aligned, index_of, split, to_column
 from blr_gui.io.loading import with_specs
@@ -23,8 +22,9 @@ from blr_gui.io.predictors import as_rows, to_predictors
 from blr_gui.io.rounding import Rounding
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.reader import read
+from blr_gui.posterior.posterior import Columns, Posterior
+from blr_gui.posterior.section import Section
 from blr_gui.project import GivenPrior, NoiseMode, Project, Source, Variables
-from blr_gui.table import Table
 
 Index: TypeAlias = "pd.Index[Any] | None"
 
@@ -36,34 +36,34 @@ _EXPORTS: set[object] = set()  # by their stamps; reading one back doesn't make 
 class Result:
     """A posterior, and the questions that it answers. `level` is a probability; by default that of 2σ."""
 
-    def __init__(self, model: Model, fit: Fit | None = None, notices: Sequence[str] = ()) -> None:
-        self.model, self._fit, self._notices = model, fit, notices
+    def __init__(self, posterior: Posterior, fit: Fit | None = None, notices: Sequence[str] = ()) -> None:
+        self.posterior, self._fit, self._notices = posterior, fit, notices
         self._sources = tuple(_TABLES_READ)
 
     def __repr__(self) -> str:
-        return f"<fit of {self.model.y_axis.name} to {self.model.count:,} points: {self.basis}>"
+        return f"<fit of {self.posterior.y_axis.name} to {self.posterior.count:,} points: {self.basis}>"
 
     @property
     def basis(self) -> str:
         """The spec of the basis that was used; with several predictors, theirs with commas between."""
-        return ", ".join(map(self.model.spec, range(len(self.model.x_axes))))
+        return ", ".join(map(self.posterior.spec, range(len(self.posterior.x_axes))))
 
     @property
     def alpha(self) -> float:
-        return self.model.alpha
+        return self.posterior.alpha
 
     @property
     def beta(self) -> float:
-        return self.model.beta
+        return self.posterior.beta
 
     @property
     def dof(self) -> float:
-        return self.model.posterior.dof
+        return self.posterior.weights.dof
 
     @property
     def log_evidence(self) -> float:
         """NaN under the flat prior, where it is undefined."""
-        return self.model.posterior.log_evidence
+        return self.posterior.weights.log_evidence
 
     @property
     def notices(self) -> list[str]:
@@ -72,31 +72,31 @@ class Result:
     def predict(self, x: Any, level: float | None = None, y_error: Any = None) -> pd.DataFrame:
         """The mean, with intervals for the curve and for a new point, whose sd is `y_error` if given."""
         rows, index = self._rows(x)
-        return _frame(self.model.predict(rows, level, _errors(y_error, len(rows), index)), index)
+        return _frame(self.posterior.predict(rows, level, _errors(y_error, len(rows), index)), index)
 
     def exceedance(self, x: Any, threshold: Any) -> "Array | pd.Series[Any]":
         """The probability that a new observation at each x lies above the threshold, or above its own."""
         rows, index = self._rows(x)
         thresholds = _for_each(threshold, len(rows), index, "threshold")
-        return _indexed(self.model.exceedance(rows, thresholds), index)
+        return _indexed(self.posterior.exceedance(rows, thresholds), index)
 
     def far_from_data(self, x: Any) -> "Array | pd.Series[Any]":
         """Whether each x lies where the data don't."""
         rows, index = self._rows(x)
-        return _indexed(self.model.far_from_data(rows), index)
+        return _indexed(self.posterior.far_from_data(rows), index)
 
     def sample(self, x: Any, count: int, seed: int = 0) -> Array:
         """(count, len(x)): posterior sample functions."""
         if not all(isinstance(each, int | np.integer) for each in (count, seed)):
             raise InputError("The count and the seed must be whole numbers.")
-        return self.model.sample(to_predictors(x, self.model), count, seed)
+        return self.posterior.sample(to_predictors(x, self.posterior), count, seed)
 
     def coefficients(self, level: float | None = None) -> pd.DataFrame:
-        return pd.DataFrame(self.model.coefficients(level), index=self.model.labels())
+        return pd.DataFrame(self.posterior.coefficients(level), index=self.posterior.labels())
 
     def covariance(self) -> Array:
         """Of the coefficients; the scale matrix where `dof` is finite."""
-        return self.model.covariance()
+        return self.posterior.covariance()
 
     def invert(self, y: Any, level: float | None = None, y_error: Any = None) -> pd.DataFrame:
         """A row for each x at which the curve equals a y. For a pandas y, each has that y's label."""
@@ -111,7 +111,7 @@ class Result:
 
     def area(self, start: Any, stop: Any, level: float | None = None) -> pd.DataFrame:
         section = self._section("An area")
-        low, high = (to_predictors(end, self.model) for end in (start, stop))
+        low, high = (to_predictors(end, self.posterior) for end in (start, stop))
         if low.size != 1 or high.size != 1:
             raise InputError("An area needs one start and one stop.")
         return _frame(section.area(low.item(), high.item(), level))
@@ -125,23 +125,23 @@ class Result:
         from blr_gui.io.export.formats import export
         from blr_gui.io.export.subject import Subject
 
-        subject = Subject(self.model, self._fit, notices=tuple(self.notices), sources=self._sources)
+        subject = Subject(self.posterior, self._fit, notices=tuple(self.notices), sources=self._sources)
         export(subject, Path(path), content)
         _EXPORTS.add(stamp(Path(path)))
 
     def _section(self, question: str) -> Section:
-        if len(self.model.x_axes) > 1:
+        if len(self.posterior.x_axes) > 1:
             raise InputError(f"{question} needs a model with one predictor.")
-        return Section(self.model)
+        return Section(self.posterior)
 
     def _rows(self, x: Any) -> tuple[Array, Index]:
-        x = as_rows(x, self.model)
+        x = as_rows(x, self.posterior)
         # A frame's own integer index would pass for the numbers of the rows.
         own = isinstance(x, pd.Index) and x.dtype.kind in "iu"
-        return to_predictors(x, self.model), x if own else index_of(x)
+        return to_predictors(x, self.posterior), x if own else index_of(x)
 
     def _typed(self, columns: Columns, index: Index = None) -> pd.DataFrame:
-        axis = self.model.x_axes[0]
+        axis = self.posterior.x_axes[0]
         places: dict[str, Any] = {name: axis.typed(columns[name]) for name in ("x", "lower", "upper")}
         if axis.clock:
             places = {name: pd.DatetimeIndex(each, tz=axis.clock) for name, each in places.items()}
@@ -193,17 +193,17 @@ def fit(
         relative_errors=bool(relative_errors),
     )
     result = analyse(project)
-    if count and not result.model.count:
+    if count and not result.posterior.count:
         raise InputError("No row has a finite value in every column.")
-    return Result(result.model, result, list(map(str, lost)))
+    return Result(result.posterior, result, list(map(str, lost)))
 
 
 def load(path: str | PathLike[str]) -> Result:
     """An exported .json posterior, ready to predict without the data."""
     from blr_gui.io.posterior_file import read_posterior
 
-    model, notices = read_posterior(Path(path))
-    return Result(model, notices=notices)
+    posterior, notices = read_posterior(Path(path))
+    return Result(posterior, notices=notices)
 
 
 def read_table(path: str | PathLike[str], **overrides: Any) -> pd.DataFrame:
@@ -278,7 +278,7 @@ def _specs(basis: Any) -> list[str]:
 
 def _with_prior(project: Project, prior: Result | tuple[Any, Any] | None) -> Project:
     if prior is None or isinstance(prior, Result):
-        return project if prior is None else project.with_earlier(prior.model)
+        return project if prior is None else project.with_earlier(prior.posterior)
     try:
         mean, covariance = prior
         given = GivenPrior(np.array(mean, float, ndmin=1), np.array(covariance, float, ndmin=2))

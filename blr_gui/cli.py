@@ -29,8 +29,8 @@ from blr_gui.io.tables.options import ReadOptions
 from blr_gui.project import PROJECT_SUFFIX, Project, View, adjusted, is_project_file
 
 if TYPE_CHECKING:
-    from blr_gui.core.model import Model
     from blr_gui.io.tables.reader import Reading
+    from blr_gui.posterior.posterior import Posterior
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -138,12 +138,12 @@ def _fit(args: Namespace) -> None:
     project, view = _open(args)
 
     from blr_gui.analysis.fit import analyse
-    from blr_gui.io.export.summary import summary
+    from blr_gui.io.export.facts import summary
 
     fit = analyse(project.with_display(level=args.level or project.display.level))
-    if len(project.table) and not fit.model.count:
+    if len(project.table) and not fit.posterior.count:
         raise InputError("No row has a finite value in every column that is fitted.")
-    subject = Subject(fit.model, fit, view)
+    subject = Subject(fit.posterior, fit, view)
     for path, content in outputs:
         if is_project_file(path):
             from blr_gui.io.project_file import save_project
@@ -206,25 +206,25 @@ def _predict(args: Namespace) -> None:
     from blr_gui.io.posterior_file import read_posterior
     from blr_gui.io.predictors import to_predictors
 
-    model = read_posterior(args.posterior)[0]
+    posterior = read_posterior(args.posterior)[0]
     if args.at:
-        rows = _typed_rows(args.at, model)
+        rows = _typed_rows(args.at, posterior)
     else:
-        rows = to_predictors(_reading(args.file, read_options(args)).frame, model)
-    predicted = model.predict(
+        rows = to_predictors(_reading(args.file, read_options(args)).frame, posterior)
+    predicted = posterior.predict(
         rows, args.level, None if args.y_error is None else np.full(len(rows), args.y_error)
     )
-    if len(far := np.flatnonzero(model.far_from_data(rows))):
+    if len(far := np.flatnonzero(posterior.far_from_data(rows))):
         numbers = listed((far[:SHOWN] + 1).tolist(), len(far))
         subject = f"Row {numbers} lies" if len(far) == 1 else f"Rows {numbers} lie"
         _tell(f"Warning: {subject} beyond the data, where a prediction rests on the model's form.")
-    _print(csv_text([*zip(model.x_axes, rows.T, strict=True), *named(predicted)]))
+    _print(csv_text([*zip(posterior.x_axes, rows.T, strict=True), *named(predicted)]))
 
 
-def _typed_rows(texts: Sequence[str], model: "Model") -> Array:
+def _typed_rows(texts: Sequence[str], posterior: "Posterior") -> Array:
     from blr_gui.io.predictors import parse_value
 
-    axes = model.x_axes
+    axes = posterior.x_axes
     rows = [text.split(",") if len(axes) > 1 else [text] for text in texts]
     if any(len(row) != len(axes) for row in rows):
         raise InputError(f"Each X needs {len(axes)} values, as in {','.join(axis.name for axis in axes)}.")

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, get_args
 import numpy as np
 
 from blr_gui.core.arrays import Array
-from blr_gui.core.axis import Axis
-from blr_gui.core.basis import Basis
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import TWO_SIGMA
-from blr_gui.table import Block, Table
+from blr_gui.data.axis import Axis
+from blr_gui.data.table import Block, Table
+from blr_gui.model.basis import Basis
 
 if TYPE_CHECKING:  # the window opens before scipy is imported
-    from blr_gui.core.model import Model
+    from blr_gui.posterior.posterior import Posterior
 
 Range = tuple[float, float]
 NoiseMode = Literal["auto", "constant", "varying"]
@@ -68,7 +68,7 @@ class Settings:
     intercept: bool = True
     noise: NoiseMode = "auto"
     relative_errors: bool = False
-    prior: "GivenPrior | Model | None" = None
+    prior: "GivenPrior | Posterior | None" = None
     domain: Range | None = None  # where the first predictor's basis is laid out; by default, over the data
     frame: View | None = None  # the canvas when drawing began; it anchors the prior below three points
     first_rows: int | None = None  # fit only this many, to watch the posterior learn
@@ -82,7 +82,7 @@ class Settings:
             raise InputError(f"The noise must be one of {', '.join(NOISE_MODES)}, not “{self.noise}”.")
 
     @property
-    def earlier(self) -> "Model | None":
+    def earlier(self) -> "Posterior | None":
         """The earlier fit that serves as the prior, if one does."""
         return None if isinstance(self.prior, GivenPrior) else self.prior
 
@@ -102,7 +102,7 @@ class Display:
     predictor: int = 0  # the one along the canvas
     held: tuple[tuple[int, float], ...] = ()  # (predictor, value); the others are held at their centre
     lessons: tuple[int, ...] = ()  # overlay the fits to this many first points
-    ghost: "Model | None" = None
+    ghost: "Posterior | None" = None
     limits: Range | None = None  # of the area
     horizon: float | None = None  # forecast up to this x
 
@@ -204,7 +204,7 @@ class Project:
         every = tuple(bases if index == predictor else each for index, each in enumerate(self.settings.bases))
         return self.with_settings(bases=every, prior=None)
 
-    def with_earlier(self, earlier: "Model") -> Self:
+    def with_earlier(self, earlier: "Posterior") -> Self:
         """An earlier fit as the prior. It brings its scales, its clock and the order of its predictors."""
         before, project = self.variables, self
         columns = {self.table.columns[column].name.casefold(): column for column in before.x}

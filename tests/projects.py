@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from blr_gui.core.axis import Axis
-from blr_gui.core.spec import parse_spec
+from blr_gui.data.axis import Axis
+from blr_gui.data.table import Table
+from blr_gui.model.spec import parse_spec
 from blr_gui.project import Project, Settings, Variables
-from blr_gui.table import Table
 
 
 def project_of(x, y, basis="auto", y_error=None, **settings):

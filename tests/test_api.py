@@ -222,7 +222,7 @@ def assert_a_picture(x, y, **options):
     assert options.get("log_y") or np.isfinite(band).all(axis=None)
     assert (band["lower"] <= band["upper"]).all()
     assert not np.isnan(fit.sample(at, 2)).any()
-    assert not np.isnan([fit.alpha, fit.beta, *fit.model.coefficients()["sigma"]]).any()
+    assert not np.isnan([fit.alpha, fit.beta, *fit.posterior.coefficients()["sigma"]]).any()
     assert all(fit.notices)
 
 

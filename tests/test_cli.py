@@ -114,7 +114,11 @@ def test_a_prior_brings_its_basis_and_log_scales(blr):
     blr(f"{LINE} --log-x --log-y --out first.json")
     blr("fit d.csv --prior first.json --out second.json")
     second = blr_gui.load("second.json")
-    assert (second.basis, second.model.x_axes[0].log, second.model.y_axis.log) == ("polynomial:1", True, True)
+    assert (second.basis, second.posterior.x_axes[0].log, second.posterior.y_axis.log) == (
+        "polynomial:1",
+        True,
+        True,
+    )
 
 
 def test_read_prints_clean_csv_and_reports_its_doubts(blr):

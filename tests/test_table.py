@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from blr_gui import InputError
-from blr_gui.core.axis import Axis
-from blr_gui.table import Table
+from blr_gui.data.axis import Axis
+from blr_gui.data.table import Table
 
 
 def in_blocks_of_four(count):
-    with mock.patch("blr_gui.table.BLOCK_ROWS", 4):
+    with mock.patch("blr_gui.data.table.BLOCK_ROWS", 4):
         return Table.of([Axis("x"), Axis(" Mass ")], [np.arange(float(count)), np.zeros(count)])
 
 

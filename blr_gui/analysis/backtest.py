@@ -6,13 +6,13 @@ import numpy as np
 
 from blr_gui.analysis.fit import Fit, analyse
 from blr_gui.core.errors import InputError
-from blr_gui.core.model import Model
+from blr_gui.posterior.posterior import Posterior
 
 
 class Backtest(NamedTuple):
     """In the user's units."""
 
-    model: Model
+    posterior: Posterior
     cutoff: float
     count: int  # type: ignore[assignment]  # of the points held out; it hides tuple.count
     rmse: float
@@ -32,15 +32,15 @@ def backtest(fit: Fit, held_out: float = 0.2) -> Backtest:
     earlier = project.with_variables(x_range=(float(x.min()), cutoff)).with_settings(
         first_rows=None, domain=None
     )
-    model = analyse(earlier.with_display(lessons=())).model
+    posterior = analyse(earlier.with_display(lessons=())).posterior
     error = None if project.variables.y_error is None else table.take(rows[later], project.variables.y_error)
     columns = [
         axis.recode(table.take(rows[later], column), table.columns[column])
-        for column, axis in zip(project.variables.x, model.x_axes, strict=True)
+        for column, axis in zip(project.variables.x, posterior.x_axes, strict=True)
     ]
-    predicted, actual = model.predict(np.column_stack(columns), project.display.level, error), y[later]
+    predicted, actual = posterior.predict(np.column_stack(columns), project.display.level, error), y[later]
     covered = (actual >= predicted["lower"]) & (actual <= predicted["upper"])
     rmse, naive = (
         np.sqrt(np.mean((actual - guess) ** 2)) for guess in (predicted["mean"], y[x == cutoff].mean())
     )
-    return Backtest(model, cutoff, len(actual), float(rmse), float(naive), float(covered.mean()))
+    return Backtest(posterior, cutoff, len(actual), float(rmse), float(naive), float(covered.mean()))

@@ -3,20 +3,20 @@
 import math
 from dataclasses import replace
 
-from blr_gui.analysis.data import Data
-from blr_gui.core.bases import Bumps, Category, Fourier, Polynomial
-from blr_gui.core.basis import Basis, Domain
-from blr_gui.core.design import Design
+from blr_gui.analysis.gathering import Data
 from blr_gui.core.errors import InputError
-from blr_gui.core.periods import find_periods, spacing
-from blr_gui.core.selection import Search, choose_for_several
-from blr_gui.core.structure import Structure, attempt, with_varying_noise
+from blr_gui.inference.candidate import Model, fit_candidate, with_varying_noise
+from blr_gui.model.bases import Bumps, Category, Fourier, Polynomial
+from blr_gui.model.basis import Basis, Domain
+from blr_gui.model.design import Design
 from blr_gui.project import GivenPrior, Project
+from blr_gui.search.periods import find_periods, spacing
+from blr_gui.search.search import Search, choose_for_several
 
 FEWEST_TO_LEARN = 3
 
 
-def choose_structure(project: Project, data: Data) -> Structure:
+def choose_model(project: Project, data: Data) -> Model:
     """It depends on neither α nor β, so their sliders reuse it."""
     settings = project.settings
     domains, varying = lay_out(project, data), _varying(project)
@@ -34,15 +34,15 @@ def choose_structure(project: Project, data: Data) -> Structure:
     return data.sample.remember("structure", key, lambda: _choose(project, data, domains, varying))
 
 
-def hold_structure(project: Project, data: Data, before: Project, structure: Structure) -> Structure:
+def hold_model(project: Project, data: Data, before: Project, model: Model) -> Model:
     """During a drag the choices stand, so that the curve glides; only a basis that was edited changes."""
-    noise = None if _varying(project) is False else structure.noise
+    noise = None if _varying(project) is False else model.noise
     if project.settings.bases == before.settings.bases:
-        return replace(structure, noise=noise)
-    domains = tuple({term.column: term.domain for term in structure.design.terms}.values())
+        return replace(model, noise=noise)
+    domains = tuple({term.column: term.domain for term in model.design.terms}.values())
     design = Design.of(_bases(project, data), domains, project.settings.intercept)
-    same_terms = len(design.terms) == len(structure.shares)
-    return Structure(design, structure.shares if same_terms else Structure.plain(design).shares, noise)
+    same_terms = len(design.terms) == len(model.variances)
+    return Model(design, model.variances if same_terms else Model.plain(design).variances, noise)
 
 
 def lay_out(project: Project, data: Data) -> tuple[Domain, ...]:
@@ -70,14 +70,14 @@ def detect_periods(data: Data) -> tuple[float, ...]:
     return sample.remember("periods", dates, lambda: find_periods(sample, spacing(sample), dates))
 
 
-def _choose(project: Project, data: Data, domains: tuple[Domain, ...], varying: bool | None) -> Structure:
+def _choose(project: Project, data: Data, domains: tuple[Domain, ...], varying: bool | None) -> Model:
     settings, sample, bases = project.settings, data.sample, _bases(project, data)
     learnable = sample.count >= FEWEST_TO_LEARN and sample.x_low != sample.x_high
     if earlier := settings.earlier:
         design = earlier.design
         # The larger batch knows the shape of the noise better.
         if sample.count <= earlier.seen and varying in (None, earlier.noise_shape is not None):
-            return replace(Structure.plain(design), noise=earlier.noise_shape)
+            return replace(Model.plain(design), noise=earlier.noise_shape)
     elif all(bases):
         design = Design.of(bases, domains, settings.intercept)
     elif not learnable:
@@ -90,11 +90,11 @@ def _choose(project: Project, data: Data, domains: tuple[Domain, ...], varying: 
         search = Search(
             sample, domains[0], data.x_axes[0].dates, settings.intercept, varying, project.known_errors
         )
-        return (search.best_unpenalised() if settings.flat else search.best()).structure
+        return (search.best_unpenalised() if settings.flat else search.best()).model
     if not learnable or (varying is False and (len(design.terms) == 1 or settings.flat)):
-        return Structure.plain(design)
-    trial = attempt(sample, design)
-    return (trial if varying is False else with_varying_noise(sample, trial, bool(varying))).structure
+        return Model.plain(design)
+    candidate = fit_candidate(sample, design)
+    return (candidate if varying is False else with_varying_noise(sample, candidate, bool(varying))).model
 
 
 def _bases(project: Project, data: Data) -> list[tuple[Basis, ...]]:

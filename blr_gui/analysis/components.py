@@ -19,22 +19,22 @@ class Component(NamedTuple):
     mean: Array
     margin: Array
     size: tuple[float, float, float]  # the term's sd over the data: estimate, lower, upper
-    prior_spread: float
+    prior_sd: float
 
 
 @one_blas_thread
 def find_components(fit: Fit) -> list[Component]:
     """The fit must have at least one point."""
-    model, sample = fit.model, fit.data.sample
-    posterior, stride = model.posterior, 1 + sample.count // MOST_POINTS
+    posterior, sample = fit.posterior, fit.data.sample
+    weights, stride = posterior.weights, 1 + sample.count // MOST_POINTS
     at_data = np.concatenate([batch.x[::stride] for batch in sample.batches])
-    draws, level = posterior.draw(200), fit.project.display.level
+    draws, level = weights.draw(200), fit.project.display.level
     components = []
-    for (term, block), name, share in zip(
-        model.design.blocks(), model.term_names(), fit.structure.shares, strict=True
+    for (term, block), name, variance in zip(
+        posterior.design.blocks(), posterior.term_names(), fit.model.variances, strict=True
     ):
         basis, domain, seen = term.basis, term.domain, term.values(at_data).T
-        if model.x_axes[term.column].kind == "text":
+        if posterior.x_axes[term.column].kind == "text":
             x = np.arange(float(basis.size))
         else:
             period = getattr(basis, "period", None) if basis.name == "fourier" else None
@@ -42,10 +42,10 @@ def find_components(fit: Fit) -> list[Component]:
                 max(domain.low, domain.high - CYCLES_SHOWN * (period or np.inf)), domain.high, 600
             )
         matrix, centred = basis.values(x, domain).T - seen.mean(axis=0), seen - seen.mean(axis=0)
-        margin = posterior.multiplier(level) * row_norms(matrix @ posterior.root[block])
+        margin = weights.multiplier(level) * row_norms(matrix @ weights.root[block])
         sizes = (draws[:, block] @ centred.T).std(axis=1)
         middle, lower, upper = np.quantile(sizes, [0.5, (1 - level) / 2, (1 + level) / 2]).tolist()
-        spread = posterior.spread * (np.sqrt(share) if fit.project.settings.standardize else 1)
-        mean = matrix @ posterior.mean[block]
-        components.append(Component(name, term.column, x, mean, margin, (middle, lower, upper), spread))
+        prior_sd = weights.prior_sd * (np.sqrt(variance) if fit.project.settings.standardize else 1)
+        mean = matrix @ weights.mean[block]
+        components.append(Component(name, term.column, x, mean, margin, (middle, lower, upper), prior_sd))
     return components

@@ -5,15 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from blr_gui.analysis.choice import FEWEST_TO_LEARN, choose_structure, hold_structure
-from blr_gui.analysis.conditioning import build_model
-from blr_gui.analysis.data import Data, gather
+from blr_gui.analysis.choice import FEWEST_TO_LEARN, choose_model, hold_model
+from blr_gui.analysis.conditioning import build_posterior
+from blr_gui.analysis.gathering import Data, gather
 from blr_gui.analysis.notices import Notice, find_notices
-from blr_gui.core.answers import Section
 from blr_gui.core.errors import InputError
-from blr_gui.core.model import Model
-from blr_gui.core.structure import Structure
 from blr_gui.core.threads import one_blas_thread
+from blr_gui.inference.candidate import Model
+from blr_gui.posterior.posterior import Posterior
+from blr_gui.posterior.section import Section
 from blr_gui.project import Project
 
 
@@ -23,25 +23,25 @@ class Fit:
 
     project: Project
     data: Data
-    structure: Structure
     model: Model
-    lessons: tuple[Model, ...] = ()  # the fits to the first few points
+    posterior: Posterior
+    lessons: tuple[Posterior, ...] = ()  # the fits to the first few points
     held: bool = False  # made during a drag, with the earlier fit's structure
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        return tuple(find_notices(self.project, self.data, self.structure, self.model))
+        return tuple(find_notices(self.project, self.data, self.model, self.posterior))
 
-    def section(self, model: Model | None = None) -> Section:
+    def section(self, posterior: Posterior | None = None) -> Section:
         """This model, or a like one, along the predictor that is shown."""
-        display, held = self.project.display, self.model.extent.centre.copy()
+        display, held = self.project.display, self.posterior.extent.centre.copy()
         for predictor, value in display.held:
-            axis = self.model.x_axes[predictor]
-            [value] = axis.inward(
+            axis = self.posterior.x_axes[predictor]
+            [value] = axis.transform(
                 axis.recode(np.array([value]), self.project.x_axes[predictor], strict=False)
             )
             held[predictor] = held[predictor] if np.isnan(value) else value
-        return Section(model or self.model, display.predictor, held)
+        return Section(posterior or self.posterior, display.predictor, held)
 
 
 @one_blas_thread
@@ -55,11 +55,11 @@ def analyse(project: Project, previous: Fit | None = None, hold: bool = False) -
             return fit
     else:
         if previous and (hold := hold and _alike(project, data, previous)):
-            structure = hold_structure(project, data, previous.project, previous.structure)
+            model = hold_model(project, data, previous.project, previous.model)
         else:
-            structure = choose_structure(project, data)
-        model = build_model(project, data, structure, project.settings.first_rows, checked=not hold)
-        fit = Fit(project, data, structure, model, held=hold)
+            model = choose_model(project, data)
+        posterior = build_posterior(project, data, model, project.settings.first_rows, checked=not hold)
+        fit = Fit(project, data, model, posterior, held=hold)
     return replace(fit, lessons=_lessons(fit)) if project.display.lessons or fit.lessons else fit
 
 
@@ -75,12 +75,12 @@ def _alike(project: Project, data: Data, previous: Fit) -> bool:
     )
 
 
-def _lessons(fit: Fit) -> tuple[Model, ...]:
+def _lessons(fit: Fit) -> tuple[Posterior, ...]:
     """Those that can be fitted: the flat prior can't be, to fewer points than weights."""
     lessons = []
     for count in sorted({min(count, fit.data.sample.count) for count in fit.project.display.lessons}):
         try:
-            lessons.append(build_model(fit.project, fit.data, fit.structure, count))
+            lessons.append(build_posterior(fit.project, fit.data, fit.model, count))
         except InputError:
             continue
     return tuple(lessons)

@@ -8,11 +8,11 @@ import numpy as np
 from scipy import special
 
 from blr_gui.analysis.choice import FEWEST_TO_LEARN
-from blr_gui.analysis.data import Data
-from blr_gui.core.axis import ERROR_NAME
-from blr_gui.core.model import Model
-from blr_gui.core.structure import EXACT, Structure, attempt, serial_correlation
+from blr_gui.analysis.gathering import Data
 from blr_gui.core.wording import counted
+from blr_gui.data.axis import ERROR_NAME
+from blr_gui.inference.candidate import EXACT, Model, fit_candidate, serial_correlation
+from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import Project
 
 
@@ -27,15 +27,17 @@ class Notice(NamedTuple):
     remedy: Remedy | None = None
 
 
-def find_notices(project: Project, data: Data, structure: Structure, model: Model) -> Iterator[Notice]:
-    yield from _about_rows(project, data, model)
-    if (earlier := project.settings.earlier) and earlier.title.casefold() != model.title.casefold():
-        yield Notice("other_columns", f"The prior is a fit of {earlier.title}, taken here for {model.title}.")
-    if model.count < FEWEST_TO_LEARN:
-        yield from _about_first_points(project, model)
+def find_notices(project: Project, data: Data, model: Model, posterior: Posterior) -> Iterator[Notice]:
+    yield from _about_rows(project, data, posterior)
+    if (earlier := project.settings.earlier) and earlier.title.casefold() != posterior.title.casefold():
+        yield Notice(
+            "other_columns", f"The prior is a fit of {earlier.title}, taken here for {posterior.title}."
+        )
+    if posterior.count < FEWEST_TO_LEARN:
+        yield from _about_first_points(project, posterior)
     elif project.settings.first_rows is None:
-        yield from _about_fit(project, data, structure, model)
-        yield from _about_predictors(model)
+        yield from _about_fit(project, data, model, posterior)
+        yield from _about_predictors(posterior)
         yield from _about_unused_errors(project)
 
 
@@ -51,59 +53,59 @@ def _about_unused_errors(project: Project) -> Iterator[Notice]:
         yield Notice("unused_errors", f"“{axis.name}” looks like the errors of y, and is not used.", remedy)
 
 
-def _about_rows(project: Project, data: Data, model: Model) -> Iterator[Notice]:
+def _about_rows(project: Project, data: Data, posterior: Posterior) -> Iterator[Notice]:
     if data.incomplete:
         yield Notice(
             "left_out", f"{counted(data.incomplete, 'row')} left out for a missing or infinite value."
         )
-    if model.count < data.sample.count:
+    if posterior.count < data.sample.count:
         remedy = Remedy("Fit all", lambda project: project.with_settings(first_rows=None))
         yield Notice(
-            "first_rows", f"Fitted to the first {model.count:,} of {data.sample.count:,} points.", remedy
+            "first_rows", f"Fitted to the first {posterior.count:,} of {data.sample.count:,} points.", remedy
         )
     if limits := project.variables.x_range:
-        low, high = (model.x_axes[0].format(limit) for limit in limits)
+        low, high = (posterior.x_axes[0].format(limit) for limit in limits)
         remedy = Remedy("Fit all x", lambda project: project.with_variables(x_range=None))
-        yield Notice("x_range", f"Only “{model.x_axes[0].name}” from {low} to {high} is fitted.", remedy)
+        yield Notice("x_range", f"Only “{posterior.x_axes[0].name}” from {low} to {high} is fitted.", remedy)
 
 
-def _about_first_points(project: Project, model: Model) -> Iterator[Notice]:
-    if not model.count:
+def _about_first_points(project: Project, posterior: Posterior) -> Iterator[Notice]:
+    if not posterior.count:
         yield Notice("no_points", "There are no points, so this is the prior.")
-    elif project.settings.beta is None and not project.known_errors and math.isinf(model.posterior.dof):
+    elif project.settings.beta is None and not project.known_errors and math.isinf(posterior.weights.dof):
         noise = "the earlier fit's" if project.settings.earlier else "an assumed"
         text = f"With fewer than 3 points the noise can't be estimated, so the band rests on {noise} noise."
         yield Notice("few_points", text)
 
 
-def _about_fit(project: Project, data: Data, structure: Structure, model: Model) -> Iterator[Notice]:
-    sample, posterior, settings = data.sample, model.posterior, project.settings
+def _about_fit(project: Project, data: Data, model: Model, posterior: Posterior) -> Iterator[Notice]:
+    sample, weights, settings = data.sample, posterior.weights, project.settings
     constant = [
         axis.name
-        for axis, low, high in zip(model.x_axes, sample.x_low, sample.x_high, strict=True)
+        for axis, low, high in zip(posterior.x_axes, sample.x_low, sample.x_high, strict=True)
         if low == high and not settings.earlier
     ]
     for name in constant:
         subject = "x" if name == "x" else f"x (“{name}”)"
         yield Notice("constant_x", f"{subject} doesn't vary, so the data say nothing about a slope along it.")
-    if not sample.y_sd or posterior.noise <= EXACT * sample.y_sd:
-        if math.isfinite(posterior.dof) and not settings.earlier:
+    if not sample.y_sd or weights.noise <= EXACT * sample.y_sd:
+        if math.isfinite(weights.dof) and not settings.earlier:
             cause = "The curve passes through every point" if sample.y_sd else "Every y is the same"
             yield Notice(
                 "exact", f"{cause}, so the noise can't be estimated and the band has next to no width."
             )
         return
-    if model.design.size > model.count and all(settings.bases):
-        text = f"There are more weights ({model.design.size}) than points ({model.count})"
+    if posterior.design.size > posterior.count and all(settings.bases):
+        text = f"There are more weights ({posterior.design.size}) than points ({posterior.count})"
         yield Notice("more_weights", f"{text}; the prior settles the rest.")
-    if project.known_errors and (excess := _excess_scatter(data, structure)):
+    if project.known_errors and (excess := _excess_scatter(data, model)):
         text = f"The scatter is {excess:.3g} times what the errors claim, so the band is too narrow."
         remedy = Remedy(
             "Treat errors as relative", lambda project: project.with_settings(relative_errors=True)
         )
         yield Notice("overdispersed", text, remedy)
-    if sample.predictors == 1 and not constant and model.x_axes[0].kind != "text":
-        correlation, significance = serial_correlation(sample, structure, posterior)
+    if sample.predictors == 1 and not constant and posterior.x_axes[0].kind != "text":
+        correlation, significance = serial_correlation(sample, model, weights)
         if significance > 3 and correlation > 0.3:
             text = "Neighbouring residuals are alike: the curve misses some structure in the data."
             given = settings.bases[0] or settings.alpha is not None or settings.beta is not None
@@ -114,11 +116,9 @@ def _automatic(project: Project) -> Project:
     return project.with_bases(0, ()).with_settings(alpha=None, beta=None)
 
 
-def _excess_scatter(data: Data, structure: Structure) -> float | None:
+def _excess_scatter(data: Data, model: Model) -> float | None:
     """The noise learnt from the scatter over the noise claimed, if that is large and no accident."""
-    learnt = data.sample.remember(
-        "scatter", structure, lambda: attempt(data.sample, structure.design).posterior
-    )
+    learnt = data.sample.remember("scatter", model, lambda: fit_candidate(data.sample, model.design).weights)
     excess, freedom = (
         learnt.noise / data.sample.typical_error,
         max(data.sample.count - learnt.effective_size, 1),
@@ -126,10 +126,10 @@ def _excess_scatter(data: Data, structure: Structure) -> float | None:
     return excess if excess > 1.5 and special.chdtrc(freedom, freedom * excess**2) < 1e-3 else None
 
 
-def _about_predictors(model: Model) -> Iterator[Notice]:
-    varying, correlation = model.predictor_correlation()
+def _about_predictors(posterior: Posterior) -> Iterator[Notice]:
+    varying, correlation = posterior.predictor_correlation()
     if len(varying) > 1:
         inflation = np.linalg.inv(correlation + 1e-10 * np.eye(len(varying))).diagonal()
-        if names := [f"“{model.x_axes[column].name}”" for column in varying[inflation > 10]]:
+        if names := [f"“{posterior.x_axes[column].name}”" for column in varying[inflation > 10]]:
             text = f"Collinear predictors: the others nearly determine {', '.join(names)}."
             yield Notice("collinear", f"{text} Predictions hold, but their separate effects are uncertain.")

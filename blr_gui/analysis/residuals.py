@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blr_gui.analysis.conditioning import build_model
+from blr_gui.analysis.conditioning import build_posterior
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
-from blr_gui.core.model import Model
-from blr_gui.core.rows import Points
 from blr_gui.core.threads import one_blas_thread
+from blr_gui.inference.rows import Points
+from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import LARGEST
 
 MOST_KEPT = 5000
@@ -54,15 +54,15 @@ class Residuals:
 @one_blas_thread
 def find_residuals(fit: Fit, thinned: bool = False) -> Residuals:
     """Of the points that the model was fitted to, at least one. `thinned` looks only at those it keeps."""
-    data, model, level, fixed = fit.data, fit.model, fit.project.display.level, _fixed(fit)
-    others = replace(model.posterior, dof=max(model.posterior.dof - 1, 1))
-    inside, suspect = others.multiplier(level), others.multiplier(1 - FALSE_ALARMS / model.count)
-    stride, remaining = math.ceil(model.count / MOST_KEPT), model.count
+    data, posterior, level, fixed = fit.data, fit.posterior, fit.project.display.level, _fixed(fit)
+    others = replace(posterior.weights, dof=max(posterior.weights.dof - 1, 1))
+    inside, suspect = others.multiplier(level), others.multiplier(1 - FALSE_ALARMS / posterior.count)
+    stride, remaining = math.ceil(posterior.count / MOST_KEPT), posterior.count
     kept, outliers, sums = [], [], np.zeros(5)
     for numbers, points in data.numbered():
         chosen = slice(0, max(remaining, 0), stride if thinned else 1)
         remaining -= len(points)
-        rows = _rows(model, fixed, numbers[chosen], points[chosen])
+        rows = _rows(posterior, fixed, numbers[chosen], points[chosen])
         score = np.abs(rows.score)
         kept.append(rows.only(np.arange(0, len(score), 1 if thinned else stride)))
         outliers.append(rows.only(score > suspect))
@@ -77,22 +77,22 @@ def find_residuals(fit: Fit, thinned: bool = False) -> Residuals:
     return Residuals(shown, suspects, math.sqrt(squares), math.sqrt(loo_squares), coverage, -misfit)
 
 
-def _fixed(fit: Fit) -> Model:
+def _fixed(fit: Fit) -> Posterior:
     """The fit at its own α and β. Leaving a point out has a closed form for that, and none for a mixture."""
-    project, model = fit.project, fit.model
-    if project.settings.flat or model.count > MANY:
-        return model
-    alpha, beta = np.clip([model.alpha, model.beta], LARGEST**-2, LARGEST**2).tolist()
+    project, posterior = fit.project, fit.posterior
+    if project.settings.flat or posterior.count > MANY:
+        return posterior
+    alpha, beta = np.clip([posterior.alpha, posterior.beta], LARGEST**-2, LARGEST**2).tolist()
     project = project.with_settings(alpha=alpha, beta=None if project.known_errors else beta)
-    return build_model(project, fit.data, fit.structure, project.settings.first_rows)
+    return build_posterior(project, fit.data, fit.model, project.settings.first_rows)
 
 
-def _rows(model: Model, fixed: Model, numbers: Array, points: Points) -> Rows:
+def _rows(posterior: Posterior, fixed: Posterior, numbers: Array, points: Points) -> Rows:
     mean, curve_sigma = fixed.latent(points.x)
-    fitted = mean if fixed is model else model.latent(points.x)[0]
-    noise = model.noise(points.x, None if points.weight is None else 1 / points.weight)
+    fitted = mean if fixed is posterior else posterior.latent(points.x)[0]
+    noise = posterior.noise(points.x, None if points.weight is None else 1 / points.weight)
     residual, free = points.y - mean, np.maximum(1 - (curve_sigma / noise) ** 2, 1e-12)
-    sigma, dof = noise / np.sqrt(free), model.posterior.dof
+    sigma, dof = noise / np.sqrt(free), posterior.weights.dof
     if 1 < dof < math.inf:  # without this point, the noise would have been estimated from the others
         sigma *= np.sqrt(np.maximum(dof - (residual / noise) ** 2 / free, 1e-3) / (dof - 1))
     return Rows(numbers, points.x, fitted, points.y - fitted, residual / free, sigma)

@@ -8,8 +8,8 @@ import numpy as np
 from blr_gui.analysis.conditioning import scale_y
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array, row_norms
-from blr_gui.core.model import Model
-from blr_gui.core.prior import standard_prior
+from blr_gui.inference.prior import standard_prior
+from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import GivenPrior
 
 VAGUE = 1e3  # times the prior's spread: the sd that stands for a flat intercept, far beyond any view
@@ -20,8 +20,8 @@ class Ellipse(NamedTuple):
     outline: Array  # (2, points)
 
 
-def correlations(model: Model) -> Array:
-    root = model.design.to_user() @ model.posterior.root
+def correlations(posterior: Posterior) -> Array:
+    root = posterior.design.to_user() @ posterior.weights.root
     root /= np.abs(root).max(axis=1, keepdims=True) + math.ulp(0)  # or the squares could underflow
     root /= np.maximum(row_norms(root), 1)[:, None]
     return np.asarray(root @ root.T)
@@ -29,9 +29,9 @@ def correlations(model: Model) -> Array:
 
 def ellipses(fit: Fit, pair: tuple[int, int]) -> tuple[Ellipse, Ellipse | None]:
     """Where two coefficients lie, at the display's level: under the posterior and any proper prior."""
-    level, rows, posterior = fit.project.display.level, list(pair), fit.model.posterior
-    change = fit.model.design.to_user()
-    after = _ellipse(change[rows] @ posterior.mean, change[rows] @ posterior.root, posterior.dof, level)
+    level, rows, weights = fit.project.display.level, list(pair), fit.posterior.weights
+    change = fit.posterior.design.to_user()
+    after = _ellipse(change[rows] @ weights.mean, change[rows] @ weights.root, weights.dof, level)
     if fit.project.settings.flat:
         return after, None
     mean, root = _prior(fit, change)
@@ -40,28 +40,28 @@ def ellipses(fit: Fit, pair: tuple[int, int]) -> tuple[Ellipse, Ellipse | None]:
 
 def ridge_in_words(fit: Fit) -> str:
     """The mean minimises |y − Φw|² + λ|w|², with λ the noise's variance over the prior's."""
-    settings, posterior = fit.project.settings, fit.model.posterior
+    settings, weights = fit.project.settings, fit.posterior.weights
     if settings.prior:
         return "With your own prior there is no one ridge penalty."
     basis = "standardized" if settings.standardize else "raw"
-    return f"Ridge penalty λ = {(posterior.noise / posterior.spread) ** 2:.4g} on the {basis} weights"
+    return f"Ridge penalty λ = {(weights.noise / weights.prior_sd) ** 2:.4g} on the {basis} weights"
 
 
 def _prior(fit: Fit, change: Array) -> tuple[Array, Array]:
     """The mean of the coefficients, and a root of their covariance."""
-    settings, design, spread = fit.project.settings, fit.model.design, fit.model.posterior.spread
+    settings, design, prior_sd = fit.project.settings, fit.posterior.design, fit.posterior.weights.prior_sd
     if isinstance(settings.prior, GivenPrior):
         variances, directions = np.linalg.eigh(settings.prior.covariance)
         return settings.prior.mean, directions * np.sqrt(np.maximum(variances, 0))
     if settings.prior:
-        return change @ settings.prior.posterior.mean, change @ settings.prior.posterior.root
+        return change @ settings.prior.weights.mean, change @ settings.prior.weights.root
     if not settings.standardize:
-        return np.zeros(design.size), spread * np.eye(design.size)
+        return np.zeros(design.size), prior_sd * np.eye(design.size)
     prior = standard_prior(
-        design, fit.structure.shares, scale_y(fit.project, fit.data.sample).level, proper=True
+        design, fit.model.variances, scale_y(fit.project, fit.data.sample).level, proper=True
     )
-    root = spread * np.linalg.inv(prior.root)
-    root[0] *= VAGUE if design.intercept and fit.model.count > 2 else 1
+    root = prior_sd * np.linalg.inv(prior.root)
+    root[0] *= VAGUE if design.intercept and fit.posterior.count > 2 else 1
     return change @ prior.mean, change @ root
 
 

@@ -1,1 +1,1 @@
-"""The mathematics. It knows arrays only."""
+"""What every layer shares: arrays, errors, progress and wording."""

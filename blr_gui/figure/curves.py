@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from blr_gui.core.arrays import Array, row_norms
-from blr_gui.core.axis import Axis
 from blr_gui.core.levels import level_name
+from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Band, Box, Lines, Mark
 from blr_gui.figure.points import Scatter, positions
 from blr_gui.figure.theme import Theme, blend, tint
@@ -20,8 +20,8 @@ from blr_gui.project import Display, Project, Range
 
 if TYPE_CHECKING:
     from blr_gui.analysis.fit import Fit
-    from blr_gui.core.answers import Section
-    from blr_gui.core.model import Model
+    from blr_gui.posterior.posterior import Posterior
+    from blr_gui.posterior.section import Section
 
 MOST_BASIS_FUNCTIONS = 150
 MOST_X = 1800
@@ -67,21 +67,21 @@ def grid(section: Section, limits: Range) -> Array:
 
 
 def trace(section: Section, x: Array, level: float) -> Curve:
-    model, rows = section.model, section.rows(x)
+    posterior, rows = section.posterior, section.rows(x)
     with np.errstate(over="ignore", invalid="ignore"):  # a high power, far from the data
-        matrix, multiplier = model.design.matrix(rows), model.posterior.multiplier(level)
-        sigma = row_norms(matrix @ model.posterior.root)
-        margin = multiplier * np.hypot(sigma, model.noise(rows))
-        return Curve(x, matrix, matrix @ model.posterior.mean, margin, multiplier * sigma)
+        matrix, multiplier = posterior.design.matrix(rows), posterior.weights.multiplier(level)
+        sigma = row_norms(matrix @ posterior.weights.root)
+        margin = multiplier * np.hypot(sigma, posterior.noise(rows))
+        return Curve(x, matrix, matrix @ posterior.weights.mean, margin, multiplier * sigma)
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def draw_model(section: Section, display: Display, view: Viewport, theme: Theme) -> Drawing:
-    model, hidden, level = section.model, display.hidden, level_name(display.level)
+def draw_posterior(section: Section, display: Display, view: Viewport, theme: Theme) -> Drawing:
+    posterior, hidden, level = section.posterior, display.hidden, level_name(display.level)
     x, matrix, mean, margin, curve_margin = trace(section, grid(section, view.x), display.level)
     beneath: list[Mark] = []
-    if "beyond" not in hidden and model.count and section.axis.kind != "text":
-        low, high = model.extent.low[section.column], model.extent.high[section.column]
+    if "beyond" not in hidden and posterior.count and section.axis.kind != "text":
+        low, high = posterior.extent.low[section.column], posterior.extent.high[section.column]
         shade = tint(theme.muted, 0.08)
         beneath += [Box((-np.inf, low), colour=shade), Box((high, np.inf), colour=shade)]
     if "basis" not in hidden:
@@ -93,18 +93,18 @@ def draw_model(section: Section, display: Display, view: Viewport, theme: Theme)
         colour, label = tint(theme.curve, 0.28), f"{level} curve"
         beneath.append(Band(x, mean - curve_margin, mean + curve_margin, colour=colour, label=label))
     if "samples" not in hidden and display.samples:
-        samples = model.posterior.draw(display.samples, display.seed) @ matrix.T
+        samples = posterior.weights.draw(display.samples, display.seed) @ matrix.T
         beneath.append(
             Lines(
                 x, samples, colour=tint(theme.sample, 0.85 if display.samples < 12 else 0.5), label="Samples"
             )
         )
-    centre = Lines(x, mean, 2, colour=tint(theme.curve), label="Median" if model.y_axis.log else "Mean")
+    centre = Lines(x, mean, 2, colour=tint(theme.curve), label="Median" if posterior.y_axis.log else "Mean")
     return Drawing(beneath, [] if "mean" in hidden else [centre])
 
 
 def draw_fit(fit: Fit, view: Viewport, theme: Theme) -> Drawing:
-    beneath, above = draw_model(fit.section(), fit.project.display, view, theme)
+    beneath, above = draw_posterior(fit.section(), fit.project.display, view, theme)
     return Drawing([*_lessons(fit, view, theme), *beneath], [*_overlays(fit, view, theme), *above])
 
 
@@ -123,10 +123,10 @@ def whole_view(project: Project, fit: Fit | None) -> Viewport:
             for block in project.table.blocks
         ]
         x, y = (np.concatenate([np.empty(0), *(pair[side] for pair in blocks)]) for side in (0, 1))
-    return model_view(fit.section(), display, x, y) if fit else Viewport(padded(x), padded(y))
+    return posterior_view(fit.section(), display, x, y) if fit else Viewport(padded(x), padded(y))
 
 
-def model_view(section: Section, display: Display, x: Array, y: Array) -> Viewport:
+def posterior_view(section: Section, display: Display, x: Array, y: Array) -> Viewport:
     """A view of a model, and of any points at x and y."""
     horizon = np.empty(0) if display.horizon is None else placed(np.array([display.horizon]), section.axis)
     across = (
@@ -142,7 +142,7 @@ def model_view(section: Section, display: Display, x: Array, y: Array) -> Viewpo
 
 def _basis_functions(section: Section, x: Array, view: Viewport, theme: Theme) -> Mark:
     """Along the foot of the plot, each scaled to its largest value over the domain."""
-    terms = [term for term in section.model.design.terms if term.column == section.column]
+    terms = [term for term in section.posterior.design.terms if term.column == section.column]
     values = np.vstack([term.basis.values(x, term.domain) for term in terms])[:MOST_BASIS_FUNCTIONS]
     within = (
         term.basis.values(np.linspace(term.domain.low, term.domain.high, 301), term.domain) for term in terms
@@ -155,23 +155,23 @@ def _basis_functions(section: Section, x: Array, view: Viewport, theme: Theme) -
 
 
 def _lessons(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
-    for index, model in enumerate(fit.lessons):
-        section = fit.section(model)
+    for index, posterior in enumerate(fit.lessons):
+        section = fit.section(posterior)
         x, _, mean, margin, _ = trace(section, grid(section, view.x), fit.project.display.level)
         hues = (theme.ghost, theme.sample, theme.curve, theme.ink)
         colour = blend(hues[index % len(hues)], theme.muted, 0.35 * (index // len(hues) % 3)).name()
         yield Band(x, mean - margin, mean + margin, colour=tint(colour, 0.06))
         yield Lines(x, np.array([mean - margin, mean + margin]), colour=tint(colour, 0.55))
-        yield Lines(x, mean, 1.6, colour=tint(colour), label=f"First {model.count:,}")
+        yield Lines(x, mean, 1.6, colour=tint(colour), label=f"First {posterior.count:,}")
 
 
-def _scales(model: Model) -> list[Axis]:
-    return [replace(axis, name="") for axis in (*model.x_axes, model.y_axis)]
+def _scales(posterior: Posterior) -> list[Axis]:
+    return [replace(axis, name="") for axis in (*posterior.x_axes, posterior.y_axis)]
 
 
 def _overlays(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
     project, display, section = fit.project, fit.project.display, fit.section()
-    if (ghost := display.ghost) and _scales(ghost) == _scales(fit.model):
+    if (ghost := display.ghost) and _scales(ghost) == _scales(fit.posterior):
         pinned = fit.section(ghost)
         x, _, mean, margin, _ = trace(pinned, grid(pinned, view.x), display.level)
         yield Lines(x, np.array([mean - margin, mean + margin]), colour=tint(theme.ghost, 0.7))
@@ -182,7 +182,7 @@ def _overlays(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
     ):
         x = np.linspace(*view.x, 200)
         with np.errstate(over="ignore", invalid="ignore"):
-            y = placed(truth(section.axis.outward(x)), project.y_axis)
+            y = placed(truth(section.axis.untransform(x)), project.y_axis)
         yield Lines(x, y, 1.6, dashed=True, colour=tint(theme.truth), label="True curve")
     if display.horizon is not None:
         x = placed(np.full(2, display.horizon), section.axis)

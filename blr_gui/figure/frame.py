@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from blr_gui.core.axis import Axis
 from blr_gui.core.wording import printable
+from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Mark
 from blr_gui.figure.theme import Theme
 from blr_gui.figure.ticks import ticks

@@ -6,15 +6,15 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPd
 from PySide6.QtSvg import QSvgGenerator
 
 from blr_gui.analysis.fit import Fit
-from blr_gui.core.answers import Section
-from blr_gui.core.model import Model
 from blr_gui.figure.application import application
-from blr_gui.figure.curves import draw_fit, draw_model, model_view, whole_view
+from blr_gui.figure.curves import draw_fit, draw_posterior, posterior_view, whole_view
 from blr_gui.figure.frame import GAP, TICK, Frame, keys_of
 from blr_gui.figure.marks import Mark
 from blr_gui.figure.points import scatter
 from blr_gui.figure.theme import LIGHT
 from blr_gui.figure.viewport import Viewport
+from blr_gui.posterior.posterior import Posterior
+from blr_gui.posterior.section import Section
 from blr_gui.project import Display, View
 
 SIZE = QSize(768, 480)  # 8 by 5 inches
@@ -22,21 +22,21 @@ DPI = 96
 PNG_DPI = 300
 
 
-def render(suffix: str, model: Model, fit: Fit | None, view: View | None) -> bytes:
+def render(suffix: str, posterior: Posterior, fit: Fit | None, view: View | None) -> bytes:
     """The file's bytes. It may be called from any thread."""
     application()  # before any other Qt object, whose thread Qt would take for the main one
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if suffix == ".png":
-        render_image(model, fit, view).save(buffer, "PNG")  # type: ignore[call-overload]
+        render_image(posterior, fit, view).save(buffer, "PNG")  # type: ignore[call-overload]
     else:
-        _paint(_svg(buffer) if suffix == ".svg" else _pdf(buffer), model, fit, view)
+        _paint(_svg(buffer) if suffix == ".svg" else _pdf(buffer), posterior, fit, view)
     return bytes(buffer.data().data())
 
 
-def render_image(model: Model, fit: Fit | None, view: View | None) -> QImage:
+def render_image(posterior: Posterior, fit: Fit | None, view: View | None) -> QImage:
     image = QImage(SIZE * (PNG_DPI / DPI), QImage.Format.Format_RGB32)
-    _paint(image, model, fit, view)
+    _paint(image, posterior, fit, view)
     image.setDotsPerMeterX(round(PNG_DPI / 0.0254))
     image.setDotsPerMeterY(round(PNG_DPI / 0.0254))
     return image
@@ -63,16 +63,16 @@ def _pdf(buffer: QBuffer) -> QPdfWriter:
     return writer
 
 
-def _paint(device: QPaintDevice, model: Model, fit: Fit | None, view: View | None) -> None:
-    section, display = (fit.section(), fit.project.display) if fit else (Section(model), Display())
-    ends = np.array([model.extent.low[0], model.extent.high[0]])
-    shown = whole_view(fit.project, fit) if fit else model_view(section, display, ends, np.empty(0))
-    shown = shown.with_view(view, section.axis, model.y_axis) if view else shown
+def _paint(device: QPaintDevice, posterior: Posterior, fit: Fit | None, view: View | None) -> None:
+    section, display = (fit.section(), fit.project.display) if fit else (Section(posterior), Display())
+    ends = np.array([posterior.extent.low[0], posterior.extent.high[0]])
+    shown = whole_view(fit.project, fit) if fit else posterior_view(section, display, ends, np.empty(0))
+    shown = shown.with_view(view, section.axis, posterior.y_axis) if view else shown
     marks = _marks(section, fit, shown)
     font = application().font()
     font.setPixelSize(13)  # points would depend on the screen
     keys = [] if "legend" in display.hidden else keys_of(marks)
-    frame = Frame(SIZE, font, (section.axis, model.y_axis), shown, keys, LIGHT)
+    frame = Frame(SIZE, font, (section.axis, posterior.y_axis), shown, keys, LIGHT)
     with QPainter(device) as painter:
         painter.scale(device.width() / SIZE.width(), device.height() / SIZE.height())
         painter.translate(frame.origin)
@@ -105,5 +105,5 @@ def _paint_rulers(painter: QPainter, frame: Frame) -> None:
 
 def _marks(section: Section, fit: Fit | None, view: Viewport) -> list[Mark]:
     if fit is None:
-        return draw_model(section, Display(), view, LIGHT).around(None)
+        return draw_posterior(section, Display(), view, LIGHT).around(None)
     return draw_fit(fit, view, LIGHT).around(scatter(fit.project, fit, view, LIGHT))

@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
 
-from blr_gui.core.axis import Axis
+from blr_gui.data.axis import Axis
 from blr_gui.figure.frame import GAP, MARGIN, TICK, Frame, Scale, keys_of
 from blr_gui.figure.marks import Mark
 from blr_gui.figure.theme import LIGHT, Theme

@@ -11,11 +11,11 @@ from PySide6.QtGui import QColor
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import tracked
+from blr_gui.data.table import Block
 from blr_gui.figure.marks import Bars, Dots, Mark, Raster, image_of
 from blr_gui.figure.theme import Theme, tint
 from blr_gui.figure.viewport import Viewport, placed
 from blr_gui.project import Project, Range
-from blr_gui.table import Block
 
 if TYPE_CHECKING:
     from blr_gui.analysis.fit import Fit
@@ -68,7 +68,7 @@ def positions(project: Project, fit: Fit | None, block: Block) -> tuple[Array, A
     variables, shown = project.variables, project.display.predictor
     x = [placed(block.values[column], axis) for column, axis in zip(variables.x, project.x_axes, strict=True)]
     if fit:  # it may know fewer categories than the table, or more
-        axes = zip(x, fit.model.x_axes, project.x_axes, strict=True)
+        axes = zip(x, fit.posterior.x_axes, project.x_axes, strict=True)
         x = [known.recode(values, given, strict=False) for values, known, given in axes]
     y = placed(block.values[variables.y], project.y_axis)
     if fit and len(x) > 1:
@@ -201,9 +201,9 @@ def _visible(project: Project, fit: Fit | None, x: Range, y: Range) -> Iterator[
 def _other_effects(fit: Fit, x: Array) -> Array:
     """The sum of the terms of the predictors that are not shown; NaN where one is missing."""
     total, known = np.where(np.isnan(x).any(axis=1), np.nan, 0), np.nan_to_num(x)
-    for term, block in fit.model.design.blocks():
+    for term, block in fit.posterior.design.blocks():
         if term.column != fit.project.display.predictor:
-            total += fit.model.posterior.mean[block] @ term.values(known)
+            total += fit.posterior.weights.mean[block] @ term.values(known)
     return total
 
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from blr_gui.core.axis import Axis, to_datetimes, to_days
-from blr_gui.core.units import YEAR
+from blr_gui.data.axis import Axis, to_datetimes, to_days
+from blr_gui.data.units import YEAR
 from blr_gui.project import Range
 
 Ticks = list[tuple[float, str]]

@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from blr_gui.core.arrays import Array
-from blr_gui.core.axis import Axis
-from blr_gui.core.basis import Domain
+from blr_gui.data.axis import Axis
+from blr_gui.model.basis import Domain
 from blr_gui.project import LARGEST, Range, View
 
 FAR = 2e4  # pixels; Qt paints wrongly or slowly far beyond the screen
@@ -78,5 +78,5 @@ def _drawable(limits: Range) -> bool:
 
 
 def _outward(limits: Range, axis: Axis) -> Range:
-    low, high = axis.outward(np.clip(limits, -200, 200) if axis.log else np.array(limits))
+    low, high = axis.untransform(np.clip(limits, -200, 200) if axis.log else np.array(limits))
     return float(low), float(high)

@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from blr_gui.core.axis import Axis
-from blr_gui.core.bases import Polynomial
 from blr_gui.core.levels import LEVELS
+from blr_gui.data.axis import Axis
+from blr_gui.data.table import Table
 from blr_gui.figure.truths import TRUTHS
 from blr_gui.io.resources import RESOURCES
+from blr_gui.model.bases import Polynomial
 from blr_gui.project import Display, Project, Range, Settings, Source, View
-from blr_gui.table import Table
 
 Example = tuple[Project, View | None]
 

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from blr_gui.core.arrays import Array
-from blr_gui.core.axis import DURATION, Axis, to_days
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
+from blr_gui.data.axis import DURATION, Axis, to_days
+from blr_gui.data.table import Table
 from blr_gui.io.rounding import Rounding, rounding_of
-from blr_gui.table import Table
 
 Column = tuple[Axis, Array]
 Moments = tuple["pd.Series[Any]", "pd.Series[Any] | None"]  # as written and, if they have zones, in UTC

@@ -6,10 +6,10 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from blr_gui.core.errors import InputError
-from blr_gui.core.spec import parse_spec
 from blr_gui.io.frames import to_table
 from blr_gui.io.tables.options import Pasted, ReadOptions
 from blr_gui.io.tables.reader import Reading
+from blr_gui.model.spec import parse_spec
 from blr_gui.project import Project, Source, Variables
 
 

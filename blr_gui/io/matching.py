@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from blr_gui.changes import MIXER
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import tracked
-from blr_gui.table import Table, folded
+from blr_gui.data.changes import MIXER
+from blr_gui.data.table import Table, folded
 
 UNMATCHED = -1
 PROBES = 1000  # values that tell whether a column is the same under another name

@@ -21,62 +21,62 @@ from pydantic import (
 )
 
 from blr_gui.core.arrays import Array
-from blr_gui.core.axis import Axis
-from blr_gui.core.bases import BASES
-from blr_gui.core.basis import Basis, Domain
-from blr_gui.core.design import Design, Term
 from blr_gui.core.errors import InputError
-from blr_gui.core.model import Extent, Model
-from blr_gui.core.noise import SPLINE, NoiseShape
-from blr_gui.core.posterior import Posterior
+from blr_gui.data.axis import Axis
+from blr_gui.inference.noise import SPLINE, NoiseShape
+from blr_gui.inference.student import StudentT
 from blr_gui.io.documents import MAX_DOCUMENT_BYTES, DocumentKind, reading, require
+from blr_gui.model.bases import BASES
+from blr_gui.model.basis import Basis, Domain
+from blr_gui.model.design import Design, Term
+from blr_gui.posterior.posterior import Extent, Posterior
 
 POSTERIOR = DocumentKind("blr-posterior", 2, "posterior file")
 
 
-def write_posterior(model: Model, notices: Sequence[str], file: BinaryIO) -> None:
-    file.write(POSTERIOR.encode(model_fields(model) | {"notices": list(notices)}))
+def write_posterior(posterior: Posterior, notices: Sequence[str], file: BinaryIO) -> None:
+    file.write(POSTERIOR.encode(posterior_fields(posterior) | {"notices": list(notices)}))
 
 
-def read_posterior(path: Path) -> tuple[Model, tuple[str, ...]]:
+def read_posterior(path: Path) -> tuple[Posterior, tuple[str, ...]]:
     """The model and its notices."""
     with reading(path, MAX_DOCUMENT_BYTES):
         document = POSTERIOR.decode(path.read_bytes(), path)
-        saved = _Posterior.model_validate(document)
+        saved = _Document.model_validate(document)
         if document["version"] == 1:  # it doesn't say whether its times had a zone
             saved.x = tuple(replace(axis, any_zone=axis.dates) for axis in saved.x)
-        return saved.model(), saved.notices
+        return saved.posterior(), saved.notices
 
 
-def model_fields(model: Model) -> dict[str, Any]:
-    posterior, shape = model.posterior, model.noise_shape
-    change = _to_user(model.design)
+def posterior_fields(posterior: Posterior) -> dict[str, Any]:
+    weights, shape = posterior.weights, posterior.noise_shape
+    change = _to_user(posterior.design)
     with np.errstate(all="ignore"):
-        estimate, covariance = change @ posterior.mean, _outer_square(change @ posterior.root)
+        estimate, covariance = change @ weights.mean, _outer_square(change @ weights.root)
     return {
-        "x": [asdict(axis) for axis in model.x_axes],
-        "y": asdict(model.y_axis),
-        "dates": {"origin": "1970-01-01", "unit": "day"} if any(a.dates for a in model.x_axes) else None,
-        "count": model.count,
-        "intercept": model.design.intercept,
-        "terms": [_term_fields(term, model.x_axes[term.column]) for term in model.design.terms],
-        "alpha": _plain(model.alpha),
-        "beta": _plain(model.beta),
-        "dof": _plain(posterior.dof),
-        "log_evidence": _plain(posterior.log_evidence),
-        "effective_size": _plain(posterior.effective_size),
-        "y_scale": _plain(model.y_scale),
-        "prior_spread": _plain(posterior.spread),
+        "x": [asdict(axis) for axis in posterior.x_axes],
+        "y": asdict(posterior.y_axis),
+        "dates": {"origin": "1970-01-01", "unit": "day"} if any(a.dates for a in posterior.x_axes) else None,
+        "count": posterior.count,
+        "intercept": posterior.design.intercept,
+        "terms": [_term_fields(term, posterior.x_axes[term.column]) for term in posterior.design.terms],
+        "alpha": _plain(posterior.alpha),
+        "beta": _plain(posterior.beta),
+        "dof": _plain(weights.dof),
+        "log_evidence": _plain(weights.log_evidence),
+        "effective_size": _plain(weights.effective_size),
+        "y_scale": _plain(posterior.y_scale),
+        "prior_spread": _plain(weights.prior_sd),
         "noise": {
-            "sd": _plain(posterior.noise),
+            "sd": _plain(weights.noise),
             "shape": shape and {"domain": asdict(shape.domain), "weights": list(shape.weights)},
-            "typical_error": model.typical_error,
+            "typical_error": posterior.typical_error,
         },
-        "labels": model.labels(),
+        "labels": posterior.labels(),
         "mean": _plain(estimate),
         "covariance": _plain(covariance),
-        "weights": {"mean": _plain(posterior.mean), "root": _plain(posterior.root)},
-        "extent": {name: _plain(values) for name, values in model.extent._asdict().items()},
+        "weights": {"mean": _plain(weights.mean), "root": _plain(weights.root)},
+        "extent": {name: _plain(values) for name, values in posterior.extent._asdict().items()},
     }
 
 
@@ -167,7 +167,7 @@ class _Extent(_Part):
     covariance: list[VectorWithGaps]
 
 
-class _Posterior(_Part):
+class _Document(_Part):
     x: tuple[Axis, ...] = Field(min_length=1)
     y: Axis
     dates: _Dates | None
@@ -186,17 +186,17 @@ class _Posterior(_Part):
     extent: _Extent
     notices: tuple[str, ...] = ()
 
-    def model(self) -> Model:
+    def posterior(self) -> Posterior:
         require(self.y.kind == "number", "y is not a number column")
         require(all(bool(axis.levels) == (axis.kind == "text") for axis in self.x), "x has the wrong levels")
         design, shape = self._design(), self.noise.shape
         if shape:
             require(len(shape.weights) == SPLINE.size and shape.domain.width > 0, "the noise has no shape")
-        model = Model(
+        posterior = Posterior(
             self.x,
             self.y,
             design,
-            self._posterior(design.size),
+            self._weights(design.size),
             shape,
             self._extent(),
             self.count,
@@ -205,8 +205,8 @@ class _Posterior(_Part):
         )
         with np.errstate(all="ignore"):
             self._check_constants(design)
-            self._check_coefficients(model)
-        return model
+            self._check_coefficients(posterior)
+        return posterior
 
     def _design(self) -> Design:
         used = {term.predictor for term in self.terms}
@@ -218,15 +218,15 @@ class _Posterior(_Part):
         )
         return Design(tuple(Term(t.basis, t.domain, t.predictor) for t in self.terms), self.intercept)
 
-    def _posterior(self, size: int) -> Posterior:
+    def _weights(self, size: int) -> StudentT:
         root = _square(self.weights.root, size, "weights.root")
         require(not np.triu(root, 1).any(), "weights.root is not lower triangular")
-        return Posterior(
+        return StudentT(
             mean=np.array(self.weights.mean),
             root=root,
             dof=self.dof or math.inf,
             noise=self.noise.sd,
-            spread=self.prior_spread or math.inf,
+            prior_sd=self.prior_spread or math.inf,
             log_evidence=math.nan if self.log_evidence is None else self.log_evidence,
             effective_size=math.nan if self.effective_size is None else self.effective_size,
         )
@@ -245,9 +245,9 @@ class _Posterior(_Part):
                 same = given.shape == np.shape(value) and _agree(given, value, np.abs(value).max(initial=0))
                 require(same, f"the constant “{name}” doesn't belong to its {term.basis.name} basis")
 
-    def _check_coefficients(self, model: Model) -> None:
+    def _check_coefficients(self, posterior: Posterior) -> None:
         """The file holds the posterior twice, so a number changed in either form is noticed."""
-        change, weights, root = _to_user(model.design), model.posterior.mean, model.posterior.root
+        change, weights, root = _to_user(posterior.design), posterior.weights.mean, posterior.weights.root
         mean, covariance = np.array(self.mean, float), _square(self.covariance, len(change), "covariance")
         same = len(mean) == len(change) and _agree(mean, change @ weights, np.abs(change) @ np.abs(weights))
         require(same, "mean disagrees with weights.mean")
@@ -266,8 +266,8 @@ def _agree(given: Array, expected: Array, size: Array) -> bool:
     return bool(np.all((np.abs(given - expected) <= 1e-9 * size + 1e-300) | ~np.isfinite(size)))
 
 
-SavedModel = Annotated[
-    Model,
-    PlainValidator(lambda fields: _Posterior.model_validate(fields).model()),
-    PlainSerializer(model_fields),
+SavedPosterior = Annotated[
+    Posterior,
+    PlainValidator(lambda fields: _Document.model_validate(fields).posterior()),
+    PlainSerializer(posterior_fields),
 ]

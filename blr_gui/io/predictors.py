@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 
 from blr_gui.core.arrays import Array
-from blr_gui.core.axis import DURATION, Axis, to_days
 from blr_gui.core.errors import InputError
-from blr_gui.core.model import Model
+from blr_gui.data.axis import DURATION, Axis, to_days
+from blr_gui.data.table import folded, no_column
 from blr_gui.io.frames import aligned, index_of, repeated_name, split, to_column
+from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import UNNAMED
-from blr_gui.table import folded, no_column
 
 
-def as_rows(x: Any, model: Model) -> Any:
+def as_rows(x: Any, posterior: Posterior) -> Any:
     """A dict of columns, or a Series that holds one row, as a DataFrame. Anything else is left as it is."""
-    if isinstance(x, pd.Series) and len(model.x_axes) > 1:
+    if isinstance(x, pd.Series) and len(posterior.x_axes) > 1:
         return pd.DataFrame([x]).infer_objects()
     if not isinstance(x, dict):
         return x
@@ -29,9 +29,9 @@ def as_rows(x: Any, model: Model) -> Any:
     return pd.DataFrame(columns)
 
 
-def to_predictors(x: Any, model: Model) -> Array:
+def to_predictors(x: Any, posterior: Posterior) -> Array:
     """(n, predictors) for a model's methods. A DataFrame's columns are matched by name."""
-    x, axes = as_rows(x, model), model.x_axes
+    x, axes = as_rows(x, posterior), posterior.x_axes
     if isinstance(x, pd.DataFrame) and (x.shape[1] > 1 or len(axes) > 1 or _are_named(x, axes[0])):
         columns = [x.iloc[:, place] for place in _places(list(map(str, x.columns)), axes)]
     else:

@@ -18,18 +18,18 @@ from pydantic import (
     TypeAdapter,
 )
 
-from blr_gui.changes import Changes
 from blr_gui.core.arrays import Array
-from blr_gui.core.axis import Axis
-from blr_gui.core.model import Model
 from blr_gui.core.progress import report
+from blr_gui.data.axis import Axis
+from blr_gui.data.changes import Changes
+from blr_gui.data.table import BLOCK_ROWS, Table
 from blr_gui.io.atomic import replacing
 from blr_gui.io.documents import MAX_DOCUMENT_BYTES, Damaged, DocumentKind, reading, require
 from blr_gui.io.locating import located, relative_path
-from blr_gui.io.posterior_file import Matrix, SavedBasis, SavedModel, Vector, model_fields
+from blr_gui.io.posterior_file import Matrix, SavedBasis, SavedPosterior, Vector, posterior_fields
 from blr_gui.io.tables.limits import MAX_COLUMNS, check_size
+from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import Display, GivenPrior, Project, Questions, Settings, Source, Variables, View
-from blr_gui.table import BLOCK_ROWS, Table
 
 PROJECT = DocumentKind("blr-project", 2, "project file")
 DOCUMENT = "project.json"
@@ -155,17 +155,17 @@ class _GivenPrior(BaseModel):
     covariance: Matrix
 
 
-def _prior(fields: Any) -> GivenPrior | Model:
+def _prior(fields: Any) -> GivenPrior | Posterior:
     if isinstance(fields, dict) and "terms" in fields:
-        return TypeAdapter[Model](SavedModel).validate_python(fields)
+        return TypeAdapter[Posterior](SavedPosterior).validate_python(fields)
     given = _GivenPrior.model_validate(fields)
     require({len(row) for row in given.covariance} == {len(given.mean)}, "the covariance is not square")
     return GivenPrior(np.array(given.mean), np.array(given.covariance))
 
 
-def _prior_fields(prior: GivenPrior | Model) -> dict[str, Any]:
-    if isinstance(prior, Model):
-        return model_fields(prior)
+def _prior_fields(prior: GivenPrior | Posterior) -> dict[str, Any]:
+    if isinstance(prior, Posterior):
+        return posterior_fields(prior)
     return {"mean": prior.mean.tolist(), "covariance": prior.covariance.tolist()}
 
 
@@ -175,12 +175,14 @@ def _prior_fields(prior: GivenPrior | Model) -> dict[str, Any]:
 @dataclass(frozen=True)
 class _Settings(Settings):
     bases: tuple[tuple[SavedBasis, ...], ...] = ((),)
-    prior: Annotated[GivenPrior | Model, PlainValidator(_prior), PlainSerializer(_prior_fields)] | None = None
+    prior: (
+        Annotated[GivenPrior | Posterior, PlainValidator(_prior), PlainSerializer(_prior_fields)] | None
+    ) = None
 
 
 @dataclass(frozen=True)
 class _Display(Display):
-    ghost: SavedModel | None = None
+    ghost: SavedPosterior | None = None
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.wording import counted
+from blr_gui.data.table import Table
 from blr_gui.io.matching import UNMATCHED, match_columns, match_in_place, match_rows, match_run, unclaimed
 from blr_gui.io.tables.options import AUTOMATIC, ReadOptions
 from blr_gui.project import Project, Source, View
-from blr_gui.table import Table
 
 Columns = Mapping[int, int]  # from the old table's to the new one's
 

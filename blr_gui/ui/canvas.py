@@ -94,7 +94,7 @@ class Canvas(Plot):
         session, project, before = self.session, self.session.shown, self._framed
         if not session.arriving:
             self._framed = project
-        x_axes = session.fit.model.x_axes if session.fit else project.x_axes
+        x_axes = session.fit.posterior.x_axes if session.fit else project.x_axes
         self.set_axes(x_axes[project.display.predictor], project.y_axis, session.theme)
         if session.arriving or (before and _subject(before) == _subject(project)):
             self._draw()
@@ -148,10 +148,11 @@ class Canvas(Plot):
         level = fit.project.display.level
         _, _, mean, margin, _ = trace(fit.section(), x, level)
         view, y_axis = self.view, self.y_axis
-        at = self.x_axis.format_near(self.x_axis.outward(x).item(), (view.x[1] - view.x[0]) / view.width)
+        at = self.x_axis.format_near(self.x_axis.untransform(x).item(), (view.x[1] - view.x[0]) / view.width)
         step = min((view.y[1] - view.y[0]) / view.height, margin.item() / 5)
         centre, low, high = (
-            y_axis.format_near(y_axis.outward(y).item(), step) for y in (mean, mean - margin, mean + margin)
+            y_axis.format_near(y_axis.untransform(y).item(), step)
+            for y in (mean, mean - margin, mean + margin)
         )
         name = "median" if y_axis.log else "mean"
         text = f"x {at}     {name} {centre}     {level_name(level)}  {low} to {high}"

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from blr_gui.core.arrays import Array
+from blr_gui.data.table import Table
 from blr_gui.project import Source
-from blr_gui.table import Table
 from blr_gui.ui.session import Session, blank_project
 
 

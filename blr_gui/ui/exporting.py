@@ -59,7 +59,7 @@ class Exports(QObject):
         view = self.session.view
 
         def work(fit: Fit) -> None:
-            export(Subject(fit.model, fit, view), path, content)
+            export(Subject(fit.posterior, fit, view), path, content)
 
         self._submit(work, lambda _: self.files.told.emit(f"Exported {path.name}."))
 
@@ -69,7 +69,7 @@ class Exports(QObject):
         def work(fit: Fit) -> QImage:
             from blr_gui.figure.picture import render_image
 
-            return render_image(fit.model, fit, view)
+            return render_image(fit.posterior, fit, view)
 
         def done(image: object) -> None:
             assert isinstance(image, QImage)

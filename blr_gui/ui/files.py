@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
-from blr_gui.changes import Changes
 from blr_gui.core.errors import InputError
+from blr_gui.data.changes import Changes
 from blr_gui.io.atomic import stamp
 from blr_gui.io.reloading import Carried, carry, options_for, same_reading
 from blr_gui.io.tables.options import AUTOMATIC, Pasted, ReadOptions

@@ -49,7 +49,10 @@ class Gesture:
     def cells(self, x: float, y: float) -> dict[int, float]:
         """The table's values for a place in the plot."""
         project = self.session.project
-        x, y = project.x_axes[0].outward(np.array(x)).item(), project.y_axis.outward(np.array(y)).item()
+        x, y = (
+            project.x_axes[0].untransform(np.array(x)).item(),
+            project.y_axis.untransform(np.array(y)).item(),
+        )
         return {project.variables.x[0]: x, project.variables.y: y}
 
 
@@ -127,7 +130,7 @@ class MoveLimit(Gesture):
         self.session.begin_gesture()
 
     def drag(self) -> None:
-        x = self.canvas.x_axis.outward(np.array(self.canvas.view.at(self.now.x(), 0)[0])).item()
+        x = self.canvas.x_axis.untransform(np.array(self.canvas.view.at(self.now.x(), 0)[0])).item()
         limits = min(x, self.other), max(x, self.other)
         self.session.edit(self.session.project.with_display(limits=limits), "Move area limit")
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QPushButton, QTableView
 
 from blr_gui.core.arrays import Array
-from blr_gui.core.axis import Axis
+from blr_gui.data.axis import Axis
 from blr_gui.io.csv_text import csv_text
 from blr_gui.ui.tasks import Lane
 from blr_gui.ui.values import decimal_mark

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
-from blr_gui.core.axis import Axis
 from blr_gui.core.errors import InputError
+from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Mark
 from blr_gui.figure.plot import Plot
 from blr_gui.figure.viewport import Viewport, padded
@@ -153,5 +153,5 @@ class Chart(Plot):
 
 
 def need_points(fit: Fit, count: int) -> None:
-    if fit.model.count < count:
+    if fit.posterior.count < count:
         raise InputError(f"This needs at least {count} points.")

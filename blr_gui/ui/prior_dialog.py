@@ -3,9 +3,9 @@
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
-from blr_gui.core.axis import Axis
-from blr_gui.core.bases import Polynomial
 from blr_gui.core.errors import InputError
+from blr_gui.data.axis import Axis
+from blr_gui.model.bases import Polynomial
 from blr_gui.project import GivenPrior
 from blr_gui.ui.dialog import Dialog
 from blr_gui.ui.session import Session
@@ -17,15 +17,15 @@ from blr_gui.ui.widgets import Label, explain
 class PriorDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         fit = session.fit
-        if not fit or not all(isinstance(term.basis, Polynomial) for term in fit.model.design.terms):
+        if not fit or not all(isinstance(term.basis, Polynomial) for term in fit.posterior.design.terms):
             raise InputError(
                 "Prior means and sds are for a polynomial's coefficients. Choose Polynomial first."
             )
         super().__init__(parent, "Prior on the coefficients", "Use this prior")
-        self.session, self.model = session, fit.model
-        prior, now = fit.project.settings.prior, fit.model.coefficients()
+        self.session, self.posterior = session, fit.posterior
+        prior, now = fit.project.settings.prior, fit.posterior.coefficients()
         mean, sd = (
-            np.zeros(fit.model.design.size),
+            np.zeros(fit.posterior.design.size),
             10 ** np.ceil(np.log10(np.abs(now["estimate"]) + now["sigma"]) + 1),
         )
         if isinstance(prior, GivenPrior):
@@ -33,7 +33,7 @@ class PriorDialog(Dialog):
         grid, self.fields = QGridLayout(), []
         for place, title in enumerate(("Coefficient", "Mean", "Standard deviation")):
             grid.addWidget(Label(title, bold=True), 0, place)
-        for line, (name, *values) in enumerate(zip(fit.model.labels(), mean, sd, strict=True), 1):
+        for line, (name, *values) in enumerate(zip(fit.posterior.labels(), mean, sd, strict=True), 1):
             grid.addWidget(Label(name), line, 0)
             self.fields.append([QLineEdit(f"{value:.15g}") for value in values])
             for place, (field, what) in enumerate(zip(self.fields[-1], ("mean", "sd"), strict=True), 1):
@@ -59,8 +59,8 @@ class PriorDialog(Dialog):
             self.message.setForegroundRole(ALERT)
             self.message.setText(str(error))
             return
-        terms = self.model.design.terms
-        columns = range(len(self.model.x_axes))
+        terms = self.posterior.design.terms
+        columns = range(len(self.posterior.x_axes))
         bases = tuple(tuple(Polynomial(t.basis.size) for t in terms if t.column == c) for c in columns)
         project = self.session.project.with_settings(bases=bases, prior=GivenPrior(mean, np.diag(sd**2)))
         self.session.edit(project, "Edit prior")

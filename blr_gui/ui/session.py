@@ -141,7 +141,7 @@ class Session(QObject):
         def failed(error: InputError) -> None:
             self._show(project, None, str(error))
 
-        light = len(project.table) <= FEW_ROWS and self.fit and self.fit.model.design.size <= FEW_WEIGHTS
+        light = len(project.table) <= FEW_ROWS and self.fit and self.fit.posterior.design.size <= FEW_WEIGHTS
         if hold and light and not self.fitting.running:  # waking the worker would take longer than the fit
             try:
                 self._show(project, work())
@@ -178,7 +178,7 @@ class Session(QObject):
     def _show(self, project: Project, fit: Fit | None, problem: str = "") -> None:
         self.shown, self.fit, self.problem, self.arriving = project, fit, problem, False
         self._reusable = fit or self._reusable
-        if not fit or fit.model.count < FEWEST_EXAMINED:
+        if not fit or fit.posterior.count < FEWEST_EXAMINED:
             self.suspects = NO_ROWS
         self._pause.start()
         self.fitted.emit()
@@ -191,7 +191,7 @@ class Session(QObject):
 
     def _examine(self) -> None:
         fit = self.fit
-        if fit and not fit.held and self.settled and FEWEST_EXAMINED <= fit.model.count <= MOST_EXAMINED:
+        if fit and not fit.held and self.settled and FEWEST_EXAMINED <= fit.posterior.count <= MOST_EXAMINED:
             from blr_gui.analysis.residuals import find_residuals
 
             self._examining.submit(

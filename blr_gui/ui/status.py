@@ -57,9 +57,9 @@ class Status(QStatusBar):
     def _summarise(self) -> None:
         words = "No fit" if self.session.problem else ""
         if fit := self.session.fit:
-            from blr_gui.analysis.summary import headline  # the fit has brought scipy by now
+            from blr_gui.posterior.words import headline  # the fit has brought scipy by now
 
-            words = headline(fit.model)
+            words = headline(fit.posterior)
         source, table = self.session.shown.source, self.session.shown.table
         by_hand = "" if source.drawn else str(table.changes)
         self.summary.show_value(" · ".join(filter(None, [words, by_hand, source.credit])))

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QLocale
 
 from blr_gui.core.arrays import Array
-from blr_gui.core.axis import Axis
 from blr_gui.core.errors import InputError
+from blr_gui.data.axis import Axis
 from blr_gui.project import Range
 
 MOST_LINES = 50_000

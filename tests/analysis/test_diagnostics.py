@@ -11,7 +11,7 @@ from blr_gui.analysis.comparison import compare_bases
 from blr_gui.analysis.components import find_components
 from blr_gui.analysis.fit import analyse
 from blr_gui.analysis.residuals import find_residuals
-from blr_gui.core.bases import Polynomial
+from blr_gui.model.bases import Polynomial
 from tests.projects import project_of, wave
 
 
@@ -32,7 +32,7 @@ def test_leaving_one_out_agrees_with_refits(basis, settings):
     x, y = wave(20)
     project, errors = project_of(x, y, basis, domain=(0, 1), **settings), settings.get("y_error")
     bands = [
-        analyse(project.with_table(project.table.excluding(row))).model.predict(
+        analyse(project.with_table(project.table.excluding(row))).posterior.predict(
             x[row, None], 0.8, None if errors is None else errors[row]
         )
         for row in np.arange(20)[:, None]
@@ -51,7 +51,7 @@ def test_with_learnt_hyperparameters_leaving_one_out_is_close_to_refits():
     x, y = wave(40)
     project = project_of(x, y, "spline:12", domain=(0, 1))
     refits = [analyse(project.with_table(project.table.excluding(row))) for row in np.arange(40)[:, None]]
-    means = [fit.model.predict(x[row : row + 1, None])["mean"].item() for row, fit in enumerate(refits)]
+    means = [fit.posterior.predict(x[row : row + 1, None])["mean"].item() for row, fit in enumerate(refits)]
     assert residuals_of(project).loo_rmse == pytest.approx(np.sqrt(np.mean((y - means) ** 2)), rel=0.03)
 
 
@@ -98,7 +98,7 @@ def test_the_true_basis_wins_the_comparison():
     assert [each.bases for each in candidates if each.current] == [(Polynomial(1),)]
     for candidate in candidates[::4]:
         adopted = project.with_bases(0, candidate.bases)
-        assert candidate.log_evidence == pytest.approx(analyse(adopted).model.posterior.log_evidence)
+        assert candidate.log_evidence == pytest.approx(analyse(adopted).posterior.weights.log_evidence)
         assert candidate.loo_rmse == pytest.approx(residuals_of(adopted).loo_rmse)
 
 
@@ -130,7 +130,7 @@ def test_a_backtest_is_a_fit_to_the_first_part_alone():
     y = 0.1 * x + np.sin(2 * np.pi * x / 12) + np.random.default_rng(0).normal(0, 0.3, 100)
     order = np.random.default_rng(1).permutation(100)
     found = backtest(analyse(project_of(x[order], y[order])))
-    band = analyse(project_of(x[:80], y[:80])).model.predict(x[80:, None])
+    band = analyse(project_of(x[:80], y[:80])).posterior.predict(x[80:, None])
     assert (found.cutoff, found.count) == (79, 20)
     assert found.rmse == pytest.approx(np.sqrt(np.mean((y[80:] - band["mean"]) ** 2)))
     assert found.naive_rmse == pytest.approx(np.sqrt(np.mean((y[80:] - y[79]) ** 2)))

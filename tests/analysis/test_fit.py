@@ -5,10 +5,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from blr_gui.analysis.fit import analyse
-from blr_gui.analysis.summary import facts, headline
-from blr_gui.core.bases import Polynomial, Spline
 from blr_gui.core.progress import Cancelled, listener
-from blr_gui.core.rows import Points
+from blr_gui.inference.rows import Points
+from blr_gui.model.bases import Polynomial, Spline
+from blr_gui.posterior.words import facts, headline
 from blr_gui.project import View
 from tests.projects import project_of, wave
 
@@ -16,8 +16,8 @@ AT = np.linspace(-0.1, 1.1, 13)[:, None]
 FRAME = View((0, 10), (-30, 30))
 
 
-def assert_same(model, expected):
-    for name, column in model.predict(AT).items():
+def assert_same(posterior, expected):
+    for name, column in posterior.predict(AT).items():
         assert_allclose(column, expected.predict(AT)[name], rtol=1e-7, atol=1e-9)
 
 
@@ -47,21 +47,21 @@ def test_a_fit_does_not_depend_on_the_edits_that_led_to_it(count):
         project = edit(fit.project)
         fit = analyse(project, analyse(project, fit, hold=True))
         assert not fit.held
-        assert_same(fit.model, analyse(project).model)
+        assert_same(fit.posterior, analyse(project).posterior)
 
 
 def test_a_change_of_display_refits_nothing():
     fit = analyse(project_of(*wave(30)))
     project = fit.project.with_display(level=0.9)
-    assert (analyse(project, fit).model, analyse(project, fit).project) == (fit.model, project)
+    assert (analyse(project, fit).posterior, analyse(project, fit).project) == (fit.posterior, project)
 
 
 def test_sliders_never_read_the_rows_again(monkeypatch):
     fit = analyse(project_of(*wave(6000), "spline:12"))
     monkeypatch.delattr(Points, "system")
-    monkeypatch.delattr("blr_gui.core.summary._triangles")
+    monkeypatch.delattr("blr_gui.inference.cells._triangles")
     for project in (fit.project.with_settings(alpha=2.0, beta=5.0), fit.project.with_bases(0, (Spline(30),))):
-        assert analyse(project, fit, hold=True).model.count == 6000
+        assert analyse(project, fit, hold=True).posterior.count == 6000
 
 
 def test_the_choice_is_held_during_a_drag_and_made_again_on_release():
@@ -69,18 +69,18 @@ def test_the_choice_is_held_during_a_drag_and_made_again_on_release():
     fit = analyse(project_of(x, x + 0.01 * (-1) ** np.arange(9)))
     bent = fit.project.with_table(project_of(x, np.sin(5 * x)).table)
     dragged = analyse(bent, fit, hold=True)
-    assert dragged.model.design == fit.model.design != analyse(bent, dragged).model.design
-    assert_same(dragged.model, analyse(bent.with_bases(0, (Polynomial(1),))).model)
+    assert dragged.posterior.design == fit.posterior.design != analyse(bent, dragged).posterior.design
+    assert_same(dragged.posterior, analyse(bent.with_bases(0, (Polynomial(1),))).posterior)
 
 
 def test_a_held_fit_survives_a_change_of_basis_and_of_noise():
     fit = analyse(project_of(*wave(30), "polynomial:1+fourier:2:1", noise="varying"))
     project = fit.project.with_bases(0, (Spline(8),)).with_settings(noise="constant")
-    assert_same(analyse(project, fit, hold=True).model, analyse(project).model)
+    assert_same(analyse(project, fit, hold=True).posterior, analyse(project).posterior)
 
 
 def test_with_no_points_the_prior_fills_the_frame():
-    band = analyse(project_of([], [], frame=FRAME)).model.predict(np.linspace(0, 10, 11)[:, None])
+    band = analyse(project_of([], [], frame=FRAME)).posterior.predict(np.linspace(0, 10, 11)[:, None])
     assert_allclose(band["mean"], 0)
     assert ((band["upper"] > 15) & (band["upper"] < 45)).all()
 
@@ -88,8 +88,8 @@ def test_with_no_points_the_prior_fills_the_frame():
 @pytest.mark.parametrize("count", [1, 2])
 def test_the_first_clicks_pinch_the_band(count):
     x, y = np.array([2.0, 5])[:count], np.array([10.0, -5])[:count]
-    model = analyse(project_of(x, y, frame=FRAME)).model
-    near, far = model.predict(x[:, None]), model.predict(np.array([[10.0]]))
+    posterior = analyse(project_of(x, y, frame=FRAME)).posterior
+    near, far = posterior.predict(x[:, None]), posterior.predict(np.array([[10.0]]))
     assert_allclose(near["mean"], y, atol=1.5)
     assert near["curve_sigma"].max() < far["curve_sigma"].item() / 3
 
@@ -98,7 +98,7 @@ def test_lessons_are_the_fits_to_the_first_points():
     (x, y), settings = wave(20), {"alpha": 0.1, "beta": 25.0, "standardize": False}
     fit = analyse(project_of(x, y, "polynomial:2", **settings).with_display(lessons=(3, 5, 10, 20, 50)))
     for lesson, count in zip(fit.lessons, (3, 5, 10, 20), strict=True):
-        assert_same(lesson, analyse(project_of(x[:count], y[:count], "polynomial:2", **settings)).model)
+        assert_same(lesson, analyse(project_of(x[:count], y[:count], "polynomial:2", **settings)).posterior)
 
 
 def test_a_listener_can_cancel_a_fit():
@@ -147,6 +147,8 @@ def test_a_remedy_mends_its_notice(project, name):
 
 
 def test_a_model_is_put_in_words():
-    model = analyse(project_of([1, 2, 3, 4, 5], [1.1, 1.9, 3.2, 3.9, 5.1], "polynomial:1", alpha=0.0)).model
-    assert headline(model) == "5 points · 2 weights · noise 0.1549"
-    assert facts(model).items() >= {"Prior": "flat (least squares)", "Degrees of freedom": "3"}.items()
+    posterior = analyse(
+        project_of([1, 2, 3, 4, 5], [1.1, 1.9, 3.2, 3.9, 5.1], "polynomial:1", alpha=0.0)
+    ).posterior
+    assert headline(posterior) == "5 points · 2 weights · noise 0.1549"
+    assert facts(posterior).items() >= {"Prior": "flat (least squares)", "Degrees of freedom": "3"}.items()

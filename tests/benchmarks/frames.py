@@ -8,8 +8,8 @@ import pandas as pd
 import pyqtgraph as pg
 from sklearn.linear_model import BayesianRidge
 
-from blr_gui.core.bases import Gaussian, Spline
 from blr_gui.io.frames import to_table
+from blr_gui.model.bases import Gaussian, Spline
 from blr_gui.project import Project
 from tests.benchmarks.desk import FRAMES, curve, desk, frame_time, painted, slider_frame
 from tests.benchmarks.harness import compare, seconds
@@ -43,12 +43,12 @@ def plain_frame(size):
 
     def frame():
         moved = y + next(shifts) * (np.arange(50) == 0)
-        model, matrix = BayesianRidge().fit(bumps(x), moved), bumps(grid)
-        centre, sd = model.predict(matrix, return_std=True)
-        inner = np.sqrt(sd**2 - 1 / model.alpha_)
+        posterior, matrix = BayesianRidge().fit(bumps(x), moved), bumps(grid)
+        centre, sd = posterior.predict(matrix, return_std=True)
+        inner = np.sqrt(sd**2 - 1 / posterior.alpha_)
         for edge, margin in zip(edges, (-2 * sd, 2 * sd, -2 * inner, 2 * inner), strict=True):
             edge.setData(grid, centre + margin)
-        for line, weights in zip(samples, draws @ np.linalg.cholesky(model.sigma_).T, strict=True):
+        for line, weights in zip(samples, draws @ np.linalg.cholesky(posterior.sigma_).T, strict=True):
             line.setData(grid, centre + matrix @ weights)
         mean.setData(grid, centre)
         points.setData(x, moved)

@@ -59,7 +59,7 @@ def random_edit(robot, random):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-class HeapInfo(ctypes.Structure):
+class HeapInfo(ctypes.Model):
     """glibc's mallinfo2."""
 
     _fields_ = (("counts", ctypes.c_size_t * 10),)

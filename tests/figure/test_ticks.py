@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from blr_gui.core.axis import Axis, to_days
+from blr_gui.data.axis import Axis, to_days
 from blr_gui.figure.ticks import ticks
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import blr_gui
-from blr_gui.core.bases import BASES
+from blr_gui.model.bases import BASES
 
 AWKWARD = ["=1+1", "a<b and <i>c", 'say """hi""",\n\'ok\' \\ {0} µ', "<r>x</r>"]
 SPECS = {name: name for name in BASES if name != "category"} | {"drift": "drift:12"}

@@ -12,7 +12,7 @@ import pytest
 import blr_gui
 from blr_gui import InputError
 from blr_gui.analysis.fit import analyse
-from blr_gui.core.axis import Axis
+from blr_gui.data.axis import Axis
 from blr_gui.io.csv_text import csv_text
 from blr_gui.io.export.equation import equation
 from blr_gui.io.export.formats import FORMATS, export
@@ -25,7 +25,7 @@ from blr_gui.project import Source, View
 def subject_of(result, view=None, source=None, **display):
     project = result._fit.project.with_display(**display)
     fit = analyse(replace(project, source=source or project.source))
-    return Subject(fit.model, fit, view)
+    return Subject(fit.posterior, fit, view)
 
 
 def table_of(subject, folder, content=None):
@@ -75,21 +75,25 @@ def evaluate(text, symbols):
 
 
 def test_the_equation_gives_the_mean(case, case_name):
-    model, text = case.fit.model, equation(case.fit.model)
+    posterior, text = case.fit.posterior, equation(case.fit.posterior)
     symbols = {}
-    for column, (axis, x) in enumerate(zip(model.x_axes, to_predictors(case.x, model).T, strict=True), 1):
+    for column, (axis, x) in enumerate(
+        zip(posterior.x_axes, to_predictors(case.x, posterior).T, strict=True), 1
+    ):
         if axis.dates:
             x = (axis.typed(x) - np.datetime64(re.search("days since (.*)", text)[1])) / np.timedelta64(
                 1, "D"
             )
-        symbols["x"] = symbols[f"x{column}"] = axis.typed(x) if axis.levels else axis.inward(x)
+        symbols["x"] = symbols[f"x{column}"] = axis.typed(x) if axis.levels else axis.transform(x)
     if case_name != "timestamps":  # their raw powers cancel, whatever the precision
         np.testing.assert_allclose(evaluate(text, symbols), case.fit.predict(case.x)["mean"], rtol=1e-9)
 
 
 def test_a_polynomial_is_written_in_the_users_units():
     x = pd.Series([10.0, 11, 12, 13], name="dose")
-    text = equation(blr_gui.fit(x, (1 - 2 * x + 3 * x**2).rename("y"), basis="polynomial:2", alpha=0).model)
+    text = equation(
+        blr_gui.fit(x, (1 - 2 * x + 3 * x**2).rename("y"), basis="polynomial:2", alpha=0).posterior
+    )
     numbers = re.fullmatch(r"y = (\S+) - (\S+)\*x \+ (\S+)\*x\^2\n\nwhere\n  x is dose", text).groups()
     assert list(map(float, numbers)) == pytest.approx([1, 2, 3])
 
@@ -101,7 +105,7 @@ def test_the_curve_has_both_bands_at_the_shown_level(line, tmp_path):
 
 
 def test_the_curve_spans_the_view_or_the_data_up_to_the_horizon(line, tmp_path):
-    subjects = Subject(line.model), subject_of(line, horizon=9.0), subject_of(line, View((-2, 3), (0, 1)))
+    subjects = Subject(line.posterior), subject_of(line, horizon=9.0), subject_of(line, View((-2, 3), (0, 1)))
     assert [list(table_of(each, tmp_path)["x"].iloc[[0, -1]]) for each in subjects] == [
         [1, 5],
         [1, 9],
@@ -110,7 +114,7 @@ def test_the_curve_spans_the_view_or_the_data_up_to_the_horizon(line, tmp_path):
 
 
 def test_the_curve_is_what_predict_gives_at_its_x(case, tmp_path):
-    curve, width = table_of(Subject(case.fit.model), tmp_path), len(case.fit.model.x_axes)
+    curve, width = table_of(Subject(case.fit.posterior), tmp_path), len(case.fit.posterior.x_axes)
     x = curve.iloc[:, :width].rename(columns=str.strip).map(lambda v: v.strip() if isinstance(v, str) else v)
     np.testing.assert_allclose(curve.iloc[:, width:], case.fit.predict(x), rtol=1e-9, atol=1e-12)
 
@@ -126,7 +130,7 @@ def test_weights_and_draws_are_in_the_users_units(line, tmp_path):
     assert list(weights.loc["x", ["estimate", "lower", "upper"]]) == pytest.approx(
         [1, 0.8441, 1.1559], abs=1e-4
     )
-    draws = table_of(Subject(line.model), tmp_path, "draws")
+    draws = table_of(Subject(line.posterior), tmp_path, "draws")
     assert list(draws) == ["intercept", "x"]
     assert draws["x"].between(0.8441, 1.1559).mean() == pytest.approx(0.95, abs=0.025)
 
@@ -192,7 +196,7 @@ def test_the_report_names_an_outlier(tmp_path):
 @pytest.mark.parametrize("kind", FORMATS, ids=lambda kind: kind.title)
 def test_every_format_is_written_without_data(kind, cases, tmp_path):
     starts = {".png": b"\x89PNG", ".pdf": b"%PDF", ".svg": b"<", ".xlsx": b"PK", ".npz": b"PK"}
-    for subject in (Subject(cases["logs"].fit.model), subject_of(cases["empty"].fit)):
+    for subject in (Subject(cases["logs"].fit.posterior), subject_of(cases["empty"].fit)):
         export(subject, path := tmp_path / f"out{kind.suffix.upper()}", kind.content)
         assert path.stat().st_size > 100
         assert path.read_bytes().startswith(starts.get(kind.suffix, b""))

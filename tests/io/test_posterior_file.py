@@ -22,7 +22,10 @@ def test_a_loaded_posterior_is_the_same_posterior(case, tmp_path):
     loaded = blr_gui.load(path)
     np.testing.assert_allclose(loaded.predict(case.x), case.fit.predict(case.x), rtol=1e-13)
     assert (loaded.basis, loaded.notices, loaded.dof) == (case.fit.basis, case.fit.notices, case.fit.dof)
-    assert (loaded.model.x_axes, loaded.model.y_axis) == (case.fit.model.x_axes, case.fit.model.y_axis)
+    assert (loaded.posterior.x_axes, loaded.posterior.y_axis) == (
+        case.fit.posterior.x_axes,
+        case.fit.posterior.y_axis,
+    )
     assert (loaded.far_from_data(case.x) == case.fit.far_from_data(case.x)).all()
 
 

@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 from blr_gui.analysis.fit import analyse
-from blr_gui.core.axis import Axis
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import Cancelled, listener
-from blr_gui.core.spec import parse_spec
+from blr_gui.data.axis import Axis
+from blr_gui.data.table import BLOCK_ROWS, Table
 from blr_gui.io.project_file import load_project, save_project
+from blr_gui.model.spec import parse_spec
 from blr_gui.project import Display, GivenPrior, Project, Questions, Settings, Source, Variables, View
-from blr_gui.table import BLOCK_ROWS, Table
 
 SAMPLES = Path(__file__).parent / "samples"
 VIEW = View((0.5, 7.0), (-1.0, 6.0))
@@ -73,8 +73,8 @@ def test_version_1_is_still_read():
     project, view = load_project(SAMPLES / "version-1.blr")
     assert_same(project.with_display(ghost=None), PROJECT)
     assert view == VIEW
-    for model in (analyse(project).model, project.display.ghost):
-        assert model.coefficients()["estimate"] == pytest.approx([0.04, 1])
+    for posterior in (analyse(project).posterior, project.display.ghost):
+        assert posterior.coefficients()["estimate"] == pytest.approx([0.04, 1])
 
 
 @pytest.mark.parametrize(
@@ -103,11 +103,13 @@ def test_an_edited_table_of_several_blocks_comes_back(tmp_path):
 @pytest.mark.parametrize("earlier", [False, True])
 def test_priors_give_the_same_fit(earlier, tmp_path):
     prior = (
-        analyse(PROJECT).model if earlier else GivenPrior(np.array([1.0, 2]), np.array([[2, 1], [1, 3.0]]))
+        analyse(PROJECT).posterior
+        if earlier
+        else GivenPrior(np.array([1.0, 2]), np.array([[2, 1], [1, 3.0]]))
     )
     project = PROJECT.with_settings(prior=prior, beta=4.0)
-    before, after = (analyse(each).model for each in (project, round_trip(project, tmp_path / "a.blr")))
-    np.testing.assert_allclose(after.posterior.mean, before.posterior.mean, rtol=1e-14)
+    before, after = (analyse(each).posterior for each in (project, round_trip(project, tmp_path / "a.blr")))
+    np.testing.assert_allclose(after.weights.mean, before.weights.mean, rtol=1e-14)
 
 
 def rewrite(path, changes=None, compression=zipfile.ZIP_STORED):

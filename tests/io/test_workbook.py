@@ -66,14 +66,14 @@ def recalculated(cases, books, tmp_path_factory):
 
 
 def test_a_typed_x_gives_the_mean_and_both_bands(recalculated, case, case_name):
-    expected, width = case.fit.predict(case.x, level=0.9), len(case.fit.model.x_axes)
+    expected, width = case.fit.predict(case.x, level=0.9), len(case.fit.posterior.x_axes)
     rows = [row[width : width + 7] for row in sheet(recalculated / f"{case_name}.xlsx", "Predict")]
     assert rows[FIRST_ROW - 2] == list(expected)
     np.testing.assert_allclose(rows[FIRST_EMPTY_ROW - 1 :][: len(expected)], expected, rtol=1e-9, atol=1e-12)
 
 
 def test_cached_values_are_those_of_a_recalculation(books, recalculated, case, case_name):
-    width, paths = len(case.fit.model.x_axes), [f / f"{case_name}.xlsx" for f in (books, recalculated)]
+    width, paths = len(case.fit.posterior.x_axes), [f / f"{case_name}.xlsx" for f in (books, recalculated)]
     for name, columns in (("Working", slice(None)), ("Predict", slice(width, width + 7, 3))):
         before, after = ([row[columns] for row in sheet(path, name)[FIRST_ROW - 1 :][:6]] for path in paths)
         np.testing.assert_allclose(before, after, rtol=1e-9, atol=1e-9)
@@ -88,10 +88,10 @@ def test_the_weights_and_the_chart_follow_the_level(recalculated, cases):
 
 
 def test_users_text_stays_text(books, recalculated, cases):
-    model = cases["several"].fit.model
+    posterior = cases["several"].fit.posterior
     for folder in (books, recalculated):
-        assert sheet(folder / "several.xlsx", "Predict")[6][:3] == [axis.name for axis in model.x_axes]
-        assert [row[0].strip() for row in sheet(folder / "several.xlsx", "Weights")[4:]] == model.labels()
+        assert sheet(folder / "several.xlsx", "Predict")[6][:3] == [axis.name for axis in posterior.x_axes]
+        assert [row[0].strip() for row in sheet(folder / "several.xlsx", "Weights")[4:]] == posterior.labels()
     assert sheet(recalculated / "cells.xlsx", "cells")[0][0].strip() == "=1+1"
 
 

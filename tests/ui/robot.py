@@ -35,8 +35,8 @@ class Robot:
         QTest.qWait(1)
 
     @property
-    def model(self):
-        return self.settle().session.fit.model
+    def posterior(self):
+        return self.settle().session.fit.posterior
 
     @property
     def points(self):

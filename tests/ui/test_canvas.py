@@ -7,9 +7,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QGraphicsView
 
-from blr_gui.core.bases import Fourier
 from blr_gui.figure.marks import Lines, Note
 from blr_gui.figure.theme import DARK
+from blr_gui.model.bases import Fourier
 from tests.projects import project_of
 from tests.ui.robot import RIGHT
 
@@ -32,7 +32,7 @@ def test_it_opens_on_the_prior_with_a_hint(robot):
 def test_a_click_adds_a_point_where_it_was_made(robot):
     robot.click(3, 2)
     assert robot.points == pytest.approx(np.array([[3, 2]]), abs=0.02)
-    assert robot.model.predict(np.array([[3.0]]))["mean"] == pytest.approx(2, abs=0.2)
+    assert robot.posterior.predict(np.array([[3.0]]))["mean"] == pytest.approx(2, abs=0.2)
     assert robot.colour(3, 2.04).max() < 130
     assert "fewer than 3 points" in robot.notices
 
@@ -47,8 +47,8 @@ def test_the_canvas_holds_still_during_the_first_clicks(robot):
 def test_a_drag_refits_at_every_move_and_is_one_step_to_undo(wave):
     before, fits = wave.points, []
     wave.drag(before[20], (before[20, 0], 3.5), lambda: fits.append(wave.session.fit))
-    assert len({fit.model.posterior.mean.tobytes() for fit in fits}) == 4
-    assert len({fit.model.design for fit in fits}) == 1
+    assert len({fit.posterior.weights.mean.tobytes() for fit in fits}) == 4
+    assert len({fit.posterior.design for fit in fits}) == 1
     assert wave.points[20, 1] == pytest.approx(3.5, abs=0.03)
     assert not wave.session.fit.held
     wave.keys("Ctrl+Z")
@@ -83,13 +83,13 @@ def test_right_click_and_delete_remove_points(wave):
 
 def test_panning_and_zooming_change_the_view_and_never_the_fit(robot):
     robot.click(3, 2)
-    model = robot.model
+    posterior = robot.posterior
     robot.drag((8, -4), (6, -4))
     assert robot.canvas.view.x == pytest.approx((2, 12), abs=0.03)
     robot.wheel(robot.pixel(7, 0), 2)
     assert np.ptp(robot.canvas.view.x) == pytest.approx(10 * 0.85**2)
     assert mark(robot, "Mean").x[[0, -1]] == pytest.approx(robot.canvas.view.x)
-    assert robot.model is model
+    assert robot.posterior is posterior
 
 
 def test_the_wheel_over_an_axis_zooms_that_axis_alone(wave):
@@ -105,15 +105,15 @@ def test_fit_view_brings_the_points_back_and_clear_removes_them(wave):
     wave.press("Fit view")
     assert wave.canvas.view == view
     wave.press("Clear")
-    assert wave.model.count == 0
+    assert wave.posterior.count == 0
     wave.press("Undo")
-    assert wave.model.count == 40
+    assert wave.posterior.count == 40
 
 
 def test_the_bands_are_painted_where_the_model_puts_them(wave):
     wave.press("Samples")
     wave.press("Points")
-    at = {key: value.item() for key, value in wave.model.predict(np.array([[4.7]])).items()}
+    at = {key: value.item() for key, value in wave.posterior.predict(np.array([[4.7]])).items()}
     inner, outer = (at["mean"] + at["curve_upper"]) / 2, (at["curve_upper"] + at["upper"]) / 2
     reds = [wave.colour(4.7, y)[0] for y in (at["mean"], inner, outer, at["upper"] + 0.3)]
     assert reds == sorted(set(reds))
@@ -133,13 +133,13 @@ def test_a_box_selects_points_which_stay_visible_once_excluded(wave):
     wave.drag((0, 4), (3, -4))
     inside = np.count_nonzero(wave.points[:, 0] < 3)
     wave.press("Exclude")
-    assert wave.model.count == 40 - inside
+    assert wave.posterior.count == 40 - inside
     assert len(mark(wave, "Not fitted").x) == inside
     wave.press("Include")
     wave.press("Fit only this x range")
-    assert wave.model.count == inside
+    assert wave.posterior.count == inside
     wave.press("Fit all x")
-    assert wave.model.count == 40
+    assert wave.posterior.count == 40
 
 
 def test_shift_selects_with_the_draw_tool(wave):
@@ -167,7 +167,7 @@ def test_a_lone_outlier_among_many_points_is_visible_and_clickable(robot):
     assert robot.colour(0.5, 12).max() < 160
     blocks = robot.session.project.table.blocks
     robot.click(0.5, 12, RIGHT)
-    assert robot.model.count == 299_999
+    assert robot.posterior.count == 299_999
     assert robot.points[:, 1].max() < 6
     assert [a is b for a, b in zip(blocks, robot.session.project.table.blocks, strict=True)] == [
         True,
@@ -188,10 +188,10 @@ def test_a_cycle_too_fast_for_the_pixels_fills_its_envelope(robot):
 def test_an_outlier_is_marked_but_fitted_until_one_click_excludes_it(wave):
     wave.click(4.7, 3)
     wave.wait(lambda: "outlier" in wave.notices)
-    assert wave.model.count == 41
+    assert wave.posterior.count == 41
     assert mark(wave, "Suspected outlier").x == pytest.approx([4.7], abs=0.02)
     wave.press("Exclude it")
-    assert wave.model.count == 40
+    assert wave.posterior.count == 40
 
 
 def test_the_sine_example_shows_its_true_curve_dashed(robot):
@@ -201,7 +201,9 @@ def test_the_sine_example_shows_its_true_curve_dashed(robot):
     assert truth.dashed
     assert truth.y == pytest.approx(np.sin(2 * np.pi * truth.x))
     assert robot.canvas.view.x == pytest.approx((-0.1, 1.1))
-    assert (robot.model.alpha, robot.model.beta, robot.model.count) == pytest.approx((0.001, 5, 20))
+    assert (robot.posterior.alpha, robot.posterior.beta, robot.posterior.count) == pytest.approx(
+        (0.001, 5, 20)
+    )
     assert len(mark(robot, "Samples").y) == 5
     assert mark(robot, "1σ curve")
 

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
 )
 
 import blr_gui
-from blr_gui.core.bases import Gaussian
 from blr_gui.io.frames import to_table
+from blr_gui.model.bases import Gaussian
 from blr_gui.project import Project
 from blr_gui.ui.drawer import PANELS
 from blr_gui.ui.prior_dialog import PriorDialog
@@ -41,11 +41,11 @@ def test_every_slider_redraws_during_its_sweep_which_is_one_step(wave, name):
 
 
 def test_a_slider_takes_over_from_the_learnt_value(wave):
-    beta, learnt = wave.sidebar.precisions.beta, wave.model.beta
+    beta, learnt = wave.sidebar.precisions.beta, wave.posterior.beta
     assert beta.auto.isChecked()
     QTest.keyClick(beta.slider, Qt.Key.Key_Right)
     assert not beta.auto.isChecked()
-    assert 1 < wave.model.beta / learnt < 1.2
+    assert 1 < wave.posterior.beta / learnt < 1.2
 
 
 def test_typed_values_give_the_textbook_posterior(wave):
@@ -58,7 +58,7 @@ def test_typed_values_give_the_textbook_posterior(wave):
     x, y = wave.points.T
     matrix = np.vander(x, 4, increasing=True)
     expected = np.linalg.solve(1e-4 / 12.3456789 * np.eye(4) + matrix.T @ matrix, matrix.T @ y)
-    assert wave.model.coefficients()["estimate"] == pytest.approx(expected, rel=1e-8)
+    assert wave.posterior.coefficients()["estimate"] == pytest.approx(expected, rel=1e-8)
     assert wave.session.project.settings.beta == 12.3456789
 
 
@@ -75,9 +75,9 @@ def test_every_basis_can_be_chosen_and_drawn(wave):
     wave.press("Basis")
     for basis in OFFERED:
         wave.choose(wave.sidebar.basis.kind, basis.title)
-        assert wave.model.design.terms[0].basis.name == basis.name
+        assert wave.posterior.design.terms[0].basis.name == basis.name
         drawn = next(mark for mark in wave.canvas.marks if mark.label == "Basis functions")
-        assert len(drawn.y) == wave.model.design.size - 1
+        assert len(drawn.y) == wave.posterior.design.size - 1
 
 
 def test_terms_are_added_edited_and_removed(wave):
@@ -85,10 +85,10 @@ def test_terms_are_added_edited_and_removed(wave):
     wave.choose(group.kind, "Polynomial")
     wave.pick(group.add_term.choices, "Fourier")
     wave.type(group.length, "6.25")
-    assert wave.model.spec() == "polynomial:3+fourier:3:6.25"
+    assert wave.posterior.spec() == "polynomial:3+fourier:3:6.25"
     wave.choose(group.term, "Polynomial")
     QTest.mouseClick(group.remove_term, Qt.MouseButton.LeftButton)
-    assert wave.model.spec() == "fourier:3:6.25"
+    assert wave.posterior.spec() == "fourier:3:6.25"
 
 
 def test_a_setting_that_cannot_be_fitted_is_explained_and_the_points_stay(wave):
@@ -97,7 +97,7 @@ def test_a_setting_that_cannot_be_fitted_is_explained_and_the_points_stay(wave):
     assert "above 0" in wave.notices
     assert any(mark.label == "Data" and len(mark.x) for mark in wave.canvas.marks)
     wave.press("Undo", wave.window.notices)
-    assert wave.model.count == 40
+    assert wave.posterior.count == 40
 
 
 def test_the_flat_prior_gives_least_squares(robot):
@@ -106,7 +106,7 @@ def test_the_flat_prior_gives_least_squares(robot):
     robot.type(robot.sidebar.basis.count, "1")
     robot.press("Advanced")
     robot.press("Flat prior (least squares)")
-    bounds = robot.model.coefficients(0.95)
+    bounds = robot.posterior.coefficients(0.95)
     assert (bounds["lower"][1], bounds["upper"][1]) == pytest.approx((0.8441, 1.1559), abs=1e-4)
 
 
@@ -119,7 +119,7 @@ def test_the_prior_editor_can_fix_a_coefficient(robot):
         field.selectAll()
         QTest.keyClicks(field, text)
     robot.press("Use this prior", dialog)
-    assert robot.model.coefficients()["estimate"][1] == pytest.approx(0.5)
+    assert robot.posterior.coefficients()["estimate"][1] == pytest.approx(0.5)
 
 
 def test_an_exported_posterior_serves_as_the_prior(robot, naming, tmp_path):
@@ -129,7 +129,7 @@ def test_an_exported_posterior_serves_as_the_prior(robot, naming, tmp_path):
     robot.press("Advanced")
     robot.press("From file…")
     matrix = np.vander(D[0], 2, increasing=True)
-    assert robot.model.covariance() == pytest.approx(np.linalg.inv(np.eye(2) + 4 * matrix.T @ matrix))
+    assert robot.posterior.covariance() == pytest.approx(np.linalg.inv(np.eye(2) + 4 * matrix.T @ matrix))
 
 
 def test_errors_draw_bars_and_a_notice_mends_those_that_are_too_small(robot):
@@ -141,7 +141,7 @@ def test_errors_draw_bars_and_a_notice_mends_those_that_are_too_small(robot):
     assert bars.upper - bars.lower == pytest.approx(0.2)
     assert not robot.sidebar.precisions.beta.slider.isEnabled()
     robot.press("Treat errors as relative")
-    assert robot.model.posterior.noise == pytest.approx(1, abs=0.2)
+    assert robot.posterior.weights.noise == pytest.approx(1, abs=0.2)
 
 
 def test_several_predictors_show_partial_residuals_at_held_values(robot):
@@ -157,7 +157,7 @@ def test_several_predictors_show_partial_residuals_at_held_values(robot):
     assert dots.y == pytest.approx(2 * a + 8, abs=0.05)
     robot.click(0.1, 9.8)
     assert "several predictors" in robot.notices
-    assert robot.model.count == 90
+    assert robot.posterior.count == 90
     robot.choose(robot.sidebar.data.x_column, "kind")
     assert robot.canvas.x_axis.levels == ("p", "q")
 
@@ -167,7 +167,7 @@ def test_categories_are_drawn_at_their_own_level_when_the_model_knows_fewer(robo
     robot.load(project.with_table(project.table.excluding(np.array([0, 1]))))
     dots = next(mark for mark in robot.canvas.marks if mark.label == "Data")
     assert [robot.canvas.x_axis.format(x) for x in dots.x] == list("bbcc")
-    assert robot.model.predict(dots.x[:, None])["mean"] == pytest.approx(dots.y, abs=0.1)
+    assert robot.posterior.predict(dots.x[:, None])["mean"] == pytest.approx(dots.y, abs=0.1)
 
 
 def test_settings_in_old_units_go_with_their_column_or_scale(robot):
@@ -175,7 +175,7 @@ def test_settings_in_old_units_go_with_their_column_or_scale(robot):
     robot.load(project.with_variables(y_error=2).with_bases(0, (Gaussian(3, 5.0),)))
     robot.choose(robot.sidebar.data.y_column, "other")
     robot.press("Log x")
-    assert (robot.model.typical_error, robot.model.spec()) == (None, "gaussian:3")
+    assert (robot.posterior.typical_error, robot.posterior.spec()) == (None, "gaussian:3")
 
 
 def test_a_log_scale_can_follow_a_linear_view_that_reached_far_below_zero(robot):
@@ -187,7 +187,7 @@ def test_a_log_scale_can_follow_a_linear_view_that_reached_far_below_zero(robot)
 def test_a_column_of_errors_is_offered(robot):
     robot.load(Project(to_table(pd.DataFrame({"x": D[0], "y": D[1], "Error": 0.2}))))
     robot.press("Use as errors")
-    assert robot.model.posterior.noise == pytest.approx(0.2)
+    assert robot.posterior.weights.noise == pytest.approx(0.2)
 
 
 def test_column_names_are_shown_as_typed(robot):

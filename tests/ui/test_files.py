@@ -35,12 +35,12 @@ def table(tmp_path):
 def test_a_file_opens_with_the_rows_left_out_counted(robot, naming, table):
     naming(table)
     robot.press("Open")
-    assert robot.model.count == 4
+    assert robot.posterior.count == 4
     assert "2 rows left out" in robot.notices
     assert robot.window.windowTitle().startswith("levels.csv")
     robot.press("Draw")
     robot.click(3, 3)
-    assert robot.model.count == 5
+    assert robot.posterior.count == 5
     assert table.read_text() == TABLE
 
 
@@ -50,7 +50,7 @@ def test_a_dropped_file_opens(robot, table):
     details = Qt.DropAction.CopyAction, data, LEFT, PLAIN
     QApplication.sendEvent(robot.window, QDragEnterEvent(QPointF(600, 300), *details))
     QApplication.sendEvent(robot.window, QDropEvent(QPointF(600, 300), *details))
-    assert robot.model.y_axis.name == "level"
+    assert robot.posterior.y_axis.name == "level"
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_an_ambiguous_file_opens_the_dialog_where_it_is_mended(robot, tmp_path):
         robot.choose(dialog.choices["day_first"], order)
         assert dialog.preview.table.columns[0].text(0) == first
         robot.press("Import", dialog)
-        assert robot.model.x_axes[0].format(robot.model.extent.low[0]) == first
+        assert robot.posterior.x_axes[0].format(robot.posterior.extent.low[0]) == first
         robot.keys("Ctrl+I")
 
 
@@ -85,7 +85,7 @@ def test_pasted_cells_replace_the_data_and_undo_brings_it_back(wave):
     wave.press("Paste")
     assert wave.points.tolist() == [[1, 2.5], [2, 4.5], [3, 6.25]]
     wave.press("Undo")
-    assert wave.model.count == 40
+    assert wave.posterior.count == 40
 
 
 def test_reload_keeps_the_model(robot, table):
@@ -93,7 +93,11 @@ def test_reload_keeps_the_model(robot, table):
     robot.choose(robot.sidebar.basis.kind, "Sigmoids")
     table.write_text("level,time\n" + "".join(f"{2 * k},{k}\n" for k in range(9)))
     robot.keys("F5")
-    assert (robot.model.count, robot.model.spec(), robot.model.y_axis.name) == (9, "sigmoid:9", "level")
+    assert (robot.posterior.count, robot.posterior.spec(), robot.posterior.y_axis.name) == (
+        9,
+        "sigmoid:9",
+        "level",
+    )
 
 
 def test_reload_keeps_the_exclusions_and_the_view(robot, table):
@@ -103,7 +107,7 @@ def test_reload_keeps_the_exclusions_and_the_view(robot, table):
     view = robot.canvas.view
     table.write_text(TABLE + "2.5,2.4\n")
     robot.keys("F5")
-    assert (robot.model.count, robot.canvas.view[:2]) == (4, view[:2])
+    assert (robot.posterior.count, robot.canvas.view[:2]) == (4, view[:2])
 
 
 def test_an_undo_during_a_save_leaves_the_work_unsaved(wave, tmp_path):
@@ -130,7 +134,7 @@ def test_a_deleted_row_of_a_paste_is_not_in_the_saved_project(robot, tmp_path):
     robot.press("Draw")
     robot.click(3, 7.7531, RIGHT)
     robot.window.files.write(tmp_path / "work.blr")
-    assert robot.model.count == 2
+    assert robot.posterior.count == 2
     saved = (tmp_path / "work.blr").read_bytes()
     assert b"7.7531" not in saved
     assert np.float64(7.7531).tobytes() not in saved
@@ -157,7 +161,7 @@ def test_loading_locks_the_sliders_shows_progress_and_can_be_cancelled(wave, tab
     assert wave.window.status.bar.value() == 50
     wave.press("Cancel")
     assert wave.sidebar.precisions.alpha.slider.isEnabled()
-    assert wave.model.count == 40
+    assert wave.posterior.count == 40
 
 
 def test_a_saved_project_reopens_as_it_was(wave, naming, tmp_path):
@@ -170,12 +174,12 @@ def test_a_saved_project_reopens_as_it_was(wave, naming, tmp_path):
     naming(tmp_path / "work")
     wave.press("Save")
     assert not wave.window.isWindowModified()
-    view, mean = wave.canvas.view, wave.model.posterior.mean
+    view, mean = wave.canvas.view, wave.posterior.weights.mean
     wave.keys("Ctrl+N")
-    assert wave.model.count == 0
+    assert wave.posterior.count == 0
     wave.pick(wave.window.commands["recent"].menu(), str(tmp_path / "work.blr"))
-    assert np.array_equal(wave.model.posterior.mean, mean)
-    assert (wave.model.count, wave.canvas.view[:2]) == (39, view[:2])
+    assert np.array_equal(wave.posterior.weights.mean, mean)
+    assert (wave.posterior.count, wave.canvas.view[:2]) == (39, view[:2])
 
 
 def test_unsaved_work_is_not_lost_unasked(robot, naming, tmp_path):
@@ -224,7 +228,7 @@ def test_an_unwritable_target_gives_a_message(wave, tmp_path):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_example_opens(robot, name):
     robot.pick(robot.window.commands.menus["E&xamples"], name)
-    assert robot.model.count >= 20
+    assert robot.posterior.count >= 20
     assert robot.session.project.source.credit in robot.window.status.summary.text
 
 
@@ -239,7 +243,7 @@ def test_an_unexpected_exception_is_shown_and_logged_and_the_window_lives(wave, 
     assert "Traceback" in (own_folder / "errors.log").read_text()
     wave.press("OK", faults.box)
     wave.click(6, 3)
-    assert wave.model.count == 42
+    assert wave.posterior.count == 42
 
 
 def test_the_layout_is_remembered(robot):

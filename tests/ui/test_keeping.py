@@ -62,7 +62,7 @@ def test_a_stray_click_drag_or_key_cannot_change_data_that_were_opened(levels, p
 def test_a_cleared_canvas_is_for_drawing_and_no_longer_names_the_file(levels, tmp_path):
     levels.press("Clear")
     levels.click(2002.5, 4)
-    assert levels.model.count == 1
+    assert levels.posterior.count == 1
     assert "levels.csv" not in levels.window.windowTitle()
     assert "by hand" not in levels.window.status.summary.text
     levels.window.exports.export(tmp_path / "levels.csv")
@@ -95,10 +95,10 @@ def test_the_model_is_used_on_another_file_and_undo_goes_back(levels, naming, tm
     levels.press("Exclude")
     naming(write(tmp_path / "next.csv", [f"{2010 + k},{k * k}" for k in range(7)]))
     levels.pick(levels.window.commands.menus["&File"], "Use this model")
-    assert (levels.model.count, levels.model.spec()) == (7, "sigmoid:9")
+    assert (levels.posterior.count, levels.posterior.spec()) == (7, "sigmoid:9")
     assert "1 exclusion" in levels.window.notices.lines[0].text
     levels.press("Undo")
-    assert (levels.model.count, "next.csv" in levels.notices) == (4, False)
+    assert (levels.posterior.count, "next.csv" in levels.notices) == (4, False)
 
 
 def test_another_type_for_x_keeps_the_model(levels):
@@ -106,7 +106,7 @@ def test_another_type_for_x_keeps_the_model(levels):
     levels.keys("Ctrl+I")
     levels.choose(levels.showing(ImportDialog).kind, "date")
     levels.press("Import", levels.showing(ImportDialog))
-    assert (levels.model.x_axes[0].kind, levels.model.spec()) == ("date", "sigmoid:9")
+    assert (levels.posterior.x_axes[0].kind, levels.posterior.spec()) == ("date", "sigmoid:9")
 
 
 def test_hidden_rows_are_left_out_from_the_dialog(robot, tmp_path):
@@ -186,9 +186,9 @@ def test_each_autosave_is_offered_with_buttons_of_its_own(robot, own_folder, fir
     robot.press(first)
     robot.press("Restore")
     if first == "Restore":
-        assert robot.model.count == 4
+        assert robot.posterior.count == 4
         robot.press("Discard", robot.showing(QMessageBox))
-    assert robot.model.count == 3
+    assert robot.posterior.count == 3
 
 
 def test_a_notice_with_the_same_words_acts_on_what_it_is_now_about(robot):

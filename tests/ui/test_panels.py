@@ -8,8 +8,8 @@ from PySide6.QtCore import QLocale, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from blr_gui.core.bases import Polynomial
 from blr_gui.io.frames import to_table
+from blr_gui.model.bases import Polynomial
 from blr_gui.project import Project, Questions
 from blr_gui.ui.dialog import Dialog
 from blr_gui.ui.drawer import PANELS
@@ -120,12 +120,12 @@ def test_residuals_reports_the_errors(line):
 
 
 def test_compare_adopts_a_clicked_basis_and_pins_a_ghost(wave):
-    panel, first = wave.panel("compare"), wave.model
+    panel, first = wave.panel("compare"), wave.posterior
     assert np.all(np.diff(cells(panel.grid)["Evidence"]) <= 0)
     wave.press("Pin this fit")
     name = panel.grid.table.columns[0].text(3)
     QTest.mouseClick(panel.grid.viewport(), LEFT, PLAIN, cell(panel.grid, 3, 0))
-    assert wave.model.term_names() == [name]
+    assert wave.posterior.term_names() == [name]
     ghost = next(mark for mark in wave.canvas.marks if mark.label == "Pinned fit")
     assert ghost.y == pytest.approx(first.predict(ghost.x[:, None])["mean"])
 
@@ -151,15 +151,15 @@ def test_learning_feeds_the_points_in_and_the_band_shrinks(robot):
     panel = robot.panel("learning")
     robot.press("Overlay the fits to the first")
     lessons = robot.session.fit.lessons
-    widths = [model.predict(np.array([[3.5]]))["curve_sigma"].item() for model in lessons]
-    assert [model.count for model in lessons] == [3, 5, 10, 20]
+    widths = [posterior.predict(np.array([[3.5]]))["curve_sigma"].item() for posterior in lessons]
+    assert [posterior.count for posterior in lessons] == [3, 5, 10, 20]
     assert widths == sorted(widths, reverse=True)
     robot.press("Play")
-    robot.wait(lambda: robot.session.fit.model.count == 2)
+    robot.wait(lambda: robot.session.fit.posterior.count == 2)
     robot.press("Pause")
-    assert robot.model.count == panel.slider.value() < 20
+    assert robot.posterior.count == panel.slider.value() < 20
     robot.press("Fit all")
-    assert robot.model.count == 20
+    assert robot.posterior.count == 20
 
 
 def test_the_table_edits_cells_and_shares_its_selection_with_the_canvas(line):
@@ -176,7 +176,7 @@ def test_the_table_edits_cells_and_shares_its_selection_with_the_canvas(line):
     line.click(*line.points[4])
     assert panel.sheet.data(panel.sheet.index(4, 0), Qt.ItemDataRole.BackgroundRole)
     line.press("Exclude", panel)
-    assert line.model.count == 4
+    assert line.posterior.count == 4
 
 
 def test_one_pasted_value_goes_into_the_current_cell(line):
@@ -203,7 +203,7 @@ def test_a_column_is_renamed_from_its_heading(line):
     dialog = line.showing(Dialog)
     QTest.keyClicks(dialog.findChild(QLineEdit), "dose")
     line.press("Rename", dialog)
-    assert line.canvas.x_axis.name == line.model.x_axes[0].name == "dose"
+    assert line.canvas.x_axis.name == line.posterior.x_axes[0].name == "dose"
 
 
 @pytest.mark.parametrize("text", ["1,5\n2", "x\tother\n1.5\t7\n2\t8", "1.5, 2", "1.5;2"])

@@ -7,4 +7,4 @@ from blr_gui.io.posterior_file import write_posterior
 
 
 def write(subject: Subject, file: BinaryIO) -> None:
-    write_posterior(subject.model, subject.all_notices, file)
+    write_posterior(subject.posterior, subject.all_notices, file)

@@ -11,7 +11,7 @@ def picture(subject: Subject, suffix: str) -> bytes:
         from blr_gui.figure.picture import render
     except ImportError as error:
         raise InputError(f"Pictures need Qt, which could not be loaded: {error}.") from error
-    return render(suffix, subject.model, subject.fit, subject.view)
+    return render(suffix, subject.posterior, subject.fit, subject.view)
 
 
 def write_png(subject: Subject, file: BinaryIO) -> None:

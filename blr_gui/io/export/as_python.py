@@ -7,14 +7,14 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from blr_gui import __version__
-from blr_gui.analysis.summary import facts
-from blr_gui.core.axis import DURATION
-from blr_gui.core.basis import Basis, Domain
 from blr_gui.core.levels import LEVELS
-from blr_gui.core.model import Model
-from blr_gui.core.noise import SPLINE
+from blr_gui.data.axis import DURATION
+from blr_gui.inference.noise import SPLINE
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.export.tracing import PYTHON, number, trace
+from blr_gui.model.basis import Basis, Domain
+from blr_gui.posterior.posterior import Posterior
+from blr_gui.posterior.words import facts
 
 HEAD = '''\
 """A Bayesian linear regression, exported by BLR Explorer {version}. It needs numpy alone.
@@ -105,50 +105,50 @@ WANTED = {
 
 
 def write(subject: Subject, file: BinaryIO) -> None:
-    model = subject.model
-    parts = [HEAD.format(version=__version__), *_functions(model), "\n".join(_data(subject))]
+    posterior = subject.posterior
+    parts = [HEAD.format(version=__version__), *_functions(posterior), "\n".join(_data(subject))]
     file.write(("\n\n\n".join(parts) + "\n").encode())
 
 
-def _functions(model: Model) -> Iterator[str]:
-    yield _predict(model)
-    yield "\n    ".join(_to_numbers(model))
-    yield from dict.fromkeys(CONVERSIONS[axis.kind] for axis in model.x_axes)
-    yield "\n    ".join(_design_matrix(model))
-    bases = {term.basis.name: (term.basis, term.domain) for term in model.design.terms}
-    if shape := model.noise_shape:
+def _functions(posterior: Posterior) -> Iterator[str]:
+    yield _predict(posterior)
+    yield "\n    ".join(_to_numbers(posterior))
+    yield from dict.fromkeys(CONVERSIONS[axis.kind] for axis in posterior.x_axes)
+    yield "\n    ".join(_design_matrix(posterior))
+    bases = {term.basis.name: (term.basis, term.domain) for term in posterior.design.terms}
+    if shape := posterior.noise_shape:
         yield NOISE.format(low=number(shape.domain.low), high=number(shape.domain.high), spline=SPLINE.name)
         bases.setdefault(SPLINE.name, (SPLINE, shape.domain))
     for basis, domain in bases.values():
         yield _basis_function(basis, domain)
 
 
-def _predict(model: Model) -> str:
-    log = model.y_axis.log
-    outward = "np.exp({})" if log else "{}"
+def _predict(posterior: Posterior) -> str:
+    log = posterior.y_axis.log
+    untransform = "np.exp({})" if log else "{}"
     return PREDICT.format(
-        x=WANTED["several" if len(model.x_axes) > 1 else model.x_axes[0].kind],
+        x=WANTED["several" if len(posterior.x_axes) > 1 else posterior.x_axes[0].kind],
         log_note=LOG_NOTE if log else "",
-        noise="noise(x)" if model.noise_shape else "NOISE",
-        mean=outward.format("mean"),
-        lower=outward.format("mean - multiplier * scale"),
-        upper=outward.format("mean + multiplier * scale"),
+        noise="noise(x)" if posterior.noise_shape else "NOISE",
+        mean=untransform.format("mean"),
+        lower=untransform.format("mean - multiplier * scale"),
+        upper=untransform.format("mean + multiplier * scale"),
         sigma="np.exp(mean) * scale" if log else "scale",
     )
 
 
-def _to_numbers(model: Model) -> Iterator[str]:
+def _to_numbers(posterior: Posterior) -> Iterator[str]:
     yield "def to_numbers(x):"
     yield '"""A row for each point and a column for each predictor, in the units of the model."""'
     yield 'if hasattr(x, "columns") or isinstance(x, dict):'
     yield "    given = {str(name): x[name] for name in x}"
-    if any(axis.name.endswith(DURATION) for axis in model.x_axes):
+    if any(axis.name.endswith(DURATION) for axis in posterior.x_axes):
         yield f"    given = {{name + {DURATION!r}: values for name, values in given.items()}} | given"
     yield "    x = [np.ravel(given[name]) for name in PREDICTORS]"
     yield "else:"
-    yield "    x = np.array(x, object, ndmin=2).T" if len(model.x_axes) > 1 else "    x = [np.ravel(x)]"
+    yield "    x = np.array(x, object, ndmin=2).T" if len(posterior.x_axes) > 1 else "    x = [np.ravel(x)]"
     yield "return np.column_stack(["
-    for column, axis in enumerate(model.x_axes):
+    for column, axis in enumerate(posterior.x_axes):
         zone = "as written" if axis.any_zone else axis.zone
         value = {
             "number": f"numbers(x[{column}])",
@@ -159,13 +159,13 @@ def _to_numbers(model: Model) -> Iterator[str]:
     yield "])"
 
 
-def _design_matrix(model: Model) -> Iterator[str]:
+def _design_matrix(posterior: Posterior) -> Iterator[str]:
     yield "def design_matrix(x):"
     yield '"""A row for each point and a column for each weight."""'
     yield "return np.hstack(["
-    if model.design.intercept:
+    if posterior.design.intercept:
         yield "    np.ones((len(x), 1)),"
-    for place, term in enumerate(model.design.terms, 1):
+    for place, term in enumerate(posterior.design.terms, 1):
         yield f"    {term.basis.name}(x[:, [{term.column}]], **TERM_{place}),"
     yield "])"
 
@@ -178,25 +178,27 @@ def _basis_function(basis: Basis, domain: Domain) -> str:
 
 
 def _data(subject: Subject) -> Iterator[str]:
-    model = subject.model
-    posterior, size = model.posterior, model.design.size
-    yield f"ABOUT = {_dictionary({key: repr(text) for key, text in facts(model).items()})}"
-    yield f"PREDICTORS = {[axis.name for axis in model.x_axes]!r}"
-    if categories := {column: repr(axis.levels) for column, axis in enumerate(model.x_axes) if axis.levels}:
+    posterior = subject.posterior
+    weights, size = posterior.weights, posterior.design.size
+    yield f"ABOUT = {_dictionary({key: repr(text) for key, text in facts(posterior).items()})}"
+    yield f"PREDICTORS = {[axis.name for axis in posterior.x_axes]!r}"
+    if categories := {
+        column: repr(axis.levels) for column, axis in enumerate(posterior.x_axes) if axis.levels
+    }:
         yield f"CATEGORIES = {_dictionary(categories)}"
     yield f"LEVEL = {number(subject.level)}"
     levels = sorted({*LEVELS.values(), float(subject.level)})
-    yield f"MULTIPLIERS = {_dictionary({level: number(posterior.multiplier(level)) for level in levels})}"
-    yield f"NOISE = {number(posterior.noise)}"
-    if shape := model.noise_shape:
+    yield f"MULTIPLIERS = {_dictionary({level: number(weights.multiplier(level)) for level in levels})}"
+    yield f"NOISE = {number(weights.noise)}"
+    if shape := posterior.noise_shape:
         yield f"NOISE_BASIS = {_constants(SPLINE, shape.domain)}"
         yield f"NOISE_WEIGHTS = np.array({_list(shape.weights)})"
-    for place, term in enumerate(model.design.terms, 1):
+    for place, term in enumerate(posterior.design.terms, 1):
         yield f"TERM_{place} = {_constants(term.basis, term.domain)}"
     yield "\n# The weights' mean, and a lower triangular root of their covariance or scale matrix."
-    yield f"WEIGHTS = np.array({_list(posterior.mean)})"
+    yield f"WEIGHTS = np.array({_list(weights.mean)})"
     yield f"ROOT = np.zeros(({size}, {size}))"
-    yield f"ROOT[np.tril_indices({size})] = {_list(posterior.root[np.tril_indices(size)])}"
+    yield f"ROOT[np.tril_indices({size})] = {_list(weights.root[np.tril_indices(size)])}"
 
 
 def _constants(basis: Basis, domain: Domain) -> str:

@@ -11,9 +11,9 @@ from blr_gui.analysis.residuals import Rows, find_residuals
 from blr_gui.core.levels import level_name
 from blr_gui.io.export.as_picture import picture
 from blr_gui.io.export.equation import equation
+from blr_gui.io.export.facts import held_values, model_facts, origin_facts, quotable, weight_rows
 from blr_gui.io.export.residual_plot import residual_plot
 from blr_gui.io.export.subject import Subject
-from blr_gui.io.export.summary import held_values, model_facts, origin_facts, quotable, weight_rows
 
 MOST_OUTLIERS = 20
 MOST_OPEN_LINES = 16
@@ -45,7 +45,7 @@ def write(subject: Subject, file: BinaryIO) -> None:
 
 
 def _page(subject: Subject) -> Iterator[str]:
-    title = _text(subject.model.title)
+    title = _text(subject.posterior.title)
     yield '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">'
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
     yield f"<title>{title}</title>\n<style>{STYLE}</style>\n</head>\n<body>"
@@ -66,34 +66,34 @@ def _page(subject: Subject) -> Iterator[str]:
 def _figure(subject: Subject) -> str:
     level, held = level_name(subject.level), held_values(subject)
     caption = (
-        f"The posterior's {'median' if subject.model.y_axis.log else 'mean'} curve. At the {level} level, "
-        "the outer band is for a new observation and the inner band for the curve itself."
+        f"The posterior's {'median' if subject.posterior.y_axis.log else 'mean'} curve. "
+        f"At the {level} level, the outer band is for a new observation and the inner for the curve itself."
     ) + (f" The other predictors are held at {held}." if held else "")
     source = "data:image/png;base64," + b64encode(picture(subject, ".png")).decode()
     return f'<figure><img alt="The fit" src="{source}"><figcaption>{_text(caption)}</figcaption></figure>'
 
 
 def _weights(subject: Subject) -> Iterator[str]:
-    (header, *rows), first = weight_rows(subject), quotable(subject.model)
+    (header, *rows), first = weight_rows(subject), quotable(subject.posterior)
     yield "<h2>Weights</h2>"
     if first:
         yield _numbers(header, [rows[k] for k in first])
     if len(first) < len(rows):
         yield _folded(f"All {len(rows):,} weights", _numbers(header, rows))
-    text = equation(subject.model)
+    text = equation(subject.posterior)
     yield _folded(
         "The equation, at full precision", f"<pre>{_text(text)}</pre>", text.count("\n") < MOST_OPEN_LINES
     )
 
 
 def _diagnostics(subject: Subject) -> Iterator[str]:
-    model = subject.model
+    posterior = subject.posterior
     yield "<h2>Diagnostics</h2>"
-    if not subject.fit or model.count < FEWEST_FOR_DIAGNOSTICS:
+    if not subject.fit or posterior.count < FEWEST_FOR_DIAGNOSTICS:
         yield f'<p class="quiet">These need the data, with at least {FEWEST_FOR_DIAGNOSTICS} points.</p>'
         return
     residuals = find_residuals(subject.fit)
-    unit = f" in ln({model.y_axis.name})" if model.y_axis.log else ""
+    unit = f" in ln({posterior.y_axis.name})" if posterior.y_axis.log else ""
     coverage = f"{residuals.loo_coverage:.1%} of the points, where {subject.level:.1%} is expected"
     yield _facts(
         {
@@ -106,7 +106,7 @@ def _diagnostics(subject: Subject) -> Iterator[str]:
             else "none",
         }
     )
-    bound = model.posterior.multiplier(subject.level)
+    bound = posterior.weights.multiplier(subject.level)
     yield f"<figure>{residual_plot(residuals, subject.section, bound)}"
     yield "<figcaption>How far each point lies from a fit to all the others, in sigmas. A sound model leaves"
     yield "no pattern, and few points beyond the dashed lines.</figcaption></figure>"
@@ -117,12 +117,12 @@ def _diagnostics(subject: Subject) -> Iterator[str]:
 def _outliers(subject: Subject, outliers: Rows) -> str:
     """The worst few."""
     worst = outliers.only(np.argsort(-np.abs(outliers.score))[:MOST_OUTLIERS])
-    section, y_axis = subject.section, subject.model.y_axis
+    section, y_axis = subject.section, subject.posterior.y_axis
     columns = (
         [f"{row + 1:,}" for row in worst.row],
-        map(section.axis.format, section.axis.outward(worst.x[:, section.column])),
-        map(y_axis.format, y_axis.outward(worst.fitted + worst.residual)),
-        map(y_axis.format, y_axis.outward(worst.fitted)),
+        map(section.axis.format, section.axis.untransform(worst.x[:, section.column])),
+        map(y_axis.format, y_axis.untransform(worst.fitted + worst.residual)),
+        map(y_axis.format, y_axis.untransform(worst.fitted)),
         [f"{score:+.1f}" for score in worst.score],
     )
     header = ["Outlier's row", section.axis.name, y_axis.name, "Fitted", "Sigmas off"]

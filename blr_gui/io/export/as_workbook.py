@@ -6,14 +6,14 @@ from typing import BinaryIO
 import xlsxwriter
 
 from blr_gui.core.errors import InputError
-from blr_gui.core.model import Model
 from blr_gui.core.progress import tracked
+from blr_gui.io.export.facts import model_facts, origin_facts
 from blr_gui.io.export.subject import Subject
-from blr_gui.io.export.summary import model_facts, origin_facts
 from blr_gui.io.export.workbook.chart import write_chart
 from blr_gui.io.export.workbook.parameters import write_parameters
 from blr_gui.io.export.workbook.prediction import HEADER, LEVEL, write_prediction
 from blr_gui.io.export.workbook.sheet import Formula, Sheet
+from blr_gui.posterior.posterior import Posterior
 
 MOST_WEIGHTS = 1000  # two matrices of a million cells each
 SHEETS = ("Predict", "Weights", "Covariance", "About", "Curve", "Working", "Model")
@@ -21,21 +21,21 @@ TOP = 3  # the row of a table's header
 
 
 def write(subject: Subject, file: BinaryIO) -> None:
-    model = subject.model
-    if model.design.size > MOST_WEIGHTS:
+    posterior = subject.posterior
+    if posterior.design.size > MOST_WEIGHTS:
         raise InputError(
-            f"A workbook holds at most {MOST_WEIGHTS:,} weights, and this model has {model.design.size:,}: "
+            f"A workbook holds at most {MOST_WEIGHTS:,} weights, and this has {posterior.design.size:,}: "
             "export it as .json or .py."
         )
     packed = io.BytesIO()  # XlsxWriter would wrap a full disk in an error of its own
     book = xlsxwriter.Workbook(packed, {"in_memory": True, "nan_inf_to_errors": True})
     front, weights, covariance, about, curve, working, numbers = (Sheet(book, name) for name in SHEETS)
-    parameters = write_parameters(numbers, model, Formula(front.address(*LEVEL), subject.level))
+    parameters = write_parameters(numbers, posterior, Formula(front.address(*LEVEL), subject.level))
     write_prediction(front, working, subject, parameters)
     chart = write_chart(curve, subject, parameters.multiplier)
-    front.cells.insert_chart(HEADER, len(model.x_axes) + 7, chart, {"x_offset": 20})
+    front.cells.insert_chart(HEADER, len(posterior.x_axes) + 7, chart, {"x_offset": 20})
     _write_weights(weights, subject, parameters.multiplier)
-    _write_covariance(covariance, model)
+    _write_covariance(covariance, posterior)
     _write_about(about, subject)
     for sheet in (front, weights, about):
         sheet.cells.set_landscape()
@@ -45,9 +45,9 @@ def write(subject: Subject, file: BinaryIO) -> None:
 
 
 def _write_weights(sheet: Sheet, subject: Subject, multiplier: str) -> None:
-    columns = subject.model.coefficients(subject.level)
+    columns = subject.posterior.coefficients(subject.level)
     sheet.heading("Weights", "In the units of the data. The bounds follow the level on the Predict sheet.")
-    _label_rows(sheet, subject.model, list(columns))
+    _label_rows(sheet, subject.posterior, list(columns))
     for row, (estimate, sigma, lower, upper) in enumerate(zip(*columns.values(), strict=True), TOP + 1):
         bound = f"=B{row + 1}{{}}{multiplier}*C{row + 1}"
         sheet.put_row(
@@ -55,18 +55,18 @@ def _write_weights(sheet: Sheet, subject: Subject, multiplier: str) -> None:
         )
 
 
-def _write_covariance(sheet: Sheet, model: Model) -> None:
+def _write_covariance(sheet: Sheet, posterior: Posterior) -> None:
     sheet.heading(
         "Covariance", "Of the weights. With finite degrees of freedom, it is a Student-t's scale matrix."
     )
-    _label_rows(sheet, model, model.labels())
-    covariance = model.covariance()
+    _label_rows(sheet, posterior, posterior.labels())
+    covariance = posterior.covariance()
     for row in tracked(range(len(covariance))):
         sheet.put_row(TOP + 1 + row, 1, covariance[row].tolist())
 
 
-def _label_rows(sheet: Sheet, model: Model, header: list[str]) -> None:
-    labels = model.labels()
+def _label_rows(sheet: Sheet, posterior: Posterior, header: list[str]) -> None:
+    labels = posterior.labels()
     sheet.put(TOP, 0, "weight", "header left")
     sheet.put_row(TOP, 1, header, "header")
     for row, label in enumerate(labels, TOP + 1):

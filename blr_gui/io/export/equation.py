@@ -4,54 +4,54 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from blr_gui.core.bases import Category, Polynomial
-from blr_gui.core.design import Term
-from blr_gui.core.model import Model
 from blr_gui.io.export.tracing import PLAIN, number, trace
+from blr_gui.model.bases import Category, Polynomial
+from blr_gui.model.design import Term
+from blr_gui.posterior.posterior import Posterior
 
 MOST_ON_ONE_LINE = 4
 
 
-def equation(model: Model) -> str:
+def equation(posterior: Posterior) -> str:
     """A sum with a summand for each coefficient, then what its symbols and functions stand for."""
-    factors = [""] if model.design.intercept else []
+    factors = [""] if posterior.design.intercept else []
     definitions: list[str] = []
-    for term in model.design.terms:
+    for term in posterior.design.terms:
         if isinstance(term.basis, Polynomial):
-            factors += _powers(model, term)
+            factors += _powers(posterior, term)
         elif isinstance(term.basis, Category):
-            levels = model.x_axes[term.column].levels
-            factors += [f"*({_symbol(model, term.column)} == {level!r})" for level in levels]
+            levels = posterior.x_axes[term.column].levels
+            factors += [f"*({_symbol(posterior, term.column)} == {level!r})" for level in levels]
         else:
             name = f"f{len(definitions) + 1}"
-            calls, definition = _function(name, _symbol(model, term.column), term)
+            calls, definition = _function(name, _symbol(posterior, term.column), term)
             factors += calls
             definitions.append(definition)
-    estimates = model.coefficients()["estimate"]
+    estimates = posterior.coefficients()["estimate"]
     summands = [
         f"{'-' if value < 0 else '+'} {number(abs(value))}{factor}"
         for value, factor in zip(estimates, factors, strict=False)
     ]
     summands[0] = number(estimates[0]) + factors[0]
     total = (" " if len(summands) <= MOST_ON_ONE_LINE and not definitions else "\n  ").join(summands)
-    legend = [*_meanings(model), *definitions]
+    legend = [*_meanings(posterior), *definitions]
     return "\n".join(
-        [f"{'ln(y)' if model.y_axis.log else 'y'} = {total}", *(["\nwhere"] if legend else []), *legend]
+        [f"{'ln(y)' if posterior.y_axis.log else 'y'} = {total}", *(["\nwhere"] if legend else []), *legend]
     )
 
 
-def _symbol(model: Model, column: int) -> str:
-    return f"x{column + 1}" if len(model.x_axes) > 1 else "x"
+def _symbol(posterior: Posterior, column: int) -> str:
+    return f"x{column + 1}" if len(posterior.x_axes) > 1 else "x"
 
 
-def _zero(model: Model, column: int) -> float:
+def _zero(posterior: Posterior, column: int) -> float:
     """Where the symbol counts from: a polynomial's own origin, unless other bases share its predictor."""
-    alone = all(isinstance(t.basis, Polynomial) for t in model.design.terms if t.column == column)
-    return model.domain(column).origin if alone and model.x_axes[column].dates else 0.0
+    alone = all(isinstance(t.basis, Polynomial) for t in posterior.design.terms if t.column == column)
+    return posterior.domain(column).origin if alone and posterior.x_axes[column].dates else 0.0
 
 
-def _powers(model: Model, term: Term) -> list[str]:
-    x, shift = _symbol(model, term.column), term.domain.origin - _zero(model, term.column)
+def _powers(posterior: Posterior, term: Term) -> list[str]:
+    x, shift = _symbol(posterior, term.column), term.domain.origin - _zero(posterior, term.column)
     if shift:
         x = f"({x} {'-' if shift > 0 else '+'} {number(abs(shift))})"
     return [f"*{x}" + (f"^{k}" if k > 1 else "") for k in range(1, term.basis.size + 1)]
@@ -68,13 +68,13 @@ def _function(name: str, x: str, term: Term) -> tuple[list[str], str]:
     return calls, "\n".join(lines + [f"    with {step} = {formula}" for step, formula in steps.items()])
 
 
-def _meanings(model: Model) -> Iterator[str]:
-    if model.y_axis.name != "y":
-        yield f"  y is {_one_line(model.y_axis.name)}"
-    for column, axis in enumerate(model.x_axes):
-        symbol, name = _symbol(model, column), _one_line(axis.name)
+def _meanings(posterior: Posterior) -> Iterator[str]:
+    if posterior.y_axis.name != "y":
+        yield f"  y is {_one_line(posterior.y_axis.name)}"
+    for column, axis in enumerate(posterior.x_axes):
+        symbol, name = _symbol(posterior, column), _one_line(axis.name)
         if axis.dates:
-            yield f"  {symbol} is {name}, in days since {axis.format(_zero(model, column), 17)}"
+            yield f"  {symbol} is {name}, in days since {axis.format(_zero(posterior, column), 17)}"
         elif axis.log:
             yield f"  {symbol} is the natural logarithm of {'the data’s x' if name == symbol else name}"
         elif name != symbol:

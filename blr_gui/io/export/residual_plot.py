@@ -5,8 +5,8 @@ from html import escape
 import numpy as np
 
 from blr_gui.analysis.residuals import Residuals, Rows
-from blr_gui.core.answers import Section
 from blr_gui.core.wording import printable
+from blr_gui.posterior.section import Section
 
 LEFT, RIGHT, MIDDLE, HALF_HEIGHT = 50, 850, 100, 95
 FURTHEST = 10  # sigmas; a point beyond is drawn at the edge
@@ -30,7 +30,7 @@ def residual_plot(residuals: Residuals, section: Section, bound: float) -> str:
         line = f'<path d="M{LEFT - 6} {down:.1f}H{RIGHT + 6}" stroke="#9aa5b1" stroke-dasharray="{dash}"/>'
         return line + _label(f"{score:.3g}", LEFT - 12, down + 4, "end")
 
-    low, high = map(section.axis.format, section.axis.outward(np.array([x.min(), x.max()])))
+    low, high = map(section.axis.format, section.axis.untransform(np.array([x.min(), x.max()])))
     foot = MIDDLE + HALF_HEIGHT + 20
     marks = [
         *map(rule, (-bound, 0, bound)),

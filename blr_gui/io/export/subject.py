@@ -10,15 +10,15 @@ from blr_gui.project import Display, Range, View
 
 if TYPE_CHECKING:  # the window imports this before scipy is needed
     from blr_gui.analysis.fit import Fit
-    from blr_gui.core.answers import Section
-    from blr_gui.core.model import Model
+    from blr_gui.posterior.posterior import Posterior
+    from blr_gui.posterior.section import Section
 
 FEWEST_POINTS, MOST_POINTS = 201, 5001
 
 
 @dataclass(frozen=True)
 class Subject:
-    model: "Model"
+    posterior: "Posterior"
     fit: "Fit | None" = None
     view: View | None = None
     notices: tuple[str, ...] = ()
@@ -44,20 +44,20 @@ class Subject:
 
     @property
     def section(self) -> "Section":
-        from blr_gui.core.answers import Section
+        from blr_gui.posterior.section import Section
 
-        return self.fit.section(self.model) if self.fit else Section(self.model)
+        return self.fit.section(self.posterior) if self.fit else Section(self.posterior)
 
     @property
     def x_range(self) -> Range:
         """Along the shown predictor, in the user's units: the view's, or the data's up to the horizon."""
-        section, model = self.section, self.model
+        section, posterior = self.section, self.posterior
         if self.view and (self.view.x[0] > 0 or not section.axis.log):
             return self.view.x
-        low, high = model.extent.low[section.column], model.extent.high[section.column]
+        low, high = posterior.extent.low[section.column], posterior.extent.high[section.column]
         if not high > low:
-            low, high = model.domain(section.column).low, model.domain(section.column).high
-        low, high = section.axis.outward(np.array([low, high])).tolist()
+            low, high = posterior.domain(section.column).low, posterior.domain(section.column).high
+        low, high = section.axis.untransform(np.array([low, high])).tolist()
         horizon = low if self.display.horizon is None else self.display.horizon
         return min(low, horizon), max(high, horizon)
 
@@ -67,9 +67,9 @@ class Subject:
         axis = section.axis
         if axis.kind == "text":
             return section.user_rows(np.arange(float(len(axis.levels))))
-        low, high = axis.inward(np.array(self.x_range))
+        low, high = axis.transform(np.array(self.x_range))
         count = int(np.clip(2 * (high - low) / section.resolution, FEWEST_POINTS, most))
-        x = axis.outward(np.linspace(low, high, count))
+        x = axis.untransform(np.linspace(low, high, count))
         x[[0, -1]] = self.x_range
         if axis.dates:  # whole days or seconds where those are fine enough, so that x is exact as written
             step = (high - low) / count

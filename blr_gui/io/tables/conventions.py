@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from blr_gui.core.arrays import Array
-from blr_gui.core.axis import Axis
+from blr_gui.data.axis import Axis
 from blr_gui.io.tables.dates import ORDERS, parse_clock, parse_date, parse_stamp
 from blr_gui.io.tables.numbers import DASHES, parse_number
 from blr_gui.io.tables.rows import CATEGORIES, MISSING, bare

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from blr_gui.core.axis import ERROR_NAME
 from blr_gui.core.progress import tracked
+from blr_gui.data.axis import ERROR_NAME
 
 ROWS = 2000
 COLUMNS = 200

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from blr_gui.analysis.comparison import Candidate, compare_bases
+from blr_gui.analysis.comparison import Rival, compare_bases
 from blr_gui.analysis.fit import Fit
-from blr_gui.core.axis import Axis
-from blr_gui.core.spec import describe
+from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Dots, Lines, Mark
 from blr_gui.figure.theme import tint
+from blr_gui.model.spec import describe
 from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import Chart, Panel, need_points
 from blr_gui.ui.session import Session
@@ -18,12 +18,12 @@ from blr_gui.ui.widgets import Caption, button, column, row
 DEEPEST = 60  # nats below the best that the chart shows at least
 
 
-class Tab(Panel[list[Candidate]]):
+class Tab(Panel[list[Rival]]):
     live = False
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._candidates: list[Candidate] = []
+        self._candidates: list[Rival] = []
         self.grid = Grid(
             "Candidate bases",
             "Log evidence less the best's, with α and β learnt; then leave-one-out error and log density.",
@@ -42,12 +42,12 @@ class Tab(Panel[list[Candidate]]):
         table = column(self.grid, row(caption, self.pin, self.unpin, self.grid.copy_button()))
         self.arrange(row(table, self.chart, stretches=(4, 3)), self.grid, self.chart)
 
-    def job(self, fit: Fit) -> Callable[[], list[Candidate]]:
+    def job(self, fit: Fit) -> Callable[[], list[Rival]]:
         self.unpin.setEnabled(fit.project.display.ghost is not None)
         need_points(fit, 4)
         return lambda: compare_bases(fit)
 
-    def present(self, fit: Fit, candidates: list[Candidate]) -> None:
+    def present(self, fit: Fit, candidates: list[Rival]) -> None:
         self._candidates, theme, dates = candidates, self.session.theme, fit.section().axis.dates
         behind = np.array([each.log_evidence - candidates[0].log_evidence for each in candidates])
         own = next(row for row, each in enumerate(candidates) if each.current)
@@ -84,7 +84,7 @@ class Tab(Panel[list[Candidate]]):
             self.session.edit(project.with_bases(project.display.predictor, chosen.bases), "Choose basis")
 
     def _pin(self, pinned: bool = True) -> None:
-        ghost = self.session.fit.model if pinned and self.session.fit else None
+        ghost = self.session.fit.posterior if pinned and self.session.fit else None
         self.session.edit(
             self.session.project.with_display(ghost=ghost), "Pin fit" if pinned else "Unpin fit"
         )

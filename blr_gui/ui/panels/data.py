@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.data.table import Table
 from blr_gui.figure.points import NO_ROWS
 from blr_gui.figure.theme import tint
-from blr_gui.table import Table
 from blr_gui.ui import edits
 from blr_gui.ui.dialog import Dialog
 from blr_gui.ui.grid import Column, Columns, Grid, Index, Role

@@ -10,7 +10,7 @@ from blr_gui.analysis.backtest import Backtest, backtest
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import level_name
-from blr_gui.core.units import YEAR
+from blr_gui.data.units import YEAR
 from blr_gui.figure.curves import grid, trace
 from blr_gui.figure.marks import Band, Box, Dots, Lines
 from blr_gui.figure.theme import tint
@@ -58,7 +58,7 @@ class Tab(Panel[Backtest]):
         self.arrange(row(holding(controls, 340), self.chart), self.chart, self.verdict)
 
     def job(self, fit: Fit) -> Callable[[], Backtest]:
-        usable = len(fit.model.x_axes) == 1 and fit.model.x_axes[0].kind != "text"
+        usable = len(fit.posterior.x_axes) == 1 and fit.posterior.x_axes[0].kind != "text"
         for control in (self.horizon, self.share, *self.steps):
             control.setEnabled(usable)
         if not usable:
@@ -77,8 +77,8 @@ class Tab(Panel[Backtest]):
             f"The {level_name(level)} band held {test.coverage:.0%} of {test.count:,} hidden points. "
             f"RMSE {test.rmse:.3g}, against {test.naive_rmse:.3g} for repeating the last value."
         )
-        section = fit.section(test.model)
-        cutoff, end = section.axis.inward(np.array([test.cutoff])).item(), sample.x_high[0]
+        section = fit.section(test.posterior)
+        cutoff, end = section.axis.transform(np.array([test.cutoff])).item(), sample.x_high[0]
         start = max(sample.x_low[0], cutoff - (end - cutoff))
         x, _, mean, margin, _ = trace(section, grid(section, (start, end)), level)
         seen = [batch[:: 1 + sample.count // MOST_POINTS] for batch in sample.batches]
@@ -93,12 +93,14 @@ class Tab(Panel[Backtest]):
             Dots(across[across >= start], up[across >= start], 3.5, colour=tint(theme.ink, 0.8)),
         ]
         self.chart.draw(
-            section.axis, fit.model.y_axis, marks, x, up[across >= start], mean - margin, mean + margin
+            section.axis, fit.posterior.y_axis, marks, x, up[across >= start], mean - margin, mean + margin
         )
 
     def _show_forecast(self, fit: Fit) -> None:
-        axis, display = fit.model.x_axes[0], fit.project.display
-        width = float(np.ptp(axis.outward(np.array([fit.model.domain().low, fit.model.domain().high]))))
+        axis, display = fit.posterior.x_axes[0], fit.project.display
+        width = float(
+            np.ptp(axis.untransform(np.array([fit.posterior.domain().low, fit.posterior.domain().high])))
+        )
         power = 10.0 ** math.floor(math.log10(width * 0.9))
         steps = CALENDAR if axis.dates else {f"{step:g}": step for step in (power / 10, power)}
         offered = [item for item in steps.items() if item[1] <= width or item[1] <= 1][-2:]
@@ -109,7 +111,7 @@ class Tab(Panel[Backtest]):
         self.horizon.setPlaceholderText("year-month-day" if axis.dates else "x")
         self.answer.setText("")
         if display.horizon is not None:
-            end = fit.model.predict(np.array([[display.horizon]]), display.level)
+            end = fit.posterior.predict(np.array([[display.horizon]]), display.level)
             mean, lower, upper = (f"{end[key][0]:.5g}" for key in ("mean", "lower", "upper"))
             self.answer.setText(f"Expect {mean} ({level_name(display.level)}: {lower} to {upper}).")
 
@@ -119,11 +121,13 @@ class Tab(Panel[Backtest]):
     def _extend(self, index: int) -> None:
         if fit := self.session.fit:
             axis, horizon, step = (
-                fit.model.x_axes[0],
+                fit.posterior.x_axes[0],
                 self.session.project.display.horizon,
                 self._steps[index],
             )
-            further = step + (axis.outward(fit.model.extent.high).item() if horizon is None else horizon)
+            further = step + (
+                axis.untransform(fit.posterior.extent.high).item() if horizon is None else horizon
+            )
             self._forecast(float(round(further)) if axis.dates and step > 7 else further)
 
     def _forecast(self, horizon: float | None) -> None:

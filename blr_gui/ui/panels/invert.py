@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from blr_gui.analysis.fit import Fit
-from blr_gui.core.axis import Axis
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import level_name
-from blr_gui.core.model import Columns
+from blr_gui.data.axis import Axis
+from blr_gui.posterior.posterior import Columns
 from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import CONTROLS, Panel
 from blr_gui.ui.session import Session
@@ -43,7 +43,7 @@ class Tab(Panel[Columns]):
         self.arrange(row(holding(controls, CONTROLS), self.grid), self.grid)
 
     def job(self, fit: Fit) -> Callable[[], Columns]:
-        y = read_rows(fit.project.questions.readings, [fit.model.y_axis])[:, 0]
+        y = read_rows(fit.project.questions.readings, [fit.posterior.y_axis])[:, 0]
         error = read_error(fit.project.questions.reading_error)
         if len(y) > MOST_READINGS:
             raise InputError(f"Give at most {MOST_READINGS:,} values.")
@@ -65,7 +65,7 @@ class Tab(Panel[Columns]):
         axis, level = fit.section().axis, level_name(fit.project.display.level)
         self.grid.show_columns(
             [
-                Column(fit.model.y_axis.name, found["y"], digits=10),
+                Column(fit.posterior.y_axis.name, found["y"], digits=10),
                 Column(axis.name, found["x"], axis),
                 Column(f"From ({level})", found["lower"], axis),
                 Column("To", found["upper"], axis),

@@ -8,11 +8,11 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
-from blr_gui.analysis.conditioning import build_model
+from blr_gui.analysis.conditioning import build_posterior
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
-from blr_gui.core.axis import Axis
 from blr_gui.core.errors import InputError
+from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Dots, Lines
 from blr_gui.figure.theme import tint
 from blr_gui.ui.panel import Chart, Panel
@@ -129,9 +129,9 @@ def _band_widths(fit: Fit) -> Array:
     widths, sample = [], fit.data.sample
     for count in np.unique(np.geomspace(1, min(sample.count, MOST_CHARTED), 16).round().astype(int)).tolist():
         try:
-            model = build_model(fit.project, fit.data, fit.structure, count)
+            posterior = build_posterior(fit.project, fit.data, fit.model, count)
         except InputError:  # too few for the flat prior
             continue
         seen = sample.batches[0].x[: count : 1 + count // 200]
-        widths.append((count, max(model.latent(seen)[1].mean(), 1e-300)))
+        widths.append((count, max(posterior.latent(seen)[1].mean(), 1e-300)))
     return np.reshape(widths, (-1, 2)).T

@@ -7,12 +7,12 @@ import numpy as np
 
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
-from blr_gui.core.axis import Axis
 from blr_gui.core.levels import level_name
-from blr_gui.core.model import Columns
+from blr_gui.data.axis import Axis
 from blr_gui.figure.curves import grid
 from blr_gui.figure.marks import Band, Dots, Lines
 from blr_gui.figure.theme import tint
+from blr_gui.posterior.posterior import Columns
 from blr_gui.project import Range
 from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import Chart, Panel
@@ -45,14 +45,14 @@ class Tab(Panel[Measures]):
         section, display, domain = (
             fit.section(),
             fit.project.display,
-            fit.model.domain(fit.project.display.predictor),
+            fit.posterior.domain(fit.project.display.predictor),
         )
-        axis, level, number, extent = section.axis, display.level, Axis(""), fit.model.extent
+        axis, level, number, extent = section.axis, display.level, Axis(""), fit.posterior.extent
         self.area.show_value(display.limits is not None)
         for entry, limit in zip(self.limits, display.limits or (np.nan, np.nan), strict=True):
             entry.show_value(axis.format(limit))
         typed = fit.project.questions.slope_at
-        at = np.array([read_value(typed, axis)]) if typed else axis.outward(np.array([domain.middle]))
+        at = np.array([read_value(typed, axis)]) if typed else axis.untransform(np.array([domain.middle]))
 
         def work() -> Measures:
             along = grid(section, (domain.low, domain.high))
@@ -70,12 +70,12 @@ class Tab(Panel[Measures]):
                     "mean",
                     number,
                 )
-            ends = axis.outward(np.array([extent.low, extent.high])[:, section.column])
+            ends = axis.untransform(np.array([extent.low, extent.high])[:, section.column])
             for name, lowest in (("Peak", False), ("Lowest", True)):
                 peak = section.peak(level, lowest)
                 at_end = np.abs(peak["x"] - ends).min() <= 1e-6 * np.ptp(ends)
                 rows[f"{name} (end of the data)" if at_end else f"{name} at"] = peak, "x", axis
-            return Measures(along, section.slope(axis.outward(along), level), at, rows)
+            return Measures(along, section.slope(axis.untransform(along), level), at, rows)
 
         return work
 
@@ -99,7 +99,7 @@ class Tab(Panel[Measures]):
             Lines(along[[0, -1]], np.zeros(2), colour=tint(theme.muted)),
             Band(along, slopes["lower"], slopes["upper"], colour=tint(theme.curve, 0.28)),
             Lines(along, slopes["mean"], 1.6, colour=tint(theme.curve)),
-            Dots(axis.inward(at), next(iter(rows.values()))[0]["mean"], colour=tint(theme.sample)),
+            Dots(axis.transform(at), next(iter(rows.values()))[0]["mean"], colour=tint(theme.sample)),
         ]
         self.chart.draw(
             axis,
@@ -114,8 +114,8 @@ class Tab(Panel[Measures]):
         project, fit = self.session.project, self.session.fit
         if not fit:
             return 1.0, 2.0
-        domain = fit.model.domain(project.display.predictor)
-        low, high = fit.section().axis.outward(domain.low + domain.width * np.array([0.25, 0.75]))
+        domain = fit.posterior.domain(project.display.predictor)
+        low, high = fit.section().axis.untransform(domain.low + domain.width * np.array([0.25, 0.75]))
         return float(low), float(high)
 
     def _switch_area(self, shown: bool) -> None:

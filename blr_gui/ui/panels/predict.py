@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QFileDialog
 
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
-from blr_gui.core.axis import Axis
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import level_name
 from blr_gui.core.wording import counted
+from blr_gui.data.axis import Axis
 from blr_gui.figure.ticks import ticks
 from blr_gui.io.atomic import replacing
 from blr_gui.io.csv_text import write_csv
@@ -60,22 +60,22 @@ class Tab(Panel[tuple[list[Column], int]]):
             signal.connect(self._forget_file)
 
     def job(self, fit: Fit) -> Callable[[], tuple[list[Column], int]]:
-        model, asked = fit.model, fit.project.questions
+        posterior, asked = fit.posterior, fit.project.questions
         text, imported = asked.predict, None if asked.predict else self._imported
-        names = ", ".join(axis.name for axis in model.x_axes)
+        names = ", ".join(axis.name for axis in posterior.x_axes)
         self.input.setPlaceholderText(
             f"From {imported[0].name}" if imported else f"Type or paste {names}: a row on each line"
         )
-        limit = read_value(asked.threshold, model.y_axis) if asked.threshold else None
+        limit = read_value(asked.threshold, posterior.y_axis) if asked.threshold else None
         error = read_error(asked.predict_error)
 
         def work() -> tuple[list[Column], int]:
-            name, first = re.escape(model.x_axes[0].name), text.strip().partition("\n")[0]
+            name, first = re.escape(posterior.x_axes[0].name), text.strip().partition("\n")[0]
             headed = re.search(rf"(?<!\w){name}(?!\w)", first, re.IGNORECASE)
             reading = (
                 imported[1] if imported else read(Pasted(text)) if headed and "\n" in text.strip() else None
             )
-            x = to_predictors(reading.frame, model) if reading else read_rows(text, model.x_axes)
+            x = to_predictors(reading.frame, posterior) if reading else read_rows(text, posterior.x_axes)
             x = x if len(x) or imported else _across_the_data(fit)
             return _table(fit, x, limit, np.full(len(x), error) if error else None)
 
@@ -124,28 +124,28 @@ class Tab(Panel[tuple[list[Column], int]]):
 
 def _across_the_data(fit: Fit) -> Array:
     """Something to see before anything is typed: round x over the data, or over the forecast."""
-    section, extent = fit.section(), fit.model.extent
-    domain = fit.model.domain(section.column)
+    section, extent = fit.section(), fit.posterior.extent
+    domain = fit.posterior.domain(section.column)
     low, high = extent.low[section.column], extent.high[section.column]
     if (horizon := fit.project.display.horizon) is not None:
-        low, high = sorted([high, section.axis.inward(np.array([horizon])).item()])
+        low, high = sorted([high, section.axis.transform(np.array([horizon])).item()])
     along = [x for x, _ in ticks(section.axis, (low, high) if high > low else (domain.low, domain.high), 12)]
-    return section.user_rows(section.axis.outward(np.array(along)))
+    return section.user_rows(section.axis.untransform(np.array(along)))
 
 
 def _table(fit: Fit, x: Array, threshold: float | None, error: Array | None) -> tuple[list[Column], int]:
-    model, level = fit.model, fit.project.display.level
-    predicted, far, name = model.predict(x, level, error), model.far_from_data(x), level_name(level)
+    posterior, level = fit.posterior, fit.project.display.level
+    predicted, far, name = posterior.predict(x, level, error), posterior.far_from_data(x), level_name(level)
     titles = {
-        "mean": "Median" if model.y_axis.log else "Mean",
+        "mean": "Median" if posterior.y_axis.log else "Mean",
         "lower": f"New y from ({name})",
         "upper": "New y to",
         "curve_lower": "Curve from",
         "curve_upper": "Curve to",
     }
-    inputs = [Column(axis.name, values, axis, 10) for axis, values in zip(model.x_axes, x.T, strict=True)]
+    inputs = [Column(axis.name, values, axis, 10) for axis, values in zip(posterior.x_axes, x.T, strict=True)]
     answers = [Column(title, predicted[key]) for key, title in titles.items()]
     if threshold is not None:
-        answers.append(Column(f"P(y > {threshold:g})", model.exceedance(x, threshold, error), digits=3))
+        answers.append(Column(f"P(y > {threshold:g})", posterior.exceedance(x, threshold, error), digits=3))
     answers.append(Column("Note", far.astype(float), Axis("", "text", ("", "far from data"))))
     return inputs + answers if len(inputs) < 3 else answers + inputs, int(far.sum())

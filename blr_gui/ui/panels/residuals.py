@@ -7,8 +7,8 @@ from scipy import special
 
 from blr_gui.analysis.fit import Fit
 from blr_gui.analysis.residuals import Residuals, find_residuals
-from blr_gui.core.axis import Axis
 from blr_gui.core.levels import level_name
+from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Dots, Lines
 from blr_gui.figure.theme import tint
 from blr_gui.ui import edits
@@ -51,7 +51,7 @@ class Tab(Panel[Residuals]):
             Dots(x, kept.residual, size, colour=ink),
             Dots(ringed.x[:, display.predictor], ringed.residual, 11, hollow=True, colour=tint(theme.alert)),
         ]
-        residual = Axis("Residual" + (" of log y" if fit.model.y_axis.log else ""))
+        residual = Axis("Residual" + (" of log y" if fit.posterior.y_axis.log else ""))
         self.along.draw(fit.section().axis, residual, marks, x, kept.residual, ringed.residual, margin=0.07)
         scores = np.sort(kept.score)
         expected = special.ndtri((np.arange(len(scores)) + 0.5) / len(scores))

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from blr_gui.analysis.components import Component, find_components
 from blr_gui.analysis.fit import Fit
 from blr_gui.analysis.residuals import Residuals, find_residuals
-from blr_gui.core.axis import Axis
+from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Band, Bars, Dots, Lines, Mark
 from blr_gui.figure.theme import tint
 from blr_gui.ui.grid import Column, Grid
@@ -51,13 +51,13 @@ class Tab(Panel[Result]):
             [
                 Column.of_text("Term", [each.name for each in components]),
                 *(Column(title, values, digits=3) for title, values in sizes),
-                Column("Prior sd", np.array([each.prior_spread for each in components]), digits=3),
+                Column("Prior sd", np.array([each.prior_sd for each in components]), digits=3),
             ]
         )
         if not self.grid.currentIndex().isValid():
             self.grid.selectRow(0)
         self._draw_component()
-        rows, log = result[1].kept, fit.model.y_axis.log
+        rows, log = result[1].kept, fit.posterior.y_axis.log
         observed = rows.fitted + rows.residual
         ends = np.array([min(observed.min(), rows.fitted.min()), max(observed.max(), rows.fitted.max())])
         marks = [
@@ -71,7 +71,11 @@ class Tab(Panel[Result]):
             return
         (fit, components), hue = self._shown, self.session.theme.curve
         each = components[self.grid.currentIndex().row()]
-        axis, lower, upper = fit.model.x_axes[each.column], each.mean - each.margin, each.mean + each.margin
+        axis, lower, upper = (
+            fit.posterior.x_axes[each.column],
+            each.mean - each.margin,
+            each.mean + each.margin,
+        )
         marks: list[Mark] = (
             [Bars(each.x, lower, upper, colour=tint(hue)), Dots(each.x, each.mean, colour=tint(hue))]
             if axis.levels
@@ -83,7 +87,7 @@ class Tab(Panel[Result]):
         framed = np.array([-0.5, len(axis.levels) - 0.5]) if axis.levels else each.x
         self.component.draw(
             axis,
-            Axis("Effect on " + ("log " if fit.model.y_axis.log else "") + "y"),
+            Axis("Effect on " + ("log " if fit.posterior.y_axis.log else "") + "y"),
             marks,
             framed,
             lower,

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QApplication, QStackedWidget
 from blr_gui.analysis.fit import Fit
 from blr_gui.analysis.weights import Ellipse, correlations, ellipses, ridge_in_words
 from blr_gui.core.arrays import Array
-from blr_gui.core.axis import Axis
 from blr_gui.core.levels import level_name
-from blr_gui.core.model import Columns
+from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Dots, Lines, Mark, Raster, image_of
 from blr_gui.figure.theme import tint
 from blr_gui.io.export.equation import equation
+from blr_gui.posterior.posterior import Columns
 from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import Chart, Panel
 from blr_gui.ui.session import Session
@@ -64,20 +64,24 @@ class Tab(Panel[Weights]):
         self.arrange(row(left, right, stretches=(6, 5)), self.grid, self.equation, self.map, self.contours)
 
     def job(self, fit: Fit) -> Callable[[], Weights]:
-        labels, level, view = fit.model.labels(), fit.project.display.level, self.view.value
+        labels, level, view = fit.posterior.labels(), fit.project.display.level, self.view.value
         for default, choice in enumerate(self.pair):
             before = choice.value
             choice.offer((label, index) for index, label in enumerate(labels))
             choice.show_value(min(default if before is None else before, len(labels) - 1))
         pair = self.pair[0].value, self.pair[1].value
-        details = (lambda: equation(fit.model), lambda: correlations(fit.model), lambda: ellipses(fit, pair))
-        return lambda: Weights(fit.model.coefficients(level), details[view]())
+        details = (
+            lambda: equation(fit.posterior),
+            lambda: correlations(fit.posterior),
+            lambda: ellipses(fit, pair),
+        )
+        return lambda: Weights(fit.posterior.coefficients(level), details[view]())
 
     def present(self, fit: Fit, result: Weights) -> None:
         level, (coefficients, detail) = level_name(fit.project.display.level), result
         titles = {"estimate": "Estimate", "sigma": "Sigma", "lower": f"From ({level})", "upper": "To"}
         numbers = (Column(title, coefficients[key]) for key, title in titles.items())
-        self.grid.show_columns([Column.of_text("Weight", fit.model.labels()), *numbers])
+        self.grid.show_columns([Column.of_text("Weight", fit.posterior.labels()), *numbers])
         self.ridge.show_value(ridge_in_words(fit))
         if isinstance(detail, str):
             self.equation.setPlainText(detail)
@@ -101,9 +105,9 @@ class Tab(Panel[Weights]):
         numbers = Axis("Weight", "text", ("", *map(str, range(1, len(correlation) + 1))))
         self.map.draw(numbers, numbers, marks, ends, ends, margin=0)
 
-    def _draw_contours(self, posterior: Ellipse, prior: Ellipse | None, level: str) -> None:
+    def _draw_contours(self, weights: Ellipse, prior: Ellipse | None, level: str) -> None:
         theme = self.session.theme
-        (x, y), centre, whole = posterior.outline, posterior.centre, self.whole.isChecked()
+        (x, y), centre, whole = weights.outline, weights.centre, self.whole.isChecked()
         marks: list[Mark] = [
             Lines(x, y, 2, colour=tint(theme.curve), label=f"Posterior, {level}"),
             Dots(centre[:1], centre[1:], 5, colour=tint(theme.curve)),
@@ -112,7 +116,7 @@ class Tab(Panel[Weights]):
             marks.insert(
                 0, Lines(prior.outline[0], prior.outline[1], colour=tint(theme.sample), label="Prior")
             )
-            x, y = np.hstack([posterior.outline, prior.outline]) if whole else (x, y)
+            x, y = np.hstack([weights.outline, prior.outline]) if whole else (x, y)
         first, second = (Axis(choice.currentText()) for choice in self.pair)
         self.contours.draw(first, second, marks, x, y, margin=0.05 if whole else 0.4)
 
@@ -122,4 +126,4 @@ class Tab(Panel[Weights]):
 
     def _copy_equation(self) -> None:
         if self.session.fit:
-            QApplication.clipboard().setText(equation(self.session.fit.model))
+            QApplication.clipboard().setText(equation(self.session.fit.posterior))

@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from blr_gui.core.bases import BASES, Category
-from blr_gui.core.basis import Basis
-from blr_gui.core.spec import describe
-from blr_gui.core.units import format_length, parse_length
+from blr_gui.data.units import format_length, parse_length
+from blr_gui.model.bases import BASES, Category
+from blr_gui.model.basis import Basis
+from blr_gui.model.spec import describe
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group
 from blr_gui.ui.widgets import Choice, Counter, Entry, Label, MenuButton, Slider, explain, icon_button, row
@@ -56,7 +56,7 @@ class BasisGroup(Group):
         if not fit or fit.project.variables.x != self.project.variables.x:
             return ()
         return tuple(
-            term.basis for term in fit.model.design.terms if term.column == self.project.display.predictor
+            term.basis for term in fit.posterior.design.terms if term.column == self.project.display.predictor
         )
 
     @property

@@ -85,7 +85,7 @@ class HeldGroup(Group):
         if fit and fit.project is project and self.fields:
             values = fit.section().user_rows(np.ones(1))[0]
             for index, field in self.fields.items():
-                field.show_value(fit.model.x_axes[index].format(values[index], 5))
+                field.show_value(fit.posterior.x_axes[index].format(values[index], 5))
 
     def _build(self) -> None:
         for field in self.fields.values():

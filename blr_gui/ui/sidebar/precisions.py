@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from blr_gui.core.axis import Axis
+from blr_gui.data.axis import Axis
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group
 from blr_gui.ui.values import read_value
@@ -77,16 +77,16 @@ class PrecisionGroup(Group):
 
     def refresh(self) -> None:
         project, fit = self.project, self.session.fit
-        settings, model = project.settings, fit.model if fit else None
-        spread = f"spread {model.posterior.spread:.3g}" if model else ""
-        spread = (
-            "set under Advanced" if settings.prior else "flat: least squares" if settings.flat else spread
+        settings, posterior = project.settings, fit.posterior if fit else None
+        prior_sd = f"spread {posterior.weights.prior_sd:.3g}" if posterior else ""
+        prior_sd = (
+            "set under Advanced" if settings.prior else "flat: least squares" if settings.flat else prior_sd
         )
-        self.alpha.show(model.alpha if model else None, 1.0, spread, not settings.prior)
-        noise = f"sd {model.posterior.noise:.3g} in {'log ' * model.y_axis.log}y" if model else ""
-        noise += ", varying" if model and model.noise_shape else ""
+        self.alpha.show(posterior.alpha if posterior else None, 1.0, prior_sd, not settings.prior)
+        noise = f"sd {posterior.weights.noise:.3g} in {'log ' * posterior.y_axis.log}y" if posterior else ""
+        noise += ", varying" if posterior and posterior.noise_shape else ""
         scale = (fit.data.sample.y_sd if fit else 0) or 1.0
         words = "set by the errors" if project.known_errors else noise
-        self.beta.show(model.beta if model else None, 1e3 / scale**2, words, not project.known_errors)
+        self.beta.show(posterior.beta if posterior else None, 1e3 / scale**2, words, not project.known_errors)
         self.shape.show_value(settings.noise)
         self.shape.setEnabled(not project.known_errors)

@@ -7,9 +7,9 @@ import numpy as np
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from blr_gui.core.arrays import Array
-from blr_gui.core.units import YEAR
+from blr_gui.data.units import YEAR
+from blr_gui.io.export.facts import held_values
 from blr_gui.io.export.subject import Subject
-from blr_gui.io.export.summary import held_values
 from blr_gui.io.export.workbook.prediction import STEPS, band_formulas, latent_columns, x_format
 from blr_gui.io.export.workbook.sheet import BLUE, FIRST_SAFE_DAY, SERIAL_OF_1970, Formula, Sheet
 
@@ -29,10 +29,10 @@ DOTS = {"type": "circle", "fill": {"color": "#7F7F7F"}, "border": {"none": True}
 
 def write_chart(sheet: Sheet, subject: Subject, multiplier: str) -> Any:
     """The chart, ready to be placed."""
-    model, section = subject.model, subject.section
+    posterior, section = subject.posterior, subject.section
     rows, (data_x, data_y) = subject.curve_rows(MOST_CURVE_POINTS), _points(subject)
     curve_x, axis = rows[:, section.column], section.axis
-    name, shown, x = axis.name, x_format(model, section.column), np.append(curve_x, data_x)
+    name, shown, x = axis.name, x_format(posterior, section.column), np.append(curve_x, data_x)
     if axis.dates and x.min() < FIRST_SAFE_DAY:
         name, shown, x = f"{name} (year)", "", 1970 + x / YEAR
     elif axis.dates:
@@ -43,12 +43,12 @@ def write_chart(sheet: Sheet, subject: Subject, multiplier: str) -> Any:
     sheet.heading("Curve", "The values in the chart" + (f", with {held}" if held else "") + ".")
     sheet.cells.set_column(0, DATA + 1, 17)
     sheet.put_row(HEADER, 0, [name, *LINES, *(f"model's {step}" for step in STEPS)], "header")
-    sheet.put_row(HEADER, DATA, [name, model.y_axis.name], "header")
-    predicted = model.predict(rows, subject.level)
-    for place, latent in enumerate(latent_columns(model, rows)):
+    sheet.put_row(HEADER, DATA, [name, posterior.y_axis.name], "header")
+    predicted = posterior.predict(rows, subject.level)
+    for place, latent in enumerate(latent_columns(posterior, rows)):
         row = HEADER + 1 + place
         mean, curve_sigma, sigma = (xl_rowcol_to_cell(row, 1 + len(LINES) + k) for k in range(3))
-        formulas = band_formulas(model, mean, sigma, curve_sigma, multiplier)
+        formulas = band_formulas(posterior, mean, sigma, curve_sigma, multiplier)
         sheet.put(row, 0, axis.levels[place] if axis.levels else curve_x[place], shown=shown)
         sheet.put_row(
             row, 1, [*(Formula(f"={formulas[key]}", predicted[key][place]) for key in LINES), *latent]
@@ -62,7 +62,7 @@ def write_chart(sheet: Sheet, subject: Subject, multiplier: str) -> Any:
     x_axis |= {"num_font": {"rotation": -30}} if axis.dates else {}
     chart.set_x_axis(x_axis if axis.levels or axis.log else x_axis | _limits(curve_x))
     y = np.concatenate([predicted["lower"], predicted["upper"], data_y])
-    log_y = model.y_axis.log and y.max() > 10 * y.min()  # a chart's log axis spans whole decades
+    log_y = posterior.y_axis.log and y.max() > 10 * y.min()  # a chart's log axis spans whole decades
     y_axis = _axis(sheet, DATA + 1, log_y) | {"major_gridlines": GRID}
     floor = {key: value for key, value in _limits(y).items() if key == "min" and value > 0}
     chart.set_y_axis(y_axis if log_y else y_axis | floor)  # the top is left free for other levels
@@ -71,13 +71,13 @@ def write_chart(sheet: Sheet, subject: Subject, multiplier: str) -> Any:
 
 def _points(subject: Subject) -> tuple[Array, Array]:
     """An even selection of the fitted points, where they belong on the curve's axes."""
-    model, axis = subject.model, subject.section.axis
-    if not subject.fit or len(model.x_axes) > 1 or axis.levels or not model.count:
+    posterior, axis = subject.posterior, subject.section.axis
+    if not subject.fit or len(posterior.x_axes) > 1 or axis.levels or not posterior.count:
         return np.empty(0), np.empty(0)
-    step, batches = -(-model.count // MOST_DATA_POINTS), subject.fit.data.points.values()
+    step, batches = -(-posterior.count // MOST_DATA_POINTS), subject.fit.data.points.values()
     x = np.concatenate([points.x[::step, 0] for points in batches])
     y = np.concatenate([points.y[::step] for points in batches])
-    return axis.outward(x), model.y_axis.outward(y)
+    return axis.untransform(x), posterior.y_axis.untransform(y)
 
 
 def _chart(sheet: Sheet, curve_rows: int, data_rows: int, categories: bool) -> Any:

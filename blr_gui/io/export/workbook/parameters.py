@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blr_gui.core.basis import Basis, Domain
-from blr_gui.core.model import Model
-from blr_gui.core.noise import SPLINE
 from blr_gui.core.progress import tracked
+from blr_gui.inference.noise import SPLINE
 from blr_gui.io.export.tracing import SPREADSHEET, trace
 from blr_gui.io.export.workbook.sheet import Formula, Sheet
+from blr_gui.model.basis import Basis, Domain
+from blr_gui.posterior.posterior import Posterior
 
 NOISE, DOF, MULTIPLIER, HEADER, WEIGHT = 3, 4, 5, 7, 8  # rows
 
@@ -37,33 +37,33 @@ class Parameters:
     levels: dict[int, str]  # of each text predictor
 
 
-def write_parameters(sheet: Sheet, model: Model, level: Formula) -> Parameters:
+def write_parameters(sheet: Sheet, posterior: Posterior, level: Formula) -> Parameters:
     """`level` is the level's cell and its present value."""
-    posterior, size, shape = model.posterior, model.design.size, model.noise_shape
+    weights, size, shape = posterior.weights, posterior.design.size, posterior.noise_shape
     sheet.heading("Model", "The numbers that the formulas read. Polynomials are held in the Chebyshev basis.")
     sheet.cells.set_column(0, 0, 22)
     sheet.cells.set_column(1, size + SPLINE.size, 14)
     for row, label, value in (
-        (NOISE, "noise", posterior.noise),
-        (DOF, "degrees of freedom", posterior.dof if np.isfinite(posterior.dof) else "infinite"),
-        (MULTIPLIER, "sigmas to a bound", _multiplier(model, level, sheet.address(DOF, 1))),
+        (NOISE, "noise", weights.noise),
+        (DOF, "degrees of freedom", weights.dof if np.isfinite(weights.dof) else "infinite"),
+        (MULTIPLIER, "sigmas to a bound", _multiplier(posterior, level, sheet.address(DOF, 1))),
     ):
         sheet.put(row, 0, label, "label")
         sheet.put(row, 1, value)
 
     columns = _FunctionColumns(sheet)
-    curve = [columns.add_constant()] if model.design.intercept else []
-    for term in model.design.terms:
+    curve = [columns.add_constant()] if posterior.design.intercept else []
+    for term in posterior.design.terms:
         curve += columns.add(term.basis, term.domain, term.column, term.basis.name)
     noise_shape = columns.add(SPLINE, shape.domain, 0, "noise", clipped=True) if shape else []
     sheet.put_row(HEADER, 0, ["", *(function.label for function in curve + noise_shape)], "header")
     sheet.put(WEIGHT, 0, "weight", "label")
-    sheet.put_row(WEIGHT, 1, [*posterior.mean, *(shape.weights if shape else ())])
+    sheet.put_row(WEIGHT, 1, [*weights.mean, *(shape.weights if shape else ())])
 
     top = WEIGHT + len(columns.rows) + 2
     sheet.put(top, 0, "root of the covariance", "label")
     for row in tracked(range(size)):
-        sheet.put_row(top + row, 1, posterior.root[row].tolist())
+        sheet.put_row(top + row, 1, weights.root[row].tolist())
     return Parameters(
         curve,
         noise_shape,
@@ -72,24 +72,24 @@ def write_parameters(sheet: Sheet, model: Model, level: Formula) -> Parameters:
         noise=sheet.address(NOISE, 1),
         noise_weights=sheet.span(WEIGHT, size + 1, WEIGHT, size + SPLINE.size),
         multiplier=sheet.address(MULTIPLIER, 1),
-        levels=_write_levels(sheet, model, top + size + 1),
+        levels=_write_levels(sheet, posterior, top + size + 1),
     )
 
 
-def _multiplier(model: Model, level: Formula, dof_cell: str) -> Formula:
-    dof, tail = model.posterior.dof, f"(1-{level.text})"
+def _multiplier(posterior: Posterior, level: Formula, dof_cell: str) -> Formula:
+    dof, tail = posterior.weights.dof, f"(1-{level.text})"
     if np.isinf(dof):
         text = f"=-NORMSINV({tail}/2)"
     elif dof == round(dof):
         text = f"=TINV({tail},{dof_cell})"
     else:  # TINV drops the fraction
         text = f"=SQRT({dof_cell}*(1/BETAINV({tail},{dof_cell}/2,0.5)-1))"
-    return Formula(text, model.posterior.multiplier(float(level.value)))
+    return Formula(text, posterior.weights.multiplier(float(level.value)))
 
 
-def _write_levels(sheet: Sheet, model: Model, top: int) -> dict[int, str]:
+def _write_levels(sheet: Sheet, posterior: Posterior, top: int) -> dict[int, str]:
     spans = {}
-    for column, axis in enumerate(model.x_axes):
+    for column, axis in enumerate(posterior.x_axes):
         if axis.levels:
             sheet.put(top + column, 0, axis.name, "label")
             sheet.put_row(top + column, 1, axis.levels)

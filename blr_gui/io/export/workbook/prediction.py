@@ -6,10 +6,9 @@ import numpy as np
 from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
 from blr_gui.core.arrays import Array
-from blr_gui.core.axis import Axis
-from blr_gui.core.model import Model
-from blr_gui.core.noise import SPLINE
 from blr_gui.core.progress import tracked
+from blr_gui.data.axis import Axis
+from blr_gui.inference.noise import SPLINE
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.export.workbook.parameters import Parameters
 from blr_gui.io.export.workbook.sheet import (
@@ -20,6 +19,7 @@ from blr_gui.io.export.workbook.sheet import (
     date_format,
     decimals_format,
 )
+from blr_gui.posterior.posterior import Posterior
 
 LEVEL = 4, 1
 HEADER = 6
@@ -30,34 +30,36 @@ STEPS = ("mean", "curve sigma", "sigma")  # the working's columns between x and 
 
 
 def write_prediction(front: Sheet, working: Sheet, subject: Subject, parameters: Parameters) -> None:
-    model, examples = subject.model, _examples(subject)
-    count = max(min(MOST_FORMULAS // model.design.size, MOST_ROWS), FEWEST_ROWS, len(examples))
-    rows = np.vstack([examples, np.full((count - len(examples), len(model.x_axes)), np.nan)])
+    posterior, examples = subject.posterior, _examples(subject)
+    count = max(min(MOST_FORMULAS // posterior.design.size, MOST_ROWS), FEWEST_ROWS, len(examples))
+    rows = np.vstack([examples, np.full((count - len(examples), len(posterior.x_axes)), np.nan)])
     _write_front(front, working, subject, parameters, rows)
-    _write_working(working, front, model, parameters, rows)
+    _write_working(working, front, posterior, parameters, rows)
 
 
-def band_formulas(model: Model, mean: str, sigma: str, curve_sigma: str, multiplier: str) -> dict[str, str]:
+def band_formulas(
+    posterior: Posterior, mean: str, sigma: str, curve_sigma: str, multiplier: str
+) -> dict[str, str]:
     """The columns of `predict`, from cells that hold the mean and the sigmas in the model's units."""
-    outward = "EXP({})" if model.y_axis.log else "{}"
-    formulas = {"mean": outward.format(mean)}
+    untransform = "EXP({})" if posterior.y_axis.log else "{}"
+    formulas = {"mean": untransform.format(mean)}
     for prefix, scale in (("", sigma), ("curve_", curve_sigma)):
-        formulas[prefix + "lower"] = outward.format(f"{mean}-{multiplier}*{scale}")
-        formulas[prefix + "upper"] = outward.format(f"{mean}+{multiplier}*{scale}")
-        formulas[prefix + "sigma"] = f"EXP({mean})*{scale}" if model.y_axis.log else scale
+        formulas[prefix + "lower"] = untransform.format(f"{mean}-{multiplier}*{scale}")
+        formulas[prefix + "upper"] = untransform.format(f"{mean}+{multiplier}*{scale}")
+        formulas[prefix + "sigma"] = f"EXP({mean})*{scale}" if posterior.y_axis.log else scale
     return formulas
 
 
-def latent_columns(model: Model, rows: Array) -> Array:
+def latent_columns(posterior: Posterior, rows: Array) -> Array:
     """(n, 3): STEPS, at rows in the user's units."""
-    x = model.inward(rows)
-    mean, curve_sigma = model.latent(x)
-    return np.column_stack([mean, curve_sigma, np.hypot(curve_sigma, model.noise(x))])
+    x = posterior.transform(rows)
+    mean, curve_sigma = posterior.latent(x)
+    return np.column_stack([mean, curve_sigma, np.hypot(curve_sigma, posterior.noise(x))])
 
 
-def x_format(model: Model, column: int) -> str:
-    axis = model.x_axes[column]
-    return date_format(model.domain(column).width) if axis.dates else "@" if axis.levels else ""
+def x_format(posterior: Posterior, column: int) -> str:
+    axis = posterior.x_axes[column]
+    return date_format(posterior.domain(column).width) if axis.dates else "@" if axis.levels else ""
 
 
 def _examples(subject: Subject) -> Array:
@@ -74,13 +76,13 @@ def _examples(subject: Subject) -> Array:
 
 
 def _write_front(sheet: Sheet, working: Sheet, subject: Subject, parameters: Parameters, rows: Array) -> None:
-    model, width = subject.model, rows.shape[1]
-    predicted = model.predict(rows, subject.level)
+    posterior, width = subject.posterior, rows.shape[1]
+    predicted = posterior.predict(rows, subject.level)
     sheet.heading(
-        f"Predict {model.y_axis.name}",
+        f"Predict {posterior.y_axis.name}",
         "Type in the shaded cells. For more rows, copy the last one down, here and on the Working sheet.",
         "lower, upper and sigma are for a new observation; the curve_ columns are for the curve itself."
-        + (" On this log scale, mean is the median." if model.y_axis.log else ""),
+        + (" On this log scale, mean is the median." if posterior.y_axis.log else ""),
     )
     sheet.cells.hide_gridlines(2)
     sheet.cells.set_column(0, width - 1, 19)
@@ -89,7 +91,7 @@ def _write_front(sheet: Sheet, working: Sheet, subject: Subject, parameters: Par
     sheet.put(*LEVEL, subject.level, "input", "0.00%")
     between = {"validate": "decimal", "criteria": "between", "minimum": 1e-6, "maximum": 1 - 1e-9}
     sheet.cells.data_validation(*LEVEL, *LEVEL, between | {"error_message": "Type a level such as 95%."})
-    sheet.put_row(HEADER, 0, [*(axis.name for axis in model.x_axes), *predicted], "header")
+    sheet.put_row(HEADER, 0, [*(axis.name for axis in posterior.x_axes), *predicted], "header")
     for column, span in parameters.levels.items():
         choices = {"validate": "list", "source": f"={span}"}
         sheet.cells.data_validation(HEADER + 1, column, HEADER + len(rows), column, choices)
@@ -97,44 +99,46 @@ def _write_front(sheet: Sheet, working: Sheet, subject: Subject, parameters: Par
     shown = decimals_format(float(np.nanmin(predicted["curve_sigma"]) + np.nanmin(predicted["sigma"]) / 10))
     for place, x in enumerate(rows):
         row, empty = HEADER + 1 + place, np.isnan(x[0])
-        for column, axis in enumerate(model.x_axes):
+        for column, axis in enumerate(posterior.x_axes):
             sheet.put(
-                row, column, None if empty else as_cell(axis, x[column]), "input", x_format(model, column)
+                row, column, None if empty else as_cell(axis, x[column]), "input", x_format(posterior, column)
             )
         mean, curve_sigma, sigma = (f"{working.name}!{xl_rowcol_to_cell(row, width + k)}" for k in range(3))
-        formulas = band_formulas(model, mean, sigma, curve_sigma, parameters.multiplier)
+        formulas = band_formulas(posterior, mean, sigma, curve_sigma, parameters.multiplier)
         for column, (name, values) in enumerate(predicted.items(), width):
             formula = Formula(f'=IF({mean}="","",{formulas[name]})', "" if empty else values[place])
             sheet.put(row, column, formula, "label" if name == "mean" else "", shown)
 
 
-def _write_working(sheet: Sheet, front: Sheet, model: Model, parameters: Parameters, rows: Array) -> None:
+def _write_working(
+    sheet: Sheet, front: Sheet, posterior: Posterior, parameters: Parameters, rows: Array
+) -> None:
     functions = parameters.curve + parameters.noise_shape
-    header = [*(axis.name for axis in model.x_axes), *STEPS, *(function.label for function in functions)]
+    header = [*(axis.name for axis in posterior.x_axes), *STEPS, *(function.label for function in functions)]
     sheet.heading("Working", "Each row works out the same row of the Predict sheet, in the model's units.")
     sheet.cells.set_column(0, len(header) - 1, 14)
     sheet.put_row(HEADER, 0, header, "header")
-    values = _working_values(model, rows[~np.isnan(rows[:, 0])])
+    values = _working_values(posterior, rows[~np.isnan(rows[:, 0])])
     for place in tracked(range(len(rows))):
         row = HEADER + 1 + place
         cached = values[place] if place < len(values) else [""] * len(header)
-        sheet.put_row(row, 0, map(Formula, _working_formulas(front, model, parameters, row), cached))
+        sheet.put_row(row, 0, map(Formula, _working_formulas(front, posterior, parameters, row), cached))
 
 
-def _working_values(model: Model, rows: Array) -> Array:
-    x = model.inward(rows)
-    columns = [x, latent_columns(model, rows), model.design.matrix(x)]
-    if shape := model.noise_shape:
+def _working_values(posterior: Posterior, rows: Array) -> Array:
+    x = posterior.transform(rows)
+    columns = [x, latent_columns(posterior, rows), posterior.design.matrix(x)]
+    if shape := posterior.noise_shape:
         columns.append(SPLINE.values(np.clip(x[:, 0], shape.domain.low, shape.domain.high), shape.domain).T)
     return np.hstack(columns)
 
 
-def _working_formulas(front: Sheet, model: Model, parameters: Parameters, row: int) -> Iterator[str]:
+def _working_formulas(front: Sheet, posterior: Posterior, parameters: Parameters, row: int) -> Iterator[str]:
     """A formula in braces is an array formula."""
-    width, size = len(model.x_axes), model.design.size
+    width, size = len(posterior.x_axes), posterior.design.size
     x = [xl_rowcol_to_cell(row, column, col_abs=True) for column in range(width)]
     incomplete = f"COUNTA({front.name}!{xl_range(row, 0, row, width - 1)})<{width}"
-    for column, axis in enumerate(model.x_axes):
+    for column, axis in enumerate(posterior.x_axes):
         value = _inward(axis, f"{front.name}!{x[column]}", parameters.levels.get(column))
         yield f'{{=IF({incomplete},"",{value})}}' if axis.levels else f'=IF({incomplete},"",{value})'
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from blr_gui.core.axis import Axis
+from blr_gui.data.axis import Axis
 
 SERIAL_OF_1970 = 25_569
 FIRST_SAFE_DAY = 61 - SERIAL_OF_1970  # 1 March 1900; spreadsheets disagree on the days before

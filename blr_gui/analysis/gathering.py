@@ -1,0 +1,160 @@
+"""The rows of a project that are fitted, in the model's units."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import compress
+
+import numpy as np
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
+from blr_gui.core.progress import tracked
+from blr_gui.data.axis import Axis
+from blr_gui.data.table import Block
+from blr_gui.inference.rows import Points
+from blr_gui.inference.sample import Sample
+from blr_gui.posterior.posterior import Extent
+from blr_gui.project import LARGEST, Project
+
+MOST_CATEGORIES = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    project: Project  # its table and variables are what count
+    x_axes: tuple[Axis, ...]
+    y_axis: Axis
+    points: dict[Block, Points]
+    sample: Sample
+
+    @cached_property
+    def incomplete(self) -> int:
+        """How many rows were left out for a missing value."""
+        if self.sample.count == len(self.project.table):
+            return 0
+        return sum(int(np.count_nonzero(~self.project.complete(block))) for block in self.points)
+
+    @cached_property
+    def extent(self) -> Extent:
+        sample, size = self.sample, len(self.x_axes)
+        low, high = np.array(sample.x_low), np.array(sample.x_high)
+        if size == 1 or not sample.count:
+            return Extent(low, high, (low + high) / 2, np.zeros((size, size)))
+        centre = np.sum([batch.x.sum(axis=0) for batch in sample.batches], axis=0) / sample.count
+        products = [(centred := batch.x - centre).T @ centred for batch in sample.batches]
+        for column, axis in enumerate(self.x_axes):
+            if axis.kind == "text":
+                codes = np.concatenate([batch.x[:, column] for batch in sample.batches])
+                centre[column] = np.bincount(codes.astype(np.intp)).argmax()
+        return Extent(low, high, centre, np.sum(products, axis=0) / sample.count)
+
+    def numbered(self) -> Iterator[tuple[Array, Points]]:
+        """The points of each block, with their rows in the table."""
+        for start, block in tracked(list(self.project.table.numbered())):
+            yield start + np.flatnonzero(_used(self.project, block)), self.points[block]
+
+
+def gather(project: Project, previous: Data | None = None) -> Data:
+    """Blocks that `previous` has seen keep their points, and with them their summaries."""
+    before = previous.project if previous and previous.project.variables == project.variables else None
+    if (
+        previous
+        and before
+        and before.table is project.table
+        and before.settings.earlier is project.settings.earlier
+    ):
+        return previous
+    x_axes, y_axis = _axes(project)
+    known = previous.points if previous and before and previous.x_axes == x_axes else {}
+    points = {
+        block: known[block] if block in known else _points(project, x_axes, block, start)
+        for start, block in tracked(list(project.table.numbered()))
+    }
+    sample = Sample(points.values(), len(x_axes))
+    ranges = zip(
+        [*x_axes, y_axis], [*sample.x_low, sample.y_low], [*sample.x_high, sample.y_high], strict=True
+    )
+    for axis, low, high in ranges:
+        if 0 < high - low < 1 / LARGEST:
+            raise InputError(f"“{axis.name}” varies by less than {1 / LARGEST:g}: use smaller units.")
+    return Data(project, x_axes, y_axis, points, sample)
+
+
+def _axes(project: Project) -> tuple[tuple[Axis, ...], Axis]:
+    x_axes, y_axis, errors = project.x_axes, project.y_axis, project.variables.y_error
+    for role, axis in (
+        ("y", y_axis),
+        ("the errors", y_axis if errors is None else project.table.columns[errors]),
+    ):
+        if axis.kind != "number":
+            holds = f"text, such as “{axis.levels[0]}”" if axis.levels else f"{axis.kind}s"
+            raise InputError(f"“{axis.name}” holds {holds}, but {role} must be numbers.")
+    if project.variables.log_x and not any(axis.log for axis in x_axes):
+        raise InputError(f"Log x needs plain numbers, and “{x_axes[0].name}” holds none.")
+    earlier = project.settings.earlier
+    for axis in x_axes:
+        if len(axis.levels) > MOST_CATEGORIES or (len(axis.levels) == len(project.table) > 1 and not earlier):
+            raise InputError(
+                f"“{axis.name}” holds text, with {len(axis.levels):,} different values: "
+                "x must be numbers, dates, or categories that repeat."
+            )
+    if earlier:
+        scales = [[(axis.kind, axis.log) for axis in axes] for axes in (x_axes, earlier.x_axes)]
+        if scales[0] != scales[1] or y_axis.log != earlier.y_axis.log:
+            raise InputError("The prior is from a fit with other kinds of predictor, or other log scales.")
+        x_axes = tuple(
+            replace(new, levels=old.levels) for new, old in zip(x_axes, earlier.x_axes, strict=True)
+        )
+        return x_axes, y_axis
+    return tuple(map(partial(_occurring, project), x_axes, project.variables.x)), y_axis
+
+
+def _occurring(project: Project, axis: Axis, column: int) -> Axis:
+    """With only the categories that have fitted rows: of the others the model knows nothing."""
+    if not axis.levels:
+        return axis
+    seen = np.zeros(len(axis.levels), bool)
+    for block in tracked(project.table.blocks):
+        seen[block.values[column][_used(project, block)].astype(np.intp)] = True
+    return replace(axis, levels=tuple(compress(axis.levels, seen))) if seen.any() else axis
+
+
+def _used(project: Project, block: Block) -> Array:
+    used: Array = project.complete(block) & project.wanted(block)
+    return used
+
+
+def _points(project: Project, x_axes: tuple[Axis, ...], block: Block, start: int) -> Points:
+    used, variables = _used(project, block), project.variables
+    whole = bool(used.all())
+
+    def values(column: int, axis: Axis, positive: str = "") -> Array:
+        chosen: Array = block.values[column] if whole else block.values[column][used]
+        if len(chosen):
+            low, high = chosen.min(), chosen.max()
+            if max(-low, high) > LARGEST:
+                _refuse(axis, chosen, np.abs(chosen) > LARGEST, used, start, f"must stay within ±{LARGEST:g}")
+            if low <= 0 and (positive or axis.log):
+                _refuse(axis, chosen, chosen <= 0, used, start, positive or "must be above 0 on a log scale")
+        return axis.recode(chosen, project.table.columns[column]) if axis.levels else chosen
+
+    x = [axis.transform(values(column, axis)) for column, axis in zip(variables.x, x_axes, strict=True)]
+    y, weight = values(variables.y, project.y_axis), None
+    if variables.y_error is not None:
+        axis = project.table.columns[variables.y_error]
+        errors = values(variables.y_error, axis, "must be above 0 to be errors")
+        unit = y if variables.log_y else 1
+        if (extreme := (errors < unit / LARGEST) | (errors > unit * LARGEST)).any():
+            rule = f"must be from {1 / LARGEST:g} to {LARGEST:g}{' times y' * variables.log_y} to be errors"
+            _refuse(axis, errors, extreme, used, start, rule)
+        weight = unit / errors
+    return Points(x[0][:, None] if len(x) == 1 else np.array(x).T, project.y_axis.transform(y), weight)
+
+
+def _refuse(axis: Axis, values: Array, bad: Array, used: Array, start: int, rule: str) -> None:
+    rows = start + 1 + np.flatnonzero(used)[bad]
+    named = ", ".join(f"row {row} is {value:g}" for row, value in zip(rows[:5], values[bad], strict=False))
+    raise InputError(
+        f"Values of “{axis.name}” {rule}, but {named}{', and there are more' * (len(rows) > 5)}."
+    )

@@ -1,0 +1,1 @@
+"""Columns and tables, and what was done to them by hand."""

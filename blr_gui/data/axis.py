@@ -1,0 +1,123 @@
+"""What a column's numbers mean, and the scale on which a model sees them."""
+
+import re
+from dataclasses import dataclass
+from datetime import timedelta, timezone
+from typing import Literal
+
+import numpy as np
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
+
+Kind = Literal["number", "date", "text"]
+
+ERROR_NAME = re.compile(r"(?:\b|_|^y)(?:err(?:or)?|sd|se|std(?:ev)?|sigma|unc\w*)(?:\b|_)|±", re.IGNORECASE)
+MICROSECONDS_A_DAY = 86_400e6
+DURATION = " (days)"  # ends the name of a column that was given as durations
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Values are floats: a date is days since 1970, and a text is its place in `levels`. NaN is missing."""
+
+    name: str
+    kind: Kind = "number"
+    levels: tuple[str, ...] = ()
+    log: bool = False
+    zone: int | None = None  # minutes by which the dates' clock is ahead of UTC, if they came with a zone
+    any_zone: bool = False  # it was fitted to times as they were written, whatever their zone
+
+    def __post_init__(self) -> None:
+        if self.zone is not None and not (self.dates and abs(self.zone) < 24 * 60):
+            raise InputError(f"“{self.name}” can't have a zone {self.zone} minutes from UTC.")
+
+    @property
+    def dates(self) -> bool:
+        return self.kind == "date"
+
+    @property
+    def clock(self) -> timezone | None:
+        return None if self.zone is None else timezone(timedelta(minutes=self.zone))
+
+    @property
+    def title(self) -> str:
+        return self.name + (" (log scale)" if self.log else f" ({self.clock})" if self.clock else "")
+
+    def transform(self, values: Array) -> Array:
+        """From the user's units to the model's."""
+        if not self.log:
+            return values
+        if (values <= 0).any():
+            raise InputError(f"“{self.name}” is on a log scale, so it can't be {values[values <= 0][0]:g}.")
+        return np.log(values)
+
+    def untransform(self, values: Array) -> Array:
+        """From the model's units to the user's. A bound too large for a float is infinite."""
+        with np.errstate(over="ignore"):
+            return np.exp(values) if self.log else values
+
+    def recode(self, values: Array, source: "Axis", strict: bool = True) -> Array:
+        """Values of `source` as this axis holds them: times on its clock, and texts by its numbers.
+
+        A text that it doesn't have is refused or, unless `strict`, missing.
+        """
+        if source.zone is not None and source.zone != self.zone and not self.any_zone:
+            if self.zone is None:
+                raise InputError(
+                    f"“{self.name}” was fitted to times without a zone, so a time with one can't be placed. "
+                    "Give zones to both, or to neither."
+                )
+            return to_days(to_datetimes(values) + np.timedelta64(self.zone - source.zone, "m"))
+        if source.levels == self.levels:
+            return values
+        places = {level: place for place, level in enumerate(self.levels)}
+        codes = np.nan_to_num(values, nan=-1).astype(np.intp)
+        recoded: Array = np.array([*(places.get(level, -1) for level in source.levels), np.nan])[codes]
+        if strict and (recoded < 0).any():
+            unknown = source.levels[codes[recoded < 0][0]]
+            raise InputError(f"The model has not seen “{unknown}” in “{self.name}”.")
+        return np.where(recoded < 0, np.nan, recoded)
+
+    def typed(self, values: Array) -> Array:
+        """As numbers, datetimes or strings."""
+        if self.kind == "text":
+            return np.array([*self.levels, None], object)[np.nan_to_num(values, nan=-1).astype(np.intp)]
+        return to_datetimes(values) if self.dates else values
+
+    def format(self, value: float, digits: int = 6) -> str:
+        """For people to read. With 17 digits, a number is written in full."""
+        if not np.isfinite(value):
+            return "" if np.isnan(value) else "−∞" if value < 0 else "∞"
+        if self.kind == "text":
+            return self.levels[min(max(round(value), 0), len(self.levels) - 1)]
+        if self.dates:
+            moment = to_datetimes(np.array(value if digits > 6 else np.round(value * 86400) / 86400))
+            return str(np.datetime_as_string(moment, unit="auto")).replace("T", " ")
+        return repr(float(value)).removesuffix(".0") if digits >= 17 else f"{value:.{digits}g}"
+
+    def format_near(self, value: float, step: float) -> str:
+        """With just the digits that tell apart values `step` apart in the model's units."""
+        if self.kind == "text" or not (np.isfinite(value) and 0 < step < np.inf):
+            return self.format(value)
+        if self.dates:
+            unit = next((days for days in (1, 1 / 1440, 1 / 86400) if step > days / 4), 1 / 86_400_000)
+            return self.format(round(value / unit) * unit, 17)
+        steps = 1 / step if self.log else abs(value) / step
+        digits = min(int(np.log10(max(steps, 1))) + 2, 16)
+        return self.format(float(f"{value:.{digits}g}"), max(digits, 7)).replace("-", "−")
+
+
+def to_days(datetimes: Array) -> Array:
+    days: Array = (datetimes.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")
+    return days
+
+
+def to_datetimes(days: Array) -> Array:
+    """To the microsecond from 1790 to 2149; further off, a count of days is sure only to ten of them."""
+    days = np.where(np.abs(days) < 1e8, days, np.nan)
+    whole, tick = np.floor(days), np.where(np.abs(days) < 2**16, 1, 10)
+    within = np.round((days - whole) * (MICROSECONDS_A_DAY / tick)) * tick
+    midnight = np.datetime64(0, "us") + whole * np.timedelta64(1, "D")
+    datetimes: Array = midnight + within * np.timedelta64(1, "us")
+    return datetimes

@@ -1,0 +1,110 @@
+"""Noise that varies with x: its log variance is a small spline, level beyond the data."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from blr_gui.core.arrays import Array
+from blr_gui.inference.cells import CELLS, Cells
+from blr_gui.inference.rows import System
+from blr_gui.model.bases import Spline, clip
+from blr_gui.model.basis import Domain
+
+SPLINE = Spline(10)
+STIFFNESSES = (0.1, 0.5, 2.5, 12.5)  # the precisions tried for the step from one weight to the next
+DEPTH = 14.0  # the log variance falls at most this far, or a few exact points would take all the weight
+
+
+@cache
+def _spline_at_cells() -> Array:
+    unit = Domain(0.0, 1.0)
+    return SPLINE.values(Cells(unit).places(np.arange(CELLS), np.zeros(1))[:, 0], unit).T
+
+
+@dataclass(frozen=True)
+class NoiseShape:
+    """The noise's sd at x, as a multiple of its geometric mean over the data."""
+
+    domain: Domain
+    weights: tuple[float, ...]
+
+    def at(self, x: Array) -> Array:
+        inside = clip(x, self.domain.low, self.domain.high)
+        return np.asarray(np.exp(np.array(self.weights) @ SPLINE.values(inside, self.domain) / 2))
+
+    def in_likelihood(self, x: Array) -> Array:
+        """As `at`, but level within each cell, so that a summary of the cells is weighted as its rows are."""
+        return self._at_cells[Cells(self.domain).of(x)]
+
+    def weigh(self, system: System) -> System:
+        sd = self.in_likelihood(system.site)
+        matrix = system.matrix / np.repeat(sd, system.depth)[:, None]
+        return system._replace(matrix=matrix, scatter=system.scatter / sd**2)
+
+    @cached_property
+    def _at_cells(self) -> Array:
+        return np.asarray(np.exp(_spline_at_cells() @ np.array(self.weights) / 2))
+
+
+class Scatter(NamedTuple):
+    """For each cell: its points, the degrees of freedom that the curve leaves them, and their squares."""
+
+    points: Array
+    freedom: Array
+    squares: Array
+
+
+def fit_noise_shape(scatter: Scatter, domain: Domain) -> tuple[NoiseShape, float]:
+    """The shape with the most evidence, and the nats that its freedom costs (Laplace's approximation)."""
+    used = scatter.points > 0
+    spline, freedom = _spline_at_cells()[used], scatter.freedom[used]
+    squares = scatter.squares[used] * (freedom.sum() / scatter.squares.sum()) + freedom * np.exp(-DEPTH)
+    information = spline.T @ (freedom[:, None] / 2 * spline)
+    steps = np.diff(np.eye(SPLINE.size), axis=0)
+    penalties = np.multiply.outer(STIFFNESSES, steps.T @ steps)
+    weights = np.zeros((len(STIFFNESSES), SPLINE.size))
+    for _ in range(50):  # Newton's method, for all the stiffnesses at once
+        ratio = squares * np.exp(-weights @ spline.T)
+        gradient = (ratio - freedom) @ spline / 2 - np.einsum("sij,sj->si", penalties, weights)
+        curvature = spline.T @ (ratio[:, :, None] / 2 * spline) + penalties
+        step = np.linalg.solve(curvature, gradient[:, :, None])[:, :, 0]
+        size = np.abs(step).max(axis=1, keepdims=True)
+        weights += step / np.maximum(size / 2, 1)
+        if size.max() < 1e-4:
+            break
+    log_variance = weights @ spline.T
+    misfit = (log_variance @ freedom + np.exp(-log_variance) @ squares) / 2
+    volume = np.linalg.slogdet(information + penalties)[1] - np.log(freedom.sum() / 2)
+    volume -= len(steps) * np.log(STIFFNESSES)
+    cost = (np.einsum("si,sij,sj->s", weights, penalties, weights) + volume) / 2
+    best = int(np.argmin(misfit + cost))
+    level = log_variance[best] @ scatter.points[used] / scatter.points.sum()
+    return NoiseShape(domain, tuple((weights[best] - level).tolist())), float(cost[best])
+
+
+def unevenness(count: Array, squares: Array) -> float:
+    """The nats gained by giving each of a few runs of neighbours a variance of its own, beyond luck."""
+    total = float(count.sum())
+    runs = 4 if total < 100 else 8
+    run = ((np.cumsum(count) - count / 2) * (runs / total)).astype(np.intp)
+    count, squares = np.bincount(run, count), np.bincount(run, squares)
+    variance = (squares + 1e-300) / np.maximum(count, 1)
+    return float(total * np.log(squares.sum() / total + 1e-300) - count @ np.log(variance)) / 2 - runs / 2
+
+
+def outlier_gain(scatter: Scatter) -> float:
+    """The nats gained by giving only the wildest cell a variance of its own, less the cost of finding it."""
+    used = scatter.points > 0
+    points, total, squares = scatter.points[used], scatter.points.sum(), scatter.squares.sum()
+    own = np.clip(
+        scatter.squares[used] * points / scatter.freedom[used], 1e-9 * squares, (1 - 1e-9) * squares
+    )
+    rest = np.maximum(total - points, 1)
+    gains = (
+        total * np.log(squares / total)
+        - rest * np.log((squares - own) / rest)
+        - points * np.log(own / points)
+    )
+    return float(gains[np.argmax(own / points)] / 2 - np.log(len(points)))

@@ -1,0 +1,118 @@
+"""Observations, and shorter lists of rows that stand for them in any least-squares problem."""
+
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+
+from blr_gui.core.arrays import Array
+from blr_gui.model.design import Design
+
+
+def triangle(matrix: Array) -> Array:
+    """R of the QR factorisation, with no more rows than the matrix has."""
+    rows = min(matrix.shape)
+    factored = lapack.dgeqrf(matrix, lwork=32 * matrix.shape[1])[0] if rows else matrix
+    return factored[:rows] * _upper(rows, matrix.shape[1])
+
+
+@lru_cache(maxsize=32)
+def _upper(rows: int, columns: int) -> Array:
+    return ~np.tri(rows, columns, -1, dtype=bool)
+
+
+class System(NamedTuple):
+    """Weighted rows [Φ y] in groups of equal size, each of which stands for some `points` near `site`."""
+
+    matrix: Array  # (groups × rows in a group, weights + 1)
+    site: Array
+    points: Array
+    scatter: Array  # the sum of squares within each group that no curve can explain
+
+    @property
+    def depth(self) -> int:
+        return len(self.matrix) // len(self.site)
+
+    def residuals(self, weights: Array) -> Array:
+        """(groups, depth). The first column is the group's mean residual, times the root of its weight."""
+        residuals: Array = self.matrix[:, -1] - self.matrix[:, :-1] @ weights
+        return residuals.reshape(len(self.site), -1)
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """Groups of points, each replaced by a few mixtures of the basis at its nodes."""
+
+    nodes: Array  # (groups, depth)
+    mix: Array  # (groups, depth, depth)
+    y: Array  # (groups, depth)
+    count: Array
+    scatter: Array
+
+    def system(self, design: Design, centre: float, unit: float) -> System:
+        at_nodes = design.matrix(self.nodes.reshape(-1, 1), spare=1)
+        at_nodes[:, -1] = -centre
+        matrix = (unit * self.mix) @ at_nodes.reshape(*self.nodes.shape, -1)
+        matrix[:, :, -1] += unit * self.y
+        rows = matrix.reshape(self.nodes.size, -1)
+        return System(rows, self.nodes.mean(axis=1), self.count, unit**2 * self.scatter)
+
+
+class Totals(NamedTuple):
+    """What a fit needs to know of some points before it chooses a basis."""
+
+    x_low: Array
+    x_high: Array
+    y_low: float
+    y_high: float
+    y_mean: float
+    y_squares: float  # about the mean
+    log_weight: float
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Finite observations: x (n, predictors), y (n,), and 1 / error for each if errors are given."""
+
+    x: Array
+    y: Array
+    weight: Array | None = None
+    summaries: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __getitem__(self, rows: slice | Array) -> "Points":
+        return Points(self.x[rows], self.y[rows], None if self.weight is None else self.weight[rows])
+
+    @cached_property
+    def totals(self) -> Totals:
+        low, high = float(self.y.min()), float(self.y.max())
+        mean = min(max(float(self.y.sum()) / len(self), low), high)
+        centred = self.y - mean
+        log_weight = 0.0 if self.weight is None else float(np.log(self.weight).sum())
+        return Totals(self.x.min(0), self.x.max(0), low, high, mean, float(centred @ centred), log_weight)
+
+    def system(self, design: Design, centre: float, unit: float) -> System:
+        """[Φ, y − centre], weighted so that a point whose error is `unit` has weight 1."""
+        matrix = design.matrix(self.x, spare=1)
+        matrix[:, -1] = self.y - centre
+        if self.weight is not None:
+            matrix *= unit * self.weight[:, None]
+        return System(matrix, self.x[:, 0], np.ones(len(self)), np.zeros(len(self)))
+
+    def merged(self) -> "Points | Groups":
+        """In order of x, with equal x as one row: rounding would make their copies look like information."""
+        points = self[np.argsort(self.x[:, 0])]
+        x = points.x[:, 0]
+        if (x[1:] > x[:-1]).all():
+            return points
+        sites, group, count = np.unique(x, return_inverse=True, return_counts=True)
+        weight = np.ones(len(x)) if points.weight is None else points.weight**2
+        total = np.bincount(group, weight)
+        mean = np.bincount(group, weight * points.y) / total
+        scatter = np.bincount(group, weight * (points.y - mean[group]) ** 2)
+        root = np.sqrt(total)
+        return Groups(sites[:, None], root[:, None, None], (root * mean)[:, None], count, scatter)

@@ -1,0 +1,48 @@
+"""The one kind of answer: a multivariate Student-t over the weights, Gaussian where `dof` is infinite."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from numbers import Real
+
+import numpy as np
+from scipy import special
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
+from blr_gui.core.levels import TWO_SIGMA
+
+
+@dataclass(frozen=True, eq=False)
+class StudentT:
+    mean: Array
+    root: Array  # of the scale matrix: lower triangular with a positive diagonal, so it varies continuously
+    dof: float
+    noise: float  # the sd of a typical point, in the units of y
+    prior_sd: float  # the prior's sd, as given or learnt; infinite for the flat prior
+    log_evidence: float  # NaN for the flat prior
+    effective_size: float  # how many weights the data determine
+
+    def multiplier(self, level: float | None) -> float:
+        """How many sigmas either side of the mean hold this probability."""
+        level = TWO_SIGMA if level is None else level
+        if not (isinstance(level, Real) and 0 < level < 1):
+            raise InputError(f"The level must be a probability between 0 and 1, such as 0.95, not {level!r}.")
+        tail = (1 - level) / 2
+        return -float(special.ndtri(tail) if math.isinf(self.dof) else special.stdtrit(self.dof, tail))
+
+    def probability_below(self, z: Array) -> Array:
+        return np.asarray(special.ndtr(z) if math.isinf(self.dof) else special.stdtr(self.dof, z))
+
+    def draw(self, count: int, seed: int = 0) -> Array:
+        """(count, weights). The same seed gives draws that glide as the posterior moves."""
+        draws: Array = self.mean + _standard_draws(count, len(self.mean), self.dof, seed) @ self.root.T
+        return draws
+
+
+@lru_cache(maxsize=2)
+def _standard_draws(count: int, size: int, dof: float, seed: int) -> Array:
+    normal, uniform = np.random.default_rng(seed).spawn(2)
+    stretch = 1.0 if math.isinf(dof) else np.sqrt(dof / special.chdtri(dof, uniform.random((count, 1))))
+    draws: Array = stretch * normal.standard_normal((count, size))
+    return draws

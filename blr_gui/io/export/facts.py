@@ -1,0 +1,115 @@
+"""A fit in words and small tables, for the terminal, the report and the workbook."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from blr_gui import __version__
+from blr_gui.core.levels import level_name
+from blr_gui.io.export.subject import Subject
+from blr_gui.model.bases import Category, Polynomial
+from blr_gui.posterior.posterior import Posterior
+from blr_gui.posterior.words import facts
+
+MOST_WEIGHTS_PRINTED = 25
+
+
+def model_facts(subject: Subject) -> dict[str, str]:
+    posterior = subject.posterior
+    own = {"Prior": "given"} if subject.fit and subject.fit.project.settings.prior else {}
+    return (
+        facts(posterior)
+        | own
+        | _forecast(subject)
+        | {"Spec": ", ".join(map(posterior.spec, range(len(posterior.x_axes))))}
+    )
+
+
+def _forecast(subject: Subject) -> dict[str, str]:
+    if (horizon := subject.display.horizon) is None:
+        return {}
+    end = subject.posterior.predict(subject.section.user_rows(np.array([horizon])), subject.level)
+    mean, lower, upper = (f"{end[key][0]:.6g}" for key in ("mean", "lower", "upper"))
+    where, level = subject.section.axis.format(horizon, 10), level_name(subject.level)
+    return {"Forecast": f"{mean} at {where} ({level}: {lower} to {upper})"}
+
+
+def origin_facts(subject: Subject) -> dict[str, str]:
+    """Where the data came from. A file's folder is left out, since exports are passed on."""
+    known = {"Data": "not included: this is from a saved posterior"}
+    if subject.fit:
+        source, table = subject.fit.project.source, subject.fit.project.table
+        excluded = sum(int(block.excluded.sum()) for block in table.blocks)
+        rows = (
+            f"{len(table):,} in the table, {subject.posterior.count:,} fitted, {excluded:,} excluded by hand"
+        )
+        known = _source_facts(subject) | {"Credit": source.credit, "Rows": rows}
+        if limits := subject.fit.project.variables.x_range:
+            known["Range of x"] = " to ".join(map(subject.posterior.x_axes[0].format, limits))
+    return {label: text for label, text in known.items() if text} | {
+        "Made with": f"BLR Explorer {__version__}"
+    }
+
+
+def _source_facts(subject: Subject) -> dict[str, str]:
+    if not subject.fit:
+        return {}
+    project = subject.fit.project
+    return {"Data": ", with ".join(filter(None, [project.source.name, str(project.table.changes)]))}
+
+
+def held_values(subject: Subject) -> str:
+    """Where the predictors that aren't shown are held. Empty for one predictor."""
+    section = subject.section
+    row = subject.curve_rows()[0]
+    others = (each for each in enumerate(subject.posterior.x_axes) if each[0] != section.column)
+    return ", ".join(f"{axis.name} = {axis.format(row[column])}" for column, axis in others)
+
+
+def weight_rows(subject: Subject) -> list[list[str]]:
+    """A header, and then each coefficient with its interval, rounded for reading."""
+    columns, level = subject.posterior.coefficients(subject.level), level_name(subject.level)
+    rows = [["Weight", "Estimate", "Sigma", f"Lower ({level})", f"Upper ({level})"]]
+    for label, estimate, sigma, *bounds in zip(subject.posterior.labels(), *columns.values(), strict=True):
+        digits = _digits(estimate, sigma)
+        rows.append([label, f"{estimate:.{digits}g}", f"{sigma:.4g}", *(f"{b:.{digits}g}" for b in bounds)])
+    return rows
+
+
+def _digits(estimate: float, sigma: float) -> int:
+    """Six, or as many more as tell the bounds apart."""
+    ratio = abs(estimate) / sigma if sigma > 0 else 0
+    return min(int(math.log10(ratio)) + 3, 12) if 1e3 < ratio < math.inf else 6
+
+
+def quotable(posterior: Posterior) -> list[int]:
+    """The coefficients to show first: all of a few, else those that mean something one by one."""
+    if posterior.design.size <= MOST_WEIGHTS_PRINTED:
+        return list(range(posterior.design.size))
+    plain = (
+        block for term, block in posterior.design.blocks() if isinstance(term.basis, Polynomial | Category)
+    )
+    return ([0] if posterior.design.intercept else []) + [
+        k for block in plain for k in range(block.start, block.stop)
+    ]
+
+
+def summary(subject: Subject) -> str:
+    source = _source_facts(subject)
+    described = "\n".join(_aligned([list(each) for each in (source | model_facts(subject)).items()], "<"))
+    (header, *rows), shown = weight_rows(subject), quotable(subject.posterior)
+    weights = list(_aligned([header, *(rows[k] for k in shown)], ">")) if shown else []
+    if more := len(rows) - len(shown):
+        weights.append(f"{more:,} more are not shown; --out NAME.csv --content weights writes them all.")
+    notices = "\n".join(f"Notice: {text}" for text in subject.all_notices)
+    return "\n\n".join(filter(None, [described, "\n".join(weights), notices]))
+
+
+def _aligned(rows: list[list[str]], side: str) -> Iterator[str]:
+    """The first column to the left, the others to `side`."""
+    rows = [["".join(c if c.isprintable() else " " for c in cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for first, *others in rows:
+        cells = (f"{cell:{side}{width}}" for cell, width in zip(others, widths[1:], strict=True))
+        yield "  ".join([first.ljust(widths[0]), *cells]).rstrip()

@@ -1,0 +1,1 @@
+"""What a model is: a response, terms and noise. Nothing here knows any data."""

@@ -1,0 +1,375 @@
+"""The bases. A new one is a class here and its name in BASES."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.polynomial.chebyshev import chebvander
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
+from blr_gui.model.basis import MAX_WEIGHTS, Basis, Domain, Parameter, declare
+
+
+def clip(value: Any, low: Any, high: Any) -> Any:
+    return np.minimum(np.maximum(value, low), high)
+
+
+def chebyshev(t: Any, k: Any) -> Any:
+    """Tₖ(t) for any real t: one factor is the answer inside [−1, 1], the other outside."""
+    return np.cos(k * np.arccos(clip(t, -1, 1))) * np.cosh(k * np.arccosh(np.maximum(np.abs(t), 1)))
+
+
+def chebyshev_powers(degree: int, domain: Domain) -> Array:
+    """Column k holds the coefficients of 1, x, x², … in Tₖ, with x counted from the domain's origin."""
+    slope, shift = 2 / domain.width, -2 * (domain.middle - domain.origin) / domain.width
+    times_t = shift * np.eye(degree + 1) + slope * np.eye(degree + 1, k=-1)
+    powers = np.eye(degree + 1)
+    with np.errstate(over="ignore", invalid="ignore"):
+        for k in range(1, degree + 1):
+            step = times_t @ powers[:, k - 1]
+            powers[:, k] = step if k == 1 else 2 * step - powers[:, k - 2]
+    if not np.abs(powers).max() < 1e290:
+        raise InputError("The coefficients of these powers of x are beyond floating point: lower the degree.")
+    return powers
+
+
+@dataclass(frozen=True)
+class Polynomial(Basis):
+    """Held as Chebyshev polynomials on the domain: raw powers of years or timestamps lose every digit."""
+
+    name, title = "polynomial", "Polynomial"
+    help = "A line, a parabola or a higher power of x. Its coefficients are easy to quote."
+    degree: int = declare(3, Parameter("Degree", "The highest power of x: 1 is a line.", (0, 20), 15))
+
+    @property
+    def size(self) -> int:
+        return self.degree
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        return {"middle": domain.middle, "radius": domain.width / 2, "k": np.arange(1.0, self.degree + 1)}
+
+    @staticmethod
+    def function(x: Any, middle: Any, radius: Any, k: Any) -> Any:
+        return chebyshev((x - middle) / radius, k)
+
+    def values(self, x: Array, domain: Domain) -> Array:
+        return chebvander((x - domain.middle) / (domain.width / 2), self.degree).T[1:]
+
+    def to_user(self, domain: Domain) -> Array:
+        return chebyshev_powers(self.degree, domain)[:, 1:]
+
+    def labels(self, x: str) -> list[str]:
+        raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+        return [x + str(k).translate(raised) * (k > 1) for k in range(1, self.degree + 1)]
+
+    def without_constant(self) -> Basis:
+        return PolynomialThroughOrigin(self.degree)
+
+
+@dataclass(frozen=True)
+class PolynomialThroughOrigin(Polynomial):
+    """x·Tₖ for k below the degree, scaled by the largest |x|."""
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        reach = max(abs(domain.low - domain.origin), abs(domain.high - domain.origin))
+        lower = {"k": np.arange(float(self.degree)), "origin": domain.origin, "reach": reach}
+        return super().constants(domain) | lower
+
+    @staticmethod
+    def function(x: Any, middle: Any, radius: Any, k: Any, origin: Any = 0, reach: Any = 1) -> Any:
+        return (x - origin) / reach * chebyshev((x - middle) / radius, k)
+
+    def values(self, x: Array, domain: Domain) -> Array:
+        lower = chebvander((x - domain.middle) / (domain.width / 2), self.degree).T[:-1]
+        return lower * ((x - domain.origin) / float(self.constants(domain)["reach"]))
+
+    def to_user(self, domain: Domain) -> Array:
+        raised = np.roll(chebyshev_powers(self.degree, domain), 1, axis=0)[:, :-1]
+        return raised / float(self.constants(domain)["reach"])
+
+
+@dataclass(frozen=True)
+class Gaussian(Basis):
+    name, title = "gaussian", "Gaussian bumps"
+    help = "Evenly spaced bell curves, as in the textbook. They die out beyond the data."
+    spacings_wide: ClassVar[float] = 1.0
+    count: int = declare(9, Parameter("Count", "How many functions span the data.", (1, MAX_WEIGHTS)))
+    width: float | None = declare(None, Parameter("Width", "The width of each, in the units of x."))
+
+    @property
+    def size(self) -> int:
+        return self.count
+
+    def resolution(self, domain: Domain) -> float:
+        return self.width or self.spacings_wide * domain.width / max(self.count - 1, 1)
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        ends = (domain.low, domain.high) if self.count > 1 else (domain.middle, domain.middle)
+        return {"centre": np.linspace(*ends, self.count), "width": self.resolution(domain)}
+
+    @staticmethod
+    def function(x: Any, centre: Any, width: Any) -> Any:
+        return bell((x - centre) / width)
+
+
+def bell(u: Any) -> Any:
+    """exp(−u²/2), levelled off at e⁻¹⁰⁰ because arithmetic near underflow is very slow."""
+    return np.exp(-0.5 * np.minimum(u * u, 200))
+
+
+@dataclass(frozen=True)
+class Sigmoid(Gaussian):
+    name, title = "sigmoid", "Sigmoids"
+    help = "Evenly spaced S-shaped steps. They level off beyond the data."
+    spacings_wide = 0.5
+
+    @staticmethod
+    def function(x: Any, centre: Any, width: Any) -> Any:
+        return 0.5 + 0.5 * np.tanh((x - centre) / (2 * width))
+
+
+@dataclass(frozen=True)
+class Bumps(Basis):
+    """Bells as wide as their spacing, two more beyond each end, each continued along its tangent."""
+
+    name, title = "bumps", "Continued bumps"
+    help = "Bell curves that go on in a straight line beyond the data, so the band widens there."
+    count: int = declare(9, Parameter("Count", "How many bumps span the data.", (2, MAX_WEIGHTS)))
+
+    @property
+    def size(self) -> int:
+        return self.count + 4
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        width = domain.width / (self.count - 1)
+        centre = domain.low + width * np.arange(-2, self.count + 2)
+        # A curve keeps bending for a little way: turning straight at the last point misses the next one.
+        margin = min(width / 2, domain.width / 10)
+        return {"centre": centre, "width": width, "low": domain.low - margin, "high": domain.high + margin}
+
+    @staticmethod
+    def function(x: Any, centre: Any, width: Any, low: Any, high: Any) -> Any:
+        inside = clip(x, low, high)
+        u = (inside - centre) / width
+        return bell(u) * (1 - u * ((x - inside) / width))
+
+
+@dataclass(frozen=True)
+class Ripples(Bumps):
+    """Bells that die out, and a function at each end that grows as a random walk's sd does."""
+
+    name, title = "ripples", "Ripples"
+    help = "Bell curves for swings that keep no time. Beyond the data the curve settles and the band widens."
+
+    @property
+    def size(self) -> int:
+        return self.count + 6
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        bumps = super().constants(domain)
+        centre, side = np.r_[bumps["centre"], domain.low, domain.high], np.r_[np.zeros(self.size - 2), -1, 1]
+        return {"centre": centre, "width": bumps["width"], "side": side}
+
+    @staticmethod
+    def function(x: Any, centre: Any, width: Any, side: Any) -> Any:  # type: ignore[override]
+        u = (x - centre) / width
+        beyond = np.maximum(side * u, 0)
+        return (1 - np.abs(side)) * bell(u) + beyond / (beyond + 1) ** 0.5
+
+
+@dataclass(frozen=True)
+class Spline(Basis):
+    """Cubic B-splines on even knots, each continued along its tangent. The prior is a P-spline's."""
+
+    name, title = "spline", "Spline"
+    help = "Smoothly joined cubic pieces. It follows almost any shape."
+    spans_constant = True
+    count: int = declare(20, Parameter("Count", "How many functions span the data.", (4, MAX_WEIGHTS)))
+    order: int = declare(2, Parameter("Stiffness", "1 resists changes of level, 2 of slope.", (1, 2)))
+
+    @property
+    def size(self) -> int:
+        return self.count
+
+    def resolution(self, domain: Domain) -> float:
+        return domain.width / (self.count - 3)
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        k = np.arange(-1.0, self.count - 1)
+        return {"k": k, "spacing": self.resolution(domain), "low": domain.low, "high": domain.high}
+
+    @staticmethod
+    def function(x: Any, k: Any, spacing: Any, low: Any, high: Any) -> Any:
+        inside = clip(x, low, high)
+        u = (inside - low) / spacing - k
+        outer, inner = np.maximum(2 - np.abs(u), 0), np.maximum(1 - np.abs(u), 0)
+        tangent = np.sign(u) * (4 * inner**2 - outer**2) / 2
+        return (outer**3 - 4 * inner**3) / 6 + tangent * (x - inside) / spacing
+
+    def values(self, x: Array, domain: Domain) -> Array:
+        """Only four functions are non-zero at any x."""
+        position = (x - domain.low) / self.resolution(domain)
+        inside = clip(position, 0, self.count - 3)
+        segment = np.minimum(inside.astype(np.intp), self.count - 4)
+        t, beyond = inside - segment, position - inside
+        pieces = np.array([[1, -3, 3, -1], [4, 0, -6, 3], [1, 3, 3, -3], [0, 0, 0, 1]]) / 6
+        powers = [np.ones_like(t), t + beyond, t * (t + 2 * beyond), t * t * (t + 3 * beyond)]
+        values = np.zeros((self.count, len(x)))
+        values[segment + np.arange(4)[:, None], np.arange(len(x))] = pieces @ powers
+        return values
+
+    def penalty(self) -> Array:
+        """The level, the slope if stiff, and differences of the weights: each part of unit mean variance."""
+        line = np.linspace(-1, 1, self.count)
+        free = np.array([np.ones(self.count), line / line.std()])[: self.order] / self.count
+        variance = self.count / 6 if self.order == 1 else self.count**3 / 420
+        return np.vstack([free, np.sqrt(variance) * np.diff(np.eye(self.count), self.order, axis=0)])
+
+
+@dataclass(frozen=True)
+class Fourier(Basis):
+    name, title = "fourier", "Fourier (season)"
+    help = "Sines and cosines: a pattern that repeats."
+    harmonics: int = declare(3, Parameter("Harmonics", "More give finer detail.", (1, MAX_WEIGHTS // 2), 30))
+    period: float | None = declare(None, Parameter("Period", "The length of one cycle, in the units of x."))
+
+    @property
+    def size(self) -> int:
+        return 2 * self.harmonics
+
+    def cycle(self, domain: Domain) -> float:
+        """With no period, one longer than the domain, so that its two ends need not meet."""
+        return self.period or 1.5 * domain.width
+
+    def resolution(self, domain: Domain) -> float:
+        return self.cycle(domain) / (2 * np.pi * self.harmonics)
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        index = np.arange(self.size)
+        return {"k": index // 2 + 1.0, "phase": index % 2 / 4, "period": self.cycle(domain)}
+
+    @staticmethod
+    def function(x: Any, k: Any, phase: Any, period: Any) -> Any:
+        cycles = x / period
+        return np.sin(2 * np.pi * (k * (cycles - np.floor(cycles)) + phase))
+
+    def penalty(self) -> Array:
+        return np.diag(np.arange(self.size) // 2 + 1.0)
+
+    def labels(self, x: str) -> list[str]:
+        return [f"{wave} {k + 1} of {x}" for k in range(self.harmonics) for wave in ("sin", "cos")]
+
+
+@dataclass(frozen=True)
+class Swell(Fourier):
+    name, title = "swell", "Changing season"
+    help = "Lets a repeating pattern grow, fade or shift steadily. Add it to a Fourier term."
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        return super().constants(domain) | {"middle": domain.middle, "width": domain.width}
+
+    @staticmethod
+    def function(x: Any, k: Any, phase: Any, period: Any, middle: Any = 0, width: Any = 1) -> Any:
+        return Fourier.function(x, k, phase, period) * ((x - middle) / width)
+
+    def labels(self, x: str) -> list[str]:
+        return [f"change in {label}" for label in super().labels(x)]
+
+
+@dataclass(frozen=True)
+class Drift(Basis):
+    """A random walk as ramps. Those beyond the data double in length, and their prior widens the band."""
+
+    name, title = "drift", "Drifting level"
+    help = "A level that wanders at random, and goes on wandering beyond the data."
+    caution: ClassVar[float] = 1.3  # real series stray this much further than their past suggests
+    steps: int = declare(120, Parameter("Steps", "How many steps span the data.", (1, MAX_WEIGHTS), 240))
+
+    @property
+    def size(self) -> int:
+        return self.steps + 2 * self._beyond
+
+    @property
+    def _beyond(self) -> int:
+        """Enough ramps on each side to reach eight times the domain's width."""
+        return (8 * self.steps).bit_length()
+
+    def resolution(self, domain: Domain) -> float:
+        return domain.width / self.steps
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        step = self.resolution(domain)
+        doubling = step * 2.0 ** np.arange(self._beyond)
+        within = domain.low + step * np.arange(self.steps)
+        start = np.concatenate([within, domain.high + (doubling - step), domain.low - (doubling - step)])
+        length = np.concatenate([np.full(self.steps, step), doubling, -doubling])
+        height = self._height(np.abs(length) / domain.width)
+        height[self.steps :] *= self.caution
+        return {"start": start, "length": length, "height": height}
+
+    def _height(self, length: Array) -> Array:
+        return np.sqrt(length)
+
+    @staticmethod
+    def function(x: Any, start: Any, length: Any, height: Any) -> Any:
+        return height * clip((x - start) / length, 0, 1)
+
+
+@dataclass(frozen=True)
+class Bend(Drift):
+    """The integral of Drift's ramps."""
+
+    name, title = "bend", "Drifting slope"
+    help = "A slope that wanders at random, and goes on wandering beyond the data."
+    steps: int = declare(12, Parameter("Steps", "How many steps span the data.", (1, MAX_WEIGHTS)))
+
+    def _height(self, length: Array) -> Array:
+        return length**1.5
+
+    @staticmethod
+    def function(x: Any, start: Any, length: Any, height: Any) -> Any:
+        u = (x - start) / length
+        return height * (clip(u, 0, 1) ** 2 / 2 + np.maximum(u - 1, 0))
+
+
+@dataclass(frozen=True)
+class Category(Basis):
+    """An indicator for each value of a text column, whose x is the value's number."""
+
+    name, title = "category", "Categories"
+    help = "One level for each value of a text column."
+    spans_constant = True
+    count: int = declare(2, Parameter("Count", "How many values the column has.", (1, MAX_WEIGHTS)))
+
+    @property
+    def size(self) -> int:
+        return self.count
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        return {"k": np.arange(float(self.count))}
+
+    @staticmethod
+    def function(x: Any, k: Any) -> Any:
+        return np.maximum(1 - np.abs(np.floor(x + 0.5) - k), 0)
+
+    def resolution(self, domain: Domain) -> float:
+        return 1e-3  # the functions jump
+
+
+BASES: dict[str, type[Basis]] = {
+    basis.name: basis
+    for basis in (
+        Polynomial,
+        Spline,
+        Gaussian,
+        Bumps,
+        Ripples,
+        Sigmoid,
+        Fourier,
+        Swell,
+        Drift,
+        Bend,
+        Category,
+    )
+}

@@ -1,0 +1,51 @@
+"""Bases as text: `polynomial:2+fourier:3:1y+drift`. No bases at all is `auto`."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from blr_gui.core.errors import InputError
+from blr_gui.data.units import format_length, parse_length
+from blr_gui.model.bases import BASES
+from blr_gui.model.basis import Basis
+
+
+def parse_spec(spec: str, dates: bool = False) -> tuple[Basis, ...]:
+    spec = spec.strip().lower()
+    if spec == "auto":
+        return ()
+    return tuple(_parse_basis(part.strip(), dates) for part in re.split(r"\+(?!\d)", spec))
+
+
+def _parse_basis(text: str, dates: bool) -> Basis:
+    name, *given = text.split(":")
+    if name not in BASES:
+        raise InputError(f"“{text}” is not a basis. Use auto alone, or a sum of: {', '.join(BASES)}.")
+    parameters = BASES[name].parameters()
+    usage = f"“{text}” should be written {':'.join([name, *map(str.upper, parameters)])}"
+    if len(given) > len(parameters):
+        raise InputError(f"{usage}.")
+    values: dict[str, Any] = {}
+    for (key, parameter), value in zip(parameters.items(), given, strict=False):
+        if parameter.limits and not re.fullmatch(r"\s*-?\d{1,9}\s*", value):
+            raise InputError(f"{usage}, with a whole number for {key.upper()}.")
+        values[key] = int(value) if parameter.limits else parse_length(value, dates)
+    return BASES[name](**values)
+
+
+def format_spec(bases: Sequence[Basis], dates: bool = False) -> str:
+    return "+".join(":".join([basis.name, *_values(basis, dates, 15).values()]) for basis in bases) or "auto"
+
+
+def describe(basis: Basis, dates: bool = False) -> str:
+    """The basis in words, such as “polynomial (degree 2)”."""
+    details = ", ".join(f"{label} {value}" for label, value in _values(basis, dates, 4).items())
+    return f"{basis.title.split(' (')[0]} ({details})"
+
+
+def _values(basis: Basis, dates: bool, digits: int) -> dict[str, str]:
+    return {
+        parameter.label.lower(): str(value) if parameter.limits else format_length(value, dates, digits)
+        for key, parameter in basis.parameters().items()
+        if (value := getattr(basis, key)) is not None
+    }

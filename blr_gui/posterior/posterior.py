@@ -1,0 +1,189 @@
+"""A fitted model that stands alone: it predicts in the user's units without the data."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from blr_gui.core.arrays import Array, row_norms
+from blr_gui.core.errors import InputError
+from blr_gui.core.progress import tracked
+from blr_gui.data.axis import Axis
+from blr_gui.inference.noise import NoiseShape
+from blr_gui.inference.student import StudentT
+from blr_gui.model.basis import Domain
+from blr_gui.model.design import Design
+from blr_gui.model.spec import describe, format_spec
+
+Columns = dict[str, Array]
+
+SLICE = 4096
+
+
+class Extent(NamedTuple):
+    """Where the data lie, in the model's units, with an entry for each predictor."""
+
+    low: Array
+    high: Array
+    centre: Array  # the mean or, for text, the commonest value
+    covariance: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    """Its methods take x of shape (n, predictors) in the user's units, unless they say otherwise."""
+
+    x_axes: tuple[Axis, ...]
+    y_axis: Axis
+    design: Design
+    weights: StudentT
+    noise_shape: NoiseShape | None
+    extent: Extent
+    count: int
+    y_scale: float  # the unit in which α is stated
+    typical_error: float | None  # the geometric mean of the points' errors, if they have any
+
+    @property
+    def alpha(self) -> float:
+        return (self.y_scale / self.weights.prior_sd) ** 2
+
+    @property
+    def beta(self) -> float:
+        return self.weights.noise**-2
+
+    @property
+    def title(self) -> str:
+        return f"{self.y_axis.name} against {', '.join(axis.name for axis in self.x_axes)}"
+
+    @property
+    def seen(self) -> float:
+        """About how many points lie behind it, those of earlier batches included."""
+        return max(self.count, self.weights.dof if math.isfinite(self.weights.dof) else 0)
+
+    def domain(self, column: int = 0) -> Domain:
+        return next(term.domain for term in self.design.terms if term.column == column)
+
+    def transform(self, x: Array) -> Array:
+        if not any(axis.log for axis in self.x_axes):
+            return x
+        return np.column_stack(
+            [axis.transform(values) for axis, values in zip(self.x_axes, x.T, strict=True)]
+        )
+
+    def latent(self, x: Array) -> tuple[Array, Array]:
+        """The curve's mean and sigma, with x and the results in the model's units. NaN where x is missing."""
+        mean, sigma = np.full((2, len(x)), np.nan)
+        for start in tracked(range(0, len(x), SLICE)):
+            rows = start + np.flatnonzero(np.isfinite(x[start : start + SLICE]).all(axis=1))
+            matrix = self.design.matrix(x[rows])
+            mean[rows], sigma[rows] = matrix @ self.weights.mean, row_norms(matrix @ self.weights.root)
+        return mean, sigma
+
+    def noise(self, x: Array, error: Array | None = None) -> Array:
+        """A new point's sd, all in the model's units. With no error given, it is a typical point's."""
+        if error is not None and self.typical_error is None:
+            return error
+        shape = self.noise_shape.at(np.nan_to_num(x[:, 0])) if self.noise_shape else np.ones(len(x))
+        relative = 1.0 if error is None or self.typical_error is None else error / self.typical_error
+        return self.weights.noise * shape * relative
+
+    def predict(self, x: Array, level: float | None = None, y_error: Array | None = None) -> Columns:
+        """On a log y, `mean` is the median, and a sigma is the median times the sigma of log y."""
+        if y_error is not None and len(bad := np.flatnonzero(~((y_error > 0) & (y_error < np.inf)))):
+            raise InputError(
+                f"An error must be above 0, but that of row {bad[0] + 1} is {y_error[bad[0]]:g}."
+            )
+        x, multiplier = self.transform(x), self.weights.multiplier(level)
+        mean, curve_sigma = self.latent(x)
+        untransform = self.y_axis.untransform
+        stretch = untransform(mean) if self.y_axis.log else 1.0
+        sigma = np.hypot(curve_sigma, self.noise(x, None if y_error is None else y_error / stretch))
+        columns = {"mean": untransform(mean)}
+        for prefix, scale in (("", sigma), ("curve_", curve_sigma)):
+            columns[prefix + "lower"] = untransform(mean - multiplier * scale)
+            columns[prefix + "upper"] = untransform(mean + multiplier * scale)
+            columns[prefix + "sigma"] = stretch * scale
+        return columns
+
+    def exceedance(self, x: Array, threshold: float | Array, y_error: Array | None = None) -> Array:
+        """The probability that a new observation lies above the threshold."""
+        x = self.transform(x)
+        mean, sigma = self.latent(x)
+        error = (
+            y_error / self.y_axis.untransform(mean) if y_error is not None and self.y_axis.log else y_error
+        )
+        margin = mean - self.y_axis.transform(np.atleast_1d(threshold))
+        return self.weights.probability_below(margin / np.hypot(sigma, self.noise(x, error)))
+
+    def sample(self, x: Array, count: int, seed: int = 0) -> Array:
+        """(count, n): posterior sample functions."""
+        if count < 0 or seed < 0:
+            raise InputError("The count and the seed of sample functions can't be negative.")
+        x, known = self.transform(x), np.isfinite(x).all(axis=1)
+        curves = np.full((count, len(x)), np.nan)
+        curves[:, known] = self.weights.draw(count, seed) @ self.design.matrix(x[known]).T
+        return self.y_axis.untransform(curves)
+
+    def coefficients(self, level: float | None = None) -> Columns:
+        change = self.design.to_user()
+        estimate, root = change @ self.weights.mean, change @ self.weights.root
+        largest = np.abs(root).max(axis=1) + math.ulp(0)  # the squares of high powers' sigmas would underflow
+        sigma = largest * row_norms(root / largest[:, None])
+        held = row_norms(self.weights.root) < 1e-90 * self.weights.noise  # a flat prior's reference level
+        estimate[held & (np.abs(estimate) < 1e-90 * self.weights.noise)], sigma[held] = 0, 0
+        margin = self.weights.multiplier(level) * sigma
+        return {"estimate": estimate, "sigma": sigma, "lower": estimate - margin, "upper": estimate + margin}
+
+    def covariance(self) -> Array:
+        root = self.design.to_user() @ self.weights.root
+        with np.errstate(over="ignore", invalid="ignore"):  # a sigma may be in range and its square not
+            return np.asarray(root @ root.T)
+
+    def labels(self) -> list[str]:
+        """A name for each coefficient."""
+        labels = ["intercept"] if self.design.intercept else []
+        for term in self.design.terms:
+            axis = self.x_axes[term.column]
+            by_level = [f"{axis.name} = {level}" for level in axis.levels]
+            labels += by_level or term.basis.labels(self.variable(term.column))
+        return labels
+
+    def variable(self, column: int = 0) -> str:
+        """The quantity whose powers a polynomial's coefficients multiply."""
+        axis = self.x_axes[column]
+        if axis.dates:
+            return f"(days since {axis.format(self.domain(column).origin)})"
+        return f"ln({axis.name})" if axis.log else axis.name
+
+    def spec(self, column: int = 0) -> str:
+        bases = [term.basis for term in self.design.terms if term.column == column]
+        return format_spec(bases, self.x_axes[column].dates)
+
+    def term_names(self) -> list[str]:
+        """Each term in words."""
+        several = len(self.x_axes) > 1
+        return [
+            (f"{self.x_axes[term.column].name}: " if several else "")
+            + describe(term.basis, self.x_axes[term.column].dates)
+            for term in self.design.terms
+        ]
+
+    def predictor_correlation(self) -> tuple[Array, Array]:
+        """Which predictors are numbers or dates that vary, and their correlation matrix."""
+        covariance = self.extent.covariance
+        varying = np.flatnonzero((covariance.diagonal() > 0) & [axis.kind != "text" for axis in self.x_axes])
+        sd = np.sqrt(covariance.diagonal()[varying])
+        return varying, covariance[np.ix_(varying, varying)] / np.outer(sd, sd)
+
+    def far_from_data(self, x: Array) -> Array:
+        """Whether each row is outside a predictor's range, or combines values as the data never do."""
+        x, extent = self.transform(x), self.extent
+        far = np.asarray(((x < extent.low) | (x > extent.high)).any(axis=1))
+        varying, correlation = self.predictor_correlation()
+        if len(varying) > 1:
+            z = (x - extent.centre)[:, varying] / np.sqrt(extent.covariance.diagonal()[varying])
+            distance = np.sum(z * np.linalg.solve(correlation + 1e-9 * np.eye(len(varying)), z.T).T, axis=1)
+            far |= distance > 2 * special.chdtri(len(varying), 1e-3)
+        return far

@@ -1,0 +1,1 @@
+"""The automatic model: proposers suggest changes, and the evidence judges them."""

@@ -1,0 +1,60 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import blr_gui
+
+
+def funnel(count, seed=0):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(0, 1, count)
+    return x, np.sin(4 * x) + rng.normal(0, 0.05 * 10**x)
+
+
+@pytest.mark.parametrize(("name", "x", "y"), [("mcycle", "times", "accel"), ("lidar", "range", "logratio")])
+def test_real_uneven_noise_is_found(shared, name, x, y):
+    table = pd.read_csv(shared / "curves" / f"{name}.csv")
+    sigma = blr_gui.fit(table[x], table[y]).predict(table[x])["sigma"]
+    assert sigma.max() > 4 * sigma.min()
+
+
+def test_even_noise_is_rarely_taken_for_uneven():
+    rng, varying = np.random.default_rng(0), 0
+    for count in [25, 50, 100, 200] * 20:
+        x = rng.uniform(0, 1, count)
+        varying += blr_gui.fit(x, np.sin(4 * x) + rng.normal(0, 0.2, count)).posterior.noise_shape is not None
+    assert varying <= 2
+
+
+@pytest.mark.parametrize("count", [1000, 20_000])
+def test_the_band_follows_the_true_noise(count):
+    at = np.linspace(0.1, 0.9, 9)
+    assert_allclose(blr_gui.fit(*funnel(count)).predict(at)["sigma"], 0.05 * 10**at, rtol=0.15)
+
+
+@pytest.mark.parametrize(
+    ("options", "varies"),
+    [
+        ({"noise": "constant"}, False),
+        ({"beta": 4}, False),
+        ({"alpha": 0}, False),
+        ({"alpha": 1}, True),
+        ({"beta": 4, "noise": "varying"}, True),
+    ],
+)
+def test_the_settings_decide_whether_noise_may_vary(options, varies):
+    assert (blr_gui.fit(*funnel(200), **options).posterior.noise_shape is not None) == varies
+
+
+def test_a_new_point_with_no_error_given_has_the_geometric_mean_of_the_errors():
+    fit = blr_gui.fit([1, 2, 3, 4], [1, 2, 3, 4.5], y_error=[0.1, 0.1, 0.4, 0.4])
+    band = fit.predict(2.5).iloc[0]
+    assert band["sigma"] == pytest.approx(np.hypot(band["curve_sigma"], 0.2))
+
+
+def test_relative_errors_count_only_by_their_ratios():
+    x, y = funnel(50)
+    small, large = (blr_gui.fit(x, y, y_error=unit * 10**x, relative_errors=True) for unit in (1e-3, 50))
+    assert_allclose(small.predict(x), large.predict(x), rtol=1e-8)
+    assert_allclose(large.predict(1, y_error=500)["sigma"], 0.5, rtol=0.25)
