@@ -22,9 +22,10 @@ from blr_gui.io.predictors import as_rows, to_predictors
 from blr_gui.io.rounding import Rounding
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.reader import read
-from blr_gui.posterior.posterior import Columns, Posterior
+from blr_gui.posterior.posterior import Posterior
+from blr_gui.posterior.predictive import Columns
 from blr_gui.posterior.section import Section
-from blr_gui.project import GivenPrior, NoiseMode, Project, Source, Variables
+from blr_gui.project import GivenPrior, NoiseMode, Project, ResponseKind, Source, Variables
 
 Index: TypeAlias = "pd.Index[Any] | None"
 
@@ -36,9 +37,11 @@ _EXPORTS: set[object] = set()  # by their stamps; reading one back doesn't make 
 class Result:
     """A posterior, and the questions that it answers. `level` is a probability; by default that of 2σ."""
 
-    def __init__(self, posterior: Posterior, fit: Fit | None = None, notices: Sequence[str] = ()) -> None:
+    def __init__(
+        self, posterior: Posterior, fit: Fit | None = None, notices: Sequence[str] = (), index: Index = None
+    ) -> None:
         self.posterior, self._fit, self._notices = posterior, fit, notices
-        self._sources = tuple(_TABLES_READ)
+        self._index, self._sources = index, tuple(_TABLES_READ)
 
     def __repr__(self) -> str:
         return f"<fit of {self.posterior.y_axis.name} to {self.posterior.count:,} points: {self.basis}>"
@@ -62,8 +65,22 @@ class Result:
 
     @property
     def log_evidence(self) -> float:
-        """NaN under the flat prior, where it is undefined."""
+        """Of y in its own units. NaN under the flat prior, where it is undefined."""
         return self.posterior.weights.log_evidence
+
+    @property
+    def response(self) -> str:
+        """The kind of thing that y was taken to be."""
+        return self.posterior.model.response.name
+
+    @property
+    def outliers(self) -> "pd.Series[Any]":
+        """For each row that was given, whether it was set aside."""
+        if not self._fit:
+            raise InputError("A saved posterior holds no rows, so it can't say which were outliers.")
+        aside = np.zeros(len(self._fit.project.table), bool)
+        aside[self._fit.outliers] = True
+        return pd.Series(aside, self._index, name="outlier")
 
     @property
     def notices(self) -> list[str]:
@@ -158,6 +175,11 @@ def fit(
     standardize: bool = True,
     intercept: bool = True,
     noise: NoiseMode = "auto",
+    response: ResponseKind = "auto",
+    robust: bool | None = None,
+    correlated: bool | None = None,
+    warp: bool | None = None,
+    features: bool | None = None,
     y_error: Any = None,
     relative_errors: bool = False,
     prior: Result | tuple[Any, Any] | None = None,
@@ -190,12 +212,17 @@ def fit(
         standardize=bool(standardize),
         intercept=bool(intercept),
         noise=noise,
+        response=response,
+        robust=_choice(robust, "robust"),
+        correlated=_choice(correlated, "correlated"),
+        warp=_choice(warp, "warp"),
+        features=_choice(features, "features"),
         relative_errors=bool(relative_errors),
     )
     result = analyse(project)
     if count and not result.posterior.count:
         raise InputError("No row has a finite value in every column.")
-    return Result(result.posterior, result, list(map(str, lost)))
+    return Result(result.posterior, result, list(map(str, lost)), index)
 
 
 def load(path: str | PathLike[str]) -> Result:
@@ -267,6 +294,12 @@ def _number(value: Any, name: str) -> float | None:
         return None if value is None else float(value)
     except (TypeError, ValueError):
         raise InputError(f"{name} must be a number, not {value!r}.") from None
+
+
+def _choice(value: Any, name: str) -> bool | None:
+    if value not in (None, True, False):
+        raise InputError(f"{name} must be True, False or None, not {value!r}.")
+    return None if value is None else bool(value)
 
 
 def _specs(basis: Any) -> list[str]:

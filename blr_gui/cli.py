@@ -148,7 +148,7 @@ def _fit(args: Namespace) -> None:
         if is_project_file(path):
             from blr_gui.io.project_file import save_project
 
-            save_project(fit.project, view, path)
+            save_project(fit.project.keeping(fit.model), view, path)
         else:
             export(subject, path, content)
     print(summary(subject))

@@ -13,16 +13,20 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.levels import TWO_SIGMA
 from blr_gui.data.axis import Axis
 from blr_gui.data.table import Block, Table
-from blr_gui.model.basis import Basis
+from blr_gui.model.basis import Basis, without_units
+from blr_gui.model.model import Model
 
 if TYPE_CHECKING:  # the window opens before scipy is imported
     from blr_gui.posterior.posterior import Posterior
 
 Range = tuple[float, float]
 NoiseMode = Literal["auto", "constant", "varying"]
+ResponseKind = Literal["auto", "number", "positive", "proportion", "count", "binary"]
 Layer = Literal["points", "mean", "band", "curve_band", "samples", "basis", "beyond", "legend"]
 
 NOISE_MODES: tuple[NoiseMode, ...] = get_args(NoiseMode)
+RESPONSE_KINDS: tuple[ResponseKind, ...] = get_args(ResponseKind)
+SWITCHES = ("warp", "features", "robust", "correlated")
 LARGEST = 1e100  # of a value or a precision; their squares must stay within floating point
 PROJECT_SUFFIX = ".blr"
 UNNAMED = re.compile(r"x\d*|y|Column \d+")  # what arrays, drawings and files without a header get
@@ -67,6 +71,11 @@ class Settings:
     standardize: bool = True
     intercept: bool = True
     noise: NoiseMode = "auto"
+    response: ResponseKind = "auto"
+    warp: bool | None = None  # each of these four is left to the evidence if it is None
+    features: bool | None = None  # steps and narrow peaks
+    robust: bool | None = None
+    correlated: bool | None = None
     relative_errors: bool = False
     prior: "GivenPrior | Posterior | None" = None
     domain: Range | None = None  # where the first predictor's basis is laid out; by default, over the data
@@ -80,11 +89,21 @@ class Settings:
             raise InputError(f"β must be above 0, from 1e-200 to 1e200, not {self.beta:g}.")
         if self.noise not in NOISE_MODES:
             raise InputError(f"The noise must be one of {', '.join(NOISE_MODES)}, not “{self.noise}”.")
+        if self.response not in RESPONSE_KINDS:
+            raise InputError(
+                f"The response must be one of {', '.join(RESPONSE_KINDS)}, not “{self.response}”."
+            )
 
     @property
     def earlier(self) -> "Posterior | None":
         """The earlier fit that serves as the prior, if one does."""
         return None if isinstance(self.prior, GivenPrior) else self.prior
+
+    @property
+    def assumptions(self) -> dict[str, bool | None]:
+        """The switches, of which the noise's is stored as a word."""
+        varying = None if self.noise == "auto" else self.noise == "varying"
+        return {name: getattr(self, name) for name in SWITCHES} | {"varying": varying}
 
     @property
     def flat(self) -> bool:
@@ -148,6 +167,28 @@ class Source:
         return self.path or self.pasted or self.name
 
 
+@dataclass(frozen=True, eq=False)
+class Chosen:
+    """The model that was on screen when a project was saved, or a slider took over, and what it was for."""
+
+    model: Model
+    table: Table
+    variables: Variables
+    settings: Settings
+
+    def serves(self, project: "Project") -> bool:
+        """Whether nothing has changed since but α and β."""
+        now, then = project.settings, self.settings
+        same = replace(now, alpha=then.alpha, beta=then.beta, first_rows=then.first_rows) == then
+        freed = then.beta is not None and now.beta is None
+        return (
+            same
+            and now.flat == then.flat
+            and not freed
+            and (project.table, project.variables) == (self.table, self.variables)
+        )
+
+
 @dataclass(frozen=True)
 class Project:
     table: Table = field(default_factory=Table)
@@ -156,6 +197,23 @@ class Project:
     display: Display = Display()
     source: Source = field(default_factory=Source)
     questions: Questions = Questions()
+    chosen: Chosen | None = None
+    older: bool = False  # it was saved before there were choices to store
+
+    @property
+    def kept(self) -> Model | None:
+        """The model whose choices outlast a given β or basis, which would otherwise switch them off."""
+        chosen, settings = self.chosen, self.settings
+        if not chosen or settings.flat or not settings.standardize:
+            return None
+        return (
+            chosen.model
+            if replace(chosen.variables, x_range=self.variables.x_range) == self.variables
+            else None
+        )
+
+    def keeping(self, model: Model) -> Self:
+        return replace(self, chosen=Chosen(model, self.table, self.variables, self.settings))
 
     def with_table(self, table: Table) -> Self:
         return replace(self, table=table)
@@ -177,14 +235,23 @@ class Project:
         if x[0] != before.x[0]:
             project = project.with_variables(x_range=None).with_settings(domain=None)
         if y != before.y or before.y_error in x:
-            project = project.with_variables(y_error=None).with_settings(beta=None)
+            project = project.with_variables(y_error=None).with_settings(beta=None, response="auto")
         kept = dict(zip(before.x, self.settings.bases, strict=True))
         project = project.with_settings(bases=tuple(kept.get(c, ()) for c in x), prior=None, frame=None)
         return project.with_display(predictor=0, held=(), ghost=None, limits=None, horizon=None)
 
+    def assuming(self, **switches: Any) -> Self:
+        if "varying" in switches:
+            switches["noise"] = {None: "auto", True: "varying", False: "constant"}[switches.pop("varying")]
+        return self.with_settings(**switches)
+
+    def with_response(self, kind: ResponseKind) -> Self:
+        """Less β, which was stated on the old scale."""
+        return self.with_settings(response=kind, beta=None) if kind != self.settings.response else self
+
     def with_errors(self, column: int | None) -> Self:
         """Errors settle the noise."""
-        return self.with_variables(y_error=column).with_settings(beta=None, noise="auto")
+        return self.with_variables(y_error=column).with_settings(beta=None, noise="auto", correlated=None)
 
     def with_logs(self, log_x: bool, log_y: bool) -> Self:
         """Other scales, less the settings that were stated on the old ones."""
@@ -192,7 +259,7 @@ class Project:
         if (log_x, log_y) == (before.log_x, before.log_y):
             return self
         if log_x != before.log_x:
-            bases = tuple(tuple(basis.without_lengths() for basis in each) for each in bases)
+            bases = tuple(map(without_units, bases))
         beta = self.settings.beta if log_y == before.log_y else None
         project = self.with_variables(log_x=log_x, log_y=log_y).with_settings(
             bases=bases, beta=beta, prior=None
@@ -200,9 +267,9 @@ class Project:
         return project.with_display(held=(), limits=None, horizon=None)
 
     def with_bases(self, predictor: int, bases: tuple[Basis, ...]) -> Self:
-        """Another basis for one predictor. A prior on the old weights can't serve the new."""
+        """Another basis for one predictor. A prior on the old weights can't serve, nor the old choices."""
         every = tuple(bases if index == predictor else each for index, each in enumerate(self.settings.bases))
-        return self.with_settings(bases=every, prior=None)
+        return replace(self.with_settings(bases=every, prior=None), chosen=None)
 
     def with_earlier(self, earlier: "Posterior") -> Self:
         """An earlier fit as the prior. It brings its scales, its clock and the order of its predictors."""
@@ -226,15 +293,25 @@ class Project:
     @property
     def x_axes(self) -> tuple[Axis, ...]:
         """With several predictors, log x applies to those that hold plain numbers."""
-        columns = [self.table.columns[index] for index in self.variables.x]
+        earlier = self.settings.earlier.x_axes if self.settings.earlier else ()
         return tuple(
-            replace(c, log=True) if self.variables.log_x and c.kind == "number" else c for c in columns
+            self._axis(column, self.variables.log_x, earlier[place : place + 1])
+            for place, column in enumerate(self.variables.x)
         )
 
     @property
     def y_axis(self) -> Axis:
-        column = self.table.columns[self.variables.y]
-        return replace(column, log=True) if self.variables.log_y else column
+        """Text of two values is a number: 1 for the later of them."""
+        earlier = (self.settings.earlier.y_axis,) if self.settings.earlier else ()
+        axis = self._axis(self.variables.y, self.variables.log_y, earlier)
+        return replace(axis, kind="number") if len(axis.levels) == 2 else axis
+
+    def _axis(self, column: int, log: bool, earlier: tuple[Axis, ...]) -> Axis:
+        """An earlier fit's log scale stands."""
+        axis = self.table.columns[column]
+        if not (log and axis.kind == "number"):
+            return axis
+        return replace(axis, log=True, knee=earlier[0].knee) if earlier else self.table.on_log_scale(column)
 
     @property
     def known_errors(self) -> bool:

@@ -1,6 +1,7 @@
 """Projects made of arrays."""
 
 import numpy as np
+from scipy import signal
 
 from blr_gui.data.axis import Axis
 from blr_gui.data.table import Table
@@ -26,3 +27,9 @@ def wave(count, seed=0):
     rng = np.random.default_rng(seed)
     x = rng.uniform(0, 1, count)
     return x, np.sin(2 * np.pi * x) + rng.normal(0, 0.3, count)
+
+
+def trend(count, memory, rng):
+    """A rise of 3 over even steps, with errors of sd 1 whose neighbours have the correlation `memory`."""
+    errors = signal.lfilter([np.sqrt(1 - memory**2)], [1, -memory], rng.normal(size=count + 100))[100:]
+    return np.arange(float(count)), 3 * np.arange(count) / count + errors

@@ -91,7 +91,7 @@ def test_dates_count_in_days():
         ({"y_error": [1, -2, 1, 1, 1]}, "row 2 is -2"),
         ({"y_error": [1, 1, 1e-200, 1, 1]}, "row 3 is 1e-200"),
         ({"y": Y - 2, "log_y": True}, "row 1 is -0.9, row 2 is -0.1"),
-        ({"x": X - 1, "log_x": True}, "row 1 is 0"),
+        ({"x": X - 2, "log_x": True}, "row 1 is -1"),
         ({"y": Y[:4]}, "5 values, but y has 4"),
         ({"y": list("abcde")}, "text"),
         ({"y": Y + 1j}, "complex"),

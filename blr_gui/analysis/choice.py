@@ -1,48 +1,129 @@
-"""From a project's settings to the structure of its model: the terms, their shares, the noise's shape."""
+"""From a project's settings to its model: what is given, what is refused, and what the search decides."""
 
 import math
 from dataclasses import replace
 
 from blr_gui.analysis.gathering import Data
+from blr_gui.analysis.responses import admits, possible_responses
 from blr_gui.core.errors import InputError
-from blr_gui.inference.candidate import Model, fit_candidate, with_varying_noise
-from blr_gui.model.bases import Bumps, Category, Fourier, Polynomial
+from blr_gui.model.bases import Bumps, Category, Fourier, Unwarped
 from blr_gui.model.basis import Basis, Domain
 from blr_gui.model.design import Design
+from blr_gui.model.model import Model
+from blr_gui.model.noise import Outliers
+from blr_gui.model.response import Discrete, Response
+from blr_gui.model.warp import Warp
+from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import GivenPrior, Project
 from blr_gui.search.periods import find_periods, spacing
-from blr_gui.search.search import Search, choose_for_several
+from blr_gui.search.scope import Scope
+from blr_gui.search.search import search
+from blr_gui.search.trials import LINE
 
 FEWEST_TO_LEARN = 3
 
 
 def choose_model(project: Project, data: Data) -> Model:
-    """It depends on neither α nor β, so their sliders reuse it."""
-    settings = project.settings
-    domains, varying = lay_out(project, data), _varying(project)
-    key = (
-        settings.bases,
-        domains,
-        varying,
-        settings.intercept,
-        settings.flat,
-        settings.earlier,
-        project.known_errors,
-    )
+    """It depends on neither α nor the value of β, so their sliders reuse it."""
+    settings, scope = project.settings, scope_of(project, data)
     if isinstance(settings.prior, GivenPrior) and not all(settings.bases):
         raise InputError("A prior's mean and covariance belong to one basis: name it, in place of auto.")
-    return data.sample.remember("structure", key, lambda: _choose(project, data, domains, varying))
+    if project.chosen and project.chosen.serves(project) and admits(data, project.chosen.model.response):
+        return project.chosen.model
+    return data.sample.remember("model", (scope, settings.earlier), lambda: _choose(project, data, scope))
 
 
 def hold_model(project: Project, data: Data, before: Project, model: Model) -> Model:
     """During a drag the choices stand, so that the curve glides; only a basis that was edited changes."""
-    noise = None if _varying(project) is False else model.noise
     if project.settings.bases == before.settings.bases:
-        return replace(model, noise=noise)
+        return model
     domains = tuple({term.column: term.domain for term in model.design.terms}.values())
-    design = Design.of(_bases(project, data), domains, project.settings.intercept)
-    same_terms = len(design.terms) == len(model.variances)
-    return Model(design, model.variances if same_terms else Model.plain(design).variances, noise)
+    return replace(
+        model, design=Design.of(_bases(project, data, model.warps), domains, project.settings.intercept)
+    )
+
+
+def scope_of(project: Project, data: Data) -> Scope:
+    """The textbook's model, least squares and a drawing get no automatic choice but the basis.
+
+    Once α, β or the size is taken over from an automatic fit, that fit's choices stay in play.
+    """
+    settings, variables, first = project.settings, project.variables, data.x_axes[0]
+    kept = project.kept
+    textbook = settings.flat or not settings.standardize or project.source.drawn
+    before = settings.earlier.weights if settings.earlier else None
+    exact_update = before is not None and math.inf in (before.prior_sd, before.dof)
+    fixed = textbook or settings.beta is not None
+    curve = len(variables.x) == 1 and first.kind != "text"
+    free = curve and not fixed and not settings.bases[0] and not settings.earlier
+    errors = variables.y_error is not None
+
+    def choice(asked: bool | None, automatic: bool, in_effect: object) -> bool | None:
+        return asked if asked is not None else None if automatic or in_effect else False
+
+    responses = possible_responses(project, data, scaled=free and not errors, plain=fixed)
+    normal = not isinstance(responses[0], Discrete)
+    inherited = (
+        settings.earlier.model if settings.earlier else None if free or settings.warp is False else kept
+    )
+    warps = inherited.warps if inherited else ()
+    scope = Scope(
+        _bases(project, data, warps),
+        lay_out(project, data),
+        first.dates,
+        settings.intercept,
+        settings.flat,
+        project.known_errors,
+        responses,
+        warps=warps,
+        warped=False if warps or settings.earlier else choice(settings.warp, free and not first.dates, False),
+        features=curve
+        and not settings.bases[0]
+        and not settings.earlier
+        and choice(settings.features, free, kept and kept.design.breaks),
+        robust=choice(
+            settings.robust,
+            len(variables.x) == 1 and not (fixed or exact_update) and normal,
+            kept and kept.noise.outliers,
+        ),
+        correlated=choice(
+            settings.correlated,
+            curve and not (fixed or errors or exact_update),
+            kept and kept.noise.correlation,
+        ),
+        varying=choice(
+            settings.assumptions["varying"], curve and not (fixed or errors), kept and kept.noise.shape
+        ),
+    )
+    _refuse_unsupported(project, scope.responses[0], curve)
+    return scope
+
+
+def _refuse_unsupported(project: Project, response: Response, curve: bool) -> None:
+    """Every combination that can't be fitted. Nothing that was asked for is dropped in silence."""
+    settings, errors = project.settings, project.variables.y_error is not None
+    beta, varying = settings.beta is not None, settings.noise == "varying"
+    if project.known_errors and (beta or varying or settings.correlated):
+        raise InputError(
+            "The column of errors fixes the noise, so β and varying or correlated noise can't be set as well."
+        )
+    if not curve and (settings.warp or settings.correlated):
+        asked = "Stretching x" if settings.warp else "Correlated noise"
+        raise InputError(f"{asked} needs one predictor, of numbers or dates.")
+    if settings.features and (not curve or settings.bases[0] or settings.earlier or settings.warp):
+        raise InputError(
+            "Steps and peaks are sought only for an automatic curve of one predictor, with x unstretched."
+        )
+    if settings.earlier and settings.warp not in (None, bool(settings.earlier.model.warps)):
+        raise InputError("The prior settles whether x is stretched.")
+    clashes = (
+        {"log y": project.variables.log_y, "a column of errors": errors} if response.name != "number" else {}
+    )
+    if isinstance(response, Discrete):
+        clashes |= {"β": beta, "varying noise": varying, "correlated noise": bool(settings.correlated)}
+        clashes |= {"setting outliers aside": bool(settings.robust)}
+    if clash := next((name for name, asked in clashes.items() if asked), None):
+        raise InputError(f"y is taken as “{response.title.lower()}”, which can't go with {clash}.")
 
 
 def lay_out(project: Project, data: Data) -> tuple[Domain, ...]:
@@ -70,34 +151,49 @@ def detect_periods(data: Data) -> tuple[float, ...]:
     return sample.remember("periods", dates, lambda: find_periods(sample, spacing(sample), dates))
 
 
-def _choose(project: Project, data: Data, domains: tuple[Domain, ...], varying: bool | None) -> Model:
-    settings, sample, bases = project.settings, data.sample, _bases(project, data)
+def _choose(project: Project, data: Data, scope: Scope) -> Model:
+    settings, sample = project.settings, data.sample
     learnable = sample.count >= FEWEST_TO_LEARN and sample.x_low != sample.x_high
     if earlier := settings.earlier:
-        design = earlier.design
-        # The larger batch knows the shape of the noise better.
-        if sample.count <= earlier.seen and varying in (None, earlier.noise_shape is not None):
-            return replace(Model.plain(design), noise=earlier.noise_shape)
-    elif all(bases):
-        design = Design.of(bases, domains, settings.intercept)
-    elif not learnable:
-        simple = settings.flat or sample.predictors > 1 or sample.count >= FEWEST_TO_LEARN
-        fallback = Polynomial(1) if simple else Bumps(6)
-        design = Design.of([each or (fallback,) for each in bases], domains, settings.intercept)
-    elif sample.predictors > 1:
-        design = choose_for_several(sample, bases, domains, settings.intercept, settings.flat)
-    else:
-        search = Search(
-            sample, domains[0], data.x_axes[0].dates, settings.intercept, varying, project.known_errors
-        )
-        return (search.best_unpenalised() if settings.flat else search.best()).model
-    if not learnable or (varying is False and (len(design.terms) == 1 or settings.flat)):
-        return Model.plain(design)
-    candidate = fit_candidate(sample, design)
-    return (candidate if varying is False else with_varying_noise(sample, candidate, bool(varying))).model
+        return _updated(earlier, data, scope, learnable)
+    if learnable and (not all(scope.bases) or _open(scope)):
+        return search(sample, scope).model
+    simple = settings.flat or sample.predictors > 1 or sample.count >= FEWEST_TO_LEARN
+    bases = [each or (LINE if simple else Bumps(6),) for each in scope.bases]
+    return Model(Design.of(bases, scope.domains, settings.intercept), scope.responses[0])
 
 
-def _bases(project: Project, data: Data) -> list[tuple[Basis, ...]]:
+def _open(scope: Scope) -> bool:
+    """Whether anything is left to learn about given bases."""
+    choices = scope.warped, scope.robust, scope.correlated, scope.varying
+    shared = sum(map(len, scope.bases)) > 1 and not scope.flat
+    return (
+        shared
+        or bool(scope.warps)
+        or scope.responses[0].name == "count"
+        or any(c is not False for c in choices)
+    )
+
+
+def _updated(earlier: Posterior, data: Data, scope: Scope, learnable: bool) -> Model:
+    """The earlier fit's model, with this batch's outliers, and the noise of whichever batch is larger."""
+    model = earlier.model.with_noise(outliers=Outliers())
+    if not learnable:
+        return model
+    terms = model.design.terms
+    bases = tuple(tuple(t.basis for t in terms if t.column == column) for column in range(len(scope.bases)))
+    domains = tuple(map(earlier.domain, range(len(bases))))
+    scope = replace(scope, bases=bases, domains=domains, intercept=model.design.intercept)
+    own, noise = search(data.sample, scope).model.noise, model.noise
+    smaller = data.sample.count <= earlier.seen
+    return model.with_noise(
+        outliers=own.outliers,
+        shape=noise.shape if smaller and scope.varying in (None, bool(noise.shape)) else own.shape,
+        correlation=noise.correlation if smaller and scope.correlated is None else own.correlation,
+    )
+
+
+def _bases(project: Project, data: Data, warps: tuple[Warp, ...]) -> tuple[tuple[Basis, ...], ...]:
     """As given, but with categories for text, and a period that was left out found from the data."""
 
     def complete(basis: Basis) -> Basis:
@@ -105,22 +201,9 @@ def _bases(project: Project, data: Data) -> list[tuple[Basis, ...]]:
             raise InputError("Categories need a text column.")
         if isinstance(basis, Fourier) and basis.period is None and (periods := detect_periods(data)):
             return replace(basis, period=periods[0])
-        return basis
+        return LINE if isinstance(basis, Unwarped) and not warps else basis
 
-    return [
+    return tuple(
         (Category(max(len(axis.levels), 1)),) if axis.kind == "text" else tuple(map(complete, bases))
         for axis, bases in zip(data.x_axes, project.settings.bases, strict=True)
-    ]
-
-
-def _varying(project: Project) -> bool | None:
-    """Whether the noise varies along the first predictor; None leaves it to the evidence."""
-    settings, variables = project.settings, project.variables
-    if project.known_errors and (settings.beta is not None or settings.noise == "varying"):
-        raise InputError("The column of errors fixes the noise, so β and varying noise can't be set as well.")
-    if settings.noise != "auto":
-        return settings.noise == "varying"
-    settled = (
-        settings.beta is not None or settings.flat or variables.y_error is not None or len(variables.x) > 1
     )
-    return False if settled or project.table.columns[variables.x[0]].kind == "text" else None

@@ -1,18 +1,19 @@
-"""From a structure and the hyperparameters, given or not, to the posterior."""
+"""From a model and the hyperparameters, given or not, to the posterior."""
 
 import math
 from dataclasses import replace
 from itertools import count
-from typing import NamedTuple
 
 import numpy as np
 
 from blr_gui.analysis.choice import FEWEST_TO_LEARN
 from blr_gui.analysis.gathering import Data
+from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.inference import solver
-from blr_gui.inference.candidate import FEWEST_FOR_VARYING, Model
+from blr_gui.inference.candidate import settled
 from blr_gui.inference.prior import (
+    Scaling,
     earlier_prior,
     flat_prior,
     given_prior,
@@ -22,35 +23,30 @@ from blr_gui.inference.prior import (
 )
 from blr_gui.inference.sample import Reduced, Sample
 from blr_gui.inference.student import StudentT
+from blr_gui.inference.working import Working, reweighted, working
 from blr_gui.model.bases import Polynomial
 from blr_gui.model.basis import Domain
+from blr_gui.model.model import Model
+from blr_gui.model.response import Discrete, Number
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import GivenPrior, Project
+from blr_gui.search.priors import FEWEST_FOR_NOISE, LOG_PRIORS
 
 ASSUMED_NOISE = 0.2  # of y's scale, where too few points leave it unknown
-OTHER_NOISE = 6.0  # nats against a batch with noise of its own: 1 in 20, anywhere in 20 nats of variance
 SUMMARY_TOLERANCE = 5e-4  # of the noise; it bounds the summary's effect on the mean, in the curve's sigmas
+CONVERGED = 1e-4  # sigmas, for the last step of a reweighted fit
 
 
-class Scaling(NamedTuple):
-    """The level and the spread of y that a standardized prior is stated in."""
-
-    level: float
-    scale: float
-
-
-def scale_y(project: Project, sample: Sample) -> Scaling:
-    settings = project.settings
-    level, scale = sample.y_mean, sample.y_sd
-    if sample.count < FEWEST_TO_LEARN:
-        drawn = settings.frame and not project.variables.log_y
+def scale_y(project: Project, model: Model, problem: Working) -> Scaling:
+    settings, sample = project.settings, problem.sample
+    level, scale = problem.scaling if problem.guess is not None else (sample.y_mean, sample.y_sd)
+    if sample.count < FEWEST_TO_LEARN and problem.guess is None:
+        drawn = settings.frame and not project.variables.log_y and isinstance(model.response, Number)
         anchor = Domain.around(
             *(settings.frame.y if settings.frame and drawn else (sample.y_low, sample.y_high))
         )
-        level, scale = (
-            anchor.middle,
-            anchor.width / (14 if drawn else 6),
-        )  # a canvas should show the whole band
+        # A canvas should show the whole band.
+        level, scale = anchor.middle, anchor.width / (14 if drawn else 6)
     if not settings.intercept:
         level, scale = 0.0, math.hypot(level, scale)
     return Scaling(level, scale or abs(level) or 1.0)
@@ -59,57 +55,82 @@ def scale_y(project: Project, sample: Sample) -> Scaling:
 def build_posterior(
     project: Project, data: Data, model: Model, first_rows: int | None = None, checked: bool = True
 ) -> Posterior:
-    """The model of the data or of their first rows. The scaling is that of them all.
+    """Given the data or their first rows. The scaling is that of them all.
 
-    Unless `checked`, a summary of the rows is trusted, which serves for the frames of a drag.
+    Unless `checked`, a summary of many rows is trusted, and so is their last reweighting. That serves for
+    the frames of a drag.
     """
-    settings, design = project.settings, model.design
-    whole, scaling = data.sample, scale_y(project, data.sample)
+    settings, whole = project.settings, data.sample
     sample = (
         whole if first_rows is None else whole.remember("head", first_rows, lambda: whole.head(first_rows))
     )
-    for finer in count():  # until the summary is fine enough, or has given way to the rows
-        weights = _weights(project, sample, sample.reduce(design, model.noise, finer), model, scaling)
-        if not np.isfinite(weights.root).all():
-            raise InputError("The errors or the noise are too small beside y for floating point.")
-        if not checked or _summary_serves(sample, model, weights, finer):
-            break
+    start = _start(sample, model, checked)
+    scaling = scale_y(project, model, start if sample is whole else working(whole, model))
+
+    def solve(problem: Working) -> tuple[Model, Array, tuple[Working, StudentT]]:
+        for finer in count():  # until the summary is fine enough, or has given way to the rows
+            weights = _weights(
+                project, problem, problem.sample.reduce(model.design, model.noise, finer), model, scaling
+            )
+            if not np.isfinite(weights.root).all():
+                raise InputError("The errors or the noise are too small beside y for floating point.")
+            if not checked or _summary_serves(problem.sample, model, weights, finer):
+                break
+        return model, weights.mean, (problem, weights)
+
+    problem, weights = (
+        reweighted(sample, start, solve, CONVERGED) if checked or sample.small else solve(start)[2]
+    )
+    log_jacobian = problem.log_jacobian + data.log_jacobian(sample)
+    weights = replace(weights, log_evidence=weights.log_evidence + log_jacobian)
     extent, y_scale = data.extent, scaling.scale if settings.standardize else 1.0
     if 0 < sample.count < whole.count:
         extent = extent._replace(low=np.array(sample.x_low), high=np.array(sample.x_high))
-    error = None if project.variables.y_error is None else sample.typical_error
+    error = None if project.variables.y_error is None else problem.sample.typical_error
     if (earlier := settings.earlier) and earlier.count:
         low, high = np.minimum(extent.low, earlier.extent.low), np.maximum(extent.high, earlier.extent.high)
         extent = extent._replace(low=low, high=high) if whole.count else earlier.extent
         if error and earlier.typical_error:  # a typical point is one of both batches
             pooled = error * (earlier.typical_error / error) ** (earlier.seen / (earlier.seen + sample.count))
             weights, error = replace(weights, noise=weights.noise * pooled / error), pooled
+    set_aside = sample.count - problem.sample.count
     return Posterior(
-        data.x_axes, data.y_axis, design, weights, model.noise, extent, sample.count, y_scale, error
+        data.x_axes, data.y_axis, model, weights, extent, sample.count, y_scale, error, set_aside
     )
+
+
+def _start(sample: Sample, model: Model, checked: bool) -> Working:
+    """Reweighting many rows is slow, so it starts from a pilot's fit."""
+    if sample.small or not isinstance(model.response, Discrete):
+        return working(sample, model)
+    key = model if checked else (model.response, model.warps)
+    start = sample.remember("start", key, lambda: settled(sample, model, dispersed=False).working, 2)
+    return sample.remember("start", (model.response, model.warps), lambda: start, 2)
 
 
 def _summary_serves(sample: Sample, model: Model, weights: StudentT, finer: int) -> bool:
     curves = np.column_stack([weights.mean, weights.root])
     curves[0] *= not model.design.intercept  # a constant is summarised exactly, however large
-    error = sample.summary_error(model.design, model.noise, curves, finer)
+    error = sample.summary_error(model.design, model.noise.shape, curves, finer)
     return error <= SUMMARY_TOLERANCE * weights.noise or not error
 
 
-def _weights(project: Project, sample: Sample, rows: Reduced, model: Model, y: Scaling) -> StudentT:
-    settings, design, few = project.settings, model.design, sample.count < FEWEST_TO_LEARN
-    noise = sample.typical_error if project.known_errors else settings.beta and settings.beta**-0.5
+def _weights(project: Project, problem: Working, rows: Reduced, model: Model, y: Scaling) -> StudentT:
+    settings, sample, design = project.settings, problem.sample, model.design
+    known = project.known_errors or problem.guess is not None
+    noise = sample.typical_error if known else settings.beta and settings.beta**-0.5
     if settings.flat:
         return _least_squares(sample, rows, model, noise)
     if settings.earlier:
         return _updated(settings.earlier, project, sample, rows, noise, y)
+    few = sample.count < FEWEST_TO_LEARN
     noise = noise or (ASSUMED_NOISE * y.scale if few else None)
     learnable = not few and sample.x_low != sample.x_high
     prior_sd = settings.alpha and settings.alpha**-0.5
     if isinstance(settings.prior, GivenPrior):
         prior, prior_sd = given_prior(design, settings.prior.mean, settings.prior.covariance), 1.0
     elif settings.standardize:
-        prior = standard_prior(design, model.variances, y.level, proper=few)
+        prior = standard_prior(design, model.variances, y, proper=few)
         if not prior_sd and learnable:
             return solver.marginalise_ratio(rows, prior, noise).weights()
         prior_sd = y.scale * (prior_sd or 1.0)
@@ -145,8 +166,9 @@ def _updated(
     own = solver.marginalise_noise(rows, prior, 1.0, y.scale)
     if not pooled:
         return own
-    credible = own.noise > pooled.noise or sample.count >= FEWEST_FOR_VARYING  # a few may line up by luck
-    return own if credible and own.log_evidence > pooled.log_evidence + OTHER_NOISE else pooled
+    credible = own.noise > pooled.noise or sample.count >= FEWEST_FOR_NOISE  # a few may line up by luck
+    likelier = own.log_evidence + LOG_PRIORS["another batch's own noise"] > pooled.log_evidence
+    return own if credible and likelier else pooled
 
 
 def _least_squares(sample: Sample, rows: Reduced, model: Model, noise: float | None) -> StudentT:
@@ -154,6 +176,6 @@ def _least_squares(sample: Sample, rows: Reduced, model: Model, noise: float | N
     design = model.design
     weights = solver.least_squares(rows, flat_prior(design), noise)
     powers = all(isinstance(term.basis, Polynomial) and term.basis.degree > 3 for term in design.terms)
-    if powers and sample.small and not model.noise:
+    if powers and sample.small and not (model.noise.shape or model.noise.correlation):
         return solver.refined(weights, sample.precise_gradient(design, weights.mean))
     return weights

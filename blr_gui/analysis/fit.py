@@ -5,13 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from blr_gui.analysis.choice import FEWEST_TO_LEARN, choose_model, hold_model
+from blr_gui.analysis.choice import FEWEST_TO_LEARN, choose_model, hold_model, scope_of
 from blr_gui.analysis.conditioning import build_posterior
 from blr_gui.analysis.gathering import Data, gather
 from blr_gui.analysis.notices import Notice, find_notices
+from blr_gui.analysis.responses import admits
+from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.threads import one_blas_thread
-from blr_gui.inference.candidate import Model
+from blr_gui.model.model import Model
+from blr_gui.model.response import Scaled
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.section import Section
 from blr_gui.project import Project
@@ -23,14 +26,27 @@ class Fit:
 
     project: Project
     data: Data
-    model: Model
     posterior: Posterior
     lessons: tuple[Posterior, ...] = ()  # the fits to the first few points
-    held: bool = False  # made during a drag, with the earlier fit's structure
+    held: bool = False  # made during a drag, with the earlier fit's model
+
+    @property
+    def model(self) -> Model:
+        return self.posterior.model
+
+    @cached_property
+    def outliers(self) -> Array:
+        """The rows that are set aside."""
+        return self.data.rows(self.model.noise.outliers.places)
+
+    @cached_property
+    def suspicious(self) -> bool:
+        """Whether outliers may be among the fitted points, since the search was not to look for them."""
+        return isinstance(self.model.response, Scaled) and scope_of(self.project, self.data).robust is False
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        return tuple(find_notices(self.project, self.data, self.model, self.posterior))
+        return tuple(find_notices(self.project, self.data, self.posterior))
 
     def section(self, posterior: Posterior | None = None) -> Section:
         """This model, or a like one, along the predictor that is shown."""
@@ -59,18 +75,21 @@ def analyse(project: Project, previous: Fit | None = None, hold: bool = False) -
         else:
             model = choose_model(project, data)
         posterior = build_posterior(project, data, model, project.settings.first_rows, checked=not hold)
-        fit = Fit(project, data, model, posterior, held=hold)
+        fit = Fit(project, data, posterior, held=hold)
     return replace(fit, lessons=_lessons(fit)) if project.display.lessons or fit.lessons else fit
 
 
 def _alike(project: Project, data: Data, previous: Fit) -> bool:
-    """Whether the previous structure can stand in for this project's."""
+    """Whether the previous model can stand in for this project's."""
     before = previous.project
     return (
-        (project.variables, data.x_axes) == (before.variables, previous.data.x_axes)
+        (project.variables, data.x_axes, data.y_axis)
+        == (before.variables, previous.data.x_axes, previous.data.y_axis)
         and (project.settings.intercept, project.settings.earlier)
         == (before.settings.intercept, before.settings.earlier)
         and (project.settings.bases == before.settings.bases or all(project.settings.bases))
+        and admits(data, previous.model.response)
+        and (data.sample.count >= previous.data.sample.count or not previous.model.noise.outliers)
         and (data.sample.count < FEWEST_TO_LEARN) == (previous.data.sample.count < FEWEST_TO_LEARN)
     )
 

@@ -49,6 +49,21 @@ class Data:
                 centre[column] = np.bincount(codes.astype(np.intp)).argmax()
         return Extent(low, high, centre, np.sum(products, axis=0) / sample.count)
 
+    def log_jacobian(self, sample: Sample) -> float:
+        """From a density of these points' y, which may be logarithms, to one in y's own units."""
+
+        def total(y: Array) -> float:
+            return -float(np.log(self.y_axis.stretch(y)).sum())
+
+        batches = sample.batches if self.y_axis.log else ()
+        return sum(batch.memory("jacobian", (), partial(total, batch.y)) for batch in batches)
+
+    def rows(self, places: Array) -> Array:
+        """The rows in the table of the points at these places in the sample."""
+        if not len(places) or self.sample.count == len(self.project.table):
+            return places
+        return np.asarray(np.concatenate([numbers for numbers, _ in self.numbered()])[places])
+
     def numbered(self) -> Iterator[tuple[Array, Points]]:
         """The points of each block, with their rows in the table."""
         for start, block in tracked(list(self.project.table.numbered())):
@@ -66,9 +81,13 @@ def gather(project: Project, previous: Data | None = None) -> Data:
     ):
         return previous
     x_axes, y_axis = _axes(project)
-    known = previous.points if previous and before and previous.x_axes == x_axes else {}
+    known = (
+        previous.points
+        if previous and before and (previous.x_axes, previous.y_axis) == (x_axes, y_axis)
+        else {}
+    )
     points = {
-        block: known[block] if block in known else _points(project, x_axes, block, start)
+        block: known[block] if block in known else _points(project, x_axes, y_axis, block, start)
         for start, block in tracked(list(project.table.numbered()))
     }
     sample = Sample(points.values(), len(x_axes))
@@ -83,13 +102,13 @@ def gather(project: Project, previous: Data | None = None) -> Data:
 
 def _axes(project: Project) -> tuple[tuple[Axis, ...], Axis]:
     x_axes, y_axis, errors = project.x_axes, project.y_axis, project.variables.y_error
-    for role, axis in (
-        ("y", y_axis),
-        ("the errors", y_axis if errors is None else project.table.columns[errors]),
+    for role, kinds, axis in (
+        ("y", "numbers, or text of two values", y_axis),
+        ("the errors", "numbers", y_axis if errors is None else project.table.columns[errors]),
     ):
         if axis.kind != "number":
             holds = f"text, such as “{axis.levels[0]}”" if axis.levels else f"{axis.kind}s"
-            raise InputError(f"“{axis.name}” holds {holds}, but {role} must be numbers.")
+            raise InputError(f"“{axis.name}” holds {holds}, but {role} must be {kinds}.")
     if project.variables.log_x and not any(axis.log for axis in x_axes):
         raise InputError(f"Log x needs plain numbers, and “{x_axes[0].name}” holds none.")
     earlier = project.settings.earlier
@@ -106,7 +125,9 @@ def _axes(project: Project) -> tuple[tuple[Axis, ...], Axis]:
         x_axes = tuple(
             replace(new, levels=old.levels) for new, old in zip(x_axes, earlier.x_axes, strict=True)
         )
-        return x_axes, y_axis
+        return x_axes, replace(
+            y_axis, levels=earlier.y_axis.levels or y_axis.levels
+        ) if y_axis.levels else y_axis
     return tuple(map(partial(_occurring, project), x_axes, project.variables.x)), y_axis
 
 
@@ -125,7 +146,7 @@ def _used(project: Project, block: Block) -> Array:
     return used
 
 
-def _points(project: Project, x_axes: tuple[Axis, ...], block: Block, start: int) -> Points:
+def _points(project: Project, x_axes: tuple[Axis, ...], y_axis: Axis, block: Block, start: int) -> Points:
     used, variables = _used(project, block), project.variables
     whole = bool(used.all())
 
@@ -135,21 +156,24 @@ def _points(project: Project, x_axes: tuple[Axis, ...], block: Block, start: int
             low, high = chosen.min(), chosen.max()
             if max(-low, high) > LARGEST:
                 _refuse(axis, chosen, np.abs(chosen) > LARGEST, used, start, f"must stay within ±{LARGEST:g}")
-            if low <= 0 and (positive or axis.log):
-                _refuse(axis, chosen, chosen <= 0, used, start, positive or "must be above 0 on a log scale")
+            if low <= 0 and positive:
+                _refuse(axis, chosen, chosen <= 0, used, start, positive)
+            if low <= 0 and axis.log and (unplaced := axis.unplaced(chosen)).any():
+                rule = "must be 0 or above" if low < 0 else "must be above 0, as the prior's were,"
+                _refuse(axis, chosen, unplaced, used, start, f"{rule} on a log scale")
         return axis.recode(chosen, project.table.columns[column]) if axis.levels else chosen
 
     x = [axis.transform(values(column, axis)) for column, axis in zip(variables.x, x_axes, strict=True)]
-    y, weight = values(variables.y, project.y_axis), None
+    y, weight = values(variables.y, y_axis), None
     if variables.y_error is not None:
         axis = project.table.columns[variables.y_error]
         errors = values(variables.y_error, axis, "must be above 0 to be errors")
-        unit = y if variables.log_y else 1
+        unit = np.maximum(y, y_axis.knee) if variables.log_y else 1
         if (extreme := (errors < unit / LARGEST) | (errors > unit * LARGEST)).any():
             rule = f"must be from {1 / LARGEST:g} to {LARGEST:g}{' times y' * variables.log_y} to be errors"
             _refuse(axis, errors, extreme, used, start, rule)
         weight = unit / errors
-    return Points(x[0][:, None] if len(x) == 1 else np.array(x).T, project.y_axis.transform(y), weight)
+    return Points(x[0][:, None] if len(x) == 1 else np.array(x).T, y_axis.transform(y), weight)
 
 
 def _refuse(axis: Axis, values: Array, bad: Array, used: Array, start: int, rule: str) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +12,13 @@ from blr_gui.analysis.choice import FEWEST_TO_LEARN
 from blr_gui.analysis.gathering import Data
 from blr_gui.core.wording import counted
 from blr_gui.data.axis import ERROR_NAME
-from blr_gui.inference.candidate import EXACT, Model, fit_candidate, serial_correlation
+from blr_gui.inference.candidate import EXACT, fit_candidate, residual_sites, serial_correlation
+from blr_gui.inference.working import Working, working
+from blr_gui.model.bases import ContinuedPolynomial
+from blr_gui.model.model import Model
+from blr_gui.model.response import Discrete
 from blr_gui.posterior.posterior import Posterior
-from blr_gui.project import Project
+from blr_gui.project import SWITCHES, Project
 
 
 class Remedy(NamedTuple):
@@ -27,7 +32,7 @@ class Notice(NamedTuple):
     remedy: Remedy | None = None
 
 
-def find_notices(project: Project, data: Data, model: Model, posterior: Posterior) -> Iterator[Notice]:
+def find_notices(project: Project, data: Data, posterior: Posterior) -> Iterator[Notice]:
     yield from _about_rows(project, data, posterior)
     if (earlier := project.settings.earlier) and earlier.title.casefold() != posterior.title.casefold():
         yield Notice(
@@ -36,9 +41,45 @@ def find_notices(project: Project, data: Data, model: Model, posterior: Posterio
     if posterior.count < FEWEST_TO_LEARN:
         yield from _about_first_points(project, posterior)
     elif project.settings.first_rows is None:
-        yield from _about_fit(project, data, model, posterior)
+        yield from _about_fit(project, data, posterior)
+        yield from _about_outliers(posterior)
+        yield from _about_upgrade(project, posterior)
         yield from _about_predictors(posterior)
         yield from _about_unused_errors(project)
+
+
+def _about_outliers(posterior: Posterior) -> Iterator[Notice]:
+    if count := posterior.set_aside:
+        text = "1 outlier is" if count == 1 else f"{count:,} outliers are"
+        remedy = Remedy(
+            "Fit it anyway" if count == 1 else "Fit them anyway",
+            lambda project: project.with_settings(robust=False),
+        )
+        yield Notice(
+            "outliers",
+            f"{text} set aside: still in the data, but not fitted, and not within the bands.",
+            remedy,
+        )
+
+
+def _about_upgrade(project: Project, posterior: Posterior) -> Iterator[Notice]:
+    model = posterior.model
+    changes = {
+        f"takes y as “{model.response.title.lower()}”": model.response.name != "number",
+        "stretches x": model.warps,
+        "has a step or a peak": model.design.breaks,
+        "sets outliers aside": model.noise.outliers,
+        "allows for correlated errors": model.noise.correlation,
+        "goes on straight beyond the data": any(type(b) is ContinuedPolynomial for b in model.design.bases),
+    }
+    if project.older and (made := [text for text, made in changes.items() if made]):
+        text = f"This project is from version 1.0, and its fit has changed: it now {' and '.join(made)}."
+        yield Notice("upgraded", text, Remedy("Assume as 1.0 did", _as_version_1))
+
+
+def _as_version_1(project: Project) -> Project:
+    plain = project.with_settings(response="number").assuming(**dict.fromkeys(SWITCHES, False))
+    return replace(plain, older=False)
 
 
 def _about_unused_errors(project: Project) -> Iterator[Notice]:
@@ -78,8 +119,12 @@ def _about_first_points(project: Project, posterior: Posterior) -> Iterator[Noti
         yield Notice("few_points", text)
 
 
-def _about_fit(project: Project, data: Data, model: Model, posterior: Posterior) -> Iterator[Notice]:
-    sample, weights, settings = data.sample, posterior.weights, project.settings
+def _about_fit(project: Project, data: Data, posterior: Posterior) -> Iterator[Notice]:
+    model, weights, settings = posterior.model, posterior.weights, project.settings
+    if isinstance(model.response, Discrete):
+        return
+    problem = working(data.sample, model)
+    sample = problem.sample
     constant = [
         axis.name
         for axis, low, high in zip(posterior.x_axes, sample.x_low, sample.x_high, strict=True)
@@ -98,17 +143,19 @@ def _about_fit(project: Project, data: Data, model: Model, posterior: Posterior)
     if posterior.design.size > posterior.count and all(settings.bases):
         text = f"There are more weights ({posterior.design.size}) than points ({posterior.count})"
         yield Notice("more_weights", f"{text}; the prior settles the rest.")
-    if project.known_errors and (excess := _excess_scatter(data, model)):
+    if project.known_errors and (excess := _excess_scatter(problem, model)):
         text = f"The scatter is {excess:.3g} times what the errors claim, so the band is too narrow."
         remedy = Remedy(
             "Treat errors as relative", lambda project: project.with_settings(relative_errors=True)
         )
         yield Notice("overdispersed", text, remedy)
     if sample.predictors == 1 and not constant and posterior.x_axes[0].kind != "text":
-        correlation, significance = serial_correlation(sample, model, weights)
-        if significance > 3 and correlation > 0.3:
+        correlation, significance = serial_correlation(residual_sites(sample, model, weights))
+        given = settings.bases[0] or settings.alpha is not None or settings.beta is not None
+        if significance > 3 and correlation > 0.3 and (given or not model.noise.correlation):
             text = "Neighbouring residuals are alike: the curve misses some structure in the data."
-            given = settings.bases[0] or settings.alpha is not None or settings.beta is not None
+            if model.noise.correlation:
+                text = "Neighbouring residuals are alike. The bands allow for it, but a freer curve may fit."
             yield Notice("structure", text, Remedy("Fit automatically", _automatic) if given else None)
 
 
@@ -116,13 +163,11 @@ def _automatic(project: Project) -> Project:
     return project.with_bases(0, ()).with_settings(alpha=None, beta=None)
 
 
-def _excess_scatter(data: Data, model: Model) -> float | None:
+def _excess_scatter(problem: Working, model: Model) -> float | None:
     """The noise learnt from the scatter over the noise claimed, if that is large and no accident."""
-    learnt = data.sample.remember("scatter", model, lambda: fit_candidate(data.sample, model.design).weights)
-    excess, freedom = (
-        learnt.noise / data.sample.typical_error,
-        max(data.sample.count - learnt.effective_size, 1),
-    )
+    sample = problem.sample
+    learnt = sample.remember("scatter", model, lambda: fit_candidate(problem, model).weights)
+    excess, freedom = learnt.noise / sample.typical_error, max(sample.count - learnt.effective_size, 1)
     return excess if excess > 1.5 and special.chdtrc(freedom, freedom * excess**2) < 1e-3 else None
 
 

@@ -9,8 +9,12 @@ import numpy as np
 from blr_gui.analysis.conditioning import build_posterior
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
+from blr_gui.core.levels import tail_of
 from blr_gui.core.threads import one_blas_thread
 from blr_gui.inference.rows import Points
+from blr_gui.inference.student import StudentT
+from blr_gui.inference.working import interior
+from blr_gui.model.response import Discrete, Latent, Scaled
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import LARGEST
 
@@ -20,20 +24,16 @@ FALSE_ALARMS = 0.05  # the chance of suspecting any point of clean data
 
 
 class Rows(NamedTuple):
-    """In the model's units."""
+    """In the plot's units."""
 
     row: Array  # in the table
     x: Array  # (n, predictors)
     fitted: Array
     residual: Array
     left_out: Array  # the residual from a fit to all the other points
-    sigma: Array  # of that fit's prediction
-
-    @property
-    def score(self) -> Array:
-        """Student-t, or normal where the noise is given, if the model is right."""
-        score: Array = self.left_out / self.sigma
-        return score
+    score: Array  # that, in sigmas on the response's scale: Student-t or normal, if the model is right
+    log_density: Array  # of that fit's prediction, at the point
+    covered: Array  # by that fit's band
 
     def only(self, chosen: Array | slice) -> "Rows":
         return Rows(*(each[chosen] for each in self))
@@ -41,40 +41,43 @@ class Rows(NamedTuple):
 
 @dataclass(frozen=True)
 class Residuals:
-    """The figures are over every point; `kept` is an even selection of a large table, for plots."""
+    """The figures are over every fitted point; `kept` is an even selection of a large table, for plots."""
 
     kept: Rows
-    outliers: Rows
+    outliers: Rows  # those set aside, and any others that are suspect
     rmse: float
     loo_rmse: float
     loo_coverage: float
-    loo_log_density: float  # the mean per point, taking each prediction as normal
+    loo_log_density: float  # the mean per point, taking each prediction as normal on the response's scale
 
 
 @one_blas_thread
 def find_residuals(fit: Fit, thinned: bool = False) -> Residuals:
     """Of the points that the model was fitted to, at least one. `thinned` looks only at those it keeps."""
-    data, posterior, level, fixed = fit.data, fit.posterior, fit.project.display.level, _fixed(fit)
+    data, posterior, fixed = fit.data, fit.posterior, _fixed(fit)
     others = replace(posterior.weights, dof=max(posterior.weights.dof - 1, 1))
-    inside, suspect = others.multiplier(level), others.multiplier(1 - FALSE_ALARMS / posterior.count)
+    suspect, aside = others.multiplier(1 - FALSE_ALARMS / posterior.count), fit.outliers
+    if not fit.suspicious:
+        suspect = math.inf
     stride, remaining = math.ceil(posterior.count / MOST_KEPT), posterior.count
     kept, outliers, sums = [], [], np.zeros(5)
     for numbers, points in data.numbered():
         chosen = slice(0, max(remaining, 0), stride if thinned else 1)
         remaining -= len(points)
-        rows = _rows(posterior, fixed, numbers[chosen], points[chosen])
+        rows = _rows(fit, fixed, numbers[chosen], points[chosen], others)
         score = np.abs(rows.score)
         kept.append(rows.only(np.arange(0, len(score), 1 if thinned else stride)))
-        outliers.append(rows.only(score > suspect))
-        misfit = np.sum(score**2 / 2 + np.log(rows.sigma * math.sqrt(2 * math.pi)))
+        outliers.append(rows.only((score > suspect) | np.isin(rows.row, aside)))
+        rows = rows.only(np.isin(rows.row, aside, invert=True)) if len(aside) else rows
         errors = rows.residual @ rows.residual, rows.left_out @ rows.left_out
-        sums += np.array([len(score), *errors, np.sum(score <= inside), misfit])
+        sums += np.array([len(rows.row), *errors, rows.covered.sum(), rows.log_density.sum()])
     shown, suspects = (Rows(*map(np.concatenate, zip(*parts, strict=True))) for parts in (kept, outliers))
     # Where all the points scatter more than their errors claim, none of them is the odd one out.
     scatter = max(1.0, float(np.median(np.abs(shown.score))) / others.multiplier(0.5))
-    suspects = suspects.only(np.abs(suspects.score) > suspect * (scatter if math.isinf(others.dof) else 1))
-    squares, loo_squares, coverage, misfit = sums[1:] / sums[0]
-    return Residuals(shown, suspects, math.sqrt(squares), math.sqrt(loo_squares), coverage, -misfit)
+    wild = np.abs(suspects.score) > suspect * (scatter if math.isinf(others.dof) else 1)
+    suspects = suspects.only(wild | np.isin(suspects.row, aside))
+    squares, loo_squares, coverage, log_density = sums[1:] / sums[0]
+    return Residuals(shown, suspects, math.sqrt(squares), math.sqrt(loo_squares), coverage, log_density)
 
 
 def _fixed(fit: Fit) -> Posterior:
@@ -83,16 +86,58 @@ def _fixed(fit: Fit) -> Posterior:
     if project.settings.flat or posterior.count > MANY:
         return posterior
     alpha, beta = np.clip([posterior.alpha, posterior.beta], LARGEST**-2, LARGEST**2).tolist()
-    project = project.with_settings(alpha=alpha, beta=None if project.known_errors else beta)
+    known = project.known_errors or isinstance(fit.model.response, Discrete)
+    project = project.with_settings(alpha=alpha, beta=None if known else beta)
     return build_posterior(project, fit.data, fit.model, project.settings.first_rows)
 
 
-def _rows(posterior: Posterior, fixed: Posterior, numbers: Array, points: Points) -> Rows:
-    mean, curve_sigma = fixed.latent(points.x)
-    fitted = mean if fixed is posterior else posterior.latent(points.x)[0]
-    noise = posterior.noise(points.x, None if points.weight is None else 1 / points.weight)
-    residual, free = points.y - mean, np.maximum(1 - (curve_sigma / noise) ** 2, 1e-12)
-    sigma, dof = noise / np.sqrt(free), posterior.weights.dof
+def _rows(fit: Fit, fixed: Posterior, numbers: Array, points: Points, others: StudentT) -> Rows:
+    """A discrete y is taken as normal near its fit. With correlated errors no point is left out."""
+    posterior, response, level = fit.posterior, fit.model.response, fit.project.display.level
+    error = None if points.weight is None else 1 / points.weight
+    predictive = posterior.predictive(points.x, error)
+    f, curve_sigma, noise = predictive.latent
+    if fixed is not posterior:
+        f, curve_sigma, _ = fixed.predictive(points.x).latent
+    if isinstance(response, Scaled):
+        residual, sd = response.scale(points.y) - f, noise
+    else:
+        assert isinstance(response, Discrete)
+        residual, sd = np.array(
+            [points.y - response.mean(f, 0), np.sqrt(response.variance(f))]
+        ) / response.slope(f)
+    fitted = np.isin(numbers, fit.outliers, invert=True) & (not fit.model.noise.correlation)
+    free = np.where(fitted, np.maximum(1 - (curve_sigma / sd) ** 2, 1e-12), 1)
+    without, dof = (
+        Latent(f + residual - residual / free, curve_sigma / np.sqrt(free), noise),
+        posterior.weights.dof,
+    )
+    sigma = np.hypot(without.sigma, sd)
     if 1 < dof < math.inf:  # without this point, the noise would have been estimated from the others
-        sigma *= np.sqrt(np.maximum(dof - (residual / noise) ** 2 / free, 1e-3) / (dof - 1))
-    return Rows(numbers, points.x, fitted, points.y - fitted, residual / free, sigma)
+        sigma *= np.where(fitted, np.sqrt(np.maximum(dof - (residual / sd) ** 2 / free, 1e-3) / (dof - 1)), 1)
+    score, z, tail = residual / free / sigma, others.multiplier(level), tail_of(level)
+    if isinstance(response, Scaled):
+        log_jacobian = response.log_jacobian(np.clip(points.y, *interior(fit.data.sample, response)))
+        log_density, covered = (
+            log_jacobian - score**2 / 2 - np.log(sigma * math.sqrt(2 * math.pi)),
+            np.abs(score) <= z,
+        )
+    else:
+        log_density = response.log_probability(points.y, without.f)
+        covered = (response.quantile(without, -z, tail) <= points.y) & (
+            points.y <= response.quantile(without, z, 1 - tail)
+        )
+    left_out = points.y - predictive.curve(without.f)
+    return Rows(
+        numbers, points.x, predictive.mean, points.y - predictive.mean, left_out, score, log_density, covered
+    )
+
+
+def outliers_in_words(residuals: Residuals, fit: Fit) -> str:
+    if not (count := len(residuals.outliers.row)):
+        return "none"
+    return (
+        f"{fit.posterior.set_aside:,} set aside"
+        if fit.posterior.set_aside
+        else f"{count:,} suspected, still fitted"
+    )

@@ -9,6 +9,7 @@ from blr_gui.analysis.conditioning import scale_y
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array, row_norms
 from blr_gui.inference.prior import standard_prior
+from blr_gui.inference.working import working
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import GivenPrior
 
@@ -58,7 +59,10 @@ def _prior(fit: Fit, change: Array) -> tuple[Array, Array]:
     if not settings.standardize:
         return np.zeros(design.size), prior_sd * np.eye(design.size)
     prior = standard_prior(
-        design, fit.model.variances, scale_y(fit.project, fit.data.sample).level, proper=True
+        design,
+        fit.model.variances,
+        scale_y(fit.project, fit.model, working(fit.data.sample, fit.model)),
+        proper=True,
     )
     root = prior_sd * np.linalg.inv(prior.root)
     root[0] *= VAGUE if design.intercept and fit.posterior.count > 2 else 1

@@ -1,9 +1,10 @@
 """What a column's numbers mean, and the scale on which a model sees them."""
 
+import math
 import re
 from dataclasses import dataclass
 from datetime import timedelta, timezone
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -19,7 +20,10 @@ DURATION = " (days)"  # ends the name of a column that was given as durations
 
 @dataclass(frozen=True)
 class Axis:
-    """Values are floats: a date is days since 1970, and a text is its place in `levels`. NaN is missing."""
+    """Values are floats: a date is days since 1970, and a text is its place in `levels`. NaN is missing.
+
+    A yes/no y of text is a number, and keeps its two levels.
+    """
 
     name: str
     kind: Kind = "number"
@@ -27,10 +31,13 @@ class Axis:
     log: bool = False
     zone: int | None = None  # minutes by which the dates' clock is ahead of UTC, if they came with a zone
     any_zone: bool = False  # it was fitted to times as they were written, whatever their zone
+    knee: float = 0.0  # a log scale that holds a zero goes on along its tangent below this value
 
     def __post_init__(self) -> None:
         if self.zone is not None and not (self.dates and abs(self.zone) < 24 * 60):
             raise InputError(f"“{self.name}” can't have a zone {self.zone} minutes from UTC.")
+        if self.knee < 0:
+            raise InputError(f"The log scale of “{self.name}” can't go on below 0.")
 
     @property
     def dates(self) -> bool:
@@ -42,20 +49,41 @@ class Axis:
 
     @property
     def title(self) -> str:
+        if self.levels and self.kind == "number":
+            return f"{self.name} (probability of {self.levels[-1]})"
         return self.name + (" (log scale)" if self.log else f" ({self.clock})" if self.clock else "")
 
     def transform(self, values: Array) -> Array:
         """From the user's units to the model's."""
         if not self.log:
             return values
-        if (values <= 0).any():
-            raise InputError(f"“{self.name}” is on a log scale, so it can't be {values[values <= 0][0]:g}.")
-        return np.log(values)
+        if (refused := self.unplaced(values)).any():
+            raise InputError(f"“{self.name}” is on a log scale, so it can't be {values[refused][0]:g}.")
+        return np.asarray(self.to_log(values))
+
+    def unplaced(self, values: Array) -> Array:
+        """Which values a log scale has no place for."""
+        return values < 0 if self.knee else values <= 0
+
+    def to_log(self, values: Any) -> Any:
+        """In ufuncs alone, like `from_log` and `stretch`, so that exports can trace them."""
+        if not self.knee:
+            return np.log(values)
+        return np.log(np.maximum(values, self.knee)) + np.minimum(values / self.knee - 1, 0)
+
+    def from_log(self, logs: Any) -> Any:
+        if not self.knee:
+            return np.exp(logs)
+        return self.stretch(logs) * np.minimum(np.maximum(logs - (math.log(self.knee) - 1), 0), 1)
+
+    def stretch(self, logs: Any) -> Any:
+        """The user's units in one of the model's."""
+        return np.exp(np.maximum(logs, math.log(self.knee)) if self.knee else logs) if self.log else 1.0
 
     def untransform(self, values: Array) -> Array:
         """From the model's units to the user's. A bound too large for a float is infinite."""
         with np.errstate(over="ignore"):
-            return np.exp(values) if self.log else values
+            return np.asarray(self.from_log(values)) if self.log else values
 
     def recode(self, values: Array, source: "Axis", strict: bool = True) -> Array:
         """Values of `source` as this axis holds them: times on its clock, and texts by its numbers.

@@ -23,9 +23,17 @@ BLOCK_ROWS = 2**17
 class Block:
     values: tuple[Array, ...]  # float64, one for each column
     excluded: Array
+    _least: dict[int, tuple[bool, float]] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.excluded)
+
+    def least(self, column: int) -> tuple[bool, float]:
+        """Among the rows that aren't excluded: whether any is zero, and the least value above zero."""
+        if column not in self._least:
+            values = self.values[column][~self.excluded]
+            self._least[column] = bool((values == 0).any()), float(values[values > 0].min(initial=np.inf))
+        return self._least[column]
 
     def thinned(self, skip: int) -> "Block":
         """Every row but the `skip` that follow it."""
@@ -90,6 +98,12 @@ class Table:
         if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
             return int(wanted) - 1
         raise no_column(name, names)
+
+    def on_log_scale(self, column: int) -> Axis:
+        """If the column holds a zero, the scale turns straight at the next value up."""
+        least = [block.least(column) for block in self.blocks]
+        knee = min(value for _, value in least) if any(zero for zero, _ in least) else 0.0
+        return replace(self.columns[column], log=True, knee=knee if knee < np.inf else 1.0)
 
     def column(self, index: int) -> Array:
         return np.concatenate([np.empty(0), *(block.values[index] for block in self.blocks)])

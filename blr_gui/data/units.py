@@ -1,9 +1,12 @@
-"""Lengths along x. A date axis counts in days, and its lengths are written with a unit, as in 7d or 1y."""
+"""Lengths and places on x. A date axis counts in days, and its lengths have a unit, as in 7d or 1y."""
 
 import math
 import re
 
+import numpy as np
+
 from blr_gui.core.errors import InputError
+from blr_gui.data.axis import Axis, to_days
 
 YEAR = 365.25
 DAYS_IN = {"y": YEAR, "mo": YEAR / 12, "w": 7.0, "d": 1.0, "h": 1 / 24, "min": 1 / 1440, "s": 1 / 86400}
@@ -36,3 +39,24 @@ def format_length(length: float, dates: bool, digits: int = 15) -> str:
     unit = next(whole, "d")
     unit = "d" if length / DAYS_IN[unit] > 120 else unit
     return f"{length / DAYS_IN[unit]:.{digits}g}{unit}"
+
+
+def parse_place(text: str, dates: bool) -> float:
+    """A number or, on dates, a day such as 2020-03-01 or the days since 1970."""
+    try:
+        dated = dates and re.fullmatch(r"\d{4}-\d\d(-\d\d)?", text.strip())
+        place = float(to_days(np.array(text.strip(), "datetime64[D]")) if dated else text)
+    except ValueError:
+        place = math.nan
+    if not math.isfinite(place):
+        raise InputError(
+            f"“{text}” is not a place on x: give {'a date such as 2020-03-01' if dates else 'a number'}."
+        )
+    return place
+
+
+def format_place(place: float, dates: bool, digits: int = 15) -> str:
+    """With 15 digits, as `parse_place` reads it."""
+    if dates and digits < 15:
+        return Axis("", "date").format_near(place, 1 / 1440)
+    return f"{place:.{max(digits, 6)}g}"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from blr_gui.core.arrays import Array, row_norms
+from blr_gui.core.arrays import Array
 from blr_gui.core.levels import level_name
 from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Band, Box, Lines, Mark
@@ -16,6 +16,7 @@ from blr_gui.figure.points import Scatter, positions
 from blr_gui.figure.theme import Theme, blend, tint
 from blr_gui.figure.truths import TRUTHS
 from blr_gui.figure.viewport import Viewport, padded, placed
+from blr_gui.model.response import Binary
 from blr_gui.project import Display, Project, Range
 
 if TYPE_CHECKING:
@@ -25,16 +26,6 @@ if TYPE_CHECKING:
 
 MOST_BASIS_FUNCTIONS = 150
 MOST_X = 1800
-
-
-class Curve(NamedTuple):
-    """In the plot's units. The margins are half the widths of the bands."""
-
-    x: Array
-    matrix: Array
-    mean: Array
-    margin: Array
-    curve_margin: Array
 
 
 class Drawing(NamedTuple):
@@ -59,26 +50,25 @@ def grid(section: Section, limits: Range) -> Array:
     low, high = limits
     if section.axis.kind == "text":
         return np.add.outer(np.arange(len(section.axis.levels)), [-0.5, 0.4999]).ravel()
-    wanted = 2.5 * (high - low) / section.resolution
+    wanted = 2.5 * section.detail(low, high)
     x = np.linspace(low, high, int(np.clip(wanted, 200, MOST_X)))
     if wanted > MOST_X:  # even steps could fall in with a fast cycle, and show a slow one that isn't there
         x[1:-1] += (x[1] - x[0]) * np.random.default_rng(0).uniform(-0.5, 0.5, len(x) - 2)
-    return x
+    return section.refined(x)
 
 
-def trace(section: Section, x: Array, level: float) -> Curve:
-    posterior, rows = section.posterior, section.rows(x)
-    with np.errstate(over="ignore", invalid="ignore"):  # a high power, far from the data
-        matrix, multiplier = posterior.design.matrix(rows), posterior.weights.multiplier(level)
-        sigma = row_norms(matrix @ posterior.weights.root)
-        margin = multiplier * np.hypot(sigma, posterior.noise(rows))
-        return Curve(x, matrix, matrix @ posterior.weights.mean, margin, multiplier * sigma)
+@np.errstate(over="ignore", invalid="ignore")  # a high power, far from the data
+def trace(section: Section, x: Array, level: float) -> tuple[Array, Array]:
+    """The mean, and the (2, n) bounds of a new observation; for a yes/no, those of its probability."""
+    predictive = section.at(x)
+    return predictive.mean, np.array(predictive.telling_band(level))
 
 
 @np.errstate(over="ignore", invalid="ignore")
 def draw_posterior(section: Section, display: Display, view: Viewport, theme: Theme) -> Drawing:
     posterior, hidden, level = section.posterior, display.hidden, level_name(display.level)
-    x, matrix, mean, margin, curve_margin = trace(section, grid(section, view.x), display.level)
+    x = grid(section, view.x)
+    predictive, binary = section.at(x), isinstance(posterior.model.response, Binary)
     beneath: list[Mark] = []
     if "beyond" not in hidden and posterior.count and section.axis.kind != "text":
         low, high = posterior.extent.low[section.column], posterior.extent.high[section.column]
@@ -86,20 +76,20 @@ def draw_posterior(section: Section, display: Display, view: Viewport, theme: Th
         beneath += [Box((-np.inf, low), colour=shade), Box((high, np.inf), colour=shade)]
     if "basis" not in hidden:
         beneath.append(_basis_functions(section, x, view, theme))
-    if "band" not in hidden:
+    if "band" not in hidden and not binary:
         label = f"{level} new observation"
-        beneath.append(Band(x, mean - margin, mean + margin, colour=tint(theme.curve, 0.14), label=label))
+        beneath.append(Band(x, *predictive.band(display.level), colour=tint(theme.curve, 0.14), label=label))
     if "curve_band" not in hidden:
         colour, label = tint(theme.curve, 0.28), f"{level} curve"
-        beneath.append(Band(x, mean - curve_margin, mean + curve_margin, colour=colour, label=label))
+        beneath.append(Band(x, *predictive.curve_band(display.level), colour=colour, label=label))
     if "samples" not in hidden and display.samples:
-        samples = posterior.weights.draw(display.samples, display.seed) @ matrix.T
+        samples = predictive.draws(display.samples, display.seed)
         beneath.append(
             Lines(
                 x, samples, colour=tint(theme.sample, 0.85 if display.samples < 12 else 0.5), label="Samples"
             )
         )
-    centre = Lines(x, mean, 2, colour=tint(theme.curve), label="Median" if posterior.y_axis.log else "Mean")
+    centre = Lines(x, predictive.mean, 2, colour=tint(theme.curve), label=posterior.centre_name.capitalize())
     return Drawing(beneath, [] if "mean" in hidden else [centre])
 
 
@@ -134,16 +124,17 @@ def posterior_view(section: Section, display: Display, x: Array, y: Array) -> Vi
         if section.axis.levels
         else padded(x, horizon, margin=0.02 if len(horizon) else 0.04)
     )
-    curve = trace(section, grid(section, across if len(horizon) else padded(x, margin=0)), display.level)
-    band = np.array([curve.mean - curve.margin, curve.mean + curve.margin])
-    low, high = padded(y, curve.mean if len(horizon) or not len(y) else y, margin=0.5)
+    mean, band = trace(section, grid(section, across if len(horizon) else padded(x, margin=0)), display.level)
+    low, high = padded(y, mean if len(horizon) or not len(y) else y, margin=0.5)
     return Viewport(across, padded(y, np.clip(band, low, high), margin=0.05))
 
 
 def _basis_functions(section: Section, x: Array, view: Viewport, theme: Theme) -> Mark:
     """Along the foot of the plot, each scaled to its largest value over the domain."""
-    terms = [term for term in section.posterior.design.terms if term.column == section.column]
-    values = np.vstack([term.basis.values(x, term.domain) for term in terms])[:MOST_BASIS_FUNCTIONS]
+    terms = section.terms
+    values = np.vstack([term.basis.values(section.warped(x), term.domain) for term in terms])[
+        :MOST_BASIS_FUNCTIONS
+    ]
     within = (
         term.basis.values(np.linspace(term.domain.low, term.domain.high, 301), term.domain) for term in terms
     )
@@ -157,11 +148,11 @@ def _basis_functions(section: Section, x: Array, view: Viewport, theme: Theme) -
 def _lessons(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
     for index, posterior in enumerate(fit.lessons):
         section = fit.section(posterior)
-        x, _, mean, margin, _ = trace(section, grid(section, view.x), fit.project.display.level)
+        mean, band = trace(section, x := grid(section, view.x), fit.project.display.level)
         hues = (theme.ghost, theme.sample, theme.curve, theme.ink)
         colour = blend(hues[index % len(hues)], theme.muted, 0.35 * (index // len(hues) % 3)).name()
-        yield Band(x, mean - margin, mean + margin, colour=tint(colour, 0.06))
-        yield Lines(x, np.array([mean - margin, mean + margin]), colour=tint(colour, 0.55))
+        yield Band(x, *band, colour=tint(colour, 0.06))
+        yield Lines(x, band, colour=tint(colour, 0.55))
         yield Lines(x, mean, 1.6, colour=tint(colour), label=f"First {posterior.count:,}")
 
 
@@ -173,8 +164,8 @@ def _overlays(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
     project, display, section = fit.project, fit.project.display, fit.section()
     if (ghost := display.ghost) and _scales(ghost) == _scales(fit.posterior):
         pinned = fit.section(ghost)
-        x, _, mean, margin, _ = trace(pinned, grid(pinned, view.x), display.level)
-        yield Lines(x, np.array([mean - margin, mean + margin]), colour=tint(theme.ghost, 0.7))
+        mean, band = trace(pinned, x := grid(pinned, view.x), display.level)
+        yield Lines(x, band, colour=tint(theme.ghost, 0.7))
         yield Lines(x, mean, 2, colour=tint(theme.ghost), label="Pinned fit")
     if (truth := TRUTHS.get(project.source.truth or "")) and (project.variables.x, project.variables.y) == (
         (0,),

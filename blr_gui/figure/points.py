@@ -71,8 +71,10 @@ def positions(project: Project, fit: Fit | None, block: Block) -> tuple[Array, A
         axes = zip(x, fit.posterior.x_axes, project.x_axes, strict=True)
         x = [known.recode(values, given, strict=False) for values, known, given in axes]
     y = placed(block.values[variables.y], project.y_axis)
+    if fit and fit.posterior.y_axis.levels:
+        y = fit.posterior.y_axis.recode(y, project.y_axis, strict=False)
     if fit and len(x) > 1:
-        y = y - _other_effects(fit, np.column_stack(x)) + _other_effects(fit, fit.section().rows(np.zeros(1)))
+        y = y - _other_effects(fit, np.column_stack(x))
     return x[shown], y
 
 
@@ -89,13 +91,13 @@ def scatter(
     suspects: Array = NO_ROWS,
 ) -> Scatter:
     """`selected` and `suspects` are rows, in ascending order."""
-    fitted, hollow, chosen, suspect = layers = [Layer(view) for _ in range(4)]
-    unfed = _first_unfed(project, fit)
+    fitted, hollow, chosen, suspect, aside = layers = [Layer(view) for _ in range(5)]
+    unfed, outliers = _first_unfed(project, fit), fit.outliers if fit else NO_ROWS
     for spots, wanted in _visible(project, fit, view.x, view.y):
         wanted &= spots.row < unfed
         fitted.add(spots, wanted)
         hollow.add(spots, ~wanted)
-        for layer, rows in ((chosen, selected), (suspect, suspects)):
+        for layer, rows in ((chosen, selected), (suspect, suspects), (aside, outliers)):
             if len(rows) and len(spots.row):
                 start, stop = np.searchsorted(rows, [spots.row[0], spots.row[-1] + 1])
                 layer.add(spots, np.isin(spots.row, rows[start:stop]) & (wanted | (not hollow.dense)))
@@ -108,6 +110,7 @@ def scatter(
         *suspect.marks(
             tint(theme.alert), size + 8, "Suspected outlier" if suspect.count else "", hollow=True
         ),
+        *aside.marks(tint(theme.alert), size + 8, "Outlier, set aside" if aside.count else "", hollow=True),
         *chosen.marks(tint(theme.sample, 0.9), size + 5),
         *fitted.marks(tint(theme.ink, opacity), size, label),
     ]
@@ -199,12 +202,18 @@ def _visible(project: Project, fit: Fit | None, x: Range, y: Range) -> Iterator[
 
 
 def _other_effects(fit: Fit, x: Array) -> Array:
-    """The sum of the terms of the predictors that are not shown; NaN where one is missing."""
-    total, known = np.where(np.isnan(x).any(axis=1), np.nan, 0), np.nan_to_num(x)
-    for term, block in fit.posterior.design.blocks():
-        if term.column != fit.project.display.predictor:
-            total += fit.posterior.weights.mean[block] @ term.values(known)
-    return total
+    """What the predictors that aren't shown add to the mean, beside their held values. NaN where missing."""
+    sums, known, held = np.zeros((3, len(x))), np.nan_to_num(x), fit.section().rows(np.zeros(1))
+    shown, others, others_held = sums
+    shown += np.where(
+        np.isnan(x).any(axis=1), np.nan, fit.posterior.weights.mean[0] * fit.model.design.intercept
+    )
+    for term, block in fit.model.design.blocks():
+        weights, is_shown = fit.posterior.weights.mean[block], term.column == fit.project.display.predictor
+        sums[0 if is_shown else 1] += weights @ term.values(known)
+        others_held += 0 if is_shown else weights @ term.values(held)
+    mean, noise = fit.model.response.mean, fit.posterior.weights.noise
+    return np.asarray(mean(shown + others, noise) - mean(shown + others_held, noise))
 
 
 def _first_unfed(project: Project, fit: Fit | None) -> int:
@@ -224,5 +233,5 @@ def _error_bars(project: Project, layer: Layer, theme: Theme) -> list[Mark]:
         return []
     spots = layer.spots()
     error = project.table.take(spots.row, variables.y_error)
-    error = error / project.table.take(spots.row, variables.y) if variables.log_y else error
+    error = error / project.y_axis.stretch(spots.y)
     return [Bars(spots.x, spots.y - error, spots.y + error, colour=tint(theme.ink, 0.5))]

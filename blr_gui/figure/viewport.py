@@ -55,7 +55,7 @@ class Viewport(NamedTuple):
 
 def placed(values: Array, axis: Axis) -> Array:
     """From the user's units to the plot's. What a log axis can't show is NaN."""
-    return np.log(np.where(values > 0, values, np.nan)) if axis.log else values
+    return axis.transform(np.where(axis.unplaced(values), np.nan, values)) if axis.log else values
 
 
 def padded(*values: Array, margin: float = 0.06) -> Range:

@@ -1,126 +1,112 @@
-"""The parts of a model that the data settle before α and β have a say: shares and the shape of the noise."""
+"""A model fitted under the standard prior, with α and β integrated out, so that models compare."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from blr_gui.core.arrays import Array, row_norms
-from blr_gui.inference.cells import CELLS, Cells
-from blr_gui.inference.noise import NoiseShape, Scatter, fit_noise_shape, outlier_gain, unevenness
+from blr_gui.core.arrays import Array
 from blr_gui.inference.prior import standard_prior
 from blr_gui.inference.sample import Sample
+from blr_gui.inference.sites import Sites
 from blr_gui.inference.solver import Mixture, marginalise_ratio
 from blr_gui.inference.student import StudentT
 from blr_gui.inference.variances import Variances, learn_variances
-from blr_gui.model.design import Design
+from blr_gui.inference.varying import weigh
+from blr_gui.inference.working import Working, restarted, reweighted, working
+from blr_gui.model.model import Model
+from blr_gui.model.response import Count, Discrete
 
-WORTH_VARYING = 3.0  # nats
-FEWEST_FOR_VARYING = 20
 EXACT = 1e-6  # noise below this part of y's own spread is not told from none
-
-
-@dataclass(frozen=True)
-class Model:
-    design: Design
-    variances: tuple[float, ...]
-    noise: NoiseShape | None = None
-
-    @classmethod
-    def plain(cls, design: Design) -> "Model":
-        return cls(design, (1 / len(design.terms),) * len(design.terms))
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """A structure fitted under the standard prior with α and β integrated out, so that trials compare."""
-
     model: Model
+    working: Working
     mixture: Mixture
-    variances: Variances
-    noise_cost: float = 0.0
+    components: Variances
 
     @property
     def log_evidence(self) -> float:
-        return self.mixture.log_evidence - self.variances.cost - self.noise_cost
+        return self.mixture.log_evidence + self.working.log_jacobian
 
     @cached_property
     def weights(self) -> StudentT:
         return self.mixture.weights()
 
+    @property
+    def exact(self) -> bool:
+        sample = self.working.sample
+        return self.working.guess is None and (not sample.y_sd or self.mixture.noise <= EXACT * sample.y_sd)
+
+    @cached_property
+    def sites(self) -> Sites:
+        """Along the first predictor, with each mean residual in place of y."""
+        return residual_sites(self.working.sample, self.model, self.weights)
+
 
 def fit_candidate(
-    sample: Sample,
-    design: Design,
-    noise: NoiseShape | None = None,
-    noise_cost: float = 0.0,
-    known_noise: float | None = None,
+    problem: Working, model: Model, noise: float | None = None, components: Variances | None = None
 ) -> Candidate:
-    """A trial of the design, under a noise shape that cost `noise_cost` nats to learn."""
-    rows = sample.reduce(design, noise)
-    variances = learn_variances(rows, design)
-    mixture = marginalise_ratio(rows, standard_prior(design, variances.variances, sample.y_mean), known_noise)
-    return Candidate(Model(design, variances.variances, noise), mixture, variances, noise_cost)
+    """The noise's sd and the terms' variance components are learnt unless given."""
+    rows = problem.sample.reduce(model.design, model.noise)
+    noise = noise if problem.guess is None else 1.0
+    components = components or learn_variances(rows, model.design, None if problem.guess is None else 1.0)
+    model = replace(model, variances=components.variances)
+    mixture = marginalise_ratio(rows, standard_prior(model.design, model.variances, problem.scaling), noise)
+    return Candidate(model, problem, mixture, components)
 
 
-def with_varying_noise(sample: Sample, constant: Candidate, forced: bool) -> Candidate:
-    """The trial again with noise that varies along x, if that is forced or the evidence calls for it."""
-    design = constant.model.design
-    if constant.weights.noise <= EXACT * sample.y_sd or not sample.y_sd:
-        return constant
-    if not forced and (sample.count < FEWEST_FOR_VARYING or _unevenness(sample, constant) < 2):
-        return constant
-    candidate, prior = constant, standard_prior(design, constant.model.variances, sample.y_mean)
-    first = _scatter(sample, constant)
-    for done in range(3):
-        noise, cost = fit_noise_shape(_scatter(sample, candidate) if done else first, design.terms[0].domain)
-        mixture = marginalise_ratio(sample.reduce(design, noise), prior, None)
-        before, candidate = (
-            candidate,
-            Candidate(replace(candidate.model, noise=noise), mixture, candidate.variances, cost),
-        )
-        if candidate.log_evidence - before.log_evidence < (1 if done else 0):
-            break
-    # One wild point is an outlier to be shown, and no stretch of wider noise to hide it in.
-    needed = max(WORTH_VARYING, outlier_gain(first))
-    return candidate if forced or candidate.log_evidence > constant.log_evidence + needed else constant
+def settled(sample: Sample, model: Model, start: Working | None = None, dispersed: bool = True) -> Candidate:
+    """With a discrete y reweighted until it agrees with the fit; if `dispersed`, a count's dispersion too."""
+    if not start and isinstance(model.response, Discrete) and not sample.small:
+        pilot = settled(sample.pilot, model, dispersed=dispersed)
+        model, start = pilot.model, restarted(sample, pilot.model, pilot.weights.mean)
+
+    def solve(problem: Working) -> tuple[Model, Array, Candidate]:
+        nonlocal model
+        candidate = fit_candidate(problem, model)
+        model = _dispersed(sample.pilot, candidate) if dispersed else model
+        return model, candidate.weights.mean, candidate
+
+    return reweighted(sample, start or working(sample, model), solve, tolerance=0.05)
 
 
-def serial_correlation(sample: Sample, model: Model, weights: StudentT) -> tuple[float, float]:
-    """The correlation of each residual with the next along x, and that in standard errors."""
-    design, noise = model.design, model.noise
-    mean, total = _centred(sample, design, weights), np.zeros((2, CELLS))
-    for system in sample.systems(design):
-        residuals = system.residuals(mean)[:, 0] / (noise.in_likelihood(system.site) if noise else 1)
-        cell = Cells(design.terms[0].domain).of(system.site)
-        total += [np.bincount(cell, residuals, CELLS), np.bincount(cell, minlength=CELLS)]
-    if not sample.small:
-        residuals = total[0][total[1] > 0] / np.sqrt(total[1][total[1] > 0])
-    correlation = float(residuals[1:] @ residuals[:-1] / (residuals @ residuals + 1e-300))
-    return correlation, correlation * float(np.sqrt(len(residuals)))
+def _dispersed(sample: Sample, candidate: Candidate) -> Model:
+    """A count's dispersion by weighted moments; none where Poisson's scatter is within two errors."""
+    model, points = candidate.model, sample.whole
+    if not isinstance(count := model.response, Count):
+        return model
+    mean, dispersion = count.mean(model.matrix(points.x) @ candidate.weights.mean), count.dispersion
+    free = max(1 - candidate.mixture.effective_size / candidate.working.sample.count, 0.1)
+    excess = (points.y - mean) ** 2 / free - mean
+    if excess.sum() <= 2 * np.sqrt(2 * mean @ mean):
+        return replace(model, response=replace(count, dispersion=0.0))
+    for _ in range(8):
+        weight = (1 + dispersion * mean) ** -2
+        dispersion = max(float(weight @ excess / (weight @ mean**2)), dispersion / 4)
+    return replace(model, response=replace(count, dispersion=dispersion))
 
 
-def _centred(sample: Sample, design: Design, weights: StudentT) -> Array:
+def centred(sample: Sample, model: Model, weights: StudentT) -> Array:
+    """The mean weights, as they apply to the sample's rows, whose y is measured from its mean."""
     mean = weights.mean.copy()
-    mean[0] -= sample.y_mean * design.intercept
+    mean[0] -= sample.y_mean * model.design.intercept
     return mean
 
 
-def _unevenness(sample: Sample, candidate: Candidate) -> float:
-    """A quick look at the residuals, which spares most fits the search for a shape."""
-    scatter = _scatter(sample, candidate, leverage=False)
-    return unevenness(scatter.points, scatter.squares)
+def residual_sites(sample: Sample, model: Model, weights: StudentT) -> Sites:
+    sites = Sites(sample.site_cells(model.design))
+    for system in sample.systems(model.design):
+        sites.absorb(weigh(system, model.noise.shape) if model.noise.shape else system)
+    features = sites.rows[:, :-1]
+    sites.rows = np.column_stack([features, sites.rows[:, -1] - features @ centred(sample, model, weights)])
+    return sites
 
 
-def _scatter(sample: Sample, candidate: Candidate, leverage: bool = True) -> Scatter:
-    design, noise, weights = candidate.model.design, candidate.model.noise, candidate.weights
-    mean, (count, freedom, squares) = _centred(sample, design, weights), np.zeros((3, CELLS))
-    for system in sample.systems(design):
-        cell = Cells(design.terms[0].domain).of(system.site)
-        count += np.bincount(cell, system.points, CELLS)
-        squares += np.bincount(cell, row_norms(system.residuals(mean)) ** 2 + system.scatter, CELLS)
-        if leverage:
-            prior_sd = row_norms((system.matrix[:, :-1] @ weights.root).reshape(len(cell), -1))
-            spent = (prior_sd / weights.noise / (noise.in_likelihood(system.site) if noise else 1)) ** 2
-            freedom += np.bincount(cell, np.maximum(system.points - spent, 0.05), CELLS)
-    return Scatter(count, freedom, squares)
+def serial_correlation(sites: Sites) -> tuple[float, float]:
+    """The correlation of each residual with the next along x, and that in standard errors."""
+    residuals = sites.rows[:, -1]
+    correlation = float(residuals[1:] @ residuals[:-1] / (residuals @ residuals + 1e-300))
+    return correlation, correlation * float(np.sqrt(len(residuals)))

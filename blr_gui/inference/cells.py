@@ -4,7 +4,8 @@ There a basis function is a polynomial to near rounding, so the QR triangle of [
 coordinate t stands for all the cell's rows.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +54,7 @@ class Summary(NamedTuple):
     cell: Array
     triangles: Array  # (cells, ORDER + 1, ORDER + 1)
     points: Array
+    y_range: Array  # (2, cells)
     outside: Points  # the domain
 
 
@@ -70,13 +72,15 @@ def summarise(points: Points, cells: Cells) -> Summary:
     return summary
 
 
-def as_groups(parts: Sequence[Summary], cells: Cells) -> list[Groups]:
-    """Rows that stand for all the parts' points within the domain."""
+def as_groups(parts: Sequence[Summary], cells: Cells, breaks: tuple[float, ...] = ()) -> list[Groups]:
+    """Rows that stand for all the parts' points within the domain, but for cells with a break."""
     cell, place = np.unique(np.concatenate([part.cell for part in parts]), return_inverse=True)
     count = np.bincount(place, np.concatenate([part.points for part in parts]))
     r = np.concatenate([part.triangles for part in parts])
     if len(place) > len(cell):
         r = _merged(r, place)
+    smooth = ~np.isin(cell, cells.of(np.array(breaks)))
+    cell, count, r = cell[smooth], count[smooth], r[smooth]
     r *= np.copysign(1, r[:, :1, :1])
     whole = (
         cells.places(cell, NODES),
@@ -89,9 +93,36 @@ def as_groups(parts: Sequence[Summary], cells: Cells) -> list[Groups]:
     return [Groups(*(each[start : start + GROUPS_AT_ONCE] for each in whole)) for start in starts]
 
 
-def interpolation_errors(groups: Groups, cells: Cells, design: Design, sd: Array | float) -> Array:
+def pieces(batches: Sequence[Points], cells: Cells, breaks: tuple[float, ...]) -> Iterator[Points | Groups]:
+    """Rows that stand for the points of the cells with a break, cut at each break."""
+    if not breaks:
+        return
+    broken, domain = np.zeros(cells.parts, bool), cells.domain
+    broken[cells.of(np.array(breaks))] = True
+
+    def near(batch: Points) -> Points:
+        x = batch.x[:, 0]
+        return batch[broken[cells.of(x)] & (x >= domain.low) & (x <= domain.high)]
+
+    points = Points.joined(
+        [batch.memory("near", (cells, breaks), partial(near, batch), 1) for batch in batches]
+    )
+    piece, groups = np.searchsorted(breaks, points.x[:, 0]) * cells.parts + cells.of(points.x[:, 0]), []
+    for each in np.unique(piece):
+        part = points[piece == each]
+        own = Cells(Domain(part.totals.x_low[0], part.totals.x_high[0]), 1)
+        if own.width:
+            groups += as_groups([summarise(part, own)], own)
+        else:
+            yield part.merged()
+    if groups:
+        yield Groups(*map(np.concatenate, zip(*(vars(each).values() for each in groups), strict=True)))
+
+
+def interpolation_errors(groups: Groups, design: Design, sd: Array | float) -> Array:
     """(rows, weights): how far each cell's polynomial is from each basis function, weighted by its points."""
-    between = groups.nodes.mean(axis=1, keepdims=True) + BETWEEN_NODES * cells.width / 2
+    middle = groups.nodes.mean(axis=1, keepdims=True)
+    between = middle + BETWEEN_NODES * (groups.nodes[:, :1] - middle) / NODES[0]
     x = np.hstack([groups.nodes, between])
     contrast = np.hstack([np.vander(BETWEEN_NODES, ORDER, True) @ FROM_NODES, -np.eye(len(BETWEEN_NODES))])
     errors = design.matrix(x.reshape(-1, 1)).T.reshape(design.size, *x.shape) @ contrast.T
@@ -99,7 +130,7 @@ def interpolation_errors(groups: Groups, cells: Cells, design: Design, sd: Array
     return weighted.reshape(design.size, -1).T
 
 
-def _triangles(points: Points, cells: Cells) -> tuple[Array, Array, Array]:
+def _triangles(points: Points, cells: Cells) -> tuple[Array, Array, Array, Array]:
     """From the cells' moments, which is quick; by QR where that would lose digits."""
     cell = cells.of(points.x[:, 0])
     order = np.argsort(cell, kind="stable")
@@ -115,7 +146,12 @@ def _triangles(points: Points, cells: Cells) -> tuple[Array, Array, Array]:
     if (unsure := np.isnan(triangles[:, -1, -1])).any():
         rows = np.repeat(unsure, count)
         triangles[unsure] = _by_qr(t[rows], y[rows], weight[rows], count[unsure])
-    return cell[starts], triangles, count
+    return (
+        cell[starts],
+        triangles,
+        count,
+        np.array([np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)]),
+    )
 
 
 @np.errstate(over="ignore", invalid="ignore")

@@ -15,8 +15,15 @@ EXACTLY = 1e-100  # the sd of a weight that is known
 SPREAD_OUT = np.arange(256)[:, None] * (np.sqrt(5) - 1) / 2 % 1  # fills [0, 1] in step with no period
 
 
+class Scaling(NamedTuple):
+    """The level and the spread of y that a standardized prior is stated in."""
+
+    level: float
+    scale: float
+
+
 class Prior(NamedTuple):
-    """root (w − mean) ~ N(0, spread² I), for a spread that is given or learnt.
+    """root (w − mean) ~ N(0, prior_sd² I), for a prior sd that is given or learnt.
 
     The root has a row for each direction that the prior speaks of, and is flat in the others.
     """
@@ -39,6 +46,8 @@ class Prior(NamedTuple):
 def unit_penalty(term: Term, centred: bool) -> tuple[Array, float]:
     """The term's penalty, scaled to give prior curves of unit mean variance, and its log determinant."""
     penalty = term.basis.penalty()
+    if term.basis.local:  # its prior is on its height, however little of the domain it takes
+        return penalty, float(np.linalg.slogdet(penalty)[1])
     values = term.basis.values(term.domain.low + term.domain.width * SPREAD_OUT[:, 0], term.domain)
     curves = np.linalg.solve(penalty.T, values - centred * values.mean(axis=1, keepdims=True))
     penalty = penalty * max(np.sqrt(np.sum(curves**2) / len(SPREAD_OUT)), 1e-12)
@@ -47,15 +56,19 @@ def unit_penalty(term: Term, centred: bool) -> tuple[Array, float]:
     return penalty, float(np.linalg.slogdet(penalty)[1])
 
 
-def standard_prior(design: Design, variances: Sequence[float], level: float, proper: bool = False) -> Prior:
-    """Each term has its share of a unit variance, about `level`. The intercept is flat unless `proper`."""
+def standard_prior(design: Design, variances: Sequence[float], y: Scaling, proper: bool = False) -> Prior:
+    """The terms' variances sum to 1. Unless `proper`, the intercept is flat.
+
+    A flat prior has no height of its own. That of a normal as wide as y makes the evidence a density of all
+    the points, so that fits on different scales of y compare, whatever its units.
+    """
     root, mean, log_determinant = np.eye(design.size), np.zeros(design.size), 0.0
     for (term, block), variance in zip(design.blocks(), variances, strict=True):
         penalty, log_size = unit_penalty(term, design.intercept)
         root[block, block] = penalty / np.sqrt(variance)
         log_determinant += log_size - term.basis.size * np.log(variance) / 2
-    mean[0] = level * design.intercept
-    return Prior(root[int(design.intercept and not proper) :], mean, log_determinant)
+    mean[0], flat = y.level * design.intercept, int(design.intercept and not proper)
+    return Prior(root[flat:], mean, log_determinant - flat * np.log(np.sqrt(2 * np.pi) * y.scale))
 
 
 def textbook_prior(design: Design) -> Prior:

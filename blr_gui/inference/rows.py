@@ -1,5 +1,6 @@
 """Observations, and shorter lists of rows that stand for them in any least-squares problem."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from blr_gui.core.arrays import Array
+from blr_gui.core.memory import Memory
 from blr_gui.model.design import Design
 
 
@@ -80,12 +82,19 @@ class Points:
     y: Array
     weight: Array | None = None
     summaries: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+    memory: Memory = field(default_factory=Memory, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.y)
 
     def __getitem__(self, rows: slice | Array) -> "Points":
         return Points(self.x[rows], self.y[rows], None if self.weight is None else self.weight[rows])
+
+    @classmethod
+    def joined(cls, parts: Sequence["Points"]) -> "Points":
+        weights = [part.weight for part in parts if part.weight is not None]
+        x, y = np.concatenate([part.x for part in parts]), np.concatenate([part.y for part in parts])
+        return cls(x, y, np.concatenate(weights) if weights else None)
 
     @cached_property
     def totals(self) -> Totals:

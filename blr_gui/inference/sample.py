@@ -1,23 +1,26 @@
 """All the points of a fit, reduced on demand to a small triangle for any design."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
 from blr_gui.core.arrays import EPSILON, Array
+from blr_gui.core.memory import Memory
 from blr_gui.core.progress import tracked
-from blr_gui.inference.cells import CELLS, Cells, as_groups, interpolation_errors, summarise
-from blr_gui.inference.noise import NoiseShape
+from blr_gui.inference.cells import CELLS, Cells, as_groups, interpolation_errors, pieces, summarise
 from blr_gui.inference.rows import Groups, Points, System, triangle
+from blr_gui.inference.sites import Sites
+from blr_gui.inference.varying import weigh
 from blr_gui.model.design import Design
-
-T = TypeVar("T")
+from blr_gui.model.noise import Noise, NoiseShape
 
 SMALL = 4096  # up to here every row is used as it is; also the length of a slice that suits the CPU's cache
-REMEMBERED = 6
+PLAIN = Noise()
+PILOT = 1000
 FINER = 4  # times as many cells at each step
 FEWEST_IN_A_CELL = 16  # on average, or a summary saves too little
 
@@ -30,16 +33,18 @@ class Reduced(NamedTuple):
     points: int
     centre: float
     rounding: float  # a sum of squares this small is no more than the rounding of y
+    log_volume: float = 0.0  # what whitening correlated rows adds to the evidence
 
 
 class Sample:
     """Batches of points. It remembers its last few results, so a new prior never reads the rows again."""
 
-    def __init__(self, batches: Iterable[Points], predictors: int = 1) -> None:
+    def __init__(self, batches: Iterable[Points], predictors: int = 1, unit: float | None = None) -> None:
+        """A point whose error is `unit` has weight 1; by default, a typical point does."""
         self.batches = tuple(batch for batch in batches if len(batch))
         self.predictors = predictors
         self.count = sum(map(len, self.batches))
-        self._memory: dict[str, dict[Hashable, Any]] = {}
+        self.remember = Memory()
         parts = [(len(batch), batch.totals) for batch in self.batches]
         columns = range(predictors)
         self.x_low = [min((float(part.x_low[c]) for _, part in parts), default=0.0) for c in columns]
@@ -49,28 +54,39 @@ class Sample:
         self.y_mean = self.y_low + sum(n / self.count * (part.y_mean - self.y_low) for n, part in parts)
         squares = sum(part.y_squares + n * (part.y_mean - self.y_mean) ** 2 for n, part in parts)
         self.y_sd = math.sqrt(squares / max(self.count, 1))
-        self.typical_error = math.exp(-sum(part.log_weight / self.count for _, part in parts))
+        self.typical_error = unit or math.exp(-sum(part.log_weight / self.count for _, part in parts))
 
     @property
     def small(self) -> bool:
         return self.count <= SMALL
 
-    def remember(self, kind: str, key: Hashable, compute: Callable[[], T]) -> T:
-        """compute(), or what it gave under this key if that is among the last few of its kind."""
-        memory = self._memory.setdefault(kind, {})
-        found = memory.pop(key, None)
-        value: T = compute() if found is None else found
-        memory[key] = value
-        for stale in list(memory)[:-REMEMBERED]:
-            memory.pop(stale, None)
-        return value
+    @cached_property
+    def whole(self) -> Points:
+        """There must be some points."""
+        return self.batches[0] if len(self.batches) == 1 else Points.joined(self.batches)
+
+    @property
+    def starts(self) -> list[int]:
+        """The place of each batch's first point."""
+        return [0, *accumulate(map(len, self.batches))][:-1]
+
+    @cached_property
+    def pilot(self) -> "Sample":
+        """A small sample itself; of a large one, enough points at random to show what kind of data it is."""
+        if self.small:
+            return self
+        places = np.sort(np.random.default_rng(0).choice(self.count, PILOT, replace=False))
+        parts = np.split(places, np.searchsorted(places, self.starts[1:]))
+        batches = zip(self.batches, parts, self.starts, strict=True)
+        return Sample(
+            [Points.joined([batch[part - start] for batch, part, start in batches])], self.predictors
+        )
 
     def head(self, count: int) -> "Sample":
-        starts = np.cumsum([0, *map(len, self.batches)])
         return Sample(
             (
                 batch if start + len(batch) <= count else batch[: max(count - start, 0)]
-                for batch, start in zip(self.batches, starts, strict=False)
+                for batch, start in zip(self.batches, self.starts, strict=True)
             ),
             self.predictors,
         )
@@ -98,15 +114,21 @@ class Sample:
         if self.small:
             rows = self._merged
         elif cells := self.cells(design, finer):
-            rows = self._summary(cells)
+            rows = self._summary(cells, design.breaks)
         else:
             return (points.system(*arguments) for points in self.slices())
         if sum(each.y.size for each in rows) > SMALL + 1:
             return (each.system(*arguments) for each in tracked(rows))
         return self.remember("rows", (design, finer), lambda: [each.system(*arguments) for each in rows])
 
-    def reduce(self, design: Design, noise: NoiseShape | None = None, finer: int = 0) -> Reduced:
-        return self.remember("reduced", (design, noise, finer), lambda: self._reduce(design, noise, finer))
+    def site_cells(self, design: Design) -> Cells | None:
+        """Among many points, those in one of these cells count as one place."""
+        return None if self.small else Cells(design.terms[0].domain)
+
+    def reduce(self, design: Design, noise: Noise = PLAIN, finer: int = 0) -> Reduced:
+        """The noise's outliers are not among these points."""
+        key = design, noise.shape, noise.correlation, finer
+        return self.remember("reduced", key, lambda: self._reduce(design, noise, finer))
 
     def summary_error(
         self, design: Design, noise: NoiseShape | None, weights: Array, finer: int = 0
@@ -116,9 +138,10 @@ class Sample:
             return 0.0
 
         def errors() -> Iterator[Array]:
-            for groups in tracked([each for each in self._summary(cells) if isinstance(each, Groups)]):
+            summary = self._summary(cells, design.breaks)
+            for groups in tracked([g for g in summary if isinstance(g, Groups) and g.nodes.shape[1] > 1]):
                 sd = (noise.at(groups.nodes.mean(axis=1)) if noise else 1) / self.typical_error
-                yield interpolation_errors(groups, cells, design, sd)
+                yield interpolation_errors(groups, design, sd)
 
         root = self.remember("errors", (design, noise, finer), lambda: _stacked(errors(), design.size))
         return float(np.linalg.norm(root @ weights))
@@ -134,32 +157,36 @@ class Sample:
 
     @cached_property
     def _merged(self) -> list[Points | Groups]:
-        batches = list(self.batches)
-        if len(batches) > 1:
-            weights = [batch.weight for batch in batches if batch.weight is not None]
-            x, y = np.concatenate([b.x for b in batches]), np.concatenate([b.y for b in batches])
-            batches = [Points(x, y, np.concatenate(weights) if weights else None)]
-        return [batch.merged() if self.predictors == 1 else batch for batch in batches]
+        return [self.whole.merged() if self.predictors == 1 else self.whole] if self.count else []
 
-    def _summary(self, cells: Cells) -> list[Points | Groups]:
+    def _summary(self, cells: Cells, breaks: tuple[float, ...]) -> list[Points | Groups]:
+        """A cell with a break in it gives way to its pieces."""
+
         def gather() -> list[Points | Groups]:
             parts = [summarise(batch, cells) for batch in tracked(self.batches)]
-            return [*as_groups(parts, cells), *Sample(part.outside for part in parts).slices()]
+            outside = Sample(part.outside for part in parts).slices()
+            return [*as_groups(parts, cells, breaks), *pieces(self.batches, cells, breaks), *outside]
 
-        return self.remember("summary", cells, gather)
+        return self.remember("summary", (cells, breaks), gather)
 
-    def _reduce(self, design: Design, noise: NoiseShape | None, finer: int) -> Reduced:
-        scatter = []
+    def _reduce(self, design: Design, noise: Noise, finer: int) -> Reduced:
+        scatter, sites = [], Sites(self.site_cells(design))
 
         def matrices() -> Iterator[Array]:
             for system in self.systems(design, finer):
-                system = noise.weigh(system) if noise else system
+                system = weigh(system, noise.shape) if noise.shape else system
                 scatter.append(float(system.scatter.sum()))
-                yield system.matrix
+                yield sites.absorb(system) if noise.correlation else system.matrix
 
-        r = _stacked(matrices(), design.size + 1)
+        r, log_volume, white = _stacked(matrices(), design.size + 1), 0.0, 1.0
+        if noise.correlation and self.count:
+            [rows], [log_volume] = sites.whitened([noise.correlation], sites.rows)
+            white = 1 - noise.correlation.share
+            r = triangle(np.vstack([r, rows])) / math.sqrt(white)
+            log_volume -= self.count * math.log(white) / 2
         rounding = self.count * (EPSILON * (max(-self.y_low, self.y_high) or 1.0)) ** 2
-        return Reduced(r, sum(scatter), self.count, self.y_mean * design.intercept, rounding)
+        centre = self.y_mean * design.intercept
+        return Reduced(r, sum(scatter) / white, self.count, centre, rounding, log_volume)
 
 
 def _stacked(matrices: Iterable[Array], columns: int) -> Array:

@@ -50,7 +50,7 @@ class AugmentedQR:
 
     @property
     def log_volume(self) -> float:
-        return self.prior.log_determinant - float(np.log(self.pivot_sizes).sum())
+        return self.prior.log_determinant + self.rows.log_volume - float(np.log(self.pivot_sizes).sum())
 
     def solve(self) -> tuple[Array, float]:
         """At the reference ratio: the best coordinates, and the sum of squares that is left."""
@@ -122,10 +122,18 @@ class Mixture:
     def effective_size(self) -> float:
         return float(self.mass @ (1 / self.nodes.precision) @ self.spectrum.cosines**2)
 
+    @property
+    def noise(self) -> float:
+        return math.sqrt(self.mass @ self.nodes.variance)
+
+    @property
+    def prior_sd(self) -> float:
+        return self.noise * math.exp(self.mass @ self.nodes.log_ratio / 2)
+
     def weights(self, prior_sd: float | None = None) -> StudentT:
         """One Student-t: the mean of the means, and the mean of the scales plus the spread of the means.
 
-        With a given `spread` the grid runs over the noise, and the Student-t stands for that mixture itself.
+        With a given `prior_sd` the grid runs over the noise, and the Student-t stands for that mixture.
         """
         spectrum, precision, variance = self.spectrum, self.nodes.precision, self.nodes.variance
         dof = self.nodes.dof
@@ -137,7 +145,7 @@ class Mixture:
         between = spectrum.directions @ ((means - mean).T * np.sqrt(self.mass))
         mean, root = spectrum.qr.weights(spectrum.directions @ mean, np.hstack([within, between]))
         noise = math.sqrt(weighted.sum())
-        prior_sd = prior_sd or noise * math.exp(self.mass @ self.nodes.log_ratio / 2)
+        prior_sd = prior_sd or self.prior_sd
         return StudentT(mean, root, dof, noise, prior_sd, self.log_evidence, self.effective_size)
 
 

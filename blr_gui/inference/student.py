@@ -3,14 +3,12 @@
 import math
 from dataclasses import dataclass
 from functools import lru_cache
-from numbers import Real
 
 import numpy as np
 from scipy import special
 
 from blr_gui.core.arrays import Array
-from blr_gui.core.errors import InputError
-from blr_gui.core.levels import TWO_SIGMA
+from blr_gui.core.levels import tail_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,17 +16,14 @@ class StudentT:
     mean: Array
     root: Array  # of the scale matrix: lower triangular with a positive diagonal, so it varies continuously
     dof: float
-    noise: float  # the sd of a typical point, in the units of y
+    noise: float  # the sd of a typical point, on the response's scale
     prior_sd: float  # the prior's sd, as given or learnt; infinite for the flat prior
     log_evidence: float  # NaN for the flat prior
     effective_size: float  # how many weights the data determine
 
     def multiplier(self, level: float | None) -> float:
         """How many sigmas either side of the mean hold this probability."""
-        level = TWO_SIGMA if level is None else level
-        if not (isinstance(level, Real) and 0 < level < 1):
-            raise InputError(f"The level must be a probability between 0 and 1, such as 0.95, not {level!r}.")
-        tail = (1 - level) / 2
+        tail = tail_of(level)
         return -float(special.ndtri(tail) if math.isinf(self.dof) else special.stdtrit(self.dof, tail))
 
     def probability_below(self, z: Array) -> Array:

@@ -1,4 +1,4 @@
-"""How the terms of a design share the prior's variance."""
+"""Variance components: how the terms of a design share the prior's variance."""
 
 import math
 from typing import NamedTuple
@@ -19,10 +19,10 @@ ROUNDS = 60
 class Variances(NamedTuple):
     variances: tuple[float, ...]  # they sum to 1
     effective_sizes: tuple[float, ...]
-    cost: float  # the nats to take from the evidence for having learnt them
+    log_prior: float  # the mass of the values that they stand for
 
 
-def learn_variances(rows: Reduced, design: Design) -> Variances:
+def learn_variances(rows: Reduced, design: Design, noise: float | None = None) -> Variances:
     """Each term's most probable ratio of variance to the noise's, by MacKay's fixed point."""
     count = len(design.terms)
     if count == 1 or rows.points < 3 or design.size == design.intercept:
@@ -39,7 +39,8 @@ def learn_variances(rows: Reduced, design: Design) -> Variances:
     for done in range(ROUNDS):
         report(done / ROUNDS)
         weights, determined, squares = _solve(whitened, np.exp(log_ratio / 2)[owner])
-        variance = (squares + rows.scatter + rows.rounding) / (rows.points - design.intercept)
+        learnt = (squares + rows.scatter + rows.rounding) / (rows.points - design.intercept)
+        variance = noise**2 if noise else learnt
         sizes = np.bincount(owner, determined, count)
         wanted = (np.bincount(owner, weights**2, count) / variance + 1) / (
             sizes + 2 / (1 + np.exp(-log_ratio))
@@ -51,8 +52,8 @@ def learn_variances(rows: Reduced, design: Design) -> Variances:
             break
     variances = np.exp(log_ratio) / np.exp(log_ratio).sum()
     mass = log_half_cauchy(log_ratio) + np.log(4 * np.pi / np.maximum(sizes, 1)) / 2
-    cost = -float(mass.sum() - mass[np.argmax(log_ratio)])
-    return Variances(tuple(variances.tolist()), tuple(sizes.tolist()), cost)
+    log_prior = float(mass.sum() - mass[np.argmax(log_ratio)])
+    return Variances(tuple(variances.tolist()), tuple(sizes.tolist()), log_prior)
 
 
 def _solve(whitened: Array, sd: Array) -> tuple[Array, Array, float]:

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from blr_gui.core.errors import InputError
 from blr_gui.io.tables.options import AUTOMATIC, DELIMITERS, KINDS, ReadOptions
-from blr_gui.project import NOISE_MODES, Project
+from blr_gui.project import NOISE_MODES, RESPONSE_KINDS, SWITCHES, Project
 
 
 class Parser(ArgumentParser):
@@ -71,6 +71,14 @@ def add_model_options(parser: ArgumentParser) -> None:
     add("--no-standardize", action="store_true", help="put the prior on raw x and y, as the textbook does")
     add("--no-intercept", action="store_true", help="drop the constant")
     add("--noise", choices=NOISE_MODES, help="whether the noise may vary with x")
+    add("--response", choices=RESPONSE_KINDS, help="what kind of thing y is")
+    for name, purpose in (
+        ("robust", "whether outliers are set aside"),
+        ("correlated", "whether neighbouring errors are alike"),
+        ("warp", "whether bunched x is stretched"),
+        ("features", "whether steps and narrow peaks are sought"),
+    ):
+        add(f"--{name}", action=BooleanOptionalAction, help=f"{purpose} (default: by evidence)")
     add("--prior", type=Path, metavar="POSTERIOR.json", help="an earlier fit, to be updated with this data")
     add("--log-x", action="store_true", help="fit against ln x")
     add("--log-y", action="store_true", help="fit ln y; the centre line is then the median")
@@ -94,7 +102,11 @@ def apply_model_options(project: Project, args: Namespace) -> Project:
         project = with_specs(project, args.basis).with_settings(prior=None)
     if args.prior:
         project = project.with_earlier(read_posterior(args.prior)[0])
-    given = {
+    if args.response:
+        project = project.with_response(args.response)
+    if args.basis or (args.beta is not None and project.settings.beta is None):  # they mean the textbook's
+        project = replace(project, chosen=None)
+    given = {name: getattr(args, name) for name in SWITCHES} | {
         "alpha": args.alpha,
         "beta": args.beta,
         "noise": args.noise,

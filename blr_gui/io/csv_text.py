@@ -9,7 +9,7 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import Axis, to_datetimes
-from blr_gui.posterior.posterior import Columns
+from blr_gui.posterior.predictive import Columns
 
 CELLS_AT_ONCE = 2**17
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

@@ -26,10 +26,12 @@ from blr_gui.data.table import BLOCK_ROWS, Table
 from blr_gui.io.atomic import replacing
 from blr_gui.io.documents import MAX_DOCUMENT_BYTES, Damaged, DocumentKind, reading, require
 from blr_gui.io.locating import located, relative_path
-from blr_gui.io.posterior_file import Matrix, SavedBasis, SavedPosterior, Vector, posterior_fields
+from blr_gui.io.model_file import SavedBasis, SavedModel, Vector, model_fields
+from blr_gui.io.posterior_file import Matrix, SavedPosterior, posterior_fields
 from blr_gui.io.tables.limits import MAX_COLUMNS, check_size
+from blr_gui.model.noise import Outliers
 from blr_gui.posterior.posterior import Posterior
-from blr_gui.project import Display, GivenPrior, Project, Questions, Settings, Source, Variables, View
+from blr_gui.project import Chosen, Display, GivenPrior, Project, Questions, Settings, Source, Variables, View
 
 PROJECT = DocumentKind("blr-project", 2, "project file")
 DOCUMENT = "project.json"
@@ -43,7 +45,9 @@ def save_project(project: Project, view: View | None, path: Path) -> None:
     document = PROJECT.encode(_to_json(saved.model_dump(warnings=False, exclude={"source": {"former"}})))
     check_size(len(document), MAX_DOCUMENT_BYTES, "The project's text")
     contents = [[block.values[column] for block in table.blocks] for column in range(len(table.columns))]
-    contents += [[block.excluded for block in table.blocks], [changes.deleted], list(changes.remains)]
+    contents += [[block.excluded for block in table.blocks]]
+    contents += [[changes.deleted], list(changes.remains)] if len(changes.deleted) else []
+    contents += [[project.chosen.model.noise.outliers.places]] if project.chosen else []
     members = _members(saved)
     with replacing(path, *project.source.files) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zipfile.ZipInfo(DOCUMENT), document)
@@ -66,12 +70,13 @@ def load_project(path: Path) -> tuple[Project, View | None]:
             raise Damaged("it is cut short or garbled") from error
         project = document.project(arrays)
         _check_references(project)
+        project = document.chosen.restored(project, arrays[-1]) if document.chosen else project
         _check_changes(project.table)
     return replace(project, source=located(project.source, document.relative_path, path)), document.view
 
 
 def _members(document: "_Document") -> list[tuple[str, str, int]]:
-    """The name, numpy type and length of each: the columns, the exclusions, and any deleted rows."""
+    """The name, numpy type and length of each: the columns, the exclusions, any deleted rows and outliers."""
     rows, width, deleted = document.rows, len(document.columns), document.changes.deleted
     members = [
         *((f"columns/{column}.f64", "<f8", rows) for column in range(width)),
@@ -79,6 +84,8 @@ def _members(document: "_Document") -> list[tuple[str, str, int]]:
     ]
     if deleted:
         members += [("deleted.i64", "<i8", deleted), ("deleted.u32", "<u4", deleted * width)]
+    if document.chosen and document.chosen.outliers:
+        members += [("outliers.i64", "<i8", document.chosen.outliers)]
     return members
 
 
@@ -91,7 +98,8 @@ def _read_document(archive: zipfile.ZipFile, path: Path) -> "_Document":
     # So no file can ask for more memory than its own size.
     require(sum(member.file_size for member in members) <= path.stat().st_size, "it is cut short")
     check_size(archive.getinfo(DOCUMENT).file_size, MAX_DOCUMENT_BYTES, "The project's text")
-    return _Document.model_validate(PROJECT.decode(archive.read(DOCUMENT), path))
+    fields = PROJECT.decode(archive.read(DOCUMENT), path)
+    return _Document.model_validate(fields | {"older": fields["version"] == 1})
 
 
 def _read_members(archive: zipfile.ZipFile, document: "_Document") -> Iterator[Array]:
@@ -205,9 +213,31 @@ class _Changes(BaseModel):
     def changes(self, deleted: Sequence[Array]) -> Changes:
         cells = {(row, column): first for row, column, first in self.cells}
         changes = Changes(self.added, cells, names=dict(self.names))
-        if not deleted:
+        if not self.deleted:
             return changes
         return replace(changes, deleted=deleted[0], remains=tuple(deleted[1].reshape(-1, self.deleted)))
+
+
+class _Chosen(BaseModel):
+    model: dict[str, Any]
+    outliers: NonNegativeInt
+    current: bool  # or else the data or the settings have changed since it was chosen
+
+    @classmethod
+    def of(cls, project: Project) -> "_Chosen | None":
+        chosen = project.chosen
+        if not chosen or not (chosen.serves(project) or project.kept):
+            return None
+        model, outliers = model_fields(chosen.model, project.x_axes), len(chosen.model.noise.outliers)
+        return cls(model=model, outliers=outliers, current=chosen.serves(project))
+
+    def restored(self, project: Project, places: Array) -> Project:
+        model = SavedModel.model_validate(self.model).model(len(project.variables.x))
+        if self.outliers:
+            require((np.diff(places, prepend=-1) > 0).all(), "its outliers are out of order")
+            model = model.with_noise(outliers=Outliers.at(places))
+        table = project.table if self.current else Table()
+        return replace(project, chosen=Chosen(model, table, project.variables, project.settings))
 
 
 class _Document(BaseModel):
@@ -223,6 +253,8 @@ class _Document(BaseModel):
     relative_path: str | None = None
     changes: _Changes = _Changes()
     questions: Questions = Questions()
+    chosen: _Chosen | None = None
+    older: bool = Field(False, exclude=True)
 
     @classmethod
     def of(cls, project: Project, view: View | None, relative_path: str | None) -> "_Document":
@@ -237,6 +269,7 @@ class _Document(BaseModel):
             relative_path=relative_path,
             changes=_Changes.of(project.table.changes),
             questions=project.questions,
+            chosen=_Chosen.of(project),
         )
 
     def _migrated(self, axis: Axis) -> Axis:
@@ -249,4 +282,12 @@ class _Document(BaseModel):
         table = Table.of(list(map(self._migrated, self.columns)), arrays[:width], arrays[width] != 0)
         table = replace(table, changes=self.changes.changes(arrays[width + 1 :]))
         settings, display = Settings(**vars(self.settings)), Display(**vars(self.display))
-        return Project(table, self.variables, settings, display, Source(**vars(self.source)), self.questions)
+        return Project(
+            table,
+            self.variables,
+            settings,
+            display,
+            Source(**vars(self.source)),
+            self.questions,
+            older=self.older,
+        )

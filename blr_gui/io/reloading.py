@@ -15,6 +15,7 @@ from blr_gui.core.wording import counted
 from blr_gui.data.table import Table
 from blr_gui.io.matching import UNMATCHED, match_columns, match_in_place, match_rows, match_run, unclaimed
 from blr_gui.io.tables.options import AUTOMATIC, ReadOptions
+from blr_gui.model.basis import without_units
 from blr_gui.project import Project, Source, View
 
 Columns = Mapping[int, int]  # from the old table's to the new one's
@@ -172,10 +173,18 @@ def _with_model(old: Project, new: Project, columns: Columns) -> tuple[Project, 
     project = project.with_variables(
         x=tuple(map(fitted.__getitem__, kept)), y=fitted[before.y], y_error=errors
     )
+    same = old.kept and not words
+    project = replace(
+        project, chosen=old.chosen and replace(old.chosen, variables=project.variables) if same else None
+    )
     axes = [(old.table.columns[column], table.columns[fitted[column]]) for column in kept]
     if other := next((after for before, after in axes if before.kind != after.kind), None):
         bare = _without_units(project)
-        dropped = [f"Settings in the old units of “{other.name}” were dropped."] if bare != project else []
+        dropped = (
+            [f"Settings in the old units of “{other.name}” were dropped."]
+            if bare != replace(project, chosen=None)
+            else []
+        )
         return bare, words + dropped
     held = ((p, axes[p][1].recode(np.array([v]), axes[p][0], False).item()) for p, v in project.display.held)
     return project.with_display(held=tuple((p, v) for p, v in held if not np.isnan(v))), words
@@ -183,10 +192,10 @@ def _with_model(old: Project, new: Project, columns: Columns) -> tuple[Project, 
 
 def _without_units(project: Project) -> Project:
     """Less all that was stated in the units of x."""
-    bases = tuple(tuple(basis.without_lengths() for basis in each) for each in project.settings.bases)
+    bases = tuple(map(without_units, project.settings.bases))
     project = project.with_variables(x_range=None, log_x=False)
     project = project.with_settings(bases=bases, domain=None, frame=None, prior=None)
-    return project.with_display(held=(), ghost=None, limits=None, horizon=None)
+    return replace(project, chosen=None).with_display(held=(), ghost=None, limits=None, horizon=None)
 
 
 def _shows(view: View | None, project: Project, rows: Array) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.polynomial.chebyshev import chebvander
+from numpy.polynomial.chebyshev import chebder, chebval, chebvander
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
@@ -87,6 +87,32 @@ class PolynomialThroughOrigin(Polynomial):
     def to_user(self, domain: Domain) -> Array:
         raised = np.roll(chebyshev_powers(self.degree, domain), 1, axis=0)[:, :-1]
         return raised / float(self.constants(domain)["reach"])
+
+
+@dataclass(frozen=True)
+class ContinuedPolynomial(Polynomial):
+    """It bends for a tenth of the domain beyond each end, and then goes on along its tangent."""
+
+    edge: ClassVar[float] = 1.2
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        slopes = chebval([-self.edge, self.edge], chebder(np.eye(self.degree + 1)))[1:]
+        return super().constants(domain) | {"edge": self.edge, "left": slopes[:, 0], "right": slopes[:, 1]}
+
+    @staticmethod
+    def function(
+        x: Any, middle: Any, radius: Any, k: Any, edge: Any = 1, left: Any = 0, right: Any = 0
+    ) -> Any:
+        t = (x - middle) / radius
+        beyond = left * np.minimum(t + edge, 0) + right * np.maximum(t - edge, 0)
+        return chebyshev(clip(t, -edge, edge), k) + beyond
+
+    def values(self, x: Array, domain: Domain) -> Array:
+        t = (x - domain.middle) / (domain.width / 2)
+        inside, powers = clip(t, -self.edge, self.edge), np.arange(1, self.degree + 1)[:, None]
+        slope = powers * np.sinh(powers * np.arccosh(self.edge)) / np.sqrt(self.edge**2 - 1)
+        beyond = slope * np.where(powers % 2, t - inside, np.abs(t - inside))
+        return np.asarray(chebvander(inside, self.degree).T[1:] + beyond)
 
 
 @dataclass(frozen=True)
@@ -334,6 +360,25 @@ class Bend(Drift):
 
 
 @dataclass(frozen=True)
+class Unwarped(Basis):
+    """A straight line in x itself, on a warped x: sizes often keep in proportion over many decades."""
+
+    name, title = "unwarped", "Straight line"
+    help = "A line in x, where the other terms and the noise see x stretched."
+
+    @property
+    def size(self) -> int:
+        return 1
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        return {"reach": np.sinh([max(-domain.low, domain.high)])}
+
+    @staticmethod
+    def function(x: Any, reach: Any) -> Any:
+        return np.sinh(x) / reach
+
+
+@dataclass(frozen=True)
 class Category(Basis):
     """An indicator for each value of a text column, whose x is the value's number."""
 
@@ -357,6 +402,79 @@ class Category(Basis):
         return 1e-3  # the functions jump
 
 
+@dataclass(frozen=True)
+class Feature(Basis):
+    """Something at one place, too sharp for the other terms."""
+
+    local = True
+    usual_width: ClassVar[float]  # of the domain
+    at: float | None = declare(None, Parameter("At", "Where it is.", place=True))
+    width: float | None = declare(None, Parameter("Width", "In the units of x."))
+
+    def placed(self, domain: Domain) -> tuple[float, float]:
+        return domain.middle if self.at is None else self.at, self.width or self.usual_width * domain.width
+
+
+@dataclass(frozen=True)
+class Peak(Feature):
+    """A bell, and the small changes that would move or widen it, so its place and width stay in doubt."""
+
+    name, title = "peak", "Peak"
+    help = "A narrow peak or dip."
+    usual_width = 0.05
+
+    @property
+    def size(self) -> int:
+        return 3
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        at, width = self.placed(domain)
+        return {"at": at, "width": width} | dict(zip(("height", "shift", "widen"), np.eye(3), strict=True))
+
+    @staticmethod
+    def function(x: Any, at: Any, width: Any, height: Any, shift: Any, widen: Any) -> Any:
+        u = clip((x - at) / width, -15, 15)
+        return bell(u) * (height + u * (shift + u * widen))
+
+    def breaks(self, domain: Domain) -> Array:
+        at, width = self.placed(domain)
+        return np.linspace(at - 6 * width, at + 6 * width, 49)
+
+    def penalty(self) -> Array:
+        return np.diag([1.0, 5, 5])
+
+    def labels(self, x: str) -> list[str]:
+        return [f"peak {part} in {x}" for part in ("height", "shift", "widening")]
+
+
+@dataclass(frozen=True)
+class Step(Feature):
+    """It climbs across the gap between two points, since it may lie anywhere in that gap."""
+
+    name, title = "step", "Step"
+    help = "A sudden change of level."
+    usual_width = 0.001
+
+    @property
+    def size(self) -> int:
+        return 1
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        at, width = self.placed(domain)
+        return {"at": np.array([at]), "width": width}
+
+    @staticmethod
+    def function(x: Any, at: Any, width: Any) -> Any:
+        return clip((x - at) / width + 0.5, 0, 1)
+
+    def breaks(self, domain: Domain) -> Array:
+        at, width = self.placed(domain)
+        return np.array([at - width / 2, at + width / 2])
+
+    def labels(self, x: str) -> list[str]:
+        return [f"step in {x}"]
+
+
 BASES: dict[str, type[Basis]] = {
     basis.name: basis
     for basis in (
@@ -370,6 +488,9 @@ BASES: dict[str, type[Basis]] = {
         Swell,
         Drift,
         Bend,
+        Unwarped,
         Category,
+        Peak,
+        Step,
     )
 }

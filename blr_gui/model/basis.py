@@ -37,12 +37,13 @@ class Domain:
 
 @dataclass(frozen=True)
 class Parameter:
-    """A whole number within `limits` or, with no limits, a length along x that may be left automatic."""
+    """A whole number within `limits` or, with none, a length or a `place` on x that may be left automatic."""
 
     label: str
     help: str
     limits: tuple[int, int] | None = None
     slider_top: int = 60
+    place: bool = False
 
 
 def declare(default: int | None, parameter: Parameter) -> Any:
@@ -56,6 +57,7 @@ class Basis(ABC):
     title: ClassVar[str]
     help: ClassVar[str]
     spans_constant: ClassVar[bool] = False  # the functions sum to 1, as the intercept's does
+    local: ClassVar[bool] = False  # it acts at one place
 
     def __post_init__(self) -> None:
         for name, parameter in self.parameters().items():
@@ -65,7 +67,7 @@ class Basis(ABC):
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
-        """In the order of the spec. The first is the basis's size."""
+        """In the order of the spec. The first is the basis's size, unless it is local."""
         return {each.name: each.metadata["parameter"] for each in fields(cls)}
 
     @property
@@ -91,6 +93,10 @@ class Basis(ABC):
         """The distance in x over which a function changes much."""
         return domain.width / max(self.size, 1)
 
+    def breaks(self, domain: Domain) -> Array:
+        """The x between which a local function is smooth."""
+        return np.empty(0)
+
     def penalty(self) -> Array:
         """(size, size): a root of the standardized prior's precision, up to a factor."""
         return np.eye(self.size)
@@ -111,3 +117,8 @@ class Basis(ABC):
     def without_constant(self) -> "Basis":
         """The form to use in a model with no intercept."""
         return self
+
+
+def without_units(bases: tuple[Basis, ...]) -> tuple[Basis, ...]:
+    """Less what was stated in the units of x."""
+    return tuple(basis.without_lengths() for basis in bases if not basis.local)

@@ -51,6 +51,15 @@ class Design:
     def resolution(self) -> float:
         return min(term.basis.resolution(term.domain) for term in self.terms)
 
+    @cached_property
+    def breaks(self) -> tuple[float, ...]:
+        """Those of its local terms, in order."""
+        return tuple(sorted(x for term in self.terms for x in term.basis.breaks(term.domain).tolist()))
+
+    @property
+    def bases(self) -> tuple[Basis, ...]:
+        return tuple(term.basis for term in self.terms)
+
     def blocks(self) -> Iterator[tuple[Term, slice]]:
         """Each term, with the place of its weights."""
         start = int(self.intercept)

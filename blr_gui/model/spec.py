@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from blr_gui.core.errors import InputError
-from blr_gui.data.units import format_length, parse_length
+from blr_gui.data.units import format_length, format_place, parse_length, parse_place
 from blr_gui.model.bases import BASES
-from blr_gui.model.basis import Basis
+from blr_gui.model.basis import Basis, Parameter
 
 
 def parse_spec(spec: str, dates: bool = False) -> tuple[Basis, ...]:
@@ -29,7 +29,8 @@ def _parse_basis(text: str, dates: bool) -> Basis:
     for (key, parameter), value in zip(parameters.items(), given, strict=False):
         if parameter.limits and not re.fullmatch(r"\s*-?\d{1,9}\s*", value):
             raise InputError(f"{usage}, with a whole number for {key.upper()}.")
-        values[key] = int(value) if parameter.limits else parse_length(value, dates)
+        read = parse_place if parameter.place else parse_length
+        values[key] = int(value) if parameter.limits else read(value, dates)
     return BASES[name](**values)
 
 
@@ -40,12 +41,16 @@ def format_spec(bases: Sequence[Basis], dates: bool = False) -> str:
 def describe(basis: Basis, dates: bool = False) -> str:
     """The basis in words, such as “polynomial (degree 2)”."""
     details = ", ".join(f"{label} {value}" for label, value in _values(basis, dates, 4).items())
-    return f"{basis.title.split(' (')[0]} ({details})"
+    return basis.title.split(" (")[0] + f" ({details})" * bool(details)
 
 
 def _values(basis: Basis, dates: bool, digits: int) -> dict[str, str]:
+    def written(parameter: Parameter, value: float) -> str:
+        write = format_place if parameter.place else format_length
+        return str(value) if parameter.limits else write(value, dates, digits)
+
     return {
-        parameter.label.lower(): str(value) if parameter.limits else format_length(value, dates, digits)
+        parameter.label.lower(): written(parameter, value)
         for key, parameter in basis.parameters().items()
         if (value := getattr(basis, key)) is not None
     }

@@ -2,24 +2,21 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import special
 
 from blr_gui.core.arrays import Array, row_norms
 from blr_gui.core.errors import InputError
-from blr_gui.core.progress import tracked
 from blr_gui.data.axis import Axis
-from blr_gui.inference.noise import NoiseShape
 from blr_gui.inference.student import StudentT
 from blr_gui.model.basis import Domain
 from blr_gui.model.design import Design
+from blr_gui.model.model import Model
+from blr_gui.model.response import Binary
 from blr_gui.model.spec import describe, format_spec
-
-Columns = dict[str, Array]
-
-SLICE = 4096
+from blr_gui.posterior.predictive import Columns, Predictive
 
 
 class Extent(NamedTuple):
@@ -37,13 +34,17 @@ class Posterior:
 
     x_axes: tuple[Axis, ...]
     y_axis: Axis
-    design: Design
+    model: Model
     weights: StudentT
-    noise_shape: NoiseShape | None
     extent: Extent
     count: int
     y_scale: float  # the unit in which α is stated
     typical_error: float | None  # the geometric mean of the points' errors, if they have any
+    set_aside: int = 0  # how many of the `count` points are outliers
+
+    @property
+    def design(self) -> Design:
+        return self.model.design
 
     @property
     def alpha(self) -> float:
@@ -58,12 +59,26 @@ class Posterior:
         return f"{self.y_axis.name} against {', '.join(axis.name for axis in self.x_axes)}"
 
     @property
+    def centre_name(self) -> str:
+        """What `mean` is."""
+        return (
+            "median"
+            if self.y_axis.log
+            else "probability"
+            if isinstance(self.model.response, Binary)
+            else "mean"
+        )
+
+    @property
     def seen(self) -> float:
         """About how many points lie behind it, those of earlier batches included."""
         return max(self.count, self.weights.dof if math.isfinite(self.weights.dof) else 0)
 
     def domain(self, column: int = 0) -> Domain:
-        return next(term.domain for term in self.design.terms if term.column == column)
+        """Where the predictor's terms are laid out, before any warp."""
+        domain = next(term.domain for term in self.design.terms if term.column == column)
+        warp = self.model.warp(column)
+        return Domain(*warp.inverse(np.array([domain.low, domain.high])).tolist()) if warp else domain
 
     def transform(self, x: Array) -> Array:
         if not any(axis.log for axis in self.x_axes):
@@ -72,59 +87,36 @@ class Posterior:
             [axis.transform(values) for axis, values in zip(self.x_axes, x.T, strict=True)]
         )
 
-    def latent(self, x: Array) -> tuple[Array, Array]:
-        """The curve's mean and sigma, with x and the results in the model's units. NaN where x is missing."""
-        mean, sigma = np.full((2, len(x)), np.nan)
-        for start in tracked(range(0, len(x), SLICE)):
-            rows = start + np.flatnonzero(np.isfinite(x[start : start + SLICE]).all(axis=1))
-            matrix = self.design.matrix(x[rows])
-            mean[rows], sigma[rows] = matrix @ self.weights.mean, row_norms(matrix @ self.weights.root)
-        return mean, sigma
-
-    def noise(self, x: Array, error: Array | None = None) -> Array:
-        """A new point's sd, all in the model's units. With no error given, it is a typical point's."""
-        if error is not None and self.typical_error is None:
-            return error
-        shape = self.noise_shape.at(np.nan_to_num(x[:, 0])) if self.noise_shape else np.ones(len(x))
-        relative = 1.0 if error is None or self.typical_error is None else error / self.typical_error
-        return self.weights.noise * shape * relative
+    def predictive(self, x: Array, error: Array | None = None) -> Predictive:
+        """x and any errors are in the plot's units. With no error given, a new point's is a typical one's."""
+        if error is not None and self.typical_error:
+            return Predictive(self.model, self.weights, x, relative_error=error / self.typical_error)
+        return Predictive(self.model, self.weights, x, error)
 
     def predict(self, x: Array, level: float | None = None, y_error: Array | None = None) -> Columns:
         """On a log y, `mean` is the median, and a sigma is the median times the sigma of log y."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            return in_user_units(self._observing(x, y_error).columns(level), self.y_axis)
+
+    def exceedance(self, x: Array, threshold: float | Array, y_error: Array | None = None) -> Array:
+        """The probability that a new observation lies above the threshold."""
+        return self._observing(x, y_error).exceedance(self.y_axis.transform(np.atleast_1d(threshold)))
+
+    def _observing(self, x: Array, y_error: Array | None) -> Predictive:
         if y_error is not None and len(bad := np.flatnonzero(~((y_error > 0) & (y_error < np.inf)))):
             raise InputError(
                 f"An error must be above 0, but that of row {bad[0] + 1} is {y_error[bad[0]]:g}."
             )
-        x, multiplier = self.transform(x), self.weights.multiplier(level)
-        mean, curve_sigma = self.latent(x)
-        untransform = self.y_axis.untransform
-        stretch = untransform(mean) if self.y_axis.log else 1.0
-        sigma = np.hypot(curve_sigma, self.noise(x, None if y_error is None else y_error / stretch))
-        columns = {"mean": untransform(mean)}
-        for prefix, scale in (("", sigma), ("curve_", curve_sigma)):
-            columns[prefix + "lower"] = untransform(mean - multiplier * scale)
-            columns[prefix + "upper"] = untransform(mean + multiplier * scale)
-            columns[prefix + "sigma"] = stretch * scale
-        return columns
-
-    def exceedance(self, x: Array, threshold: float | Array, y_error: Array | None = None) -> Array:
-        """The probability that a new observation lies above the threshold."""
         x = self.transform(x)
-        mean, sigma = self.latent(x)
-        error = (
-            y_error / self.y_axis.untransform(mean) if y_error is not None and self.y_axis.log else y_error
-        )
-        margin = mean - self.y_axis.transform(np.atleast_1d(threshold))
-        return self.weights.probability_below(margin / np.hypot(sigma, self.noise(x, error)))
+        if y_error is not None and self.y_axis.log:
+            y_error = y_error / self.y_axis.stretch(self.predictive(x).mean)
+        return self.predictive(x, y_error)
 
     def sample(self, x: Array, count: int, seed: int = 0) -> Array:
         """(count, n): posterior sample functions."""
         if count < 0 or seed < 0:
             raise InputError("The count and the seed of sample functions can't be negative.")
-        x, known = self.transform(x), np.isfinite(x).all(axis=1)
-        curves = np.full((count, len(x)), np.nan)
-        curves[:, known] = self.weights.draw(count, seed) @ self.design.matrix(x[known]).T
-        return self.y_axis.untransform(curves)
+        return self.y_axis.untransform(self.predictive(self.transform(x)).draws(count, seed))
 
     def coefficients(self, level: float | None = None) -> Columns:
         change = self.design.to_user()
@@ -150,12 +142,18 @@ class Posterior:
             labels += by_level or term.basis.labels(self.variable(term.column))
         return labels
 
+    def scale_name(self, y: str | None = None) -> str:
+        """The quantity that the terms add up to."""
+        y = y or self.y_axis.name
+        return f"ln({y})" if self.y_axis.log else self.model.response.link_of(y)
+
     def variable(self, column: int = 0) -> str:
         """The quantity whose powers a polynomial's coefficients multiply."""
         axis = self.x_axes[column]
-        if axis.dates:
+        if axis.dates and not self.model.warp(column):
             return f"(days since {axis.format(self.domain(column).origin)})"
-        return f"ln({axis.name})" if axis.log else axis.name
+        name = f"ln({axis.name})" if axis.log else axis.name
+        return f"stretched {name}" if self.model.warp(column) else name
 
     def spec(self, column: int = 0) -> str:
         bases = [term.basis for term in self.design.terms if term.column == column]
@@ -187,3 +185,13 @@ class Posterior:
             distance = np.sum(z * np.linalg.solve(correlation + 1e-9 * np.eye(len(varying)), z.T).T, axis=1)
             far |= distance > 2 * special.chdtri(len(varying), 1e-3)
         return far
+
+
+def in_user_units(columns: dict[str, Any], y_axis: Axis) -> dict[str, Any]:
+    """A prediction from the plot's units. Exports trace it."""
+    if not y_axis.log:
+        return columns
+    stretch = y_axis.stretch(columns["mean"])
+    return {
+        name: stretch * each if "sigma" in name else y_axis.from_log(each) for name, each in columns.items()
+    }

@@ -7,9 +7,12 @@ import numpy as np
 
 from blr_gui.core.arrays import Array, row_norms
 from blr_gui.core.errors import InputError
+from blr_gui.core.levels import tail_of
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import Axis
-from blr_gui.posterior.posterior import SLICE, Columns, Posterior
+from blr_gui.model.design import Term
+from blr_gui.posterior.posterior import Posterior
+from blr_gui.posterior.predictive import SLICE, Columns, Predictive
 
 MOST_NODES = 200_000
 
@@ -27,9 +30,42 @@ class Section:
         return self.posterior.x_axes[self.column]
 
     @property
+    def terms(self) -> list[Term]:
+        return [term for term in self.posterior.design.terms if term.column == self.column]
+
+    @property
     def resolution(self) -> float:
-        terms = [term for term in self.posterior.design.terms if term.column == self.column]
-        return min(term.basis.resolution(term.domain) for term in terms)
+        """The distance in warped x over which the curve changes much, apart from steps and peaks."""
+        return min(term.basis.resolution(term.domain) for term in self.terms)
+
+    @property
+    def breaks(self) -> Array:
+        """Where its steps and peaks are."""
+        return self._unwarped(np.concatenate([term.basis.breaks(term.domain) for term in self.terms]))
+
+    def warped(self, along: Array) -> Array:
+        warp = self.posterior.model.warp(self.column)
+        return np.asarray(warp(along)) if warp else along
+
+    def _unwarped(self, warped: Array) -> Array:
+        warp = self.posterior.model.warp(self.column)
+        return warp.inverse(warped) if warp else warped
+
+    def detail(self, low: float, high: float) -> float:
+        """How many times the resolution fits between these."""
+        return float(np.ptp(self.warped(np.array([low, high])))) / self.resolution
+
+    def refined(self, even: Array) -> Array:
+        """Ascending x, with more wherever a warp, a step or a peak needs them."""
+        breaks = self.breaks
+        more = breaks[(breaks > even[0]) & (breaks < even[-1])]
+        if self.posterior.model.warp(self.column):
+            low, high = self.warped(even[[0, -1]])
+            more = np.append(more, self._unwarped(np.linspace(low, high, len(even))[1:-1]))
+        return np.union1d(even, more) if len(more) else even
+
+    def at(self, along: Array, error: Array | None = None) -> Predictive:
+        return self.posterior.predictive(self.rows(along), error)
 
     def rows(self, along: Array) -> Array:
         """(n, predictors) in the model's units, from this predictor's values in the model's units."""
@@ -47,38 +83,45 @@ class Section:
         return rows
 
     def slope(self, x: Array, level: float | None = None) -> Columns:
-        """dy/dx in the user's units; per day for dates. On a log y, linearised about the posterior's mean."""
-        along, step, weights = self._continuous(x), 1e-4 * self.resolution, self.posterior.weights.mean
-        after, before = along + step, along - step
-        gradient = (self._matrix(after) - self._matrix(before)) / (after - before)[:, None]
-        gradient /= x[:, None] if self.axis.log else 1
-        mean = gradient @ weights
-        if self.posterior.y_axis.log:
-            matrix = self._matrix(along)
-            y = np.exp(matrix @ weights)
-            mean, gradient = y * mean, y[:, None] * (gradient + mean[:, None] * matrix)
-        return self._interval(mean, gradient, level)
+        """dy/dx in the user's units; per day for dates. On a scale of y, its band is linearised."""
+        along, weights = self._continuous(x), self.posterior.weights.mean
+        step = 1e-4 * np.diff(np.unique(self.warped(self.breaks))).min(initial=self.resolution)
+        ends = [self._unwarped(self.warped(along) + side * step) for side in (1, -1)]
+        run = (ends[0] - ends[1]) * self.axis.stretch(along)
+        here, after, before = map(self.at, (along, *ends))
+        # The change in f is taken weight by weight, or a large intercept would swamp it.
+        rise, gain, f = after.matrix - before.matrix, self._gain(here), here.latent.f
+        mean = gain * (rise @ weights) + (self._y(after, f) - self._y(before, f))
+        gradient = gain[:, None] * rise + (self._gain(after) - self._gain(before))[:, None] * here.matrix
+        return self._interval(mean / run, gradient / run[:, None], level)
 
     def area(self, start: float, stop: float, level: float | None = None) -> Columns:
-        """∫ y dx in the user's units; y·days for dates. On a log y, linearised about the posterior's mean."""
+        """∫ y dx in the user's units; y·days for dates. On a scale of y, its band is linearised."""
         along, widths = self._quadrature(*self._continuous(np.array([start, stop])))
-        widths = widths * np.exp(along) if self.axis.log else widths
+        widths = widths * self.axis.stretch(along)
         mean, gradient = 0.0, np.zeros(self.posterior.design.size)
         for first in range(0, len(along), SLICE):
-            matrix, width = self._matrix(along[first : first + SLICE]), widths[first : first + SLICE]
-            y = self.posterior.y_axis.untransform(matrix @ self.posterior.weights.mean)
-            mean += width @ y
-            gradient += (width * y if self.posterior.y_axis.log else width) @ matrix
+            here, width = self.at(along[first : first + SLICE]), widths[first : first + SLICE]
+            mean += width @ self._y(here, here.latent.f)
+            gradient += (width * self._gain(here)) @ here.matrix
         return self._interval(np.array([mean]), gradient[None], level)
+
+    def _y(self, predictive: Predictive, f: Array) -> Array:
+        return self.posterior.y_axis.untransform(predictive.curve(f))
+
+    def _gain(self, predictive: Predictive) -> Array:
+        """The change of y, in the user's units, for a change in f."""
+        return np.asarray(predictive.gain * self.posterior.y_axis.stretch(predictive.mean))
 
     def peak(self, level: float | None = None, lowest: bool = False) -> Columns:
         """Where the curve is highest within the data, with the place's interval among posterior draws."""
         low, high = self.posterior.extent.low[self.column], self.posterior.extent.high[self.column]
         self._continuous(np.ones(1))
-        along, weights = self._grid(low, high, most=SLICE), self.posterior.weights
-        curves = np.vstack([weights.mean, weights.draw(1000, 1)]) @ self._matrix(along).T
+        along = self._grid(low, high, most=SLICE)
+        here = self.at(along)
+        curves = np.vstack([here.mean, here.draws(1000, 1)])
         places = _summits(along, -curves if lowest else curves)
-        tail = weights.probability_below(np.array(-weights.multiplier(level)))
+        tail = tail_of(level)
         places = np.r_[places[0], _around(places[0], np.quantile(places[1:], [tail, 1 - tail]))]
         x, lower, upper = self.axis.untransform(places[:, None])
         return {
@@ -91,63 +134,60 @@ class Section:
     def invert(self, y: Array, level: float | None = None, y_error: Array | None = None) -> Columns:
         """Each x at which the curve equals a y, with the stretch around it whose band holds that y.
 
-        The band is a new observation's, so the unknown's own noise counts. A stretch may have no end.
-        `row` is the place in y of each solution's reading.
+        The band is a new observation's, so the unknown's own noise counts (a yes/no's is the curve's).
+        A stretch may have no end. `row` is the place in y of each solution's reading.
         """
         self._continuous(np.ones(1))
         domain, extent = self.posterior.domain(self.column), self.posterior.extent
         near = self._grid(domain.low - domain.width, domain.high + domain.width)
         far = domain.width * np.geomspace(0.01, 1e6, 200)
         grid = np.concatenate([near[0] - far[::-1], near, near[-1] + far])
-        on_grid, multiplier = self.posterior.latent(self.rows(grid)), self.posterior.weights.multiplier(level)
-        errors = [None] * len(y) if y_error is None else y_error / (y if self.posterior.y_axis.log else 1)
-        targets = list(zip(range(len(y)), self.posterior.y_axis.transform(y), errors, strict=True))
+        on_grid, heights = self.at(grid), self.posterior.y_axis.transform(y)
+        errors = [None] * len(y) if y_error is None else y_error / self.posterior.y_axis.stretch(heights)
+        targets = list(zip(range(len(y)), heights, errors, strict=True))
         found = [
             (reading, *solution)
             for reading, target, error in tracked(targets)
-            for solution in self._solutions(grid, on_grid, target, error, multiplier, (near[0], near[-1]))
+            for solution in self._solutions(grid, on_grid, target, error, level, (near[0], near[-1]))
         ]
         readings, x, lower, upper = np.reshape(found, (-1, 4)).T
         slack = 1e-9 * domain.width
         in_range = (x >= extent.low[self.column] - slack) & (x <= extent.high[self.column] + slack)
-        x, lower, upper = self.axis.untransform(np.array([x, lower, upper]))
-        row = readings.astype(np.intp)
+        # Beside a solution within the data, one far outside with no end to its stretch says nothing.
+        telling = in_range | np.isfinite(upper - lower) | ~np.isin(readings, readings[in_range])
+        x, lower, upper = self.axis.untransform(np.array([x, lower, upper])[:, telling])
+        row, in_range = readings[telling].astype(np.intp), in_range[telling]
         return {"row": row, "y": y[row], "x": x, "lower": lower, "upper": upper, "in_range": in_range}
 
     def _solutions(
         self,
         grid: Array,
-        on_grid: tuple[Array, Array],
+        on_grid: Predictive,
         target: float,
         error: float | None,
-        multiplier: float,
+        level: float | None,
         near: tuple[float, float],
     ) -> Array:
         """(solutions, 3): x and the ends of its stretch. Far from the data, only where there is none near."""
 
-        def outside(along: Array, curve: tuple[Array, Array] | None = None) -> Array:
-            mean, sigma = curve or self.posterior.latent(self.rows(along))
-            noise = self.posterior.noise(
-                self.rows(along), None if error is None else np.full(len(along), error)
-            )
-            return np.abs(mean - target) - multiplier * np.hypot(sigma, noise)
+        def outside(predictive: Predictive) -> Array:
+            if error is not None:
+                predictive = self.posterior.predictive(predictive.x, np.full(len(predictive.x), error))
+            lower, upper = predictive.telling_band(level)
+            return (target < lower) | (target > upper)
 
-        above = on_grid[0] >= target
-        crossing = np.flatnonzero(above[1:] != above[:-1])
-        x = _root(
-            lambda along: self.posterior.latent(self.rows(along))[0] - target,
-            grid[crossing],
-            grid[crossing + 1],
-        )
+        side = np.greater if target == on_grid.model.response.low else np.greater_equal
+        crossing = np.flatnonzero(np.diff(side(on_grid.mean, target)))
+        x = _edge(lambda along: side(self.at(along).mean, target), grid[crossing], grid[crossing + 1])
         close = (x >= near[0]) & (x <= near[1])
         x = x[close] if close.any() else x[np.argsort(np.abs(x - np.mean(near)))[:1]]
-        beyond = np.concatenate([[-np.inf], grid[outside(grid, on_grid) > 0], [np.inf]])
+        beyond = np.concatenate([[-np.inf], grid[outside(on_grid)], [np.inf]])
         place = np.searchsorted(beyond, x)
         ends, starts = np.concatenate([beyond[place - 1], beyond[place]]), np.tile(x, 2)
         bounded = np.isfinite(ends)
         inner = np.searchsorted(grid, ends[bounded]) + np.where(ends < starts, 1, -1)[bounded]
         last_inside = np.clip(grid[inner], *np.sort([starts[bounded], ends[bounded]], axis=0))
-        ends[bounded] = _root(outside, last_inside, ends[bounded])
+        ends[bounded] = _edge(lambda along: outside(self.at(along)), last_inside, ends[bounded])
         return np.column_stack([x, *ends.reshape(2, -1)])
 
     def _continuous(self, x: Array) -> Array:
@@ -157,18 +197,15 @@ class Section:
             raise InputError("x must be finite.")
         return self.axis.transform(x)
 
-    def _matrix(self, along: Array) -> Array:
-        return self.posterior.design.matrix(self.rows(along))
-
     def _grid(self, low: float, high: float, most: int = MOST_NODES) -> Array:
-        return np.linspace(low, high, int(np.clip(4 * (high - low) / self.resolution, 601, most)))
+        return self.refined(np.linspace(low, high, int(np.clip(4 * self.detail(low, high), 601, most))))
 
     def _quadrature(self, start: float, stop: float) -> tuple[Array, Array]:
         """Gauss–Legendre nodes and signed widths, on panels that end at the knots of piecewise bases."""
-        low, high = sorted([start, stop])
-        origin, step = self.posterior.domain(self.column).low, max(self.resolution / 2, (high - low) / 25_000)
+        low, high = self.warped(ends := np.sort([start, stop])).tolist()
+        origin, step = self.terms[0].domain.low, max(self.resolution / 2, (high - low) / 25_000)
         knots = origin + step * np.arange(np.ceil((low - origin) / step), (high - origin) / step)
-        edges = np.union1d(knots, np.linspace(low, high, 9))
+        edges = np.union1d(self._unwarped(knots), self.refined(np.linspace(ends[0], ends[1], 33)))
         nodes, weights = np.polynomial.legendre.leggauss(8)
         half = np.diff(edges)[:, None] / 2
         along, widths = edges[:-1, None] + half * (nodes + 1), np.sign(stop - start) * half * weights
@@ -180,13 +217,13 @@ class Section:
         return {"mean": mean, "sigma": sigma, "lower": mean - margin, "upper": mean + margin}
 
 
-def _root(function: Callable[[Array], Array], a: Array, b: Array) -> Array:
-    """A change of sign between each a and b, found by cutting the bracket into 32, ten times over."""
+def _edge(function: Callable[[Array], Array], a: Array, b: Array) -> Array:
+    """Where a test changes its answer between each a and b, found by cutting that into 32, ten times over."""
     every, cuts = np.arange(len(a)), np.linspace(0, 1, 33)
     for _ in range(10):
         points = a[:, None] + (b - a)[:, None] * cuts
         points[:, -1] = b
-        positive = function(points.ravel()).reshape(points.shape) >= 0
+        positive = function(points.ravel()).reshape(points.shape)
         change = np.argmax(positive[:, 1:] != positive[:, :1], axis=1)
         a, b = points[every, change], points[every, change + 1]
     return np.asarray((a + b) / 2)
@@ -200,7 +237,8 @@ def _around(estimate: float, bounds: Array) -> Array:
 def _summits(along: Array, curves: Array) -> Array:
     """The place of each curve's maximum, refined by a parabola through the three nearest nodes."""
     every, top = np.arange(len(curves)), np.clip(curves.argmax(axis=1), 1, len(along) - 2)
-    before, at, after = curves[every, top - 1], curves[every, top], curves[every, top + 1]
-    shift = np.clip((after - before) / np.maximum(2 * (2 * at - before - after), 1e-200), -1, 1)
-    places: Array = along[top] + shift * (along[1] - along[0])
+    left, right = along[top] - along[top - 1], along[top + 1] - along[top]
+    rise, fall = (curves[every, top] - curves[every, top + side] for side in (-1, 1))
+    shift = (rise * right**2 - fall * left**2) / np.maximum(2 * (rise * right + fall * left), 1e-280)
+    places: Array = along[top] + np.clip(shift, -left, right)
     return places

@@ -3,22 +3,62 @@
 import math
 
 from blr_gui.core.wording import counted
+from blr_gui.model.response import Binary, Count, Fenced, Floored, Number, Scaled
+from blr_gui.model.warp import Warp
 from blr_gui.posterior.posterior import Posterior
 
 
 def noise_in_words(posterior: Posterior) -> str:
-    typical = "typically " if posterior.noise_shape is not None or posterior.typical_error is not None else ""
-    unit = f" in ln({posterior.y_axis.name})" if posterior.y_axis.log else ""
-    return f"{typical}{posterior.weights.noise:.4g}{unit}" + (
-        ", varying with x" if posterior.noise_shape is not None else ""
-    )
+    response, noise = posterior.model.response, posterior.model.noise
+    if isinstance(response, Count):
+        return (
+            f"negative binomial, dispersion {response.dispersion:.3g}" if response.dispersion else "Poisson"
+        )
+    if isinstance(response, Binary):
+        return "Bernoulli"
+    typical = "typically " if noise.shape or posterior.typical_error is not None else ""
+    scale = posterior.scale_name()
+    unit = "" if scale == posterior.y_axis.name else f" in {scale}"
+    manner = ", varying with x" * bool(noise.shape) + ", correlated" * bool(noise.correlation)
+    return f"{typical}{posterior.weights.noise:.4g}{unit}{manner}"
+
+
+def response_in_words(posterior: Posterior) -> str:
+    """What y is taken to be, and how that is fitted."""
+    response = posterior.model.response
+    if isinstance(response, Number):
+        return response.title.lower() + (
+            f", stopped at 0 and {response.high:g}"
+            if isinstance(response, Fenced)
+            else ", stopped at zero" * isinstance(response, Floored)
+        )
+    return f"{response.title.lower()}, fitted as {response.link_of('y')}"
+
+
+def warp_in_words(posterior: Posterior, warp: Warp) -> str:
+    axis = posterior.x_axes[warp.column]
+    name = f"ln({axis.name})" if axis.log else axis.name
+    shifted = f"({name} {'−' if warp.centre > 0 else '+'} {abs(warp.centre):.6g})" if warp.centre else name
+    return f"asinh({shifted} / {warp.scale:.6g})"
+
+
+def choices(posterior: Posterior) -> dict[str, str]:
+    """Each way in which the model departs from the textbook's."""
+    model = posterior.model
+    words = {
+        "y is taken as": response_in_words(posterior) if model.response.name != "number" else "",
+        "Stretched x": ", ".join(warp_in_words(posterior, warp) for warp in model.warps),
+        "Outliers": f"{posterior.set_aside:,} set aside" if posterior.set_aside else "",
+    }
+    return {label: text for label, text in words.items() if text}
 
 
 def headline(posterior: Posterior) -> str:
     """One line, for a status bar."""
     evidence = posterior.weights.log_evidence
     parts = [
-        counted(posterior.count, "point"),
+        counted(posterior.count, "point")
+        + f" ({posterior.set_aside:,} set aside)" * bool(posterior.set_aside),
         counted(posterior.design.size, "weight"),
         f"noise {noise_in_words(posterior)}",
     ]
@@ -33,14 +73,16 @@ def facts(posterior: Posterior) -> dict[str, str]:
     flat = math.isinf(weights.prior_sd)
     return {
         "x": ", ".join(axis.title for axis in posterior.x_axes),
-        "y": y.name + (" (log scale, so the centre line is the median)" if y.log else ""),
+        "y": f"{y.name} (log scale, so the centre line is the median)" if y.log else y.title,
         "Points": f"{posterior.count:,}",
+        **choices(posterior),
         "Basis": " + ".join(posterior.term_names()),
         "Weights": f"{posterior.design.size:,}, of which the data determine {weights.effective_size:.1f}",
         "Prior": "flat (least squares)"
         if flat
         else f"α = {posterior.alpha:.4g}, spread {weights.prior_sd:.4g}",
-        "Noise": f"β = {posterior.beta:.4g}, sd {noise_in_words(posterior)}",
+        "Noise": f"β = {posterior.beta:.4g}, sd " * isinstance(posterior.model.response, Scaled)
+        + noise_in_words(posterior),
         "Degrees of freedom": f"{weights.dof:,.0f}"
         if math.isfinite(weights.dof)
         else "infinite (noise given)",

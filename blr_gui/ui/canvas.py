@@ -116,7 +116,7 @@ class Canvas(Plot):
         self._drawing = draw_fit(fit, self.view, session.theme) if fit else Drawing()
         several = len(project.variables.x) > 1
         rows = project.table, project.variables, project.settings.first_rows, len(session.suspects)
-        key = rows, self.view, session.theme, fit if several else None
+        key = rows, fit and fit.model.noise.outliers, self.view, session.theme, fit if several else None
         if key != self._points_key or not self._points:
             self._points_key = key
             if len(project.table) <= MOST_DOTS:
@@ -146,19 +146,18 @@ class Canvas(Plot):
         x = np.array([self.view.at(self._pointer.x(), 0)[0]])
         x = np.clip(np.round(x), 0, len(self.x_axis.levels) - 1) if self.x_axis.levels else x
         level = fit.project.display.level
-        _, _, mean, margin, _ = trace(fit.section(), x, level)
+        mean, (lower, upper) = trace(fit.section(), x, level)
         view, y_axis = self.view, self.y_axis
         at = self.x_axis.format_near(self.x_axis.untransform(x).item(), (view.x[1] - view.x[0]) / view.width)
-        step = min((view.y[1] - view.y[0]) / view.height, margin.item() / 5)
+        step = min((view.y[1] - view.y[0]) / view.height, (upper - lower).item() / 10 or np.inf)
         centre, low, high = (
-            y_axis.format_near(y_axis.untransform(y).item(), step)
-            for y in (mean, mean - margin, mean + margin)
+            y_axis.format_near(y_axis.untransform(y).item(), step) for y in (mean, lower, upper)
         )
-        name = "median" if y_axis.log else "mean"
+        name = fit.posterior.centre_name
         text = f"x {at}     {name} {centre}     {level_name(level)}  {low} to {high}"
         corner = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
         return [
-            Bars(x, mean - margin, mean + margin, colour=tint(theme.curve)),
+            Bars(x, lower, upper, colour=tint(theme.curve)),
             Dots(x, mean, 6, colour=tint(theme.curve)),
             Note(text, tint(theme.panel, 0.92), corner, colour=tint(theme.ink)),
         ]

@@ -57,7 +57,7 @@ def why_not_drawable(session: Session) -> str:
     project = session.project
     if len(project.variables.x) > 1:
         return "With several predictors the canvas shows partial residuals, so edit points in the Data tab."
-    if project.x_axes[0].kind == "text" or project.y_axis.kind != "number":
+    if project.x_axes[0].kind == "text" or project.table.columns[project.variables.y].kind != "number":
         return "Categories can't be drawn on the canvas, so edit points in the Data tab."
     if project.variables.x[0] == project.variables.y:
         return "x and y are the same column, so points can't be drawn."

@@ -167,6 +167,7 @@ class Files(QObject):
     def write(self, path: Path, then: Callable[[], object] = lambda: None, careful: bool = False) -> None:
         """If `careful`, it asks before replacing what something else has written."""
         project, view, document = self.session.project, self.session.view, self._document
+        shown = self.session.as_shown
 
         def work() -> None:
             from blr_gui.io.project_file import save_project
@@ -174,7 +175,7 @@ class Files(QObject):
             # The stamps are kept on the worker, where one save has ended before the next is checked.
             if careful and stamp(path) not in (None, self._stamps.get(path)):
                 raise ChangedOnDisk(f"“{path.name}” has changed on disk since it was opened or saved here.")
-            save_project(project, view, path)
+            save_project(shown, view, path)
             self._stamps[path] = stamp(path)
 
         def failed(error: InputError) -> None:

@@ -76,7 +76,7 @@ class Recovery(QObject):
         elif self.session.history.isClean():
             self._remove_own()
         else:
-            project, view, restored = self.session.project, self.session.view, self._restored
+            project, view, restored = self.session.as_shown, self.session.view, self._restored
             with suppress(OSError):  # the write will say why
                 self.folder.mkdir(parents=True, exist_ok=True)
             self._lock(self.path)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -77,7 +78,7 @@ class Session(QObject):
 
     def edit(self, project: Project, text: str, typing: bool = False) -> None:
         """`text` names the step in the Edit menu. A run of `typing` is one step, as a gesture is."""
-        if project == self.project:
+        if replace(project, chosen=None) == replace(self.project, chosen=None):
             return
         # Not by QUndoCommand.mergeWith: PySide never frees a command that was merged away.
         history = self.history
@@ -171,6 +172,21 @@ class Session(QObject):
         self.restyled.emit()
 
     @property
+    def ringed(self) -> Array:
+        """The rows of the outliers, whether set aside or only suspected."""
+        return self.fit.outliers if self.fit and self.settled and len(self.fit.outliers) else self.suspects
+
+    @property
+    def as_shown(self) -> Project:
+        """The project with its fit's choices, so that saving it or taking over a slider changes nothing."""
+        fit = self.fit
+        return (
+            self.project.keeping(fit.model)
+            if fit and fit.project is self.project and not fit.held
+            else self.project
+        )
+
+    @property
     def settled(self) -> bool:
         """Whether the fit on screen is the project's own."""
         return self.shown is self.project and not self.fitting.busy
@@ -178,7 +194,7 @@ class Session(QObject):
     def _show(self, project: Project, fit: Fit | None, problem: str = "") -> None:
         self.shown, self.fit, self.problem, self.arriving = project, fit, problem, False
         self._reusable = fit or self._reusable
-        if not fit or fit.posterior.count < FEWEST_EXAMINED:
+        if not fit or fit.posterior.count < FEWEST_EXAMINED or not (fit.held or fit.suspicious):
             self.suspects = NO_ROWS
         self._pause.start()
         self.fitted.emit()
@@ -191,7 +207,10 @@ class Session(QObject):
 
     def _examine(self) -> None:
         fit = self.fit
-        if fit and not fit.held and self.settled and FEWEST_EXAMINED <= fit.posterior.count <= MOST_EXAMINED:
+        examinable = (
+            fit and not fit.held and self.settled and FEWEST_EXAMINED <= fit.posterior.count <= MOST_EXAMINED
+        )
+        if fit and examinable and fit.suspicious:
             from blr_gui.analysis.residuals import find_residuals
 
             self._examining.submit(

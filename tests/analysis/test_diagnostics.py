@@ -11,7 +11,7 @@ from blr_gui.analysis.comparison import compare_bases
 from blr_gui.analysis.components import find_components
 from blr_gui.analysis.fit import analyse
 from blr_gui.analysis.residuals import find_residuals
-from blr_gui.model.bases import Polynomial
+from blr_gui.model.bases import ContinuedPolynomial, Polynomial
 from tests.projects import project_of, wave
 
 
@@ -42,7 +42,7 @@ def test_leaving_one_out_agrees_with_refits(basis, settings):
     )
     found = residuals_of(project, 0.8)
     assert_allclose(found.kept.left_out, y - mean, rtol=1e-8)
-    assert_allclose(found.kept.sigma, sigma, rtol=1e-8)
+    assert_allclose(found.kept.score, (y - mean) / sigma, rtol=1e-8)
     assert found.loo_rmse == pytest.approx(np.sqrt(np.mean((y - mean) ** 2)))
     assert found.loo_coverage == pytest.approx(np.mean((low <= y) & (y <= high)))
 
@@ -94,7 +94,7 @@ def test_the_true_basis_wins_the_comparison():
     x, noise = wave(50)[0], np.random.default_rng(1).normal(0, 0.02, 50)
     project = project_of(x, 3 * x**2 - x + noise, "polynomial:1", noise="constant")
     candidates = compare_bases(analyse(project))
-    assert candidates[0].bases == (Polynomial(2),)
+    assert candidates[0].bases == (ContinuedPolynomial(2),)
     assert [each.bases for each in candidates if each.current] == [(Polynomial(1),)]
     for candidate in candidates[::4]:
         adopted = project.with_bases(0, candidate.bases)

@@ -73,9 +73,9 @@ def test_the_choice_is_held_during_a_drag_and_made_again_on_release():
     assert_same(dragged.posterior, analyse(bent.with_bases(0, (Polynomial(1),))).posterior)
 
 
-def test_a_held_fit_survives_a_change_of_basis_and_of_noise():
-    fit = analyse(project_of(*wave(30), "polynomial:1+fourier:2:1", noise="varying"))
-    project = fit.project.with_bases(0, (Spline(8),)).with_settings(noise="constant")
+def test_a_held_fit_survives_a_change_of_basis():
+    fit = analyse(project_of(*wave(30), "polynomial:1+fourier:2:1"))
+    project = fit.project.with_bases(0, (Spline(8),))
     assert_same(analyse(project, fit, hold=True).posterior, analyse(project).posterior)
 
 

@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import SplineTransformer
 
 import blr_gui
-from tests.benchmarks.harness import SHARED, compare
+from tests.benchmarks.harness import SHARED, compare, verdict
 from tests.nist import ONE_PREDICTOR, nist_digits
 
 TRUTHS = {
@@ -35,10 +35,6 @@ def run():
     if SHARED.is_dir():
         curves()
         tables()
-
-
-def verdict(name, figure, target, met):
-    print(f"{name:66} {figure:>33}  {target} {'met' if met else 'MISSED'}", flush=True)
 
 
 def digits():

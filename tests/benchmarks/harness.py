@@ -29,3 +29,7 @@ def compare(name, ours, peer, at_most=None, unit="ms"):
     verdict = "" if at_most is None else f"≤ {at_most:g} {'met' if ours <= at_most * peer else 'MISSED'}"
     figures = f"{ours * factor:10.4g} {peer * factor:10.4g} {unit:3} {ours / peer:7.3f}"
     print(f"{name:66} {figures}  {verdict}", flush=True)
+
+
+def verdict(name, figure, target, met):
+    print(f"{name:66} {figure:>33}  {target} {'met' if met else 'MISSED'}", flush=True)

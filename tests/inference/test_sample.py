@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 import blr_gui
 from blr_gui.inference.rows import Points
-from blr_gui.inference.sample import Sample
+from blr_gui.inference.sample import PILOT, Sample
 
 COUNT = 12_000
 
@@ -67,20 +67,30 @@ def test_the_summary_gives_way_where_a_basis_is_too_sharp_for_it(monkeypatch, ba
     assert_like_the_full_qr(monkeypatch, x, y + np.sin(x / 0.3 * 2 * np.pi), basis=basis, noise="constant")
 
 
+def rows_read(monkeypatch):
+    """The sizes of the design matrices that are built from rows, as they come."""
+    sizes, system = [], Points.system
+    monkeypatch.setattr(
+        Points, "system", lambda points, *rest: sizes.append(len(points)) or system(points, *rest)
+    )
+    return sizes
+
+
 @pytest.mark.parametrize("noise", [0.5, 1e-3])
 def test_a_tone_of_many_cycles_is_fitted_from_finer_cells(monkeypatch, noise):
     x = np.linspace(0, 10, 140_000)
     y = np.sin(2 * np.pi * x / 0.05) + np.random.default_rng(0).normal(0, noise, len(x))
-    with monkeypatch.context() as patch:
-        patch.delattr(Points, "system")
-        assert blr_gui.fit(x, y, basis="fourier:1:0.05").beta == pytest.approx(noise**-2, rel=0.02)
+    rows = rows_read(monkeypatch)
+    assert blr_gui.fit(x, y, basis="fourier:1:0.05").beta == pytest.approx(noise**-2, rel=0.02)
+    assert max(rows, default=0) <= PILOT
     assert_like_the_full_qr(monkeypatch, x, y, basis="fourier:1:0.05")
 
 
 def test_an_ordinary_large_fit_never_builds_the_whole_design_matrix(monkeypatch):
     x, y, _ = data("even")
-    monkeypatch.delattr(Points, "system")
+    rows = rows_read(monkeypatch)
     assert blr_gui.fit(x, y).beta == pytest.approx(100, rel=0.05)
+    assert max(rows) <= PILOT
 
 
 def test_many_rows_give_numpys_least_squares():

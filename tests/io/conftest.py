@@ -10,9 +10,22 @@ import blr_gui
 from blr_gui.model.bases import BASES
 
 AWKWARD = ["=1+1", "a<b and <i>c", 'say """hi""",\n\'ok\' \\ {0} µ', "<r>x</r>"]
-SPECS = {name: name for name in BASES if name != "category"} | {"drift": "drift:12"}
+SPECS = {name: name for name in BASES if name not in ("category", "unwarped")} | {"drift": "drift:12"}
 NAMES = [*SPECS, "varying", "dates", "old_dates", "timestamps", "logs", "no_intercept", "textbook", "flat"]
 NAMES += ["errors", "category", "several", "empty", "constant"]
+AUTOMATIC = [
+    "warped",
+    "positive",
+    "floored",
+    "percent",
+    "count",
+    "binary",
+    "wild",
+    "correlated",
+    "sharp",
+    "zeros",
+]
+NAMES += AUTOMATIC
 
 
 class Case(NamedTuple):
@@ -20,7 +33,30 @@ class Case(NamedTuple):
     x: Any  # where to predict, within the data and beyond
 
 
+def automatic_case(name):
+    """Each leads the search to a choice of its own."""
+    rng = np.random.default_rng(2)
+    x, noise, at = np.linspace(0, 9, 90), rng.normal(size=90), np.array([0, 0.1, 3.3, 4.45, 9, 11.5, 30])
+    if name == "warped":
+        x = np.exp(x - 6)
+        return Case(blr_gui.fit(x, np.log(x) + 0.1 * noise), at)
+    y, options = {
+        "positive": ((0.3 + x + 0.3 * noise) ** 2, {}),
+        "floored": (np.abs(np.maximum(x - 4, 0) + 0.5 + 0.45 * noise.clip(-1.1, 1.1)), {}),
+        "percent": (100 * np.sin((x / 6 + 0.05 * noise).clip(0, 1.57)) ** 2, {"response": "proportion"}),
+        "count": (rng.negative_binomial(4, 4 / (4 + np.exp(x / 2.5))), {}),
+        "binary": (np.where(x + 2 * noise > 4, "yes", "no"), {}),
+        "wild": (x**2 - 30 + noise + 90 * (np.arange(90) == 40), {}),
+        "correlated": (x - 5 + np.convolve(noise, np.ones(5), "same"), {"basis": "polynomial:1"}),
+        "sharp": (0.1 * noise + 3 * (x > 7) + 5 * np.exp(-30 * (x - 4.4) ** 2), {}),
+        "zeros": (np.round(x * np.exp(0.2 * noise), 1), {"log_x": True, "log_y": True}),
+    }[name]
+    return Case(blr_gui.fit(x, y, **options), at)
+
+
 def make_case(name):
+    if name in AUTOMATIC:
+        return automatic_case(name)
     rng = np.random.default_rng(1)
     x = np.sort(rng.uniform(1, 9, 60))
     y, at = 5 + np.sin(x) + rng.normal(size=60) * 0.03 * x, np.array([0.4, x[0], 3.3, 7, x[-1], 11.5])

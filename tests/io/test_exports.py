@@ -60,7 +60,10 @@ def test_the_python_module_takes_single_values_text_dates_and_rows(cases, tmp_pa
 def test_formulas_keep_the_order_of_operations():
     expression = trace(lambda x, k: -(x**2) - (k - x) / (k * x) + np.floor((-2) ** (k + 1)), x="A1", k="B1")
     assert SPREADSHEET.formula(expression) == "(-(A1^2))-(B1-A1)/(B1*A1)+INT((-2)^(B1+1))"
-    assert PYTHON.steps(trace(lambda a: np.exp(a + 1) * (a + 1), a="a")) == ({"b": "a + 1"}, "np.exp(b) * b")
+    assert PYTHON.steps(trace(lambda a: np.exp(a + 1) * (a + 1), a="a")) == (
+        {"b": "a + 1"},
+        ["np.exp(b) * b"],
+    )
 
 
 def evaluate(text, symbols):
@@ -71,12 +74,18 @@ def evaluate(text, symbols):
     for head, result, steps in re.findall(r"  (f\d+\(.*?\)) = (.*)((?:\n    with .*)*)", legend):
         exec(f"def {head}:{steps.replace('with ', '')}\n    return {result}", names)
     left, right = total.split(" = ", 1)
-    return (np.exp if left == "ln(y)" else np.asarray)(eval(f"({right})", names))
+    if scale := re.search("  x is (.*“x”.*)", legend):
+        names["x"] = eval(scale[1].replace("“x”", "x"), names | {"asinh": np.arcsinh})
+    names["f"] = eval(f"({right})", names)
+    if mean := re.search(r"  the mean of y is (.*)((?:\n    with .*)*)", legend):
+        exec(mean[2].replace("    with ", ""), names)
+        return eval(mean[1], names)
+    return np.exp(names["f"]) if left == "ln(y)" else names["f"]
 
 
 def test_the_equation_gives_the_mean(case, case_name):
     posterior, text = case.fit.posterior, equation(case.fit.posterior)
-    symbols = {}
+    symbols = {"sd": posterior.weights.noise}
     for column, (axis, x) in enumerate(
         zip(posterior.x_axes, to_predictors(case.x, posterior).T, strict=True), 1
     ):
@@ -84,9 +93,13 @@ def test_the_equation_gives_the_mean(case, case_name):
             x = (axis.typed(x) - np.datetime64(re.search("days since (.*)", text)[1])) / np.timedelta64(
                 1, "D"
             )
-        symbols["x"] = symbols[f"x{column}"] = axis.typed(x) if axis.levels else axis.transform(x)
+        symbols["x"] = symbols[f"x{column}"] = (
+            axis.typed(x) if axis.levels or axis.knee else axis.transform(x)
+        )
+    within = slice(1, -2) if case_name in ("wild", "zeros") else slice(None)  # before they go on straight
+    found, mean = evaluate(text, symbols), case.fit.predict(case.x)["mean"].to_numpy()
     if case_name != "timestamps":  # their raw powers cancel, whatever the precision
-        np.testing.assert_allclose(evaluate(text, symbols), case.fit.predict(case.x)["mean"], rtol=1e-9)
+        np.testing.assert_allclose(np.broadcast_to(found, mean.shape)[within], mean[within], rtol=1e-9)
 
 
 def test_a_polynomial_is_written_in_the_users_units():

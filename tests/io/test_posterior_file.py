@@ -8,6 +8,7 @@ import pytest
 import blr_gui
 from blr_gui import InputError
 from blr_gui.io import posterior_file
+from blr_gui.posterior.words import facts
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -92,7 +93,7 @@ def test_version_1_is_still_read():
         ("terms.0.predictor", 3, "predictors"),
         ("terms.0.basis.name", "wavelet", "not a known"),
         ("terms.0.basis.degree", 10**9, "degree"),
-        ("terms.0.basis.degree", 2, "3 weights"),
+        ("terms.0.basis.degree", 2, "belong to its polynomial"),
         ("terms.0.basis", {"name": "gaussian", "count": 1, "width": -1}, "width"),
         ("terms.0.domain.high", 1.0, "no width"),
         ("terms.0.constants.radius", 9, "radius"),
@@ -127,3 +128,23 @@ def test_missing_cut_and_oversized_files_are_refused(line, tmp_path, monkeypatch
     monkeypatch.setattr(posterior_file, "MAX_DOCUMENT_BYTES", 100)
     with pytest.raises(InputError, match="limit"):
         blr_gui.load(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "words"),
+    [
+        ("warped", "Stretched x", "asinh"),
+        ("positive", "y is taken as", "sqrt"),
+        ("floored", "y is taken as", "stopped at zero"),
+        ("percent", "y is taken as", "y / 100"),
+        ("count", "Noise", "negative binomial"),
+        ("binary", "y", "probability of yes"),
+        ("wild", "Outliers", "1 set aside"),
+        ("correlated", "Noise", "correlated"),
+        ("sharp", "Basis", "Peak"),
+        ("sharp", "Basis", "Step"),
+    ],
+)
+def test_each_automatic_choice_is_still_named_after_loading(cases, tmp_path, name, label, words):
+    cases[name].fit.export(tmp_path / "fit.json")
+    assert words in facts(blr_gui.load(tmp_path / "fit.json").posterior)[label]

@@ -16,6 +16,7 @@ from blr_gui.data.table import BLOCK_ROWS, Table
 from blr_gui.io.project_file import load_project, save_project
 from blr_gui.model.spec import parse_spec
 from blr_gui.project import Display, GivenPrior, Project, Questions, Settings, Source, Variables, View
+from tests.projects import project_of
 
 SAMPLES = Path(__file__).parent / "samples"
 VIEW = View((0.5, 7.0), (-1.0, 6.0))
@@ -71,7 +72,7 @@ def test_everything_comes_back(saved):
 
 def test_version_1_is_still_read():
     project, view = load_project(SAMPLES / "version-1.blr")
-    assert_same(project.with_display(ghost=None), PROJECT)
+    assert_same(project.with_display(ghost=None), replace(PROJECT, older=True))
     assert view == VIEW
     for posterior in (analyse(project).posterior, project.display.ghost):
         assert posterior.coefficients()["estimate"] == pytest.approx([0.04, 1])
@@ -210,3 +211,36 @@ def test_a_disk_that_fills_gives_a_message_and_loses_nothing(saved):
         assert "InputError: Can't write" in process.stderr.read().splitlines()[-1]
     assert list(saved.parent.iterdir()) == [saved]
     assert_same(load_project(saved)[0], PROJECT)
+
+
+def dirty():
+    """Squares with two wild points, from a file."""
+    x = np.linspace(0, 9, 60)
+    y = (0.3 + x + np.random.default_rng(0).normal(0, 0.2, 60)) ** 2 + 400 * np.isin(np.arange(60), [7, 33])
+    return replace(project_of(x, y), source=Source("dirty.csv"))
+
+
+def test_the_choices_are_stored_and_no_search_is_run_again(tmp_path, monkeypatch):
+    fit, at = analyse(dirty()), np.linspace(0, 12, 7)[:, None]
+    save_project(fit.project.keeping(fit.model), None, tmp_path / "work.blr")
+    monkeypatch.delattr("blr_gui.analysis.choice.search")
+    again = analyse(load_project(tmp_path / "work.blr")[0])
+    assert (again.model.response.name, again.outliers.tolist()) == ("positive", [7, 33])
+    for name, column in fit.posterior.predict(at).items():
+        np.testing.assert_array_equal(again.posterior.predict(at)[name], column)
+
+
+def test_stored_choices_give_way_to_an_edit():
+    fit = analyse(dirty())
+    project = fit.project.keeping(fit.model)
+    assert analyse(project.with_table(project.table.without(np.array([7])))).outliers.tolist() == [32]
+
+
+def test_a_version_1_project_says_how_its_fit_has_changed():
+    older = replace(dirty(), older=True)
+    [notice] = (each for each in analyse(older).notices if each.name == "upgraded")
+    assert "sets outliers aside" in notice.text
+    assert not analyse(notice.remedy.apply(older)).posterior.set_aside
+    assert "upgraded" not in [
+        each.name for each in analyse(load_project(SAMPLES / "version-1.blr")[0]).notices
+    ]

@@ -70,6 +70,6 @@ def test_a_bad_spec_is_refused(spec):
 
 
 def test_what_the_window_opens_with_needs_neither_scipy_nor_pandas():
-    modules = ", ".join(f"blr_gui.core.{name}" for name in ("bases", "spec", "units", "levels", "design"))
+    modules = ", ".join(f"blr_gui.model.{name}" for name in ("bases", "spec", "model", "response"))
     check = f"import sys, {modules}; assert not {{'scipy', 'pandas'}} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)

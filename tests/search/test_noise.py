@@ -23,7 +23,9 @@ def test_even_noise_is_rarely_taken_for_uneven():
     rng, varying = np.random.default_rng(0), 0
     for count in [25, 50, 100, 200] * 20:
         x = rng.uniform(0, 1, count)
-        varying += blr_gui.fit(x, np.sin(4 * x) + rng.normal(0, 0.2, count)).posterior.noise_shape is not None
+        varying += (
+            blr_gui.fit(x, np.sin(4 * x) + rng.normal(0, 0.2, count)).posterior.model.noise.shape is not None
+        )
     assert varying <= 2
 
 
@@ -44,7 +46,7 @@ def test_the_band_follows_the_true_noise(count):
     ],
 )
 def test_the_settings_decide_whether_noise_may_vary(options, varies):
-    assert (blr_gui.fit(*funnel(200), **options).posterior.noise_shape is not None) == varies
+    assert (blr_gui.fit(*funnel(200), **options).posterior.model.noise.shape is not None) == varies
 
 
 def test_a_new_point_with_no_error_given_has_the_geometric_mean_of_the_errors():

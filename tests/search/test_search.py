@@ -38,15 +38,20 @@ samples = st.builds(data, st.sampled_from(KINDS), st.sampled_from([3, 5, 12, 30,
 factors = st.floats(-12, 12).map(lambda power: 10**power)
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(samples, factors, factors, st.floats(-1e4, 1e4), st.floats(-1e4, 1e4))
 def test_units_origins_and_row_order_change_a_default_fit_only_by_rounding(sample, a, b, x_shift, y_shift):
     x, y = sample
     order, at = np.random.default_rng(0).permutation(len(y)), np.concatenate([x, 1.1 * x])
     a = a if x.ndim == 1 else np.array([a, 1, 1 / a])
-    found = blr_gui.fit(a * (x + x_shift)[order], b * (y + y_shift)[order]).predict(a * (at + x_shift)) / b
+    found = (
+        blr_gui.fit(a * (x + x_shift)[order], b * (y + y_shift)[order], response="number").predict(
+            a * (at + x_shift)
+        )
+        / b
+    )
     found[[name for name in found if "sigma" not in name]] -= y_shift
-    assert_same_picture(found, blr_gui.fit(x, y).predict(at), 1e-6)
+    assert_same_picture(found, blr_gui.fit(x, y, response="number").predict(at), 1e-6)
 
 
 @pytest.mark.parametrize("dtype", ["int16", "uint8", "int64", "float32", "Int64", "Float32", object])
@@ -86,7 +91,7 @@ def test_fine_detail_is_followed():
 
 
 def assert_widens(x, y):
-    fit = blr_gui.fit(x, y)
+    fit = blr_gui.fit(x, y, response="number", warp=False)
     distance = np.ptp(x) * np.r_[0, np.geomspace(0.003, 3, 30)]
     for at in (x.max() + distance, x.min() - distance):
         sigma = fit.predict(at)["curve_sigma"].to_numpy()

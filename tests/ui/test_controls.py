@@ -94,7 +94,7 @@ def test_terms_are_added_edited_and_removed(wave):
 def test_a_setting_that_cannot_be_fitted_is_explained_and_the_points_stay(wave):
     wave.press("Log y")
     assert wave.session.fit is None
-    assert "above 0" in wave.notices
+    assert "0 or above" in wave.notices
     assert any(mark.label == "Data" and len(mark.x) for mark in wave.canvas.marks)
     wave.press("Undo", wave.window.notices)
     assert wave.posterior.count == 40

@@ -296,7 +296,7 @@ QStandardPaths.writableLocation = lambda _: sys.argv[2]
 application, timer = QApplication([]), QTimer(interval=1)
 def watch():
     window = next(each for each in application.topLevelWidgets() if isinstance(each, app.Window))
-    if window.session.fit and window.session.fit.model.count and sys.argv[1] == "exporting":
+    if window.session.fit and window.session.fit.posterior.count and sys.argv[1] == "exporting":
         window.exports.writing.busy or window.exports.export(app.Path(sys.argv[2]) / "report.html")
     busy = window.files.loading.busy, window.session.project.source.path, window.exports.writing.busy
     if busy[["loading", "fitting", "exporting"].index(sys.argv[1])]:

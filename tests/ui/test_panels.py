@@ -229,7 +229,7 @@ AWKWARD = {
     "one point": project_of([1], [2]),
     "one x": project_of([5] * 7, range(7)),
     "one y": project_of(range(7), [7] * 7),
-    "no fit": project_of(range(7), range(7)).with_variables(log_y=True),
+    "no fit": project_of(range(7), range(-1, 6)).with_variables(log_y=True),
     "logs": project_of(np.arange(1, 9), np.arange(1, 9) ** 2.0 + 1).with_variables(log_x=True, log_y=True),
     "categories": Project(to_table(pd.DataFrame({"kind": list("aabbccc"), "y": np.arange(7.0)}))),
 }

@@ -9,10 +9,10 @@ import numpy as np
 from blr_gui import __version__
 from blr_gui.core.levels import LEVELS
 from blr_gui.data.axis import DURATION
-from blr_gui.inference.noise import SPLINE
 from blr_gui.io.export.subject import Subject
-from blr_gui.io.export.tracing import PYTHON, number, trace
+from blr_gui.io.export.tracing import PYTHON, number, trace, trace_prediction, trace_scale
 from blr_gui.model.basis import Basis, Domain
+from blr_gui.model.noise import SPLINE
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.words import facts
 
@@ -33,16 +33,10 @@ def predict(x, level=None):
     """
     x = to_numbers(x)
     phi = design_matrix(x)
-    mean = phi @ WEIGHTS
-    curve_sigma = np.linalg.norm(phi @ ROOT, axis=1)
-    sigma = np.hypot(curve_sigma, {noise})
-    multiplier = MULTIPLIERS[LEVEL if level is None else level]
-    result = {{"mean": {mean}}}
-    for prefix, scale in (("", sigma), ("curve_", curve_sigma)):
-        result[prefix + "lower"] = {lower}
-        result[prefix + "upper"] = {upper}
-        result[prefix + "sigma"] = {sigma}
-    return result'''
+    f, sigma, noise_sd = phi @ WEIGHTS, np.linalg.norm(phi @ ROOT, axis=1), {noise}
+    level = LEVEL if level is None else level
+    z, tail = MULTIPLIERS[level], (1 - level) / 2
+    {columns}'''
 
 LOG_NOTE = "\n    The model is of ln y, so mean is the median, and a sigma is the median times that of ln y."
 
@@ -116,7 +110,7 @@ def _functions(posterior: Posterior) -> Iterator[str]:
     yield from dict.fromkeys(CONVERSIONS[axis.kind] for axis in posterior.x_axes)
     yield "\n    ".join(_design_matrix(posterior))
     bases = {term.basis.name: (term.basis, term.domain) for term in posterior.design.terms}
-    if shape := posterior.noise_shape:
+    if shape := posterior.model.noise.shape:
         yield NOISE.format(low=number(shape.domain.low), high=number(shape.domain.high), spline=SPLINE.name)
         bases.setdefault(SPLINE.name, (SPLINE, shape.domain))
     for basis, domain in bases.values():
@@ -124,16 +118,19 @@ def _functions(posterior: Posterior) -> Iterator[str]:
 
 
 def _predict(posterior: Posterior) -> str:
-    log = posterior.y_axis.log
-    untransform = "np.exp({})" if log else "{}"
+    columns = trace_prediction(posterior, "f", "sigma", "noise_sd", "z", "tail")
+    steps, formulas = PYTHON.steps(*columns.values())
+    lines = [f"{name} = {formula}" for name, formula in steps.items()]
+    lines += [
+        "return {",
+        *(f'    "{name}": {each},' for name, each in zip(columns, formulas, strict=True)),
+        "}",
+    ]
     return PREDICT.format(
         x=WANTED["several" if len(posterior.x_axes) > 1 else posterior.x_axes[0].kind],
-        log_note=LOG_NOTE if log else "",
-        noise="noise(x)" if posterior.noise_shape else "NOISE",
-        mean=untransform.format("mean"),
-        lower=untransform.format("mean - multiplier * scale"),
-        upper=untransform.format("mean + multiplier * scale"),
-        sigma="np.exp(mean) * scale" if log else "scale",
+        log_note=LOG_NOTE if posterior.y_axis.log else "",
+        noise="noise(x)" if posterior.model.noise.shape else "NOISE",
+        columns="\n    ".join(lines),
     )
 
 
@@ -155,7 +152,7 @@ def _to_numbers(posterior: Posterior) -> Iterator[str]:
             "date": f"days(x[{column}], {zone!r})",
             "text": f"codes(x[{column}], CATEGORIES[{column}])",
         }[axis.kind]
-        yield f"    np.log({value})," if axis.log else f"    {value},"
+        yield f"    {PYTHON.formula(trace_scale(posterior, column, value))},"
     yield "])"
 
 
@@ -172,7 +169,7 @@ def _design_matrix(posterior: Posterior) -> Iterator[str]:
 
 def _basis_function(basis: Basis, domain: Domain) -> str:
     names = ["x", *basis.constants(domain)]
-    steps, result = PYTHON.steps(trace(basis.function, **{name: name for name in names}))
+    steps, [result] = PYTHON.steps(trace(basis.function, **{name: name for name in names}))
     body = [f"{name} = {formula}" for name, formula in steps.items()]
     return "\n    ".join([f"def {basis.name}({', '.join(names)}):", *body, f"return {result}"])
 
@@ -190,7 +187,7 @@ def _data(subject: Subject) -> Iterator[str]:
     levels = sorted({*LEVELS.values(), float(subject.level)})
     yield f"MULTIPLIERS = {_dictionary({level: number(weights.multiplier(level)) for level in levels})}"
     yield f"NOISE = {number(weights.noise)}"
-    if shape := posterior.noise_shape:
+    if shape := posterior.model.noise.shape:
         yield f"NOISE_BASIS = {_constants(SPLINE, shape.domain)}"
         yield f"NOISE_WEIGHTS = np.array({_list(shape.weights)})"
     for place, term in enumerate(posterior.design.terms, 1):

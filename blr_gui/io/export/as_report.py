@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from blr_gui.analysis.residuals import Rows, find_residuals
+from blr_gui.analysis.residuals import Rows, find_residuals, outliers_in_words
 from blr_gui.core.levels import level_name
 from blr_gui.io.export.as_picture import picture
 from blr_gui.io.export.equation import equation
@@ -66,7 +66,7 @@ def _page(subject: Subject) -> Iterator[str]:
 def _figure(subject: Subject) -> str:
     level, held = level_name(subject.level), held_values(subject)
     caption = (
-        f"The posterior's {'median' if subject.posterior.y_axis.log else 'mean'} curve. "
+        f"The posterior's {subject.posterior.centre_name} curve. "
         f"At the {level} level, the outer band is for a new observation and the inner for the curve itself."
     ) + (f" The other predictors are held at {held}." if held else "")
     source = "data:image/png;base64," + b64encode(picture(subject, ".png")).decode()
@@ -101,9 +101,7 @@ def _diagnostics(subject: Subject) -> Iterator[str]:
             "Leave-one-out error (RMS)": f"{residuals.loo_rmse:.4g}{unit}",
             "Leave-one-out coverage": coverage,
             "Leave-one-out log density": f"{residuals.loo_log_density:.3f} per point",
-            "Suspected outliers": f"{len(residuals.outliers.row):,}, all left in the fit"
-            if len(residuals.outliers.row)
-            else "none",
+            "Outliers": outliers_in_words(residuals, subject.fit),
         }
     )
     bound = posterior.weights.multiplier(subject.level)

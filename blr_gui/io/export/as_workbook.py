@@ -32,7 +32,7 @@ def write(subject: Subject, file: BinaryIO) -> None:
     front, weights, covariance, about, curve, working, numbers = (Sheet(book, name) for name in SHEETS)
     parameters = write_parameters(numbers, posterior, Formula(front.address(*LEVEL), subject.level))
     write_prediction(front, working, subject, parameters)
-    chart = write_chart(curve, subject, parameters.multiplier)
+    chart = write_chart(curve, subject, parameters)
     front.cells.insert_chart(HEADER, len(posterior.x_axes) + 7, chart, {"x_offset": 20})
     _write_weights(weights, subject, parameters.multiplier)
     _write_covariance(covariance, posterior)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from blr_gui.io.export.tracing import PLAIN, number, trace
-from blr_gui.model.bases import Category, Polynomial
+from blr_gui.io.export.tracing import PLAIN, number, trace, trace_scale
+from blr_gui.model.bases import Category, ContinuedPolynomial, Polynomial
 from blr_gui.model.design import Term
 from blr_gui.posterior.posterior import Posterior
+from blr_gui.posterior.words import noise_in_words
 
 MOST_ON_ONE_LINE = 4
 
@@ -34,10 +35,8 @@ def equation(posterior: Posterior) -> str:
     ]
     summands[0] = number(estimates[0]) + factors[0]
     total = (" " if len(summands) <= MOST_ON_ONE_LINE and not definitions else "\n  ").join(summands)
-    legend = [*_meanings(posterior), *definitions]
-    return "\n".join(
-        [f"{'ln(y)' if posterior.y_axis.log else 'y'} = {total}", *(["\nwhere"] if legend else []), *legend]
-    )
+    legend = [*_meanings(posterior), *definitions, *_limits(posterior)]
+    return "\n".join([f"{posterior.scale_name('y')} = {total}", *(["\nwhere"] if legend else []), *legend])
 
 
 def _symbol(posterior: Posterior, column: int) -> str:
@@ -62,7 +61,7 @@ def _function(name: str, x: str, term: Term) -> tuple[list[str], str]:
     constants = term.basis.constants(term.domain)
     varying = {key: value for key, value in constants.items() if np.ndim(value)}
     given = {key: key if key in varying else float(value) for key, value in constants.items()}
-    steps, result = PLAIN.steps(trace(term.basis.function, x="x", **given))
+    steps, [result] = PLAIN.steps(trace(term.basis.function, x="x", **given))
     calls = [f"*{name}({', '.join([x, *map(number, row)])})" for row in zip(*varying.values(), strict=True)]
     lines = [f"  {name}({', '.join(['x', *varying])}) = {result}"]
     return calls, "\n".join(lines + [f"    with {step} = {formula}" for step, formula in steps.items()])
@@ -73,12 +72,31 @@ def _meanings(posterior: Posterior) -> Iterator[str]:
         yield f"  y is {_one_line(posterior.y_axis.name)}"
     for column, axis in enumerate(posterior.x_axes):
         symbol, name = _symbol(posterior, column), _one_line(axis.name)
-        if axis.dates:
+        if posterior.model.warp(column) or axis.knee:
+            days = ", with dates in days since 1970-01-01" * axis.dates
+            yield f"  {symbol} is {PLAIN.formula(trace_scale(posterior, column, f'“{name}”'))}{days}"
+        elif axis.dates:
             yield f"  {symbol} is {name}, in days since {axis.format(_zero(posterior, column), 17)}"
         elif axis.log:
             yield f"  {symbol} is the natural logarithm of {'the data’s x' if name == symbol else name}"
         elif name != symbol:
             yield f"  {symbol} is {name}"
+
+
+def _limits(posterior: Posterior) -> Iterator[str]:
+    """Where the sum is not the whole story."""
+    for term in posterior.design.terms:
+        if isinstance(term.basis, ContinuedPolynomial):
+            middle = term.domain.middle - _zero(posterior, term.column)
+            low, high = (number(middle + side * term.basis.edge * term.domain.width / 2) for side in (-1, 1))
+            yield f"  the powers go on along their tangent below {low} and above {high}"
+    if (response := posterior.model.response).name != "number":
+        steps, [mean] = PLAIN.steps(trace(response.mean, f="f", noise="sd"))
+        yield f"  the mean of y is {mean}"
+        yield from (f"    with {step} = {formula}" for step, formula in steps.items())
+        yield "    where f is the sum" + f", and sd is the noise's: {noise_in_words(posterior)}" * (
+            "sd" in mean + str(steps)
+        )
 
 
 def _one_line(text: str) -> str:

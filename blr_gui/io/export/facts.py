@@ -8,7 +8,7 @@ import numpy as np
 from blr_gui import __version__
 from blr_gui.core.levels import level_name
 from blr_gui.io.export.subject import Subject
-from blr_gui.model.bases import Category, Polynomial
+from blr_gui.model.bases import Category, Feature, Polynomial
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.words import facts
 
@@ -88,7 +88,9 @@ def quotable(posterior: Posterior) -> list[int]:
     if posterior.design.size <= MOST_WEIGHTS_PRINTED:
         return list(range(posterior.design.size))
     plain = (
-        block for term, block in posterior.design.blocks() if isinstance(term.basis, Polynomial | Category)
+        block
+        for term, block in posterior.design.blocks()
+        if isinstance(term.basis, Polynomial | Category | Feature)
     )
     return ([0] if posterior.design.intercept else []) + [
         k for block in plain for k in range(block.start, block.stop)

@@ -52,7 +52,7 @@ class Subject:
     def x_range(self) -> Range:
         """Along the shown predictor, in the user's units: the view's, or the data's up to the horizon."""
         section, posterior = self.section, self.posterior
-        if self.view and (self.view.x[0] > 0 or not section.axis.log):
+        if self.view and (not section.axis.log or not section.axis.unplaced(np.array(self.view.x)).any()):
             return self.view.x
         low, high = posterior.extent.low[section.column], posterior.extent.high[section.column]
         if not high > low:
@@ -68,8 +68,8 @@ class Subject:
         if axis.kind == "text":
             return section.user_rows(np.arange(float(len(axis.levels))))
         low, high = axis.transform(np.array(self.x_range))
-        count = int(np.clip(2 * (high - low) / section.resolution, FEWEST_POINTS, most))
-        x = axis.untransform(np.linspace(low, high, count))
+        count = int(np.clip(2 * section.detail(low, high), FEWEST_POINTS, most))
+        x = axis.untransform(section.refined(np.linspace(low, high, count)))
         x[[0, -1]] = self.x_range
         if axis.dates:  # whole days or seconds where those are fine enough, so that x is exact as written
             step = (high - low) / count

@@ -1,4 +1,4 @@
-"""A basis's function as a formula in another language, found by calling it with symbols."""
+"""A basis or a prediction as a formula in another language, found by calling it with symbols."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -8,6 +8,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
+
+from blr_gui.model.response import Latent
+from blr_gui.posterior.posterior import Posterior, in_user_units
 
 
 class Call(NamedTuple):
@@ -33,6 +36,23 @@ def trace(function: Callable[..., Any], **arguments: str | float) -> Expression:
     """What the function computes from these arguments, each a variable's name or a number."""
     result: Symbol = function(**{name: Symbol(value) for name, value in arguments.items()})
     return result.expression
+
+
+def trace_prediction(
+    posterior: Posterior, f: str, sigma: str, noise: str, z: str, tail: str
+) -> dict[str, Expression]:
+    """The columns of `predict`, from the variables that hold the arguments of `Response.columns`."""
+    columns = posterior.model.response.columns(
+        Latent(Symbol(f), Symbol(sigma), Symbol(noise)), Symbol(z), Symbol(tail)
+    )
+    return {name: each.expression for name, each in in_user_units(columns, posterior.y_axis).items()}
+
+
+def trace_scale(posterior: Posterior, column: int, x: str) -> Expression:
+    """From a predictor's numbers to the x that its terms see."""
+    axis, warp = posterior.x_axes[column], posterior.model.warp(column)
+    value: Symbol = axis.to_log(Symbol(x)) if axis.log else Symbol(x)
+    return (warp(value) if warp else value).expression
 
 
 def number(value: float) -> str:
@@ -61,16 +81,17 @@ class Language:
         """One formula, in the order of operations that numpy followed. `names` stand in for parts of it."""
         return self._write(expression, names or {}, SUM)
 
-    def steps(self, expression: Expression) -> tuple[dict[str, str], str]:
-        """A name and a formula for each part that is used more than once, and then the whole's formula."""
-        uses = Counter(_parts(expression, set()))
+    def steps(self, *expressions: Expression) -> tuple[dict[str, str], list[str]]:
+        """A name and a formula for each part that is used more than once, and then each whole's formula."""
+        seen: set[Expression] = set()
+        uses = Counter(part for expression in expressions for part in _parts(expression, seen))
         unused = (name for name in chain("abcdghmpqrs", (f"t{n}" for n in count(1))) if name not in uses)
         names: dict[Expression, str] = {}
         steps = {}
         for part in (part for part, times in uses.items() if times > 1 and isinstance(part, Call)):
             steps[name := next(unused)] = self.formula(part, names)
             names[part] = name
-        return steps, self.formula(expression, names)
+        return steps, [self.formula(expression, names) for expression in expressions]
 
     def _write(self, expression: Expression, names: Mapping[Expression, str], least: int) -> str:
         """In brackets if it binds less tightly than `least`."""
@@ -81,6 +102,8 @@ class Language:
         ufunc, arguments = expression
         if ufunc == "negative":  # languages disagree on how tightly a minus binds
             return f"(-{self._write(arguments[0], names, ATOM)})"
+        if ufunc == "hypot" and "hypot" not in self.functions:
+            ufunc, arguments = "sqrt", (Call("add", tuple(Call("square", (each,)) for each in arguments)),)
         if ufunc == "square":
             ufunc, arguments = "power", (*arguments, 2.0)
         if ufunc not in OPERATORS:
@@ -105,6 +128,6 @@ def _parts(expression: Expression, seen: set[Expression]) -> Iterator[Expression
 _SHORT = {"absolute": "abs", "minimum": "min", "maximum": "max", "log": "ln"}
 _SHORT |= {f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
 
-PYTHON = Language({"absolute": "abs"}, "np.{}".format, power="**")
+PYTHON = Language({"absolute": "abs", "hypot": "hypot"}, "np.{}".format, power="**")
 SPREADSHEET = Language(_SHORT | {"floor": "int"}, str.upper, space="")
 PLAIN = Language(_SHORT)

@@ -1,6 +1,7 @@
 """Other bases, ranked; and a pinned fit to compare with by eye."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -26,7 +27,7 @@ class Tab(Panel[list[Rival]]):
         self._candidates: list[Rival] = []
         self.grid = Grid(
             "Candidate bases",
-            "Log evidence less the best's, with α and β learnt; then leave-one-out error and log density.",
+            "Log evidence, as in the status bar; then leave-one-out error and log density.",
         )
         self.grid.horizontalHeader().setMaximumSectionSize(250)
         self.grid.on_row_clicked(self._adopt)
@@ -58,7 +59,7 @@ class Tab(Panel[list[Rival]]):
         self.grid.show_columns(
             [
                 Column.of_text("Basis", names),
-                Column("Evidence", behind, digits=4),
+                Column("Evidence", np.array([each.log_evidence for each in candidates]).round(1), digits=10),
                 Column("LOO RMSE", np.array([each.loo_rmse for each in candidates]), digits=4),
                 Column("LOO score", np.array([each.loo_log_density for each in candidates]), digits=4),
             ]
@@ -76,12 +77,15 @@ class Tab(Panel[list[Rival]]):
             Dots(size[[own]], behind[[own]], 12, hollow=True, colour=tint(theme.ink), label="in use")
         )
         deepest = min(-DEEPEST, 3 * behind[:6].min())
-        self.chart.draw(Axis("Weights", log=True), Axis("Evidence"), marks, size, np.maximum(behind, deepest))
+        self.chart.draw(
+            Axis("Weights", log=True), Axis("Behind the best"), marks, size, np.maximum(behind, deepest)
+        )
 
     def _adopt(self, row: int) -> None:
-        project, chosen = self.session.project, self._candidates[row]
+        project, chosen = self.session.as_shown, self._candidates[row]
         if not chosen.current:
-            self.session.edit(project.with_bases(project.display.predictor, chosen.bases), "Choose basis")
+            adopted = project.with_bases(project.display.predictor, chosen.bases)
+            self.session.edit(replace(adopted, chosen=project.chosen), "Choose basis")
 
     def _pin(self, pinned: bool = True) -> None:
         ghost = self.session.fit.posterior if pinned and self.session.fit else None

@@ -80,7 +80,7 @@ class Tab(Panel[Backtest]):
         section = fit.section(test.posterior)
         cutoff, end = section.axis.transform(np.array([test.cutoff])).item(), sample.x_high[0]
         start = max(sample.x_low[0], cutoff - (end - cutoff))
-        x, _, mean, margin, _ = trace(section, grid(section, (start, end)), level)
+        mean, band = trace(section, x := grid(section, (start, end)), level)
         seen = [batch[:: 1 + sample.count // MOST_POINTS] for batch in sample.batches]
         across, up = (
             np.concatenate([each.x[:, 0] for each in seen]),
@@ -88,13 +88,11 @@ class Tab(Panel[Backtest]):
         )
         marks = [
             Box((cutoff, np.inf), colour=tint(theme.muted, 0.1)),
-            Band(x, mean - margin, mean + margin, colour=tint(theme.curve, 0.2)),
+            Band(x, *band, colour=tint(theme.curve, 0.2)),
             Lines(x, mean, colour=tint(theme.curve)),
             Dots(across[across >= start], up[across >= start], 3.5, colour=tint(theme.ink, 0.8)),
         ]
-        self.chart.draw(
-            section.axis, fit.posterior.y_axis, marks, x, up[across >= start], mean - margin, mean + margin
-        )
+        self.chart.draw(section.axis, fit.posterior.y_axis, marks, x, up[across >= start], *band)
 
     def _show_forecast(self, fit: Fit) -> None:
         axis, display = fit.posterior.x_axes[0], fit.project.display

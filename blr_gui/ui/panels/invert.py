@@ -8,7 +8,7 @@ from blr_gui.analysis.fit import Fit
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import level_name
 from blr_gui.data.axis import Axis
-from blr_gui.posterior.posterior import Columns
+from blr_gui.posterior.predictive import Columns
 from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import CONTROLS, Panel
 from blr_gui.ui.session import Session

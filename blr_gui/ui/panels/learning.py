@@ -133,5 +133,5 @@ def _band_widths(fit: Fit) -> Array:
         except InputError:  # too few for the flat prior
             continue
         seen = sample.batches[0].x[: count : 1 + count // 200]
-        widths.append((count, max(posterior.latent(seen)[1].mean(), 1e-300)))
+        widths.append((count, max(posterior.predictive(seen).columns(None)["curve_sigma"].mean(), 1e-300)))
     return np.reshape(widths, (-1, 2)).T

@@ -12,7 +12,7 @@ from blr_gui.data.axis import Axis
 from blr_gui.figure.curves import grid
 from blr_gui.figure.marks import Band, Dots, Lines
 from blr_gui.figure.theme import tint
-from blr_gui.posterior.posterior import Columns
+from blr_gui.posterior.predictive import Columns
 from blr_gui.project import Range
 from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import Chart, Panel

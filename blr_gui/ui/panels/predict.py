@@ -137,7 +137,7 @@ def _table(fit: Fit, x: Array, threshold: float | None, error: Array | None) -> 
     posterior, level = fit.posterior, fit.project.display.level
     predicted, far, name = posterior.predict(x, level, error), posterior.far_from_data(x), level_name(level)
     titles = {
-        "mean": "Median" if posterior.y_axis.log else "Mean",
+        "mean": posterior.centre_name.capitalize(),
         "lower": f"New y from ({name})",
         "upper": "New y to",
         "curve_lower": "Curve from",

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from blr_gui.analysis.fit import Fit
-from blr_gui.analysis.residuals import Residuals, find_residuals
+from blr_gui.analysis.residuals import Residuals, find_residuals, outliers_in_words
 from blr_gui.core.levels import level_name
 from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Dots, Lines
@@ -27,23 +27,23 @@ class Tab(Panel[Residuals]):
         self.grid.horizontalHeader().hide()
         self.exclude = button(
             "Exclude outliers",
-            "Leave the ringed points out of the fit.",
-            lambda: edits.exclude(session, session.suspects),
+            "Exclude the ringed points, whatever the model.",
+            lambda: edits.exclude(session, session.ringed),
         )
         figures = holding(column(self.grid, row(self.exclude, self.grid.copy_button())), CONTROLS)
         parts = self.along, self.quantiles, self.grid
         self.arrange(row(self.along, self.quantiles, figures, stretches=(5, 3, 0)), *parts)
 
     def job(self, fit: Fit) -> Callable[[], Residuals]:
-        self.exclude.setEnabled(bool(len(self.session.suspects)))
+        self.exclude.setEnabled(bool(len(self.session.ringed)))
         need_points(fit, 3)
         return lambda: find_residuals(fit, thinned=fit.held)
 
     def present(self, fit: Fit, result: Residuals) -> None:
         theme, display, kept, outliers = self.session.theme, fit.project.display, result.kept, result.outliers
-        if not fit.held:
+        if not fit.held and fit.suspicious:
             self.session.suspect(fit, outliers.row)
-        self.exclude.setEnabled(bool(len(self.session.suspects)))
+        self.exclude.setEnabled(bool(len(self.session.ringed)))
         size, ink = (5.0, tint(theme.ink, 0.8)) if len(kept.row) < 400 else (3.0, tint(theme.ink, 0.5))
         x, ringed = kept.x[:, display.predictor], outliers.only(slice(500))
         marks = [
@@ -66,7 +66,7 @@ class Tab(Panel[Residuals]):
             "RMSE": f"{result.rmse:.4g}",
             "LOO RMSE": f"{result.loo_rmse:.4g}",
             f"LOO {level_name(display.level)} coverage": f"{result.loo_coverage:.1%}",
-            "Suspected outliers": f"{len(outliers.row):,}",
+            "Outliers": outliers_in_words(result, fit),
         }
         self.grid.show_columns(
             [

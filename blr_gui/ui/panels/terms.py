@@ -87,7 +87,7 @@ class Tab(Panel[Result]):
         framed = np.array([-0.5, len(axis.levels) - 0.5]) if axis.levels else each.x
         self.component.draw(
             axis,
-            Axis("Effect on " + ("log " if fit.posterior.y_axis.log else "") + "y"),
+            Axis(f"Effect on {fit.posterior.scale_name('y')}"),
             marks,
             framed,
             lower,

@@ -15,7 +15,7 @@ from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Dots, Lines, Mark, Raster, image_of
 from blr_gui.figure.theme import tint
 from blr_gui.io.export.equation import equation
-from blr_gui.posterior.posterior import Columns
+from blr_gui.posterior.predictive import Columns
 from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import Chart, Panel
 from blr_gui.ui.session import Session

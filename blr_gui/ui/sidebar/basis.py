@@ -4,15 +4,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from blr_gui.data.units import format_length, parse_length
-from blr_gui.model.bases import BASES, Category
+from blr_gui.data.units import format_length, format_place, parse_length
+from blr_gui.model.bases import BASES, Category, Polynomial, PolynomialThroughOrigin, Unwarped
 from blr_gui.model.basis import Basis
 from blr_gui.model.spec import describe
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group
 from blr_gui.ui.widgets import Choice, Counter, Entry, Label, MenuButton, Slider, explain, icon_button, row
 
-OFFERED = [basis for basis in BASES.values() if basis is not Category]
+OFFERED = [basis for basis in BASES.values() if basis not in (Category, Unwarped) and not basis.local]
 SIZE_HELP = "How flexible this term can be. Moving it takes over from the automatic choice."
 
 
@@ -67,6 +67,10 @@ class BasisGroup(Group):
     def _dates(self) -> bool:
         return self.project.x_axes[self.project.display.predictor].dates
 
+    def _named(self, basis: Basis) -> str:
+        at = getattr(basis, "at", None)
+        return basis.title.split(" (")[0] + ("" if at is None else f" at {format_place(at, self._dates, 6)}")
+
     def refresh(self) -> None:
         bases, project = self._bases, self.project
         self._index = max(min(self._index, len(bases) - 1), 0)
@@ -82,11 +86,7 @@ class BasisGroup(Group):
         ):
             control.setEnabled(not text and not earlier)
         self.slider.setEnabled(not text and not earlier and bool(bases))
-        words = (
-            describe(bases[0], self._dates)
-            if len(bases) == 1
-            else " + ".join(b.title.split(" (")[0] for b in bases)
-        )
+        words = describe(bases[0], self._dates) if len(bases) == 1 else " + ".join(map(self._named, bases))
         self.chosen.setText(f"{'From the prior' if earlier else 'Chosen'}: {words.lower() or '…'}")
         self.reveal(self.chosen, not self._given or bool(earlier))
         self.term.offer((describe(basis, self._dates), index) for index, basis in enumerate(bases))
@@ -96,6 +96,12 @@ class BasisGroup(Group):
             self._show_parameters(bases[self._index])
 
     def _show_parameters(self, basis: Basis) -> None:
+        sized = any(parameter.limits for parameter in basis.parameters().values())
+        self.reveal(self._size_row, sized)
+        if not sized:
+            self.reveal(self.second_count, False)
+            self.reveal(self.length, False)
+            return
         (size_key, size), *others = basis.parameters().items()
         assert size.limits
         value = getattr(basis, size_key)
@@ -121,21 +127,24 @@ class BasisGroup(Group):
                 f"found: {format_length(found, self._dates, 5)}" if found else "automatic"
             )
 
-    def _edit(self, bases: list[Basis], text: str) -> None:
-        """A model with no intercept fits variants of the bases, and the settings hold the plain ones."""
-        plain = tuple(BASES[b.name](**{key: getattr(b, key) for key in b.parameters()}) for b in bases)
-        self.session.edit(self.project.with_bases(self.project.display.predictor, plain), text)
+    def _edit(self, bases: list[Basis], text: str, afresh: bool = False) -> None:
+        """Unless the model starts `afresh`, the scales on screen stay, so that the picture doesn't jump."""
+        # A model with no intercept fits variants of the bases, and the settings hold the plain ones.
+        plain = tuple(Polynomial(b.degree) if isinstance(b, PolynomialThroughOrigin) else b for b in bases)
+        shown = self.session.as_shown
+        project = shown.with_bases(shown.display.predictor, plain)
+        self.session.edit(project if afresh else replace(project, chosen=shown.chosen), text)
 
-    def _replace(self, basis: Basis, text: str) -> None:
+    def _replace(self, basis: Basis, text: str, afresh: bool = False) -> None:
         bases = list(self._bases)
         bases[self._index : self._index + 1] = [basis]
-        self._edit(bases, text)
+        self._edit(bases, text, afresh)
 
     def _choose_kind(self, name: str | None) -> None:
         if name and self._given:
-            self._replace(BASES[name](), "Choose basis")
+            self._replace(BASES[name](), "Choose basis", afresh=True)
         else:
-            self._edit([BASES[name]()] if name else [], "Choose basis")
+            self._edit([BASES[name]()] if name else [], "Choose basis", afresh=True)
 
     def _choose_term(self, index: int) -> None:
         self._index = index

@@ -42,7 +42,9 @@ class DataGroup(Group):
         columns = list(enumerate(project.table.columns))
         several, predictors = len(variables.x) > 1, set(variables.x)
         self.x_column.offer((c.name, i) for i, c in columns if i in predictors or not several)
-        self.y_column.offer((c.name, i) for i, c in columns if c.kind == "number" or i == variables.y)
+        self.y_column.offer(
+            (c.name, i) for i, c in columns if c.kind == "number" or len(c.levels) == 2 or i == variables.y
+        )
         others = [
             (c.name, i) for i, c in columns if c.kind == "number" and i not in predictors and i != variables.y
         ]
@@ -79,9 +81,8 @@ class DataGroup(Group):
         self.session.edit(self.project.with_errors(chosen), "Choose errors")
 
     def _weigh(self, relative: bool) -> None:
-        self.session.edit(
-            self.project.with_settings(relative_errors=relative, beta=None, noise="auto"), "Relative weights"
-        )
+        project = self.project.with_errors(self.project.variables.y_error)
+        self.session.edit(project.with_settings(relative_errors=relative), "Relative weights")
 
     def _log(self, _: bool) -> None:
         self.session.edit(self.project.with_logs(self.log_x.isChecked(), self.log_y.isChecked()), "Log scale")

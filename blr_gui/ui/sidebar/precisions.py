@@ -4,10 +4,11 @@ import math
 from typing import Literal
 
 from blr_gui.data.axis import Axis
+from blr_gui.model.response import Discrete
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group
 from blr_gui.ui.values import read_value
-from blr_gui.ui.widgets import Caption, Choice, Entry, Slider, Switch, row
+from blr_gui.ui.widgets import Caption, Entry, Slider, Switch, row
 
 TICKS_A_DECADE = 20
 DECADES = 5  # on each side of the slider's middle
@@ -59,7 +60,9 @@ class Precision:
             control.setEnabled(enabled)
 
     def _set(self, value: float | None) -> None:
-        self.session.edit(self.session.project.with_settings(**{self.key: value}), f"Change {self.title[-1]}")
+        self.session.edit(
+            self.session.as_shown.with_settings(**{self.key: value}), f"Change {self.title[-1]}"
+        )
 
 
 class PrecisionGroup(Group):
@@ -67,13 +70,6 @@ class PrecisionGroup(Group):
         super().__init__(session, "Prior and noise")
         self.alpha = Precision(self, "alpha", "prior α", ALPHA_HELP)
         self.beta = Precision(self, "beta", "noise β", BETA_HELP)
-        self.shape = Choice(
-            "Noise along x",
-            "Whether the noise changes along x. Automatic lets the evidence decide.",
-            lambda mode: session.edit(self.project.with_settings(noise=mode), "Change noise"),
-            [("Automatic", "auto"), ("Constant noise", "constant"), ("Varying noise", "varying")],
-        )
-        self.add("Along x", self.shape)
 
     def refresh(self) -> None:
         project, fit = self.project, self.session.fit
@@ -83,10 +79,15 @@ class PrecisionGroup(Group):
             "set under Advanced" if settings.prior else "flat: least squares" if settings.flat else prior_sd
         )
         self.alpha.show(posterior.alpha if posterior else None, 1.0, prior_sd, not settings.prior)
-        noise = f"sd {posterior.weights.noise:.3g} in {'log ' * posterior.y_axis.log}y" if posterior else ""
-        noise += ", varying" if posterior and posterior.noise_shape else ""
-        scale = (fit.data.sample.y_sd if fit else 0) or 1.0
-        words = "set by the errors" if project.known_errors else noise
-        self.beta.show(posterior.beta if posterior else None, 1e3 / scale**2, words, not project.known_errors)
-        self.shape.show_value(settings.noise)
-        self.shape.setEnabled(not project.known_errors)
+        scale, words = 1.0, "set by the errors" if project.known_errors else ""
+        discrete = fit is not None and isinstance(fit.model.response, Discrete)
+        if fit and not words:
+            scale = fit.posterior.y_scale if settings.standardize else fit.data.sample.y_sd or 1.0
+            words = f"sd {fit.posterior.weights.noise:.3g} in {fit.posterior.scale_name('y')}"
+            words = "set by the kind of y" if discrete else words
+        self.beta.show(
+            posterior.beta if posterior else None,
+            1e3 / scale**2,
+            words,
+            not (project.known_errors or discrete),
+        )

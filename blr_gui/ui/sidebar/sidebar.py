@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea
 
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.advanced import AdvancedGroup
+from blr_gui.ui.sidebar.assumptions import AssumptionGroup
 from blr_gui.ui.sidebar.basis import BasisGroup
 from blr_gui.ui.sidebar.data import DataGroup
 from blr_gui.ui.sidebar.display import DisplayGroup, HeldGroup
@@ -26,7 +27,16 @@ class Sidebar(QScrollArea):
             DisplayGroup(session),
             AdvancedGroup(session),
         )
-        groups = self.data, self.basis, self.precisions, self.held, self.display, self.advanced
+        self.assumptions = AssumptionGroup(session)
+        groups = (
+            self.data,
+            self.basis,
+            self.precisions,
+            self.assumptions,
+            self.held,
+            self.display,
+            self.advanced,
+        )
         layout = column(*groups, None)
         layout.setContentsMargins(6, 6, 10, 6)
         self.setWidget(holding(layout))

@@ -10,6 +10,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.data.units import YEAR
 from blr_gui.io.export.facts import held_values
 from blr_gui.io.export.subject import Subject
+from blr_gui.io.export.workbook.parameters import Parameters
 from blr_gui.io.export.workbook.prediction import STEPS, band_formulas, latent_columns, x_format
 from blr_gui.io.export.workbook.sheet import BLUE, FIRST_SAFE_DAY, SERIAL_OF_1970, Formula, Sheet
 
@@ -27,7 +28,7 @@ GRID = {"visible": True, "line": {"color": "#E6E6E6"}}
 DOTS = {"type": "circle", "fill": {"color": "#7F7F7F"}, "border": {"none": True}}
 
 
-def write_chart(sheet: Sheet, subject: Subject, multiplier: str) -> Any:
+def write_chart(sheet: Sheet, subject: Subject, parameters: Parameters) -> Any:
     """The chart, ready to be placed."""
     posterior, section = subject.posterior, subject.section
     rows, (data_x, data_y) = subject.curve_rows(MOST_CURVE_POINTS), _points(subject)
@@ -42,13 +43,13 @@ def write_chart(sheet: Sheet, subject: Subject, multiplier: str) -> Any:
     held = held_values(subject)
     sheet.heading("Curve", "The values in the chart" + (f", with {held}" if held else "") + ".")
     sheet.cells.set_column(0, DATA + 1, 17)
-    sheet.put_row(HEADER, 0, [name, *LINES, *(f"model's {step}" for step in STEPS)], "header")
+    sheet.put_row(HEADER, 0, [name, *LINES, *STEPS], "header")
     sheet.put_row(HEADER, DATA, [name, posterior.y_axis.name], "header")
     predicted = posterior.predict(rows, subject.level)
     for place, latent in enumerate(latent_columns(posterior, rows)):
         row = HEADER + 1 + place
-        mean, curve_sigma, sigma = (xl_rowcol_to_cell(row, 1 + len(LINES) + k) for k in range(3))
-        formulas = band_formulas(posterior, mean, sigma, curve_sigma, multiplier)
+        steps = (xl_rowcol_to_cell(row, 1 + len(LINES) + k) for k in range(3))
+        formulas = band_formulas(posterior, steps, parameters)
         sheet.put(row, 0, axis.levels[place] if axis.levels else curve_x[place], shown=shown)
         sheet.put_row(
             row, 1, [*(Formula(f"={formulas[key]}", predicted[key][place]) for key in LINES), *latent]
@@ -58,11 +59,13 @@ def write_chart(sheet: Sheet, subject: Subject, multiplier: str) -> Any:
         sheet.put(row, DATA + 1, point[1])
 
     chart = _chart(sheet, len(rows), len(data_x), categories=bool(axis.levels))
-    x_axis = _axis(sheet, 0, axis.log) | {"num_format": shown or "General"}
+    x_axis = _axis(sheet, 0, log_x := axis.log and curve_x.min() > 0 and not axis.knee) | {
+        "num_format": shown or "General"
+    }
     x_axis |= {"num_font": {"rotation": -30}} if axis.dates else {}
-    chart.set_x_axis(x_axis if axis.levels or axis.log else x_axis | _limits(curve_x))
+    chart.set_x_axis(x_axis if axis.levels or log_x else x_axis | _limits(curve_x))
     y = np.concatenate([predicted["lower"], predicted["upper"], data_y])
-    log_y = posterior.y_axis.log and y.max() > 10 * y.min()  # a chart's log axis spans whole decades
+    log_y = posterior.y_axis.log and y.max() > 10 * y.min() > 0  # a chart's log axis spans whole decades
     y_axis = _axis(sheet, DATA + 1, log_y) | {"major_gridlines": GRID}
     floor = {key: value for key, value in _limits(y).items() if key == "min" and value > 0}
     chart.set_y_axis(y_axis if log_y else y_axis | floor)  # the top is left free for other levels

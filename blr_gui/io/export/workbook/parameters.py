@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from blr_gui.core.progress import tracked
-from blr_gui.inference.noise import SPLINE
 from blr_gui.io.export.tracing import SPREADSHEET, trace
 from blr_gui.io.export.workbook.sheet import Formula, Sheet
 from blr_gui.model.basis import Basis, Domain
+from blr_gui.model.noise import SPLINE
 from blr_gui.posterior.posterior import Posterior
 
-NOISE, DOF, MULTIPLIER, HEADER, WEIGHT = 3, 4, 5, 7, 8  # rows
+NOISE, DOF, MULTIPLIER, TAIL, HEADER, WEIGHT = 3, 4, 5, 6, 8, 9  # rows
 
 
 class Function(NamedTuple):
@@ -34,12 +34,13 @@ class Parameters:
     noise: str
     noise_weights: str
     multiplier: str
+    tail: str
     levels: dict[int, str]  # of each text predictor
 
 
 def write_parameters(sheet: Sheet, posterior: Posterior, level: Formula) -> Parameters:
     """`level` is the level's cell and its present value."""
-    weights, size, shape = posterior.weights, posterior.design.size, posterior.noise_shape
+    weights, size, shape = posterior.weights, posterior.design.size, posterior.model.noise.shape
     sheet.heading("Model", "The numbers that the formulas read. Polynomials are held in the Chebyshev basis.")
     sheet.cells.set_column(0, 0, 22)
     sheet.cells.set_column(1, size + SPLINE.size, 14)
@@ -47,6 +48,7 @@ def write_parameters(sheet: Sheet, posterior: Posterior, level: Formula) -> Para
         (NOISE, "noise", weights.noise),
         (DOF, "degrees of freedom", weights.dof if np.isfinite(weights.dof) else "infinite"),
         (MULTIPLIER, "sigmas to a bound", _multiplier(posterior, level, sheet.address(DOF, 1))),
+        (TAIL, "beyond a bound", Formula(f"=(1-{level.text})/2", (1 - float(level.value)) / 2)),
     ):
         sheet.put(row, 0, label, "label")
         sheet.put(row, 1, value)
@@ -72,6 +74,7 @@ def write_parameters(sheet: Sheet, posterior: Posterior, level: Formula) -> Para
         noise=sheet.address(NOISE, 1),
         noise_weights=sheet.span(WEIGHT, size + 1, WEIGHT, size + SPLINE.size),
         multiplier=sheet.address(MULTIPLIER, 1),
+        tail=sheet.address(TAIL, 1),
         levels=_write_levels(sheet, posterior, top + size + 1),
     )
 

@@ -1,6 +1,6 @@
 """The sheet where x is typed, and the sheet that works out each of its rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
@@ -8,8 +8,8 @@ from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import Axis
-from blr_gui.inference.noise import SPLINE
 from blr_gui.io.export.subject import Subject
+from blr_gui.io.export.tracing import SPREADSHEET, trace_prediction, trace_scale
 from blr_gui.io.export.workbook.parameters import Parameters
 from blr_gui.io.export.workbook.sheet import (
     SERIAL_OF_1970,
@@ -19,6 +19,8 @@ from blr_gui.io.export.workbook.sheet import (
     date_format,
     decimals_format,
 )
+from blr_gui.model.noise import SPLINE
+from blr_gui.model.response import Scaled
 from blr_gui.posterior.posterior import Posterior
 
 LEVEL = 4, 1
@@ -26,7 +28,7 @@ HEADER = 6
 EXAMPLES = 11
 FEWEST_ROWS, MOST_ROWS, MOST_FORMULAS = 20, 100, 6000
 DAYS_IN_2000_YEARS = 730_485
-STEPS = ("mean", "curve sigma", "sigma")  # the working's columns between x and the basis functions
+STEPS = ("sum of terms", "its sigma", "noise")  # the working's columns between x and the basis functions
 
 
 def write_prediction(front: Sheet, working: Sheet, subject: Subject, parameters: Parameters) -> None:
@@ -37,24 +39,16 @@ def write_prediction(front: Sheet, working: Sheet, subject: Subject, parameters:
     _write_working(working, front, posterior, parameters, rows)
 
 
-def band_formulas(
-    posterior: Posterior, mean: str, sigma: str, curve_sigma: str, multiplier: str
-) -> dict[str, str]:
-    """The columns of `predict`, from cells that hold the mean and the sigmas in the model's units."""
-    untransform = "EXP({})" if posterior.y_axis.log else "{}"
-    formulas = {"mean": untransform.format(mean)}
-    for prefix, scale in (("", sigma), ("curve_", curve_sigma)):
-        formulas[prefix + "lower"] = untransform.format(f"{mean}-{multiplier}*{scale}")
-        formulas[prefix + "upper"] = untransform.format(f"{mean}+{multiplier}*{scale}")
-        formulas[prefix + "sigma"] = f"EXP({mean})*{scale}" if posterior.y_axis.log else scale
-    return formulas
+def band_formulas(posterior: Posterior, steps: Iterable[str], parameters: Parameters) -> dict[str, str]:
+    """The columns of `predict`, from the cells that hold STEPS."""
+    f, sigma, noise = steps
+    columns = trace_prediction(posterior, f, sigma, noise, parameters.multiplier, parameters.tail)
+    return {name: SPREADSHEET.formula(each) for name, each in columns.items()}
 
 
 def latent_columns(posterior: Posterior, rows: Array) -> Array:
     """(n, 3): STEPS, at rows in the user's units."""
-    x = posterior.transform(rows)
-    mean, curve_sigma = posterior.latent(x)
-    return np.column_stack([mean, curve_sigma, np.hypot(curve_sigma, posterior.noise(x))])
+    return np.column_stack(posterior.predictive(posterior.transform(rows)).latent)
 
 
 def x_format(posterior: Posterior, column: int) -> str:
@@ -69,7 +63,11 @@ def _examples(subject: Subject) -> Array:
         return rows[:MOST_ROWS]
     x = rows[np.linspace(0, len(rows) - 1, EXAMPLES).astype(int), section.column]
     if not section.axis.dates:
-        steps = np.minimum(np.gradient(x), x) if section.axis.log else np.gradient(x)
+        steps = (
+            np.minimum(np.gradient(x), np.maximum(x, section.axis.knee))
+            if section.axis.log
+            else np.gradient(x)
+        )
         decimals = 1 - np.floor(np.log10(np.abs(steps) + 1e-300)).astype(int)
         x = np.array(list(map(round, x.tolist(), decimals.tolist())))
     return section.user_rows(x)
@@ -103,10 +101,10 @@ def _write_front(sheet: Sheet, working: Sheet, subject: Subject, parameters: Par
             sheet.put(
                 row, column, None if empty else as_cell(axis, x[column]), "input", x_format(posterior, column)
             )
-        mean, curve_sigma, sigma = (f"{working.name}!{xl_rowcol_to_cell(row, width + k)}" for k in range(3))
-        formulas = band_formulas(posterior, mean, sigma, curve_sigma, parameters.multiplier)
+        steps = [f"{working.name}!{xl_rowcol_to_cell(row, width + k)}" for k in range(3)]
+        formulas = band_formulas(posterior, steps, parameters)
         for column, (name, values) in enumerate(predicted.items(), width):
-            formula = Formula(f'=IF({mean}="","",{formulas[name]})', "" if empty else values[place])
+            formula = Formula(f'=IF({steps[0]}="","",{formulas[name]})', "" if empty else values[place])
             sheet.put(row, column, formula, "label" if name == "mean" else "", shown)
 
 
@@ -126,9 +124,9 @@ def _write_working(
 
 
 def _working_values(posterior: Posterior, rows: Array) -> Array:
-    x = posterior.transform(rows)
+    x = posterior.model.warped(posterior.transform(rows))
     columns = [x, latent_columns(posterior, rows), posterior.design.matrix(x)]
-    if shape := posterior.noise_shape:
+    if shape := posterior.model.noise.shape:
         columns.append(SPLINE.values(np.clip(x[:, 0], shape.domain.low, shape.domain.high), shape.domain).T)
     return np.hstack(columns)
 
@@ -140,6 +138,7 @@ def _working_formulas(front: Sheet, posterior: Posterior, parameters: Parameters
     incomplete = f"COUNTA({front.name}!{xl_range(row, 0, row, width - 1)})<{width}"
     for column, axis in enumerate(posterior.x_axes):
         value = _inward(axis, f"{front.name}!{x[column]}", parameters.levels.get(column))
+        value = SPREADSHEET.formula(trace_scale(posterior, column, f"({value})"))
         yield f'{{=IF({incomplete},"",{value})}}' if axis.levels else f'=IF({incomplete},"",{value})'
 
     given, first = f'=IF({x[0]}="","",{{}})', width + len(STEPS)
@@ -149,13 +148,13 @@ def _working_formulas(front: Sheet, posterior: Posterior, parameters: Parameters
         noise += f"*EXP(SUMPRODUCT({spline},{parameters.noise_weights})/2)"
     yield given.format(f"SUMPRODUCT({phi},{parameters.weights})")
     yield "{" + given.format(f"SQRT(SUMSQ(MMULT({phi},{parameters.root})))") + "}"
-    yield given.format(f"SQRT(SUMSQ({xl_rowcol_to_cell(row, width + 1)},{noise}))")
+    yield given.format(noise if isinstance(posterior.model.response, Scaled) else 0)
     for function in parameters.curve + parameters.noise_shape:
         yield given.format(function.formula.format(x=x[function.predictor]))
 
 
 def _inward(axis: Axis, cell: str, levels: str | None) -> str:
-    """From what was typed to the model's units."""
+    """From what was typed to a number."""
     if levels:  # MATCH alone would ignore case, and take * and ? for wildcards
         return f"MATCH(1,EXACT({levels},{cell})*1,0)-1"
     if axis.dates:  # a date before 1900 stays ISO text; the calendar repeats after 2,000 years
@@ -164,4 +163,4 @@ def _inward(axis: Axis, cell: str, levels: str | None) -> str:
         )
         time = f"IF(LEN({cell})>10,TIMEVALUE(MID({cell},12,12)),0)"
         return f"IF(ISNUMBER({cell}),{cell}-{SERIAL_OF_1970},{day}+{time})"
-    return f"LN({cell})" if axis.log else f"{cell}*1"
+    return f"{cell}*1"

@@ -1,7 +1,6 @@
-"""Noise that varies with x: its log variance is a small spline, level beyond the data."""
+"""Noise that varies with x: weighing rows by its shape, and learning that shape."""
 
-from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +8,11 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.inference.cells import CELLS, Cells
 from blr_gui.inference.rows import System
-from blr_gui.model.bases import Spline, clip
 from blr_gui.model.basis import Domain
+from blr_gui.model.noise import SPLINE, NoiseShape
 
-SPLINE = Spline(10)
 STIFFNESSES = (0.1, 0.5, 2.5, 12.5)  # the precisions tried for the step from one weight to the next
+DOUBT = 4.0  # of log variance for each weight learnt from each point: about what a Student-t would add
 DEPTH = 14.0  # the log variance falls at most this far, or a few exact points would take all the weight
 
 
@@ -23,29 +22,16 @@ def _spline_at_cells() -> Array:
     return SPLINE.values(Cells(unit).places(np.arange(CELLS), np.zeros(1))[:, 0], unit).T
 
 
-@dataclass(frozen=True)
-class NoiseShape:
-    """The noise's sd at x, as a multiple of its geometric mean over the data."""
+@lru_cache(maxsize=8)
+def sd_in_cells(shape: NoiseShape) -> Array:
+    """The likelihood takes it as level within a cell, so that a summary is weighted as its rows are."""
+    return np.asarray(np.exp(_spline_at_cells() @ (np.array(shape.weights) - shape.margin) / 2))
 
-    domain: Domain
-    weights: tuple[float, ...]
 
-    def at(self, x: Array) -> Array:
-        inside = clip(x, self.domain.low, self.domain.high)
-        return np.asarray(np.exp(np.array(self.weights) @ SPLINE.values(inside, self.domain) / 2))
-
-    def in_likelihood(self, x: Array) -> Array:
-        """As `at`, but level within each cell, so that a summary of the cells is weighted as its rows are."""
-        return self._at_cells[Cells(self.domain).of(x)]
-
-    def weigh(self, system: System) -> System:
-        sd = self.in_likelihood(system.site)
-        matrix = system.matrix / np.repeat(sd, system.depth)[:, None]
-        return system._replace(matrix=matrix, scatter=system.scatter / sd**2)
-
-    @cached_property
-    def _at_cells(self) -> Array:
-        return np.asarray(np.exp(_spline_at_cells() @ np.array(self.weights) / 2))
+def weigh(system: System, shape: NoiseShape) -> System:
+    sd = sd_in_cells(shape)[Cells(shape.domain).of(system.site)]
+    matrix = system.matrix / np.repeat(sd, system.depth)[:, None]
+    return system._replace(matrix=matrix, scatter=system.scatter / sd**2)
 
 
 class Scatter(NamedTuple):
@@ -56,8 +42,8 @@ class Scatter(NamedTuple):
     squares: Array
 
 
-def fit_noise_shape(scatter: Scatter, domain: Domain) -> tuple[NoiseShape, float]:
-    """The shape with the most evidence, and the nats that its freedom costs (Laplace's approximation)."""
+def fit_noise_shape(scatter: Scatter, domain: Domain) -> NoiseShape:
+    """The shape with the most evidence, and its prior mass by Laplace's approximation."""
     used = scatter.points > 0
     spline, freedom = _spline_at_cells()[used], scatter.freedom[used]
     squares = scatter.squares[used] * (freedom.sum() / scatter.squares.sum()) + freedom * np.exp(-DEPTH)
@@ -72,7 +58,7 @@ def fit_noise_shape(scatter: Scatter, domain: Domain) -> tuple[NoiseShape, float
         step = np.linalg.solve(curvature, gradient[:, :, None])[:, :, 0]
         size = np.abs(step).max(axis=1, keepdims=True)
         weights += step / np.maximum(size / 2, 1)
-        if size.max() < 1e-4:
+        if size.max() < 1e-2:
             break
     log_variance = weights @ spline.T
     misfit = (log_variance @ freedom + np.exp(-log_variance) @ squares) / 2
@@ -81,7 +67,9 @@ def fit_noise_shape(scatter: Scatter, domain: Domain) -> tuple[NoiseShape, float
     cost = (np.einsum("si,sij,sj->s", weights, penalties, weights) + volume) / 2
     best = int(np.argmin(misfit + cost))
     level = log_variance[best] @ scatter.points[used] / scatter.points.sum()
-    return NoiseShape(domain, tuple((weights[best] - level).tolist())), float(cost[best])
+    learnt = np.trace(np.linalg.solve(information + penalties[best], information)) - 1
+    margin = float(DOUBT * learnt / freedom.sum())
+    return NoiseShape(domain, tuple((weights[best] - level + margin).tolist()), -float(cost[best]), margin)
 
 
 def unevenness(count: Array, squares: Array) -> float:
@@ -92,19 +80,3 @@ def unevenness(count: Array, squares: Array) -> float:
     count, squares = np.bincount(run, count), np.bincount(run, squares)
     variance = (squares + 1e-300) / np.maximum(count, 1)
     return float(total * np.log(squares.sum() / total + 1e-300) - count @ np.log(variance)) / 2 - runs / 2
-
-
-def outlier_gain(scatter: Scatter) -> float:
-    """The nats gained by giving only the wildest cell a variance of its own, less the cost of finding it."""
-    used = scatter.points > 0
-    points, total, squares = scatter.points[used], scatter.points.sum(), scatter.squares.sum()
-    own = np.clip(
-        scatter.squares[used] * points / scatter.freedom[used], 1e-9 * squares, (1 - 1e-9) * squares
-    )
-    rest = np.maximum(total - points, 1)
-    gains = (
-        total * np.log(squares / total)
-        - rest * np.log((squares - own) / rest)
-        - points * np.log(own / points)
-    )
-    return float(gains[np.argmax(own / points)] / 2 - np.log(len(points)))

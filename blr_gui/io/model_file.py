@@ -1,0 +1,161 @@
+"""A model in JSON, as the posterior and the project files both hold it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cache
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PlainSerializer,
+    PlainValidator,
+    TypeAdapter,
+)
+
+from blr_gui.core.arrays import Array
+from blr_gui.data.axis import Axis
+from blr_gui.io.documents import require
+from blr_gui.model.bases import BASES, ContinuedPolynomial
+from blr_gui.model.basis import Basis, Domain
+from blr_gui.model.design import Design, Term
+from blr_gui.model.model import Model
+from blr_gui.model.noise import SPLINE, Correlation, Noise, NoiseShape
+from blr_gui.model.response import RESPONSES, Fenced, Floored, Number, Response
+from blr_gui.model.warp import Warp
+
+STOPPED = {kind.name: kind for kind in (Floored, Fenced)}
+
+
+def model_fields(model: Model, x_axes: Sequence[Axis]) -> dict[str, Any]:
+    """All but the outliers, which are rows."""
+    noise = model.noise
+    return {
+        "response": _response_fields(model.response),
+        "warps": [asdict(warp) for warp in model.warps],
+        "intercept": model.design.intercept,
+        "terms": [_term_fields(term, x_axes[term.column]) for term in model.design.terms],
+        "variances": list(model.variances),
+        "noise": {
+            "shape": noise.shape and asdict(noise.shape),
+            "correlation": noise.correlation and asdict(noise.correlation),
+        },
+    }
+
+
+def plain(values: Any) -> Any:
+    """Numbers as nested lists, with None for those that JSON has no name for."""
+    array = np.asarray(values, float)
+    return (
+        array if np.isfinite(array).all() else np.where(np.isfinite(array), array, np.array(None))
+    ).tolist()
+
+
+def agree(given: Array, expected: Array, size: Array) -> bool:
+    """To within the rounding of sums as large as `size`, wherever those are finite."""
+    return bool(np.all((np.abs(given - expected) <= 1e-9 * size + 1e-300) | ~np.isfinite(size)))
+
+
+def _term_fields(term: Term, axis: Axis) -> dict[str, Any]:
+    return {
+        "predictor": term.column,
+        "basis": _basis_fields(term.basis),
+        "domain": {name: float(value) for name, value in asdict(term.domain).items()},
+        "origin_date": axis.format(term.domain.origin, 17) if axis.dates else None,
+        "constants": {name: plain(value) for name, value in term.basis.constants(term.domain).items()},
+    }
+
+
+def _basis_fields(basis: Basis) -> dict[str, Any]:
+    return {"name": basis.name, **asdict(basis)} | (
+        {"continued": True} if type(basis) is ContinuedPolynomial else {}
+    )
+
+
+def _response_fields(response: Response) -> dict[str, Any]:
+    return {"name": response.name, **asdict(response)} | (
+        {"stopped": True} if isinstance(response, Floored) else {}
+    )
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _basis(fields: Any) -> Basis:
+    require(isinstance(fields, dict) and str(fields.get("name")) in BASES, "the basis is not a known one")
+    kind: type = ContinuedPolynomial if fields.get("continued") else BASES[fields["name"]]
+    basis: Basis = _adapter(kind).validate_python(fields)
+    for name, each in basis.parameters().items():
+        least, value = -math.inf if each.place else 0, getattr(basis, name)
+        require(each.limits or value is None or least < value < math.inf, "a width or period is not above 0")
+    return basis
+
+
+def _response(fields: Any) -> Response:
+    require(isinstance(fields, dict) and str(fields.get("name")) in RESPONSES, "y is not of a known kind")
+    kind: type = (RESPONSES | STOPPED if fields.get("stopped") else RESPONSES)[fields["name"]]
+    response: Response = _adapter(kind).validate_python(fields)
+    require(
+        all(0 <= each < math.inf for each in asdict(response).values()), "the kind of y has a bad constant"
+    )
+    return response
+
+
+SavedBasis = Annotated[Basis, PlainValidator(_basis), PlainSerializer(_basis_fields)]
+Vector = Annotated[list[float], Field(fail_fast=True)]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
+
+
+class _Term(Part):
+    predictor: NonNegativeInt
+    basis: SavedBasis
+    domain: Domain
+    constants: dict[str, float | Vector]
+
+
+class SavedNoise(Part):
+    shape: NoiseShape | None
+    correlation: Correlation | None = None
+
+
+class SavedModel(Part):
+    """Version 1 had no more than the terms and the shape of the noise."""
+
+    response: Annotated[Response, PlainValidator(_response)] = Number()
+    warps: tuple[Warp, ...] = ()
+    intercept: bool
+    terms: list[_Term]
+    variances: tuple[Annotated[float, Field(gt=0)], ...] = ()
+    noise: SavedNoise
+
+    def model(self, predictors: int) -> Model:
+        shape, correlation, columns = self.noise.shape, self.noise.correlation, set(range(predictors))
+        require({term.predictor for term in self.terms} == columns, "its terms don't match its predictors")
+        require(all(0 < term.domain.width < math.inf for term in self.terms), "a domain has no width")
+        require(
+            not shape or (len(shape.weights) == SPLINE.size and shape.domain.width > 0),
+            "the noise has no shape",
+        )
+        sound = not correlation or (correlation.length > 0 and 0 < correlation.share < 1)
+        require(sound, "the noise's correlation is out of range")
+        require(all(warp.scale > 0 and warp.column in columns for warp in self.warps), "a warp has no scale")
+        design = Design(tuple(Term(t.basis, t.domain, t.predictor) for t in self.terms), self.intercept)
+        with np.errstate(all="ignore"):
+            self._check_constants(design)
+        return Model(design, self.response, Noise(shape, correlation), self.warps, self.variances)
+
+    def _check_constants(self, design: Design) -> None:
+        for saved, term in zip(self.terms, design.terms, strict=True):
+            for name, value in term.basis.constants(term.domain).items():
+                given = np.array(saved.constants.get(name, np.nan))
+                same = given.shape == np.shape(value) and agree(given, value, np.abs(value).max(initial=0))
+                require(same, f"the constant “{name}” doesn't belong to its {term.basis.name} basis")

@@ -1,0 +1,41 @@
+"""A model is a value: a response, terms, and the noise. α and β are left to be given or learnt."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from blr_gui.core.arrays import Array
+from blr_gui.model.design import Design
+from blr_gui.model.noise import Noise
+from blr_gui.model.response import Number, Response
+from blr_gui.model.warp import Warp
+
+
+@dataclass(frozen=True)
+class Model:
+    """Its terms and its noise are laid out on warped x."""
+
+    design: Design
+    response: Response = field(default_factory=Number)
+    noise: Noise = field(default_factory=Noise)
+    warps: tuple[Warp, ...] = ()
+    variances: tuple[float, ...] = ()  # each term's part of the prior's; by default, equal parts
+
+    def __post_init__(self) -> None:
+        if len(self.variances) != (count := len(self.design.terms)):
+            object.__setattr__(self, "variances", (1 / count,) * count)
+
+    def with_noise(self, **changes: Any) -> Self:
+        return replace(self, noise=replace(self.noise, **changes))
+
+    def warp(self, column: int = 0) -> Warp | None:
+        return next((warp for warp in self.warps if warp.column == column), None)
+
+    def warped(self, x: Array) -> Array:
+        """x has shape (n, predictors)."""
+        x = x.astype(float) if self.warps else x
+        for warp in self.warps:
+            x[:, warp.column] = warp(x[:, warp.column])
+        return x
+
+    def matrix(self, x: Array) -> Array:
+        return self.design.matrix(self.warped(x))

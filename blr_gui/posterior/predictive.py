@@ -1,0 +1,118 @@
+"""What a posterior expects at some x. Every band, on the canvas or in an export, is asked of this."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from blr_gui.core.arrays import Array, row_norms
+from blr_gui.core.errors import InputError
+from blr_gui.core.levels import tail_of
+from blr_gui.core.progress import tracked
+from blr_gui.inference.student import StudentT
+from blr_gui.model.model import Model
+from blr_gui.model.response import Binary, Latent, Number, Scaled
+
+Columns = dict[str, Array]
+Band = tuple[Array, Array]
+
+SLICE = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Predictive:
+    """All in the plot's units, which are logarithms on a log axis. It is NaN where x is missing."""
+
+    model: Model
+    weights: StudentT
+    x: Array  # (n, predictors)
+    error: Array | None = None  # a new point's sd, in place of the noise
+    relative_error: Array | float = 1.0  # or as a multiple of the noise
+
+    @cached_property
+    def matrix(self) -> Array:
+        return self._matrix(self.x)
+
+    @cached_property
+    def latent(self) -> Latent:
+        if len(self.x) <= SLICE:
+            f, sigma = self._moments(self.matrix)
+        else:
+            starts = tracked(range(0, len(self.x), SLICE))
+            f, sigma = np.hstack(
+                [self._moments(self._matrix(self.x[start : start + SLICE])) for start in starts]
+            )
+        response, shape = self.model.response, self.model.noise.shape
+        if not isinstance(response, Scaled):
+            if self.error is not None:
+                raise InputError(
+                    f"y is taken as “{response.title.lower()}”, so a new point has no error of its own."
+                )
+            return Latent(f, sigma, np.zeros(len(f)))
+        varying = shape.at(np.nan_to_num(self.model.warped(self.x)[:, 0])) if shape else np.ones(len(f))
+        return Latent(f, sigma, self.weights.noise * self.relative_error * varying)
+
+    @cached_property
+    def _observed(self) -> Latent:
+        """With a new point's own error as its noise."""
+        latent, response = self.latent, self.model.response
+        if self.error is None or not isinstance(response, Scaled):
+            return latent
+        return latent._replace(noise=response.scaled_error(latent, self.error))
+
+    @cached_property
+    def mean(self) -> Array:
+        return self.curve(self.latent.f)
+
+    def curve(self, f: Array) -> Array:
+        """The mean of y, were the sum of the terms f."""
+        return np.asarray(self.model.response.mean(f, self.latent.noise))
+
+    @property
+    def gain(self) -> Array:
+        """d mean / df."""
+        f, response = self.latent.f, self.model.response
+        if isinstance(response, Number):
+            return np.where((f > response.low) & (f < response.high), 1.0, 0.0)
+        step = 1e-3 * (self.latent.total + 1e-6 * np.abs(f))
+        return np.asarray((self.curve(f + step) - self.curve(f - step)) / (2 * step))
+
+    def band(self, level: float | None) -> Band:
+        """Of a new observation."""
+        z, tail, response = self.weights.multiplier(level), tail_of(level), self.model.response
+        return response.quantile(self._observed, -z, tail), response.quantile(self._observed, z, 1 - tail)
+
+    def curve_band(self, level: float | None) -> Band:
+        margin = self.weights.multiplier(level) * self.latent.sigma
+        return self.curve(self.latent.f - margin), self.curve(self.latent.f + margin)
+
+    def telling_band(self, level: float | None) -> Band:
+        """A new observation's, unless that is only ever 0 or 1."""
+        return self.curve_band(level) if isinstance(self.model.response, Binary) else self.band(level)
+
+    def columns(self, level: float | None) -> Columns:
+        response, z, tail = self.model.response, self.weights.multiplier(level), tail_of(level)
+        columns = response.columns(self.latent, z, tail)
+        if self.error is not None:
+            own = response.columns(self._observed, z, tail)
+            columns |= {name: own[name] for name in ("lower", "upper", "sigma")}
+        return columns
+
+    def exceedance(self, y: Array) -> Array:
+        """The probability that a new observation lies above y: one less the cdf."""
+        return self.model.response.exceedance(self._observed, y, self.weights.probability_below)
+
+    def draws(self, count: int, seed: int = 0) -> Array:
+        """(count, n): sample functions."""
+        return self.curve(self.weights.draw(count, seed) @ self.matrix.T)
+
+    def _matrix(self, x: Array) -> Array:
+        if np.isfinite(x).all():
+            return self.model.matrix(x)
+        known = np.isfinite(x).all(axis=1)
+        matrix = np.full((len(x), self.model.design.size), np.nan)
+        matrix[known] = self.model.matrix(x[known])
+        return matrix
+
+    def _moments(self, matrix: Array) -> tuple[Array, Array]:
+        return matrix @ self.weights.mean, row_norms(matrix @ self.weights.root)

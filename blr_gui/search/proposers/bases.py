@@ -1,0 +1,76 @@
+"""Smooth curves, from a line to one of fine detail."""
+
+from collections.abc import Iterator, Sequence
+
+from blr_gui.core.errors import InputError
+from blr_gui.core.progress import tracked
+from blr_gui.inference.candidate import Candidate, serial_correlation
+from blr_gui.inference.prior import flat_prior
+from blr_gui.inference.solver import least_squares
+from blr_gui.model.bases import Bumps, ContinuedPolynomial, Fourier, Polynomial, Spline, Unwarped
+from blr_gui.model.basis import Basis
+from blr_gui.search.priors import ALL_ROUND, FEW_POINTS
+from blr_gui.search.trials import LINE, Trials
+
+POLYNOMIALS = (LINE, ContinuedPolynomial(2), ContinuedPolynomial(3))
+COARSE = (*map(Bumps, (3, 5, 8, 12, 18, 27)), ALL_ROUND, Spline(43, 1))
+FINE = (*map(Bumps, (40, 60, 90, 128)), Spline(123, 2), Spline(123, 1))
+UNPENALISED = (*map(Polynomial, (1, 2, 3)), *map(Spline, (6, 9, 13, 19)))
+MOST_COARSE = 16  # weights determined; past this the finer bases have a chance
+BENT = 1.8  # weights that a spline must determine beside a line
+
+
+def smooth(trials: Trials, best: Candidate) -> Iterator[Candidate]:
+    if not trials.scope.flat:
+        return _curves(
+            trials,
+            best,
+            POLYNOMIALS + COARSE + (Unwarped(),) * bool(best.model.warps and best.model.noise.shape),
+        )
+    few = [basis for basis in UNPENALISED if basis.size <= max(3, trials.sample.count // 3)]
+    return filter(_determined, _curves(trials, best, few))
+
+
+def finer(trials: Trials, best: Candidate) -> Iterator[Candidate]:
+    """Most samples are spared these, and they cost the most."""
+    wanted = trials.scope.one_curve and not trials.scope.flat and leaves_detail(best)
+    return _curves(trials, best, FINE if wanted else ())
+
+
+def leaves_detail(candidate: Candidate) -> bool:
+    return candidate.mixture.effective_size > MOST_COARSE or serial_correlation(candidate.sites)[1] > 2
+
+
+def bends(trials: Trials, best: Candidate) -> Iterator[Candidate]:
+    """Of several predictors, a spline for each that bends."""
+    scope, count = trials.scope, trials.sample.count
+    if len(scope.bases) == 1 or all(scope.bases) or scope.flat or count < FEW_POINTS:
+        return
+    curve = Spline(min(23, max(6, count // 8)))
+    both = trials.fit(trials.laid_out(best.model, [bases or [LINE, curve] for bases in scope.bases]), best)
+    sizes = zip(both.model.design.terms, both.components.effective_sizes, strict=True)
+    bent = {term.column for term, size in sizes if term.basis == curve and size > BENT}
+    chosen = [bases or [curve if column in bent else LINE] for column, bases in enumerate(scope.bases)]
+    yield trials.fit(trials.laid_out(best.model, chosen), best)
+
+
+def _curves(trials: Trials, best: Candidate, bases: Sequence[Basis]) -> Iterator[Candidate]:
+    seasonal = any(isinstance(basis, Fourier) for basis in best.model.design.bases)
+    if trials.scope.one_curve and not seasonal:
+        for basis in tracked([basis for basis in bases if _in_reach(basis, best.working.sample.count)]):
+            yield trials.fit(trials.with_curve(trials.unmixed(best.model), basis), best)
+
+
+def _in_reach(basis: Basis, count: int) -> bool:
+    """A polynomial through every point, or bumps closer than the points, would imitate the noise."""
+    if isinstance(basis, Polynomial):
+        return basis.degree <= count - 2
+    return not isinstance(basis, Bumps) or basis.count <= max(3, count * 2 // 3)
+
+
+def _determined(candidate: Candidate) -> bool:
+    try:
+        least_squares(candidate.mixture.spectrum.qr.rows, flat_prior(candidate.model.design), None)
+    except InputError:
+        return False
+    return True

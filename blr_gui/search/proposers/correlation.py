@@ -1,0 +1,107 @@
+"""Errors that are like their neighbours'."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from blr_gui.core.arrays import Array
+from blr_gui.inference.candidate import Candidate, serial_correlation
+from blr_gui.inference.rows import triangle
+from blr_gui.model.model import Model
+from blr_gui.model.noise import Correlation
+from blr_gui.search.priors import FEWEST_FOR_NOISE, LOG_PRIORS, wiggles_as_noise
+from blr_gui.search.proposers.series import along_series
+from blr_gui.search.trials import LINE, Trials
+
+DISTINCT = 0.9  # of the x; where more repeat, x is no time or place along which errors could linger
+MOST_UNPENALISED = 8  # weights
+MOST_ALIKE = 0.84  # neighbouring residuals, for an automatic curve to leave them unfollowed
+BRIEF = 0.2  # of the span of x
+TOLERANCE = 0.15  # of a log variance
+
+
+def correlation(trials: Trials, best: Candidate) -> Iterator[Candidate]:
+    """About the best curve and about a line, since a curve that wiggles may be following the errors."""
+    scope, pilot = trials.scope, trials.sample.pilot
+    if scope.correlated is False or best.working.guess is not None:
+        return
+    if not scope.correlated and len(np.unique(pilot.whole.x[:, 0])) < DISTINCT * pilot.count:
+        return
+    independent = best.model.with_noise(correlation=None)
+    yield trials.fit(independent)
+    yield from _correlated(trials, independent)
+    if scope.one_curve:
+        line = trials.with_curve(independent, LINE)
+        series = along_series(trials) and not best.model.noise.correlation
+        yield from _correlated(trials, line, _lead_by_wiggles(trials, best) if series else 0)
+
+
+def _lead_by_wiggles(trials: Trials, best: Candidate) -> float:
+    """How far the best score would fall, were every curve charged for what correlated errors could do."""
+    rivals = (each for each in [best, *trials.fitted] if not each.model.noise.correlation)
+    charged = (
+        trials.score(each) - wiggles_as_noise(each.model, each.mixture.effective_size) for each in rivals
+    )
+    return max(trials.score(best) - max(charged), 0)
+
+
+def _correlated(trials: Trials, model: Model, log_prior: float = 0) -> Iterator[Candidate]:
+    scope, plain = trials.scope, trials.fit(model)
+    sites = plain.sites
+    likeness, significance = serial_correlation(sites)
+    # Errors that linger only within a cell of many points show as too much scatter among the cells.
+    excess = (np.mean(sites.rows[:, -1] ** 2) / plain.weights.noise**2 - 1) * math.sqrt(len(sites.x) / 2)
+    suspect = len(sites.x) >= FEWEST_FOR_NOISE and (significance > 0.5 or excess > 2)
+    if scope.one_curve and (likeness > MOST_ALIKE or model.warps or model.noise.shape):
+        suspect = False  # errors that linger so long, or that also grow, could stand in for any curve
+    if suspect or (scope.correlated and len(sites.x) > 3):
+        key = plain.model, scope.one_curve
+        found = plain.working.sample.remember("correlation", key, partial(_likeliest, plain, scope.one_curve))
+        correlated = trials.fit(model.with_noise(correlation=found))
+        if trials.rank(correlated) > trials.rank(plain):
+            found = replace(found, log_prior=found.log_prior + log_prior)
+            yield replace(correlated, model=correlated.model.with_noise(correlation=found))
+
+
+def _likeliest(candidate: Candidate, automatic: bool) -> Correlation:
+    """One to stand for a grid of them: a likely one that leaves the trend as unsure as they all do."""
+    sites = candidate.sites
+    step, span, crowd = np.median(np.diff(sites.x)), np.ptp(sites.x), sites.points.mean()
+    length, ratio = (
+        each.ravel()
+        for each in np.meshgrid(
+            np.geomspace(step / 2, 1.5 * span, round(math.log2(3 * span / step) / 1.2) + 1),
+            np.geomspace(0.7 / crowd, 99, 3 + round(2 * math.log(crowd))),  # of shared variance to own
+        )
+    )
+    grid = list(map(Correlation, length.tolist(), (ratio / (1 + ratio)).tolist()))
+    log_likelihood, variance = _restricted(candidate, grid)
+    mass = np.exp(log_likelihood - np.logaddexp.reduce(log_likelihood))
+    chosen = int(np.argmax(log_likelihood - (np.log(variance / (mass @ variance)) / TOLERANCE) ** 2 / 2))
+    like_a_curve = np.add(length > BRIEF * span, ratio < ratio.max(), dtype=float)
+    log_prior = automatic * LOG_PRIORS["correlation like a curve"] * like_a_curve
+    total = np.logaddexp.reduce(log_likelihood + log_prior) - np.logaddexp.reduce(log_prior)
+    return replace(grid[chosen], log_prior=float(total - log_likelihood[chosen]))
+
+
+def _restricted(candidate: Candidate, grid: list[Correlation]) -> Array:
+    """(2, grid): the restricted log likelihood, and the variance of a slope.
+
+    The trend that it allows for is the whole design where that is small, and else a line.
+    """
+    sites, weights = candidate.sites, candidate.weights
+    count, residuals = sites.points.sum(), sites.rows[:, -1]
+    trend = np.sqrt(sites.points)[:, None] * np.vander((sites.x - sites.x.mean()) / np.ptp(sites.x), 2, True)
+    if len(weights.mean) <= min(MOST_UNPENALISED, len(sites.x) - 3):
+        r = triangle(both := np.hstack([trend, sites.rows[:, :-1]]))
+        trend = both[:, np.abs(r.diagonal()) > 1e-9 * np.linalg.norm(both, axis=0)]
+    size, columns = trend.shape[1], np.column_stack([trend, residuals])
+    within = max(weights.noise**2 * (count - weights.effective_size) - residuals @ residuals, 0)
+    rows, log_volume = sites.whitened(grid, columns)
+    sizes = np.abs(np.asarray(np.linalg.qr(rows, mode="r")).diagonal(axis1=1, axis2=2))
+    squares = within * (count > len(columns)) + sizes[:, -1] ** 2 + 1e-300
+    log_volume -= np.log(sizes[:, :-1]).sum(axis=1)
+    return np.array([log_volume - (count - size) / 2 * np.log(squares), squares / sizes[:, 1] ** 2])

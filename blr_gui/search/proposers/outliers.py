@@ -1,0 +1,216 @@
+"""Points that are likelier to be wild than to come from the curve and its noise, heavy tails and all."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy.special import betaln
+
+from blr_gui.core.arrays import Array, row_norms
+from blr_gui.inference.candidate import Candidate
+from blr_gui.inference.cells import Cells, summarise
+from blr_gui.inference.rows import Points
+from blr_gui.inference.sample import SMALL, Sample
+from blr_gui.inference.varying import sd_in_cells
+from blr_gui.inference.working import TAME, WILD, curve_at, interior, log_wild_density
+from blr_gui.model.noise import Outliers
+from blr_gui.model.response import Scaled
+from blr_gui.search.priors import LOG_PRIORS
+from blr_gui.search.proposers.series import along_series
+from blr_gui.search.proposers.varying import with_shape
+from blr_gui.search.trials import HOPELESS, Trials
+
+FEWEST_POINTS = 8
+FEWEST_BEATS = 5
+ROUNDS = 5
+NEIGHBOURS = 3  # on each side, for a running median
+SUSPECT = 3.0  # sigmas; nearer points need no closer look
+FAR = 4.0  # sigmas from a median, to start as an outlier
+MAD = 0.6745  # the median of |z|
+HEAVY = (4.0, 2.0)  # the degrees of freedom of noise with heavy tails
+SCALES = np.geomspace(0.02, 1.25, 19)  # of the noise, over a fit's that outliers may have inflated
+RATES = np.array([0.005, 0.02, 0.08, 0.25])
+
+
+def outliers(trials: Trials, best: Candidate) -> Iterator[Candidate]:
+    """Outliers hide each other, and a free curve bends to them, so medians give other sets to start from."""
+    sample, model = trials.sample, best.model
+    if trials.scope.robust is False or best.working.guess is not None or sample.count < FEWEST_POINTS:
+        return
+    yield from _agreed(trials, best)
+    if not sample.small or sample.predictors > 1:
+        return
+    own, medians = wild_points(sample, best), sample.remember("starts", (), lambda: _starts(sample))
+    for start in dict.fromkeys([own, *medians, Outliers()]):
+        if start != model.noise.outliers and _credible(sample, start):
+            first = trials.best(trials.variants(model.with_noise(outliers=start, shape=None)))
+            if trials.score(first) < trials.score(trials.fit(model.with_noise(shape=None))) - HOPELESS:
+                continue
+            for candidate in _agreed(trials, first) if start else [first]:
+                yield with_shape(trials, candidate) if model.noise.shape else candidate
+
+
+def _agreed(trials: Trials, candidate: Candidate) -> Iterator[Candidate]:
+    """The fit whose outliers are the very points that it finds wild, if refitting soon comes to one.
+
+    A point on the verge may go in and out for ever; then the better fit stands.
+    """
+    fits = [candidate]
+    for _ in range(ROUNDS):
+        wild = wild_points(trials.sample, fits[-1])
+        if again := [place for place, fit in enumerate(fits) if _alike(wild, fit.model.noise.outliers)]:
+            agreed, along = trials.best(fits[again[-1] :]), along_series(trials)
+            yield from [] if along and _keep_time(trials.sample, agreed, along.step) else [agreed]
+        if again or not _credible(trials.sample, wild):
+            return
+        fits.append(trials.fit(candidate.model.with_noise(outliers=wild)))
+
+
+def _alike(these: Outliers, those: Outliers) -> bool:
+    """But for one in a thousand."""
+    return (
+        these == those
+        or len(np.setxor1d(these.places, those.places, assume_unique=True)) <= len(those) / 1000
+    )
+
+
+def _keep_time(sample: Sample, candidate: Candidate, step: float) -> bool:
+    """Whether its outliers come on one side at even intervals, like a monthly payment: a season."""
+    model, places = candidate.model, candidate.model.noise.outliers.places
+    if len(places) < FEWEST_BEATS:
+        return False
+    points = sample.whole[places]
+    x = np.sort(points.x[:, 0])
+    gaps = np.diff(x[np.diff(x, prepend=-np.inf) > 1.5 * step])
+    if len(gaps) < FEWEST_BEATS - 1 or np.mean(np.abs(gaps / np.median(gaps) - 1) < 0.11) < 0.7:
+        return False
+    points = points[:SMALL]
+    above = points.y > model.response.mean(model.matrix(points.x) @ candidate.weights.mean, 0.0)
+    return bool(abs(above.mean() - 0.5) > 0.4)
+
+
+def _credible(sample: Sample, wild: Outliers) -> bool:
+    """Where they are many, or all the rest are one value, they are the data."""
+    if len(wild) > min(0.15 * sample.count + 5, 0.35 * sample.count):
+        return False
+    return not sample.small or bool(np.ptp(np.delete(sample.whole.y, wild.places)))
+
+
+def _starts(sample: Sample) -> tuple[Outliers, Outliers]:
+    """The points far from the line of least median residual, and those far from a running median."""
+    order = np.lexsort([sample.whole.y, sample.whole.x[:, 0]])
+    x, y = sample.whole.x[order, 0], sample.whole.y[order]
+    ends, judges = (np.unique(np.linspace(0, len(x) - 1, count).astype(int)) for count in (12, 101))
+    a, b = (ends[each] for each in np.nonzero(x[ends, None] < x[ends]))
+    slope = (y[b] - y[a]) / (x[b] - x[a])
+    best = np.median(np.abs(y[judges, None] - y[a] - slope * (x[judges, None] - x[a])), axis=0).argmin()
+    y = y - y[a[best]] - slope[best] * (x - x[a[best]])
+    windows = sliding_window_view(np.pad(y, NEIGHBOURS, "reflect"), 2 * NEIGHBOURS + 1)
+    from_line, from_others = np.abs(y), np.abs(y - np.median(np.delete(windows, NEIGHBOURS, axis=1), axis=1))
+    line, median = (np.sort(order[each > FAR * np.median(each) / MAD]) for each in (from_line, from_others))
+    return Outliers.at(line), Outliers.at(median)
+
+
+class Scores(NamedTuple):
+    """Each point's residual from a fit to the others, in sigmas, and its density in those units if wild."""
+
+    z: Array
+    wild: Array
+
+
+class Tails(NamedTuple):
+    """The Student-t of the scores of points that aren't wild."""
+
+    dof: float
+    scale: float | Array
+
+    def density(self, z: Array) -> Array:
+        peak = math.exp(-betaln(0.5, self.dof / 2)) / math.sqrt(self.dof) / self.scale
+        return np.asarray(peak * np.exp(-(self.dof + 1) / 2 * np.log1p((z / self.scale) ** 2 / self.dof)))
+
+
+def wild_points(sample: Sample, candidate: Candidate) -> Outliers:
+    """By the odds of each. The fit may be to the sample's pilot."""
+    return sample.remember(
+        "wild", candidate, lambda: _wild_points(sample, candidate), 16 if sample.small else 2
+    )
+
+
+def plainly_tame(candidate: Candidate) -> bool:
+    """Whether the highest and lowest y in each cell of many points rule out any outlier, without a pass."""
+    sample, model = candidate.working.sample, candidate.model
+    cells = sample.cells(model.design)
+    if not cells or model.noise.outliers or model.design.breaks or sample.batches[0].weight is not None:
+        return False
+    parts = [summarise(batch, cells) for batch in sample.batches]
+    edges = np.linspace(cells.domain.low, cells.domain.high, cells.parts + 1)
+    curve = model.design.matrix(edges[:, None]) @ candidate.weights.mean
+    sd = candidate.weights.noise * (model.noise.shape.at(edges) if model.noise.shape else np.ones(len(edges)))
+    return not any(
+        len(part.outside) or (np.abs(part.y_range - curve[edge]) > _rare(sample.count) * sd[edge]).any()
+        for part in parts
+        for edge in (part.cell, part.cell.astype(np.intp) + 1)
+    )
+
+
+def _rare(count: int) -> float:
+    """Sigmas that this many normal points seldom reach, and an outlier among them must."""
+    return math.sqrt(2 * math.log(count)) + 0.5
+
+
+def _wild_points(sample: Sample, candidate: Candidate) -> Outliers:
+    if candidate.working.sample.count == sample.count and plainly_tame(candidate):
+        return Outliers()
+    model, aside = candidate.model, candidate.model.noise.outliers.places
+    odds = (WILD + len(aside)) / (TAME + candidate.working.sample.count)
+    fitted = np.bincount(aside, minlength=sample.count) == 0 if sample.small else np.array(False)
+    scores = _scores(sample, candidate, sample.pilot.whole, fitted)
+    tails = _tails(scores, candidate.weights.dof)
+    if sample.small:
+        return Outliers.at(np.flatnonzero(odds * scores.wild > tails.density(scores.z)))
+    assert isinstance(model.response, Scaled)
+    found, curves = [], curve_at(sample, model, candidate.weights.mean)
+    for start, batch, f in zip(sample.starts, sample.batches, curves, strict=True):
+        far = np.abs(model.response.scale(batch.y) - f) > SUSPECT * tails.scale * _sd(candidate, batch)
+        for places in np.array_split(np.flatnonzero(far), 1 + np.count_nonzero(far) // SMALL):
+            scores = _scores(sample, candidate, batch[places], fitted)
+            found.append(start + places[odds * scores.wild > tails.density(scores.z)])
+    return Outliers.at(np.concatenate(found))
+
+
+def _tails(scores: Scores, dof: float) -> Tails:
+    """The likeliest, beside the likeliest rate of outliers. Heavy tails are noise, for the band to cover."""
+    normal, size = Tails(min(dof, 1e3), 1.0), np.abs(scores.z)
+    if size.max() < _rare(len(size)) * min(np.median(size) / MAD, 1):
+        return normal
+    options = []
+    for each, log_prior in [(normal.dof, 0.0), *((heavy, LOG_PRIORS["heavy tails"]) for heavy in HEAVY)]:
+        tame, rates = Tails(each, SCALES[:, None]).density(scores.z), RATES[:, None, None]
+        log_mass = np.log((1 - rates) * tame + rates * scores.wild).sum(axis=2)
+        log_mass = (log_mass + (WILD * np.log(RATES) + TAME * np.log1p(-RATES))[:, None]).max(axis=0)
+        options.append((log_mass.max() + log_prior, Tails(each, float(SCALES[log_mass.argmax()]))))
+    return max(options)[1]
+
+
+def _sd(candidate: Candidate, points: Points) -> Array | float:
+    sd: Array | float = candidate.weights.noise
+    if points.weight is not None:
+        sd = sd / (candidate.working.sample.typical_error * points.weight)
+    if shape := candidate.model.noise.shape:
+        sd = sd * sd_in_cells(shape)[Cells(shape.domain).of(candidate.model.warped(points.x)[:, 0])]
+    return sd
+
+
+def _scores(sample: Sample, candidate: Candidate, points: Points, fitted: Array) -> Scores:
+    model, weights, sd = candidate.model, candidate.weights, _sd(candidate, points)
+    response = model.response
+    assert isinstance(response, Scaled)
+    matrix = model.matrix(points.x)
+    leverage = 0.0 if model.noise.correlation else (row_norms(matrix @ weights.root) / sd) ** 2
+    free, residual = np.maximum(1 - leverage, 1e-6), response.scale(points.y) - matrix @ weights.mean
+    sigma = sd * np.sqrt(np.where(fitted, 1 / free, 1 + leverage))
+    log_jacobian = response.log_jacobian(np.clip(points.y, *interior(sample, response)))
+    wild = np.exp(log_wild_density(sample, points.y) - log_jacobian + np.log(sigma))
+    return Scores(np.where(fitted, residual / free, residual) / sigma, wild + 1e-300)

@@ -1,0 +1,70 @@
+"""Curves that go on wandering beyond the data, with any seasons."""
+
+from collections.abc import Iterator
+
+from blr_gui.data.units import YEAR
+from blr_gui.inference.candidate import Candidate
+from blr_gui.model.bases import Bend, Bumps, Drift, Fourier, Ripples, Spline, Swell
+from blr_gui.model.basis import Basis
+from blr_gui.search.periods import Spacing, find_periods, harmonics_of, spacing
+from blr_gui.search.priors import FEW_POINTS, LOG_PRIORS
+from blr_gui.search.proposers.bases import leaves_detail
+from blr_gui.search.trials import LINE, Trials
+
+FEWEST_RIPPLES = 18  # where this many bumps win, y swings about a level, and its last tangent means nothing
+STEPS = (120, 60, 40, 24, 12, 6)  # of a drift; each divides the cells of a summary
+CYCLES_TO_CHANGE = 2.51  # it takes more than two to see a season change
+
+
+def along_series(trials: Trials) -> Spacing | None:
+    """The spacing of x, if the one curve is a series."""
+    scope, sample = trials.scope, trials.sample
+    if not (scope.one_curve and scope.intercept and not scope.flat and sample.count >= FEW_POINTS):
+        return None
+    along = sample.remember("spacing", (), lambda: spacing(sample))
+    return along if along.regular or scope.dates else None
+
+
+def wandering(trials: Trials, best: Candidate) -> Iterator[Candidate]:
+    if best.model.warps or not (along := along_series(trials)):
+        return
+    basis, width, periods = (
+        best.model.design.bases[0],
+        trials.scope.domains[0].width,
+        _periods(trials, best, along),
+    )
+
+    def fit(*bases: Basis) -> Candidate:
+        return trials.fit(trials.with_curve(trials.unmixed(best.model), *bases), best)
+
+    if isinstance(basis, Bumps) and basis.count >= FEWEST_RIPPLES:
+        yield fit(Ripples(basis.count))
+    if not (periods or leaves_detail(best) or (isinstance(basis, Spline) and basis.order == 1)):
+        return
+    most = width / along.step / (3 if periods else 1)  # beside a season, finer steps gain nothing
+    bases: list[Basis] = [LINE, Bend(), Drift(next(n for n in STEPS if n <= max(6, most + 0.01)))]
+    yield (last := fit(*bases))
+    for period in periods:
+        season = Fourier(harmonics := harmonics_of(period, along.step), period)
+        forms: list[list[Basis]] = [[Fourier(1, period)], [season]]  # a pure tone would pay for harmonics
+        forms += [[season, Swell(harmonics, period)]] if width > CYCLES_TO_CHANGE * period else []
+        form = max(forms, key=lambda form: trials.score(fit(*bases, *form)))
+        if trials.score(seasonal := fit(*bases, *form)) + LOG_PRIORS["found period"] > trials.score(last):
+            bases += form
+            yield (last := seasonal)
+
+
+def _periods(trials: Trials, best: Candidate, along: Spacing) -> tuple[float, ...]:
+    """Those that the model has, or else those of the spectrum."""
+    own = tuple(b.period for b in best.model.design.bases if type(b) is Fourier and b.period)
+    sample, dates, freedom = best.working.sample, trials.scope.dates, best.mixture.effective_size
+    guess = bool(freedom > max(5, sample.count / 6))
+    periods = sample.remember("periods", (dates, guess), lambda: find_periods(sample, along, dates, guess))
+    if (
+        dates
+        and freedom > 4
+        and YEAR not in periods
+        and 6 * along.step < YEAR < trials.scope.domains[0].width / 1.3
+    ):
+        periods += (YEAR,)  # too few cycles for a spectrum, but dates suggest it
+    return periods or own

@@ -1,0 +1,56 @@
+"""Noise that varies along x."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from blr_gui.core.arrays import row_norms
+from blr_gui.inference.candidate import Candidate, centred
+from blr_gui.inference.cells import CELLS, Cells
+from blr_gui.inference.varying import Scatter, fit_noise_shape, sd_in_cells, unevenness
+from blr_gui.search.priors import FEWEST_FOR_NOISE
+from blr_gui.search.trials import Trials
+
+ROUNDS = 3
+UNEVEN = 2.0  # nats, by a quick look that spares most fits the search for a shape
+
+
+def shape(trials: Trials, best: Candidate) -> Iterator[Candidate]:
+    if trials.scope.varying is not False and best.working.guess is None:
+        constant = trials.fit(best.model.with_noise(shape=None))
+        yield from (constant, with_shape(trials, trials.fit(trials.unmixed(constant.model))))
+
+
+def with_shape(trials: Trials, constant: Candidate) -> Candidate:
+    """The better of this fit and the same with noise that varies along x."""
+    return trials.sample.remember("shaped", (trials, constant), lambda: _with_shape(trials, constant), 24)
+
+
+def _with_shape(trials: Trials, constant: Candidate) -> Candidate:
+    if constant.exact or (not trials.scope.varying and not _uneven(constant)):
+        return constant
+    fits, domain = [constant], constant.model.design.terms[0].domain
+    for _ in range(ROUNDS):
+        fits.append(trials.fit(constant.model.with_noise(shape=fit_noise_shape(_scatter(fits[-1]), domain))))
+        if fits[-1].log_evidence < fits[-2].log_evidence + 1:
+            break
+    return trials.best(fits)
+
+
+def _uneven(candidate: Candidate) -> bool:
+    scatter = _scatter(candidate, leverage=False)
+    return scatter.points.sum() >= FEWEST_FOR_NOISE and unevenness(scatter.points, scatter.squares) >= UNEVEN
+
+
+def _scatter(candidate: Candidate, leverage: bool = True) -> Scatter:
+    sample, model, weights = candidate.working.sample, candidate.model, candidate.weights
+    mean, (count, freedom, squares) = centred(sample, model, weights), np.zeros((3, CELLS))
+    for system in sample.systems(model.design):
+        cell = Cells(model.design.terms[0].domain).of(system.site)
+        count += np.bincount(cell, system.points, CELLS)
+        squares += np.bincount(cell, row_norms(system.residuals(mean)) ** 2 + system.scatter, CELLS)
+        if leverage:
+            sigma = row_norms((system.matrix[:, :-1] @ weights.root).reshape(len(cell), -1))
+            sd = weights.noise * (sd_in_cells(model.noise.shape)[cell] if model.noise.shape else 1)
+            freedom += np.bincount(cell, np.maximum(system.points - (sigma / sd) ** 2, 0.05), CELLS)
+    return Scatter(count, freedom, squares)

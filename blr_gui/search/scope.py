@@ -1,0 +1,31 @@
+"""What a search is told, and what it is left to decide."""
+
+from dataclasses import dataclass
+
+from blr_gui.model.basis import Basis, Domain
+from blr_gui.model.response import Number, Response
+from blr_gui.model.warp import Warp
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A choice that is None is left to the evidence."""
+
+    bases: tuple[tuple[Basis, ...], ...]  # for each predictor; none is automatic
+    domains: tuple[Domain, ...]
+    dates: bool = False
+    intercept: bool = True
+    flat: bool = False  # the model is for least squares
+    known_errors: bool = False
+    responses: tuple[Response, ...] = (Number(),)  # those that y may have; the search starts with the first
+    warps: tuple[Warp, ...] = ()  # to start with
+    warped: bool | None = False
+    features: bool | None = False  # steps and narrow peaks
+    robust: bool | None = False
+    correlated: bool | None = False
+    varying: bool | None = False
+
+    @property
+    def one_curve(self) -> bool:
+        """Whether there is one predictor, and its basis is automatic."""
+        return self.bases == ((),)

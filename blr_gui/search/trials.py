@@ -1,0 +1,116 @@
+"""One search's fits and scores: what its proposers share."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from blr_gui.inference.candidate import Candidate, fit_candidate
+from blr_gui.inference.sample import Sample
+from blr_gui.inference.working import Working, restarted, working
+from blr_gui.model.bases import Polynomial, Unwarped
+from blr_gui.model.basis import Basis
+from blr_gui.model.design import Design
+from blr_gui.model.model import Model
+from blr_gui.model.noise import Outliers
+from blr_gui.model.response import Discrete
+from blr_gui.search.priors import ALL_ROUND, LOG_PRIORS, log_prior
+from blr_gui.search.scope import Scope
+
+LINE = Polynomial(1)
+HOPELESS = 12.0  # nats; a change that trails by more is not worth refining
+
+
+class Trials:
+    """No model is fitted twice."""
+
+    def __init__(self, sample: Sample, scope: Scope, noise: float | None = None) -> None:
+        """`noise` is its sd, if that is known."""
+        self.sample, self.scope, self.noise = sample, scope, noise
+        self._fitted: dict[Hashable, Candidate] = {}
+        self._scores: dict[Candidate, float] = {}
+
+    def fit(self, model: Model, beside: Candidate | None = None) -> Candidate:
+        """A discrete y is weighted as it is for the fit `beside`, so the result is yet to be settled."""
+        discrete = beside if isinstance(model.response, Discrete) else None
+        key = model.design, model.response, model.noise, model.warps, discrete.working if discrete else None
+        if key not in self._fitted:
+            self._fitted[key] = fit_candidate(self._working(model, discrete), model, self.noise)
+        return self._fitted[key]
+
+    @property
+    def fitted(self) -> Iterable[Candidate]:
+        return self._fitted.values()
+
+    def _working(self, model: Model, beside: Candidate | None) -> Working:
+        if not beside:
+            return working(self.sample, model)
+        if (model.response, model.warps) == (beside.model.response, beside.model.warps):
+            return beside.working
+        return restarted(self.sample, beside.model, beside.weights.mean, model)
+
+    def score(self, candidate: Candidate) -> float:
+        """Log prior plus log evidence."""
+        if candidate not in self._scores:
+            self._scores[candidate] = self._log_prior(candidate) + candidate.log_evidence
+        return self._scores[candidate]
+
+    def _log_prior(self, candidate: Candidate) -> float:
+        total = log_prior(candidate.model, self.sample.count) + candidate.components.log_prior
+        if self.scope.one_curve:
+            total += (
+                LOG_PRIORS["wild prior"] * (candidate.mixture.prior_sd / candidate.working.scaling.scale) ** 2
+            )
+        return total + LOG_PRIORS["outlier after another"] * self._followers(candidate.model.noise.outliers)
+
+    def _followers(self, outliers: Outliers) -> int:
+        """How many come next to the one before along x, in runs with tame points on both sides."""
+        if len(outliers) < 2 or not self.sample.small or self.sample.predictors > 1:
+            return 0
+        x = self.sample.whole.x[:, 0]
+        tame = np.sort(np.delete(x, outliers.places))
+        gaps = np.searchsorted(tame, wild := np.setdiff1d(x[outliers.places], tame))
+        inside = gaps[(wild > tame[0]) & (wild < tame[-1])]
+        return len(inside) - len(np.unique(inside))
+
+    def rank(self, candidate: Candidate) -> tuple[int, float]:
+        """What was asked for comes before any score."""
+        scope, model = self.scope, candidate.model
+        asked = [
+            (scope.warped, model.warps),
+            (scope.correlated, model.noise.correlation),
+            (scope.varying, model.noise.shape),
+        ]
+        return sum(bool(wanted and chosen) for wanted, chosen in asked), self.score(candidate)
+
+    def best(self, candidates: Iterable[Candidate]) -> Candidate:
+        return max(candidates, key=self.rank)
+
+    def laid_out(self, model: Model, bases: Sequence[Sequence[Basis]]) -> Model:
+        """The model with these bases for each predictor, on its warped domains."""
+        domains = [
+            warp.of(domain) if (warp := model.warp(column)) else domain
+            for column, domain in enumerate(self.scope.domains)
+        ]
+        if self.scope.one_curve and not (model.warps and model.noise.shape):
+            bases = [[LINE if isinstance(basis, Unwarped) else basis for basis in each] for each in bases]
+        return replace(model, design=Design.of(bases, domains, self.scope.intercept))
+
+    def with_curve(self, model: Model, *bases: Basis) -> Model:
+        """Another curve for the one predictor. Its steps and peaks stay."""
+        return self.laid_out(model, [[*bases, *(basis for basis in model.design.bases if basis.local)]])
+
+    def unmixed(self, model: Model) -> Model:
+        """Less any correlation that an automatic curve chose, for a change that may explain it instead."""
+        return (
+            model.with_noise(correlation=None)
+            if self.scope.one_curve and not self.scope.correlated
+            else model
+        )
+
+    def variants(self, model: Model, beside: Candidate | None = None) -> Iterator[Candidate]:
+        """The curve may have been bending to what a change now explains, so plainer ones are tried too."""
+        yield self.fit(model, beside)
+        if self.scope.one_curve and not self.scope.flat:
+            plain = (LINE, ALL_ROUND, Unwarped()) if model.warps and model.noise.shape else (LINE, ALL_ROUND)
+            yield from (self.fit(self.with_curve(model, basis), beside) for basis in plain)
