@@ -1,10 +1,12 @@
 """Regenerate the pictures in docs/images from the real window: `make screenshots`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from blr_gui.io.examples import EXAMPLES
+from blr_gui.project import Source
 from tests.benchmarks.desk import desk
 from tests.projects import project_of
 
@@ -27,6 +29,10 @@ def main():
         x = np.r_[random.uniform(0, 5.5, 55), random.uniform(7.5, 10, 20)]
         robot.load(project_of(x, np.sin(1.5 * x) * np.exp(-x / 9) + x / 8 + random.normal(0, 0.12, len(x))))
         shoot("window")
+        x = np.repeat(np.geomspace(0.1, 100, 11), 4)
+        y = (0.5 + 6 / (1 + 4 / x) + random.normal(0, 0.14, len(x))) ** 2 - 22 * (np.arange(len(x)) == 33)
+        robot.load(replace(project_of(x, y), source=Source("assay.csv")))
+        shoot("assumptions")
         robot.window.choose_theme("Dark")
         example("Mauna Loa CO₂")
         robot.panel("forecast")

@@ -34,7 +34,7 @@ from blr_gui.search.priors import FEWEST_FOR_NOISE, LOG_PRIORS
 
 ASSUMED_NOISE = 0.2  # of y's scale, where too few points leave it unknown
 SUMMARY_TOLERANCE = 5e-4  # of the noise; it bounds the summary's effect on the mean, in the curve's sigmas
-CONVERGED = 1e-4  # sigmas, for the last step of a reweighted fit
+CONVERGED = 1e-4  # sigmas, for the last step of a reweighted fit; many points converge quadratically
 
 
 def scale_y(project: Project, model: Model, problem: Working) -> Scaling:
@@ -78,8 +78,9 @@ def build_posterior(
                 break
         return model, weights.mean, (problem, weights)
 
+    tolerance = CONVERGED if sample.small else CONVERGED**0.5
     problem, weights = (
-        reweighted(sample, start, solve, CONVERGED) if checked or sample.small else solve(start)[2]
+        reweighted(sample, start, solve, tolerance) if checked or sample.small else solve(start)[2]
     )
     log_jacobian = problem.log_jacobian + data.log_jacobian(sample)
     weights = replace(weights, log_evidence=weights.log_evidence + log_jacobian)

@@ -14,7 +14,7 @@ from blr_gui.core.progress import tracked
 from blr_gui.inference.cells import CELLS, Cells, as_groups, interpolation_errors, pieces, summarise
 from blr_gui.inference.rows import Groups, Points, System, triangle
 from blr_gui.inference.sites import Sites
-from blr_gui.inference.varying import weigh
+from blr_gui.inference.varying import sd_at, weigh
 from blr_gui.model.design import Design
 from blr_gui.model.noise import Noise, NoiseShape
 
@@ -33,7 +33,7 @@ class Reduced(NamedTuple):
     points: int
     centre: float
     rounding: float  # a sum of squares this small is no more than the rounding of y
-    log_volume: float = 0.0  # what whitening correlated rows adds to the evidence
+    log_volume: float = 0.0  # what weighing and whitening the rows add to the evidence
 
 
 class Sample:
@@ -170,23 +170,25 @@ class Sample:
         return self.remember("summary", (cells, breaks), gather)
 
     def _reduce(self, design: Design, noise: Noise, finer: int) -> Reduced:
-        scatter, sites = [], Sites(self.site_cells(design))
+        scatter, log_volumes, sites = [], [], Sites(self.site_cells(design))
 
         def matrices() -> Iterator[Array]:
             for system in self.systems(design, finer):
-                system = weigh(system, noise.shape) if noise.shape else system
+                if noise.shape:  # its geometric mean is 1 only over the points that it was learnt from
+                    log_volumes.append(-system.points @ np.log(sd_at(noise.shape, system.site)))
+                    system = weigh(system, noise.shape)
                 scatter.append(float(system.scatter.sum()))
                 yield sites.absorb(system) if noise.correlation else system.matrix
 
-        r, log_volume, white = _stacked(matrices(), design.size + 1), 0.0, 1.0
+        r, white = _stacked(matrices(), design.size + 1), 1.0
         if noise.correlation and self.count:
             [rows], [log_volume] = sites.whitened([noise.correlation], sites.rows)
             white = 1 - noise.correlation.share
             r = triangle(np.vstack([r, rows])) / math.sqrt(white)
-            log_volume -= self.count * math.log(white) / 2
+            log_volumes.append(log_volume - self.count * math.log(white) / 2)
         rounding = self.count * (EPSILON * (max(-self.y_low, self.y_high) or 1.0)) ** 2
         centre = self.y_mean * design.intercept
-        return Reduced(r, sum(scatter) / white, self.count, centre, rounding, log_volume)
+        return Reduced(r, sum(scatter) / white, self.count, centre, rounding, float(sum(log_volumes)))
 
 
 def _stacked(matrices: Iterable[Array], columns: int) -> Array:

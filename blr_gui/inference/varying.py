@@ -28,8 +28,12 @@ def sd_in_cells(shape: NoiseShape) -> Array:
     return np.asarray(np.exp(_spline_at_cells() @ (np.array(shape.weights) - shape.margin) / 2))
 
 
+def sd_at(shape: NoiseShape, x: Array) -> Array:
+    return np.asarray(sd_in_cells(shape)[Cells(shape.domain).of(x)])
+
+
 def weigh(system: System, shape: NoiseShape) -> System:
-    sd = sd_in_cells(shape)[Cells(shape.domain).of(system.site)]
+    sd = sd_at(shape, system.site)
     matrix = system.matrix / np.repeat(sd, system.depth)[:, None]
     return system._replace(matrix=matrix, scatter=system.scatter / sd**2)
 

@@ -379,6 +379,21 @@ class Unwarped(Basis):
 
 
 @dataclass(frozen=True)
+class Root(Unwarped):
+    """Its counterpart where the square root of y is fitted."""
+
+    name, title = "root", "Square root"
+    help = "About the square root of x, where the other terms and the noise see x stretched."
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        return {"reach": np.exp([domain.high / 2])}
+
+    @staticmethod
+    def function(x: Any, reach: Any) -> Any:
+        return np.exp(x / 2) / reach
+
+
+@dataclass(frozen=True)
 class Category(Basis):
     """An indicator for each value of a text column, whose x is the value's number."""
 
@@ -489,6 +504,7 @@ BASES: dict[str, type[Basis]] = {
         Drift,
         Bend,
         Unwarped,
+        Root,
         Category,
         Peak,
         Step,

@@ -9,6 +9,7 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.model.bases import Fourier
 from blr_gui.model.basis import MAX_WEIGHTS, Basis, Domain
 
 
@@ -47,7 +48,7 @@ class Design:
     def size(self) -> int:
         return self.intercept + sum(term.basis.size for term in self.terms)
 
-    @property
+    @cached_property
     def resolution(self) -> float:
         return min(term.basis.resolution(term.domain) for term in self.terms)
 
@@ -59,6 +60,10 @@ class Design:
     @property
     def bases(self) -> tuple[Basis, ...]:
         return tuple(term.basis for term in self.terms)
+
+    @property
+    def seasonal(self) -> bool:
+        return any(isinstance(basis, Fourier) for basis in self.bases)
 
     def blocks(self) -> Iterator[tuple[Term, slice]]:
         """Each term, with the place of its weights."""

@@ -15,7 +15,7 @@ LOG_PRIORS = {
     # The curve
     "weight": -1e-3,  # each; it settles ties, which rounding would settle at random
     "all-round spline, on few points": 1.0,  # the best of many rivals is then often just lucky
-    "unwarped": -1.0,  # a plain line needs no warp, unless the noise does
+    "unwarped": 3.0,  # sizes often keep in proportion, and then this line holds far beyond the data
     "drift": 3.0,  # it forecasts, and the evidence judges only the fit within the data
     "ripples": 3.0,  # likewise
     "fourier": 4.0,  # likewise
@@ -23,27 +23,27 @@ LOG_PRIORS = {
     "step": -3.0,  # less ln n, since it could be at any point
     "peak": -4.0,  # likewise, and of any width
     "wild prior": -0.005,  # times the prior's variance over y's: such a curve runs away between the points
-    "warp": -1.0,  # coefficients lose their units
-    "evener x": 13.0,  # times how far a warp evens x, since the evidence can't see into the gaps
+    "warp": 13.0,  # times how far it evens x, since the evidence can't see into the gaps
+    "line on uneven x": 1.0,  # and the warp's due, since a line does nothing wild in the gaps either
     # The response
     "number": 0.0,
     "binary": 0.0,
-    "positive": -2.0,  # coefficients lose their units
-    "proportion": -3.0,  # small numbers need not be parts of a whole
+    "positive": -3.0,  # coefficients lose their units
+    "proportion": -3.5,  # small numbers need not be parts of a whole
     "percentage": -8.0,  # numbers below 100 seldom are
     "positive, stopped": -0.5,  # on y's own scale; against the points that were to be expected past the bound
     "proportion, stopped": -1.0,
     "percentage, stopped": -3.0,
     "count": -3.0,  # whole numbers are often just rounded
     # The noise
-    "outliers": -1.0,  # any at all; their rate is in the evidence
+    "outliers": -3.0,  # any at all; their rate is in the evidence
     "outlier after another": 2.0,  # a fault tends to last; but a run that never ends may be the curve
     "heavy tails": -2.0,  # as the rival of outliers
-    "varying noise": -3.0,
+    "varying noise": -2.0,
     "correlated noise": -1.0,
     "correlation like a curve": -2.5,  # beside an automatic curve: if it is long, and if white noise is added
     "wiggle as noise": 0.45,  # in a series, for each weight past the first few that a curve needs
-    "wiggles as noise, at most": 3.0,
+    "wiggles as noise, at most": 100.0,  # over n, since among many points the evidence can tell
     "another batch's own noise": -6.0,  # 1 in 20, anywhere in 20 nats of variance
 }
 PLAIN_WEIGHTS = 4  # that a curve may need without wiggling
@@ -53,7 +53,7 @@ def log_prior(model: Model, count: int) -> float:
     """Of a model for this many points."""
     noise = model.noise
     total = LOG_PRIORS["weight"] * model.design.size + of_response(model.response)
-    total += sum(LOG_PRIORS["warp"] + LOG_PRIORS["evener x"] * warp.evens for warp in model.warps)
+    total += sum(LOG_PRIORS["warp"] * warp.evens for warp in model.warps)
     total += LOG_PRIORS["outliers"] * bool(noise.outliers)
     if noise.shape:
         total += LOG_PRIORS["varying noise"] + noise.shape.log_prior
@@ -68,15 +68,16 @@ def of_basis(basis: Basis, count: int) -> float:
     return LOG_PRIORS.get(basis.name, 0.0) - basis.local * math.log(count)
 
 
-def wiggles_as_noise(model: Model, effective_size: float) -> float:
+def wiggles_as_noise(model: Model, effective_size: float, count: int) -> float:
     """Against a curve, where the rival is a line with correlated errors. In time, errors mostly linger.
 
     The evidence hardly tells the two apart. A drift forecasts no better than such a line, so it is matched.
     """
-    names = [basis.name for basis in model.design.bases]
     wiggles = LOG_PRIORS["wiggle as noise"] * max(effective_size - PLAIN_WEIGHTS, 0)
-    forecasts = 0 if "fourier" in names else sum(max(LOG_PRIORS.get(name, 0), 0) for name in names)
-    return min(wiggles, LOG_PRIORS["wiggles as noise, at most"]) + forecasts
+    forecasts = (
+        0 if model.design.seasonal else sum(max(of_basis(basis, count), 0) for basis in model.design.bases)
+    )
+    return min(wiggles, LOG_PRIORS["wiggles as noise, at most"] / count) + forecasts
 
 
 def of_response(response: Response) -> float:

@@ -48,7 +48,12 @@ def _search_many(sample: Sample, scope: Scope) -> Candidate:
     """Each scale of x or y takes a pass over the rows, so a pilot settles those, and looks for outliers."""
     trials = Trials(sample, scope)
     settled_scales = len(scope.responses) == 1 and scope.warped is False
-    if settled_scales and (scope.robust is False or outliers.plainly_tame(trials.fit(_simplest(trials)))):
+    normal = not isinstance(scope.responses[0], Discrete)
+    if (
+        settled_scales
+        and normal
+        and (scope.robust is False or outliers.plainly_tame(trials.fit(_simplest(trials))))
+    ):
         return _climb(trials)
     pilot = _climb(Trials(sample.pilot, replace(scope, correlated=False)))
     scope = replace(scope, responses=(pilot.model.response,), warps=pilot.model.warps, warped=False)
@@ -65,7 +70,9 @@ def _simplest(trials: Trials) -> Model:
 def _climb(trials: Trials, pilot: Candidate | None = None) -> Candidate:
     """The curve comes first, since the other proposers read its residuals."""
     model = _simplest(trials)
-    if pilot and pilot.model.noise.outliers and pilot.working.guess is None:
+    if pilot and isinstance(model.response, Discrete):
+        model = pilot.model
+    elif pilot and pilot.model.noise.outliers:
         model = model.with_noise(outliers=outliers.wild_points(trials.sample, pilot))
     best = settled(trials.sample, model) if isinstance(model.response, Discrete) else trials.fit(model)
     for proposer in CURVES:
@@ -81,7 +88,11 @@ def _improved(trials: Trials, best: Candidate, proposers: Iterable[Proposer]) ->
     asked, score = trials.rank(best)
     proposals = [each for proposer in tracked(list(proposers)) for each in proposer(trials, best)]
     for proposal in sorted(proposals, key=trials.rank, reverse=True)[:3]:
-        if trials.rank(proposal) > (asked, score + LEAST_GAIN) and proposal.working.guess is not None:
+        # Many points are reweighted only once: their curve is sure enough for every rival to share it.
+        unsettled = proposal.working.guess is not None and (
+            trials.sample.small or trials.sample.predictors > 1
+        )
+        if unsettled and trials.rank(proposal) > (asked, score + LEAST_GAIN):
             proposal = settled(trials.sample, proposal.model, proposal.working)
         if trials.rank(proposal) > (asked, score + LEAST_GAIN):
             return proposal

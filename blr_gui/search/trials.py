@@ -2,23 +2,34 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from blr_gui.inference.candidate import Candidate, fit_candidate
 from blr_gui.inference.sample import Sample
 from blr_gui.inference.working import Working, restarted, working
-from blr_gui.model.bases import Polynomial, Unwarped
+from blr_gui.model.bases import Polynomial, Root, Unwarped
 from blr_gui.model.basis import Basis
 from blr_gui.model.design import Design
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Outliers
-from blr_gui.model.response import Discrete
-from blr_gui.search.priors import ALL_ROUND, LOG_PRIORS, log_prior
+from blr_gui.model.response import Discrete, Number, Positive
+from blr_gui.model.warp import Warp
+from blr_gui.search.evening import find_warps
+from blr_gui.search.periods import Spacing, spacing
+from blr_gui.search.priors import ALL_ROUND, FEW_POINTS, LOG_PRIORS, log_prior
 from blr_gui.search.scope import Scope
 
 LINE = Polynomial(1)
 HOPELESS = 12.0  # nats; a change that trails by more is not worth refining
+
+
+def proportional(model: Model) -> tuple[Basis, ...]:
+    """The basis for y in proportion to a warped x, unless that is no more than a plain line."""
+    if model.warps and isinstance(model.response, Positive):
+        return (Root(),)
+    return (Unwarped(),) if model.warps and model.noise.shape else ()
 
 
 class Trials:
@@ -37,6 +48,22 @@ class Trials:
         if key not in self._fitted:
             self._fitted[key] = fit_candidate(self._working(model, discrete), model, self.noise)
         return self._fitted[key]
+
+    @cached_property
+    def series(self) -> Spacing | None:
+        """The spacing of x, if the one curve is a series."""
+        scope, sample = self.scope, self.sample
+        if not (scope.one_curve and scope.intercept and not scope.flat and sample.count >= FEW_POINTS):
+            return None
+        along = sample.remember("spacing", (), lambda: spacing(sample))
+        return along if along.regular or scope.dates else None
+
+    @cached_property
+    def warps(self) -> tuple[Warp, ...]:
+        """Those worth trying."""
+        if self.scope.warped is False or (self.series and not self.scope.warped):
+            return ()
+        return find_warps(self.sample.whole.x[:, 0], forced=bool(self.scope.warped))
 
     @property
     def fitted(self) -> Iterable[Candidate]:
@@ -60,6 +87,12 @@ class Trials:
         if self.scope.one_curve:
             total += (
                 LOG_PRIORS["wild prior"] * (candidate.mixture.prior_sd / candidate.working.scaling.scale) ** 2
+            )
+        model = candidate.model
+        line = model.design.bases == (LINE,) and not (model.warps or model.noise.correlation)
+        if self.warps and line and type(model.response) is Number:
+            total += (
+                LOG_PRIORS["warp"] * max(warp.evens for warp in self.warps) + LOG_PRIORS["line on uneven x"]
             )
         return total + LOG_PRIORS["outlier after another"] * self._followers(candidate.model.noise.outliers)
 
@@ -92,8 +125,9 @@ class Trials:
             warp.of(domain) if (warp := model.warp(column)) else domain
             for column, domain in enumerate(self.scope.domains)
         ]
-        if self.scope.one_curve and not (model.warps and model.noise.shape):
-            bases = [[LINE if isinstance(basis, Unwarped) else basis for basis in each] for each in bases]
+        if self.scope.one_curve:
+            line = (*proportional(model), LINE)[0]
+            bases = [[line if isinstance(basis, Unwarped) else basis for basis in each] for each in bases]
         return replace(model, design=Design.of(bases, domains, self.scope.intercept))
 
     def with_curve(self, model: Model, *bases: Basis) -> Model:
@@ -112,5 +146,5 @@ class Trials:
         """The curve may have been bending to what a change now explains, so plainer ones are tried too."""
         yield self.fit(model, beside)
         if self.scope.one_curve and not self.scope.flat:
-            plain = (LINE, ALL_ROUND, Unwarped()) if model.warps and model.noise.shape else (LINE, ALL_ROUND)
+            plain = LINE, ALL_ROUND, *proportional(model)
             yield from (self.fit(self.with_curve(model, basis), beside) for basis in plain)

@@ -48,7 +48,7 @@ def _layers(theme: Theme) -> list[tuple[str, str, str]]:
         (
             theme.alert,
             "Ring",
-            "A suspected outlier. It is fitted until you exclude it; then it turns hollow.",
+            "An outlier. It is set aside from the fit, unless that is off under Assumptions.",
         ),
     ]
 

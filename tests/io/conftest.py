@@ -10,7 +10,7 @@ import blr_gui
 from blr_gui.model.bases import BASES
 
 AWKWARD = ["=1+1", "a<b and <i>c", 'say """hi""",\n\'ok\' \\ {0} µ', "<r>x</r>"]
-SPECS = {name: name for name in BASES if name not in ("category", "unwarped")} | {"drift": "drift:12"}
+SPECS = {name: name for name in BASES if name not in ("category", "unwarped", "root")} | {"drift": "drift:12"}
 NAMES = [*SPECS, "varying", "dates", "old_dates", "timestamps", "logs", "no_intercept", "textbook", "flat"]
 NAMES += ["errors", "category", "several", "empty", "constant"]
 AUTOMATIC = [

@@ -37,7 +37,9 @@ def test_a_slopes_interval_is_honest(count, memory, repeats):
     rng = np.random.default_rng(0)
     fits = (blr_gui.fit(*trend(count, memory, rng), basis="polynomial:1") for _ in range(repeats))
     _, _, lower, upper = np.array([fit.coefficients(0.95).iloc[1] for fit in fits]).T
-    assert np.mean((lower < 3 / count) & (3 / count < upper)) >= 0.9
+    assert np.mean((lower < 3 / count) & (3 / count < upper)) >= 0.9 - np.sqrt(
+        0.09 / repeats
+    )  # less one error
     true_sd = np.sqrt(12 / count**3 * (1 + memory) / (1 - memory))
     assert np.median(upper - lower) / 3.92 < 1.8 * true_sd
 

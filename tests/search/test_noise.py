@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy import stats
 
 import blr_gui
 
@@ -60,3 +61,13 @@ def test_relative_errors_count_only_by_their_ratios():
     small, large = (blr_gui.fit(x, y, y_error=unit * 10**x, relative_errors=True) for unit in (1e-3, 50))
     assert_allclose(small.predict(x), large.predict(x), rtol=1e-8)
     assert_allclose(large.predict(1, y_error=500)["sigma"], 0.5, rtol=0.25)
+
+
+def test_the_evidence_allows_for_a_shape_learnt_from_other_points():
+    x, y = funnel(200)
+    first = blr_gui.fit(x, y, basis="polynomial:1", alpha=1, beta=30, standardize=False, noise="varying")
+    second = blr_gui.fit([0.95], [-0.5], prior=first, beta=30, noise="varying")
+    [band], shape = first.predict([0.95]).itertuples(), first.posterior.model.noise.shape
+    noise = np.sqrt(band.sigma**2 - band.curve_sigma**2) * np.exp(-shape.margin / 2)
+    expected = stats.norm.logpdf(-0.5, band.mean, np.hypot(band.curve_sigma, noise))
+    assert second.log_evidence == pytest.approx(expected, abs=0.01)

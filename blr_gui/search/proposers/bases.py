@@ -7,10 +7,10 @@ from blr_gui.core.progress import tracked
 from blr_gui.inference.candidate import Candidate, serial_correlation
 from blr_gui.inference.prior import flat_prior
 from blr_gui.inference.solver import least_squares
-from blr_gui.model.bases import Bumps, ContinuedPolynomial, Fourier, Polynomial, Spline, Unwarped
+from blr_gui.model.bases import Bumps, ContinuedPolynomial, Polynomial, Spline
 from blr_gui.model.basis import Basis
 from blr_gui.search.priors import ALL_ROUND, FEW_POINTS
-from blr_gui.search.trials import LINE, Trials
+from blr_gui.search.trials import LINE, Trials, proportional
 
 POLYNOMIALS = (LINE, ContinuedPolynomial(2), ContinuedPolynomial(3))
 COARSE = (*map(Bumps, (3, 5, 8, 12, 18, 27)), ALL_ROUND, Spline(43, 1))
@@ -25,7 +25,7 @@ def smooth(trials: Trials, best: Candidate) -> Iterator[Candidate]:
         return _curves(
             trials,
             best,
-            POLYNOMIALS + COARSE + (Unwarped(),) * bool(best.model.warps and best.model.noise.shape),
+            POLYNOMIALS + COARSE + proportional(best.model),
         )
     few = [basis for basis in UNPENALISED if basis.size <= max(3, trials.sample.count // 3)]
     return filter(_determined, _curves(trials, best, few))
@@ -55,8 +55,7 @@ def bends(trials: Trials, best: Candidate) -> Iterator[Candidate]:
 
 
 def _curves(trials: Trials, best: Candidate, bases: Sequence[Basis]) -> Iterator[Candidate]:
-    seasonal = any(isinstance(basis, Fourier) for basis in best.model.design.bases)
-    if trials.scope.one_curve and not seasonal:
+    if trials.scope.one_curve and not best.model.design.seasonal:
         for basis in tracked([basis for basis in bases if _in_reach(basis, best.working.sample.count)]):
             yield trials.fit(trials.with_curve(trials.unmixed(best.model), basis), best)
 

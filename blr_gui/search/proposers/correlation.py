@@ -13,13 +13,14 @@ from blr_gui.inference.rows import triangle
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Correlation
 from blr_gui.search.priors import FEWEST_FOR_NOISE, LOG_PRIORS, wiggles_as_noise
-from blr_gui.search.proposers.series import along_series
 from blr_gui.search.trials import LINE, Trials
 
 DISTINCT = 0.9  # of the x; where more repeat, x is no time or place along which errors could linger
 MOST_UNPENALISED = 8  # weights
 MOST_ALIKE = 0.84  # neighbouring residuals, for an automatic curve to leave them unfollowed
-BRIEF = 0.2  # of the span of x
+UNDERSTATED = 3.0  # over their number: by how much residuals understate the likeness of the errors
+BRIEF, LONGEST = 0.2, 3.0  # of the span of x
+CLEAR = 2.0  # standard errors
 TOLERANCE = 0.15  # of a log variance
 
 
@@ -35,15 +36,19 @@ def correlation(trials: Trials, best: Candidate) -> Iterator[Candidate]:
     yield from _correlated(trials, independent)
     if scope.one_curve:
         line = trials.with_curve(independent, LINE)
-        series = along_series(trials) and not best.model.noise.correlation
+        series = trials.series and not best.model.noise.correlation
         yield from _correlated(trials, line, _lead_by_wiggles(trials, best) if series else 0)
 
 
 def _lead_by_wiggles(trials: Trials, best: Candidate) -> float:
     """How far the best score would fall, were every curve charged for what correlated errors could do."""
-    rivals = (each for each in [best, *trials.fitted] if not each.model.noise.correlation)
+    plain = (
+        each for each in trials.fitted if not (each.model.noise.correlation or each.model.design.seasonal)
+    )
+    rivals = best, *plain
     charged = (
-        trials.score(each) - wiggles_as_noise(each.model, each.mixture.effective_size) for each in rivals
+        trials.score(each) - wiggles_as_noise(each.model, each.mixture.effective_size, trials.sample.count)
+        for each in rivals
     )
     return max(trials.score(best) - max(charged), 0)
 
@@ -54,37 +59,49 @@ def _correlated(trials: Trials, model: Model, log_prior: float = 0) -> Iterator[
     likeness, significance = serial_correlation(sites)
     # Errors that linger only within a cell of many points show as too much scatter among the cells.
     excess = (np.mean(sites.rows[:, -1] ** 2) / plain.weights.noise**2 - 1) * math.sqrt(len(sites.x) / 2)
-    suspect = len(sites.x) >= FEWEST_FOR_NOISE and (significance > 0.5 or excess > 2)
-    if scope.one_curve and (likeness > MOST_ALIKE or model.warps or model.noise.shape):
+    worth_a_look = min(math.sqrt(len(sites.x)) / 10, CLEAR)  # a few points hide much of their likeness
+    suspect = len(sites.x) >= FEWEST_FOR_NOISE and (significance > worth_a_look or excess > CLEAR)
+    too_alike = likeness > MOST_ALIKE - UNDERSTATED / len(sites.x)
+    if scope.one_curve and (too_alike or model.warps or model.noise.shape):
         suspect = False  # errors that linger so long, or that also grow, could stand in for any curve
     if suspect or (scope.correlated and len(sites.x) > 3):
         key = plain.model, scope.one_curve
-        found = plain.working.sample.remember("correlation", key, partial(_likeliest, plain, scope.one_curve))
+        found, gain = plain.working.sample.remember(
+            "correlation", key, partial(_likeliest, plain, scope.one_curve)
+        )
+        if gain < 0 and not scope.correlated:
+            return
         correlated = trials.fit(model.with_noise(correlation=found))
         if trials.rank(correlated) > trials.rank(plain):
             found = replace(found, log_prior=found.log_prior + log_prior)
             yield replace(correlated, model=correlated.model.with_noise(correlation=found))
 
 
-def _likeliest(candidate: Candidate, automatic: bool) -> Correlation:
-    """One to stand for a grid of them: a likely one that leaves the trend as unsure as they all do."""
+def _likeliest(candidate: Candidate, automatic: bool) -> tuple[Correlation, float]:
+    """One to stand for a grid of them: a likely one that leaves the trend as unsure as they all do.
+
+    Beside it, the nats that the grid gains on independent errors.
+    """
     sites = candidate.sites
     step, span, crowd = np.median(np.diff(sites.x)), np.ptp(sites.x), sites.points.mean()
+    # Residuals as smooth as a curve are misfit, and a long memory would only drown the level in doubt.
+    longest = max(span * (BRIEF if serial_correlation(sites)[0] > MOST_ALIKE else LONGEST), step)
     length, ratio = (
         each.ravel()
         for each in np.meshgrid(
-            np.geomspace(step / 2, 1.5 * span, round(math.log2(3 * span / step) / 1.2) + 1),
+            np.geomspace(step / 2, longest, round(math.log2(2 * longest / step) / 1.2) + 1),
             np.geomspace(0.7 / crowd, 99, 3 + round(2 * math.log(crowd))),  # of shared variance to own
         )
     )
     grid = list(map(Correlation, length.tolist(), (ratio / (1 + ratio)).tolist()))
-    log_likelihood, variance = _restricted(candidate, grid)
+    scores = _restricted(candidate, [Correlation(step, 0.0), *grid])
+    independent, (log_likelihood, variance) = scores[0, 0], scores[:, 1:]
     mass = np.exp(log_likelihood - np.logaddexp.reduce(log_likelihood))
     chosen = int(np.argmax(log_likelihood - (np.log(variance / (mass @ variance)) / TOLERANCE) ** 2 / 2))
     like_a_curve = np.add(length > BRIEF * span, ratio < ratio.max(), dtype=float)
     log_prior = automatic * LOG_PRIORS["correlation like a curve"] * like_a_curve
     total = np.logaddexp.reduce(log_likelihood + log_prior) - np.logaddexp.reduce(log_prior)
-    return replace(grid[chosen], log_prior=float(total - log_likelihood[chosen]))
+    return replace(grid[chosen], log_prior=float(total - log_likelihood[chosen])), float(total - independent)
 
 
 def _restricted(candidate: Candidate, grid: list[Correlation]) -> Array:

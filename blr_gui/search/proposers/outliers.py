@@ -10,15 +10,14 @@ from scipy.special import betaln
 
 from blr_gui.core.arrays import Array, row_norms
 from blr_gui.inference.candidate import Candidate
-from blr_gui.inference.cells import Cells, summarise
+from blr_gui.inference.cells import summarise
 from blr_gui.inference.rows import Points
 from blr_gui.inference.sample import SMALL, Sample
-from blr_gui.inference.varying import sd_in_cells
+from blr_gui.inference.varying import sd_at
 from blr_gui.inference.working import TAME, WILD, curve_at, interior, log_wild_density
 from blr_gui.model.noise import Outliers
 from blr_gui.model.response import Scaled
 from blr_gui.search.priors import LOG_PRIORS
-from blr_gui.search.proposers.series import along_series
 from blr_gui.search.proposers.varying import with_shape
 from blr_gui.search.trials import HOPELESS, Trials
 
@@ -26,7 +25,6 @@ FEWEST_POINTS = 8
 FEWEST_BEATS = 5
 ROUNDS = 5
 NEIGHBOURS = 3  # on each side, for a running median
-SUSPECT = 3.0  # sigmas; nearer points need no closer look
 FAR = 4.0  # sigmas from a median, to start as an outlier
 MAD = 0.6745  # the median of |z|
 HEAVY = (4.0, 2.0)  # the degrees of freedom of noise with heavy tails
@@ -61,7 +59,7 @@ def _agreed(trials: Trials, candidate: Candidate) -> Iterator[Candidate]:
     for _ in range(ROUNDS):
         wild = wild_points(trials.sample, fits[-1])
         if again := [place for place, fit in enumerate(fits) if _alike(wild, fit.model.noise.outliers)]:
-            agreed, along = trials.best(fits[again[-1] :]), along_series(trials)
+            agreed, along = trials.best(fits[again[-1] :]), trials.series
             yield from [] if along and _keep_time(trials.sample, agreed, along.step) else [agreed]
         if again or not _credible(trials.sample, wild):
             return
@@ -168,15 +166,20 @@ def _wild_points(sample: Sample, candidate: Candidate) -> Outliers:
     fitted = np.bincount(aside, minlength=sample.count) == 0 if sample.small else np.array(False)
     scores = _scores(sample, candidate, sample.pilot.whole, fitted)
     tails = _tails(scores, candidate.weights.dof)
+    # Where outliers are common the odds alone would take the tails of the tame points too, and unevenly.
+    least = _rare(sample.count) * tails.scale
+
+    def wild(scores: Scores) -> Array:
+        return (np.abs(scores.z) > least) & (odds * scores.wild > tails.density(scores.z))
+
     if sample.small:
-        return Outliers.at(np.flatnonzero(odds * scores.wild > tails.density(scores.z)))
+        return Outliers.at(np.flatnonzero(wild(scores)))
     assert isinstance(model.response, Scaled)
     found, curves = [], curve_at(sample, model, candidate.weights.mean)
     for start, batch, f in zip(sample.starts, sample.batches, curves, strict=True):
-        far = np.abs(model.response.scale(batch.y) - f) > SUSPECT * tails.scale * _sd(candidate, batch)
+        far = np.abs(model.response.scale(batch.y) - f) > least * _sd(candidate, batch)
         for places in np.array_split(np.flatnonzero(far), 1 + np.count_nonzero(far) // SMALL):
-            scores = _scores(sample, candidate, batch[places], fitted)
-            found.append(start + places[odds * scores.wild > tails.density(scores.z)])
+            found.append(start + places[wild(_scores(sample, candidate, batch[places], fitted))])
     return Outliers.at(np.concatenate(found))
 
 
@@ -199,7 +202,7 @@ def _sd(candidate: Candidate, points: Points) -> Array | float:
     if points.weight is not None:
         sd = sd / (candidate.working.sample.typical_error * points.weight)
     if shape := candidate.model.noise.shape:
-        sd = sd * sd_in_cells(shape)[Cells(shape.domain).of(candidate.model.warped(points.x)[:, 0])]
+        sd = sd * sd_at(shape, candidate.model.warped(points.x)[:, 0])
     return sd
 
 

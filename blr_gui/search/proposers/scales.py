@@ -1,43 +1,25 @@
 """Other scales: a warp of x, or another kind of y."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from blr_gui.core.arrays import Array, row_norms
+from blr_gui.core.arrays import row_norms
 from blr_gui.inference.candidate import Candidate, settled
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Noise
 from blr_gui.model.response import Discrete, Fenced, Floored, Number, Proportion, Response
-from blr_gui.model.warp import Warp
 from blr_gui.search.priors import of_response
-from blr_gui.search.proposers.series import along_series
 from blr_gui.search.proposers.varying import with_shape
 from blr_gui.search.trials import HOPELESS, Trials
 
-FEWEST_PLACES = 5
-BUNCHED = 0.9  # Kolmogorov's statistic, which x drawn evenly at random seldom pass
-
 
 def warps(trials: Trials, best: Candidate) -> Iterator[Candidate]:
-    """About the lowest x, for dilutions and sampling times; and about the middle, for long tails."""
-    scope, model = trials.scope, best.model
-    if scope.warped is False or any(basis.local for basis in model.design.bases):
+    model = best.model
+    if not trials.warps or model.design.breaks:
         return
-    if not scope.warped and along_series(trials):
-        return
-    x = np.unique(trials.sample.whole.x[:, 0])
-    if len(x) < (2 if scope.warped else FEWEST_PLACES):
-        return
-    low, middle, high = np.quantile(x, [0.25, 0.5, 0.75]).tolist()
-    both = Warp(min(scope.domains[0].low, x[0].item()), (x[1] - x[0]).item()), Warp(middle, high - low)
-    uneven = _unevenness(x)
-    evened = [replace(warp, evens=uneven - _unevenness(warp(x))) for warp in both]
-    bunched = uneven * math.sqrt(len(x)) > BUNCHED
-    useful = [(warp,) for warp in evened if scope.warped or (bunched and warp.evens > uneven / 4)]
-    for other in [(), *useful]:
+    for other in [(), *((warp,) for warp in trials.warps)]:
         if other != model.warps:
             warped = replace(model, warps=other).with_noise(correlation=None)
             yield _refitted(trials, trials.laid_out(warped, [model.design.bases]), best)
@@ -52,7 +34,7 @@ def responses(trials: Trials, best: Candidate) -> Iterator[Candidate]:
             first = settled(trials.sample, replace(model, noise=Noise()))
             yield from trials.variants(first.model, first)
         else:
-            yield _refitted(trials, model, best)
+            yield _refitted(trials, trials.laid_out(model, [model.design.bases]), best)
 
 
 def _refitted(trials: Trials, model: Model, best: Candidate) -> Candidate:
@@ -68,11 +50,6 @@ def _refitted(trials: Trials, model: Model, best: Candidate) -> Candidate:
         return trials.best(variants)
     shaped = with_shape(trials, trials.best(variants))
     return trials.best(trials.variants(shaped.model)) if shaped.model.noise.shape else shaped
-
-
-def _unevenness(x: Array) -> float:
-    """How far ascending x lie from even steps over their range, at most."""
-    return float(np.abs((x - x[0]) / (x[-1] - x[0]) - np.linspace(0, 1, len(x))).max())
 
 
 def stopped(trials: Trials, best: Candidate) -> Candidate:

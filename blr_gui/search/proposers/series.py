@@ -6,8 +6,8 @@ from blr_gui.data.units import YEAR
 from blr_gui.inference.candidate import Candidate
 from blr_gui.model.bases import Bend, Bumps, Drift, Fourier, Ripples, Spline, Swell
 from blr_gui.model.basis import Basis
-from blr_gui.search.periods import Spacing, find_periods, harmonics_of, spacing
-from blr_gui.search.priors import FEW_POINTS, LOG_PRIORS
+from blr_gui.search.periods import Spacing, find_periods, harmonics_of
+from blr_gui.search.priors import LOG_PRIORS
 from blr_gui.search.proposers.bases import leaves_detail
 from blr_gui.search.trials import LINE, Trials
 
@@ -16,17 +16,8 @@ STEPS = (120, 60, 40, 24, 12, 6)  # of a drift; each divides the cells of a summ
 CYCLES_TO_CHANGE = 2.51  # it takes more than two to see a season change
 
 
-def along_series(trials: Trials) -> Spacing | None:
-    """The spacing of x, if the one curve is a series."""
-    scope, sample = trials.scope, trials.sample
-    if not (scope.one_curve and scope.intercept and not scope.flat and sample.count >= FEW_POINTS):
-        return None
-    along = sample.remember("spacing", (), lambda: spacing(sample))
-    return along if along.regular or scope.dates else None
-
-
 def wandering(trials: Trials, best: Candidate) -> Iterator[Candidate]:
-    if best.model.warps or not (along := along_series(trials)):
+    if best.model.warps or not (along := trials.series):
         return
     basis, width, periods = (
         best.model.design.bases[0],

@@ -12,7 +12,9 @@ from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group
 from blr_gui.ui.widgets import Choice, Counter, Entry, Label, MenuButton, Slider, explain, icon_button, row
 
-OFFERED = [basis for basis in BASES.values() if basis not in (Category, Unwarped) and not basis.local]
+OFFERED = [
+    basis for basis in BASES.values() if not issubclass(basis, Category | Unwarped) and not basis.local
+]
 SIZE_HELP = "How flexible this term can be. Moving it takes over from the automatic choice."
 
 
