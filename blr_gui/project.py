@@ -269,7 +269,8 @@ class Project:
     def with_bases(self, predictor: int, bases: tuple[Basis, ...]) -> Self:
         """Another basis for one predictor. A prior on the old weights can't serve, nor the old choices."""
         every = tuple(bases if index == predictor else each for index, each in enumerate(self.settings.bases))
-        return replace(self.with_settings(bases=every, prior=None), chosen=None)
+        features = None if bases and self.settings.features else self.settings.features  # they are terms now
+        return replace(self.with_settings(bases=every, prior=None, features=features), chosen=None)
 
     def with_earlier(self, earlier: "Posterior") -> Self:
         """An earlier fit as the prior. It brings its scales, its clock and the order of its predictors."""

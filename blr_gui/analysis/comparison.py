@@ -3,16 +3,17 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from blr_gui.analysis.choice import FEWEST_TO_LEARN
 from blr_gui.analysis.conditioning import build_posterior
 from blr_gui.analysis.fit import Fit
 from blr_gui.analysis.residuals import find_residuals
+from blr_gui.analysis.scoping import FEWEST_TO_LEARN
 from blr_gui.core.progress import tracked
 from blr_gui.core.threads import one_blas_thread
 from blr_gui.inference.candidate import settled
-from blr_gui.model.bases import Bumps, Polynomial, Spline
+from blr_gui.model.bases import Bumps, Spline
 from blr_gui.model.basis import Basis
 from blr_gui.model.design import Design, Term
+from blr_gui.model.polynomials import Polynomial
 from blr_gui.model.spec import format_spec
 from blr_gui.search.proposers.bases import COARSE, FINE, POLYNOMIALS
 

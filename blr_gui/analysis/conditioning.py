@@ -6,8 +6,8 @@ from itertools import count
 
 import numpy as np
 
-from blr_gui.analysis.choice import FEWEST_TO_LEARN
 from blr_gui.analysis.gathering import Data
+from blr_gui.analysis.scoping import FEWEST_TO_LEARN
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.inference import solver
@@ -24,9 +24,9 @@ from blr_gui.inference.prior import (
 from blr_gui.inference.sample import Reduced, Sample
 from blr_gui.inference.student import StudentT
 from blr_gui.inference.working import Working, reweighted, working
-from blr_gui.model.bases import Polynomial
 from blr_gui.model.basis import Domain
 from blr_gui.model.model import Model
+from blr_gui.model.polynomials import Polynomial
 from blr_gui.model.response import Discrete, Number
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import GivenPrior, Project

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from blr_gui.analysis.choice import FEWEST_TO_LEARN, choose_model, hold_model, scope_of
+from blr_gui.analysis.choice import choose_model, hold_model
 from blr_gui.analysis.conditioning import build_posterior
 from blr_gui.analysis.gathering import Data, gather
 from blr_gui.analysis.notices import Notice, find_notices
 from blr_gui.analysis.responses import admits
+from blr_gui.analysis.scoping import FEWEST_TO_LEARN, scope_of
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.threads import one_blas_thread

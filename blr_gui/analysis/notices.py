@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from blr_gui.analysis.choice import FEWEST_TO_LEARN
 from blr_gui.analysis.gathering import Data
+from blr_gui.analysis.scoping import FEWEST_TO_LEARN
 from blr_gui.core.wording import counted
 from blr_gui.data.axis import ERROR_NAME
 from blr_gui.inference.candidate import EXACT, fit_candidate, residual_sites, serial_correlation
 from blr_gui.inference.working import Working, working
-from blr_gui.model.bases import ContinuedPolynomial
 from blr_gui.model.model import Model
+from blr_gui.model.polynomials import ContinuedPolynomial
 from blr_gui.model.response import Discrete
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import SWITCHES, Project

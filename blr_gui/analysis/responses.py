@@ -8,7 +8,17 @@ import numpy as np
 from blr_gui.analysis.gathering import Data
 from blr_gui.core.errors import InputError
 from blr_gui.inference.rows import Points
-from blr_gui.model.response import RESPONSES, Binary, Count, Discrete, Number, Positive, Proportion, Response
+from blr_gui.model.response import (
+    RESPONSES,
+    Binary,
+    Count,
+    Discrete,
+    Floored,
+    Number,
+    Positive,
+    Proportion,
+    Response,
+)
 from blr_gui.project import Project
 
 FEWEST_TO_SCALE = 5
@@ -24,44 +34,56 @@ RULES = {
 
 def possible_responses(project: Project, data: Data, scaled: bool, plain: bool) -> tuple[Response, ...]:
     """One, unless the scale is left to the evidence. If `plain`, even 0 and 1 are just numbers."""
-    settings, sample, variables = project.settings, data.sample, project.variables
-    percent = Proportion(100.0 if sample.y_high > 1 else 1.0)
-    # An automatic rate goes on straight past the largest count; a given basis keeps the textbook's exp.
-    top = max(sample.y_high, 0) or 1.0
-    positive, count = (
-        (Positive(), Count())
-        if all(settings.bases)
-        else (Positive(math.sqrt(2 * top)), Count(0.0, math.log(top)))
-    )
+    sample, variables = data.sample, project.variables
+    if asked := _asked(project, data):
+        if not variables.log_y and not admits(data, asked):
+            y, by = sample.whole.y, " by the prior" * bool(project.settings.earlier)
+            raise InputError(
+                f"y is taken as “{asked.title.lower()}”{by}, so the values of "
+                f"“{data.y_axis.name}” {RULES[asked.name]}, but one is {y[~asked.admits(y)][0]:g}."
+            )
+        return (asked,)
+    open_to_evidence = sample.y_sd and not variables.log_y and variables.y_error is None
+    if open_to_evidence and not plain and admits(data, Binary()):
+        return (Binary(),)
+    if open_to_evidence and scaled and sample.count >= FEWEST_TO_SCALE:
+        likely = {
+            "number": True,
+            "positive": not NEARLY_ALL <= sample.y_high <= 1,
+            "proportion": True,
+            "count": sample.y_mean <= LARGEST_COUNT,
+        }
+        kinds = (_of_kind(name, project, data) for name, is_likely in likely.items() if is_likely)
+        return tuple(each for each in kinds if admits(data, each))
+    kept = project.kept and project.kept.response
+    return (kept,) if kept and admits(data, kept) else (Number(),)
+
+
+def _asked(project: Project, data: Data) -> Response | None:
+    settings = project.settings
     if settings.earlier:
-        asked = settings.earlier.model.response
-        if settings.response not in ("auto", asked.name):
-            raise InputError(f"The prior took y as “{asked.title.lower()}”, and so must this fit.")
-    elif settings.response == "positive" and variables.log_y:
-        asked = Number()  # a log scale sees to that
-    elif settings.response != "auto":
-        asked = {"positive": positive, "proportion": percent, "count": count}.get(
-            settings.response
-        ) or RESPONSES[settings.response]()
-    elif data.y_axis.levels:
-        asked = Binary()
-    else:
-        as_given = variables.log_y or variables.y_error is not None
-        if not (plain or as_given) and sample.y_sd and admits(data, Binary()):
-            return (Binary(),)
-        if scaled and not as_given and sample.count >= FEWEST_TO_SCALE and sample.y_sd:
-            one_sided = not NEARLY_ALL <= sample.y_high <= 1
-            kinds = Number(), *[positive] * one_sided, percent, *[count] * (sample.y_mean <= LARGEST_COUNT)
-            return tuple(each for each in kinds if admits(data, each))
-        kept = project.kept and project.kept.response
-        return (kept,) if kept and admits(data, kept) else (Number(),)
-    if not variables.log_y and not admits(data, asked):
-        y, by = sample.whole.y, " by the prior" * bool(settings.earlier)
-        raise InputError(
-            f"y is taken as “{asked.title.lower()}”{by}, so the values of "
-            f"“{data.y_axis.name}” {RULES[asked.name]}, but one is {y[~asked.admits(y)][0]:g}."
-        )
-    return (asked,)
+        before = settings.earlier.model.response
+        # Bounds that only stopped a plain fit give way to points beyond them.
+        if isinstance(before, Floored) and (settings.response == "number" or not admits(data, before)):
+            return Number()
+        if settings.response not in ("auto", before.name):
+            raise InputError(f"The prior took y as “{before.title.lower()}”, and so must this fit.")
+        return before
+    if settings.response == "positive" and project.variables.log_y:
+        return Number()  # a log scale sees to that
+    if settings.response != "auto":
+        return _of_kind(settings.response, project, data)
+    return Binary() if data.y_axis.levels else None
+
+
+def _of_kind(name: str, project: Project, data: Data) -> Response:
+    """Past the data an automatic curve's square or exp goes on straight. A given basis keeps its own."""
+    top, automatic = max(data.sample.y_high, 0) or 1.0, not all(project.settings.bases)
+    if name == "proportion":
+        return Proportion(100.0 if top > 1 else 1.0)
+    if automatic and name == "positive":
+        return Positive(math.sqrt(2 * top))
+    return Count(ceiling=math.log(top)) if automatic and name == "count" else RESPONSES[name]()
 
 
 def admits(data: Data, response: Response) -> bool:

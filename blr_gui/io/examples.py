@@ -11,7 +11,7 @@ from blr_gui.data.axis import Axis
 from blr_gui.data.table import Table
 from blr_gui.figure.truths import TRUTHS
 from blr_gui.io.resources import RESOURCES
-from blr_gui.model.bases import Polynomial
+from blr_gui.model.polynomials import Polynomial
 from blr_gui.project import Display, Project, Range, Settings, Source, View
 
 Example = tuple[Project, View | None]

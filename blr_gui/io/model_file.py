@@ -20,11 +20,12 @@ from pydantic import (
 from blr_gui.core.arrays import Array
 from blr_gui.data.axis import Axis
 from blr_gui.io.documents import require
-from blr_gui.model.bases import BASES, ContinuedPolynomial
+from blr_gui.model.bases import BASES
 from blr_gui.model.basis import Basis, Domain
 from blr_gui.model.design import Design, Term
 from blr_gui.model.model import Model
 from blr_gui.model.noise import SPLINE, Correlation, Noise, NoiseShape
+from blr_gui.model.polynomials import ContinuedPolynomial
 from blr_gui.model.response import RESPONSES, Fenced, Floored, Number, Response
 from blr_gui.model.warp import Warp
 

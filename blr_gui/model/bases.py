@@ -1,118 +1,14 @@
-"""The bases. A new one is a class here and its name in BASES."""
+"""The bases. A new one is a class and its name in BASES."""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.polynomial.chebyshev import chebder, chebval, chebvander
 
 from blr_gui.core.arrays import Array
-from blr_gui.core.errors import InputError
-from blr_gui.model.basis import MAX_WEIGHTS, Basis, Domain, Parameter, declare
-
-
-def clip(value: Any, low: Any, high: Any) -> Any:
-    return np.minimum(np.maximum(value, low), high)
-
-
-def chebyshev(t: Any, k: Any) -> Any:
-    """Tₖ(t) for any real t: one factor is the answer inside [−1, 1], the other outside."""
-    return np.cos(k * np.arccos(clip(t, -1, 1))) * np.cosh(k * np.arccosh(np.maximum(np.abs(t), 1)))
-
-
-def chebyshev_powers(degree: int, domain: Domain) -> Array:
-    """Column k holds the coefficients of 1, x, x², … in Tₖ, with x counted from the domain's origin."""
-    slope, shift = 2 / domain.width, -2 * (domain.middle - domain.origin) / domain.width
-    times_t = shift * np.eye(degree + 1) + slope * np.eye(degree + 1, k=-1)
-    powers = np.eye(degree + 1)
-    with np.errstate(over="ignore", invalid="ignore"):
-        for k in range(1, degree + 1):
-            step = times_t @ powers[:, k - 1]
-            powers[:, k] = step if k == 1 else 2 * step - powers[:, k - 2]
-    if not np.abs(powers).max() < 1e290:
-        raise InputError("The coefficients of these powers of x are beyond floating point: lower the degree.")
-    return powers
-
-
-@dataclass(frozen=True)
-class Polynomial(Basis):
-    """Held as Chebyshev polynomials on the domain: raw powers of years or timestamps lose every digit."""
-
-    name, title = "polynomial", "Polynomial"
-    help = "A line, a parabola or a higher power of x. Its coefficients are easy to quote."
-    degree: int = declare(3, Parameter("Degree", "The highest power of x: 1 is a line.", (0, 20), 15))
-
-    @property
-    def size(self) -> int:
-        return self.degree
-
-    def constants(self, domain: Domain) -> dict[str, Any]:
-        return {"middle": domain.middle, "radius": domain.width / 2, "k": np.arange(1.0, self.degree + 1)}
-
-    @staticmethod
-    def function(x: Any, middle: Any, radius: Any, k: Any) -> Any:
-        return chebyshev((x - middle) / radius, k)
-
-    def values(self, x: Array, domain: Domain) -> Array:
-        return chebvander((x - domain.middle) / (domain.width / 2), self.degree).T[1:]
-
-    def to_user(self, domain: Domain) -> Array:
-        return chebyshev_powers(self.degree, domain)[:, 1:]
-
-    def labels(self, x: str) -> list[str]:
-        raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-        return [x + str(k).translate(raised) * (k > 1) for k in range(1, self.degree + 1)]
-
-    def without_constant(self) -> Basis:
-        return PolynomialThroughOrigin(self.degree)
-
-
-@dataclass(frozen=True)
-class PolynomialThroughOrigin(Polynomial):
-    """x·Tₖ for k below the degree, scaled by the largest |x|."""
-
-    def constants(self, domain: Domain) -> dict[str, Any]:
-        reach = max(abs(domain.low - domain.origin), abs(domain.high - domain.origin))
-        lower = {"k": np.arange(float(self.degree)), "origin": domain.origin, "reach": reach}
-        return super().constants(domain) | lower
-
-    @staticmethod
-    def function(x: Any, middle: Any, radius: Any, k: Any, origin: Any = 0, reach: Any = 1) -> Any:
-        return (x - origin) / reach * chebyshev((x - middle) / radius, k)
-
-    def values(self, x: Array, domain: Domain) -> Array:
-        lower = chebvander((x - domain.middle) / (domain.width / 2), self.degree).T[:-1]
-        return lower * ((x - domain.origin) / float(self.constants(domain)["reach"]))
-
-    def to_user(self, domain: Domain) -> Array:
-        raised = np.roll(chebyshev_powers(self.degree, domain), 1, axis=0)[:, :-1]
-        return raised / float(self.constants(domain)["reach"])
-
-
-@dataclass(frozen=True)
-class ContinuedPolynomial(Polynomial):
-    """It bends for a tenth of the domain beyond each end, and then goes on along its tangent."""
-
-    edge: ClassVar[float] = 1.2
-
-    def constants(self, domain: Domain) -> dict[str, Any]:
-        slopes = chebval([-self.edge, self.edge], chebder(np.eye(self.degree + 1)))[1:]
-        return super().constants(domain) | {"edge": self.edge, "left": slopes[:, 0], "right": slopes[:, 1]}
-
-    @staticmethod
-    def function(
-        x: Any, middle: Any, radius: Any, k: Any, edge: Any = 1, left: Any = 0, right: Any = 0
-    ) -> Any:
-        t = (x - middle) / radius
-        beyond = left * np.minimum(t + edge, 0) + right * np.maximum(t - edge, 0)
-        return chebyshev(clip(t, -edge, edge), k) + beyond
-
-    def values(self, x: Array, domain: Domain) -> Array:
-        t = (x - domain.middle) / (domain.width / 2)
-        inside, powers = clip(t, -self.edge, self.edge), np.arange(1, self.degree + 1)[:, None]
-        slope = powers * np.sinh(powers * np.arccosh(self.edge)) / np.sqrt(self.edge**2 - 1)
-        beyond = slope * np.where(powers % 2, t - inside, np.abs(t - inside))
-        return np.asarray(chebvander(inside, self.degree).T[1:] + beyond)
+from blr_gui.model.basis import MAX_WEIGHTS, Basis, Domain, Parameter, bell, clip, declare
+from blr_gui.model.features import Peak, Step
+from blr_gui.model.polynomials import Polynomial
 
 
 @dataclass(frozen=True)
@@ -137,11 +33,6 @@ class Gaussian(Basis):
     @staticmethod
     def function(x: Any, centre: Any, width: Any) -> Any:
         return bell((x - centre) / width)
-
-
-def bell(u: Any) -> Any:
-    """exp(−u²/2), levelled off at e⁻¹⁰⁰ because arithmetic near underflow is very slow."""
-    return np.exp(-0.5 * np.minimum(u * u, 200))
 
 
 @dataclass(frozen=True)
@@ -415,79 +306,6 @@ class Category(Basis):
 
     def resolution(self, domain: Domain) -> float:
         return 1e-3  # the functions jump
-
-
-@dataclass(frozen=True)
-class Feature(Basis):
-    """Something at one place, too sharp for the other terms."""
-
-    local = True
-    usual_width: ClassVar[float]  # of the domain
-    at: float | None = declare(None, Parameter("At", "Where it is.", place=True))
-    width: float | None = declare(None, Parameter("Width", "In the units of x."))
-
-    def placed(self, domain: Domain) -> tuple[float, float]:
-        return domain.middle if self.at is None else self.at, self.width or self.usual_width * domain.width
-
-
-@dataclass(frozen=True)
-class Peak(Feature):
-    """A bell, and the small changes that would move or widen it, so its place and width stay in doubt."""
-
-    name, title = "peak", "Peak"
-    help = "A narrow peak or dip."
-    usual_width = 0.05
-
-    @property
-    def size(self) -> int:
-        return 3
-
-    def constants(self, domain: Domain) -> dict[str, Any]:
-        at, width = self.placed(domain)
-        return {"at": at, "width": width} | dict(zip(("height", "shift", "widen"), np.eye(3), strict=True))
-
-    @staticmethod
-    def function(x: Any, at: Any, width: Any, height: Any, shift: Any, widen: Any) -> Any:
-        u = clip((x - at) / width, -15, 15)
-        return bell(u) * (height + u * (shift + u * widen))
-
-    def breaks(self, domain: Domain) -> Array:
-        at, width = self.placed(domain)
-        return np.linspace(at - 6 * width, at + 6 * width, 49)
-
-    def penalty(self) -> Array:
-        return np.diag([1.0, 5, 5])
-
-    def labels(self, x: str) -> list[str]:
-        return [f"peak {part} in {x}" for part in ("height", "shift", "widening")]
-
-
-@dataclass(frozen=True)
-class Step(Feature):
-    """It climbs across the gap between two points, since it may lie anywhere in that gap."""
-
-    name, title = "step", "Step"
-    help = "A sudden change of level."
-    usual_width = 0.001
-
-    @property
-    def size(self) -> int:
-        return 1
-
-    def constants(self, domain: Domain) -> dict[str, Any]:
-        at, width = self.placed(domain)
-        return {"at": np.array([at]), "width": width}
-
-    @staticmethod
-    def function(x: Any, at: Any, width: Any) -> Any:
-        return clip((x - at) / width + 0.5, 0, 1)
-
-    def breaks(self, domain: Domain) -> Array:
-        at, width = self.placed(domain)
-        return np.array([at - width / 2, at + width / 2])
-
-    def labels(self, x: str) -> list[str]:
-        return [f"step in {x}"]
 
 
 BASES: dict[str, type[Basis]] = {

@@ -12,6 +12,15 @@ from blr_gui.core.errors import InputError
 MAX_WEIGHTS = 2000
 
 
+def clip(value: Any, low: Any, high: Any) -> Any:
+    return np.minimum(np.maximum(value, low), high)
+
+
+def bell(u: Any) -> Any:
+    """exp(−u²/2), levelled off at e⁻¹⁰⁰ because arithmetic near underflow is very slow."""
+    return np.exp(-0.5 * np.minimum(u * u, 200))
+
+
 @dataclass(frozen=True)
 class Domain:
     """The stretch of x that a basis is laid out on. Powers of x are counted from `origin`."""

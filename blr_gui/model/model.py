@@ -24,6 +24,17 @@ class Model:
         if len(self.variances) != (count := len(self.design.terms)):
             object.__setattr__(self, "variances", (1 / count,) * count)
 
+    @property
+    def departures(self) -> dict[str, int]:
+        """How many it has of each thing that the textbook's model lacks."""
+        return {
+            "warp": len(self.warps),
+            "features": sum(basis.local for basis in self.design.bases),
+            "robust": len(self.noise.outliers),
+            "varying": bool(self.noise.shape),
+            "correlated": bool(self.noise.correlation),
+        }
+
     def with_noise(self, **changes: Any) -> Self:
         return replace(self, noise=replace(self.noise, **changes))
 

@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from blr_gui.core.arrays import Array
-from blr_gui.model.bases import Spline, clip
-from blr_gui.model.basis import Domain
+from blr_gui.model.bases import Spline
+from blr_gui.model.basis import Domain, clip
 
 SPLINE = Spline(10)
 

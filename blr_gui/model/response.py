@@ -13,7 +13,7 @@ import numpy as np
 from numpy.polynomial.hermite_e import hermegauss
 
 from blr_gui.core.arrays import Array
-from blr_gui.model.bases import clip
+from blr_gui.model.basis import clip
 
 NODES, MASSES = (each.tolist() for each in hermegauss(5))  # for a mean over normal noise
 LARGEST_LOG = 230.0  # ln 1e100

@@ -1,11 +1,19 @@
 """Every preference of the search, as a log prior in nats beside that of a plain line."""
 
 import math
+from collections.abc import Sequence
 
+import numpy as np
+
+from blr_gui.inference.candidate import Candidate
+from blr_gui.inference.sample import Sample
 from blr_gui.model.bases import Spline
 from blr_gui.model.basis import Basis
 from blr_gui.model.model import Model
-from blr_gui.model.response import Floored, Response
+from blr_gui.model.noise import Noise, Outliers
+from blr_gui.model.polynomials import Polynomial
+from blr_gui.model.response import Floored, Number, Response
+from blr_gui.model.warp import Warp
 
 FEW_POINTS = 12  # below this there is no series, step or peak
 FEWEST_FOR_NOISE = 20  # points, to tell varying or correlated noise from the curve
@@ -49,17 +57,48 @@ LOG_PRIORS = {
 PLAIN_WEIGHTS = 4  # that a curve may need without wiggling
 
 
-def log_prior(model: Model, count: int) -> float:
-    """Of a model for this many points."""
-    noise = model.noise
-    total = LOG_PRIORS["weight"] * model.design.size + of_response(model.response)
-    total += sum(LOG_PRIORS["warp"] * warp.evens for warp in model.warps)
-    total += LOG_PRIORS["outliers"] * bool(noise.outliers)
+def log_prior(candidate: Candidate, sample: Sample, warps: Sequence[Warp], automatic: bool) -> float:
+    """`warps` are those on offer, and `automatic` is whether the search chose the basis."""
+    model = candidate.model
+    total = LOG_PRIORS["weight"] * model.design.size + candidate.components.log_prior
+    total += sum(of_basis(basis, sample.count) for basis in model.design.bases)
+    total += (
+        automatic
+        * LOG_PRIORS["wild prior"]
+        * (candidate.mixture.prior_sd / candidate.working.scaling.scale) ** 2
+    )
+    return total + _of_warps(model, warps) + of_response(model.response) + _of_noise(model.noise, sample)
+
+
+def _of_warps(model: Model, offered: Sequence[Warp]) -> float:
+    line = model.design.bases == (Polynomial(1),) and type(model.response) is Number
+    if offered and line and not (model.warps or model.noise.correlation):
+        return LOG_PRIORS["warp"] * max(warp.evens for warp in offered) + LOG_PRIORS["line on uneven x"]
+    return LOG_PRIORS["warp"] * sum(warp.evens for warp in model.warps)
+
+
+def _of_noise(noise: Noise, sample: Sample) -> float:
+    total = 0.0
+    if noise.outliers:
+        total += LOG_PRIORS["outliers"] + LOG_PRIORS["outlier after another"] * _followers(
+            noise.outliers, sample
+        )
     if noise.shape:
         total += LOG_PRIORS["varying noise"] + noise.shape.log_prior
     if noise.correlation:
         total += LOG_PRIORS["correlated noise"] + noise.correlation.log_prior
-    return total + sum(of_basis(basis, count) for basis in model.design.bases)
+    return total
+
+
+def _followers(outliers: Outliers, sample: Sample) -> int:
+    """How many come next to the one before along x, in runs with tame points on both sides."""
+    if len(outliers) < 2 or not sample.small or sample.predictors > 1:
+        return 0
+    x = sample.whole.x[:, 0]
+    tame = np.sort(np.delete(x, outliers.places))
+    gaps = np.searchsorted(tame, wild := np.setdiff1d(x[outliers.places], tame))
+    inside = gaps[(wild > tame[0]) & (wild < tame[-1])]
+    return len(inside) - len(np.unique(inside))
 
 
 def of_basis(basis: Basis, count: int) -> float:

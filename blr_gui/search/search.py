@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from heapq import nlargest
 
 from blr_gui.core.progress import tracked
 from blr_gui.inference.candidate import Candidate, settled
@@ -28,6 +29,7 @@ DEPARTURES: tuple[Proposer, ...] = (
 )
 LEAST_GAIN = 1e-4  # nats; above rounding
 MOST_ROUNDS = 24
+MOST_SETTLED = 3  # proposals in a round, for a discrete y
 FEWEST_FOR_SCATTER = 7
 
 
@@ -46,14 +48,9 @@ def search(sample: Sample, scope: Scope) -> Candidate:
 
 def _search_many(sample: Sample, scope: Scope) -> Candidate:
     """Each scale of x or y takes a pass over the rows, so a pilot settles those, and looks for outliers."""
-    trials = Trials(sample, scope)
-    settled_scales = len(scope.responses) == 1 and scope.warped is False
-    normal = not isinstance(scope.responses[0], Discrete)
-    if (
-        settled_scales
-        and normal
-        and (scope.robust is False or outliers.plainly_tame(trials.fit(_simplest(trials))))
-    ):
+    trials, [response, *others] = Trials(sample, scope), scope.responses
+    scaled = not others and scope.warped is False and not isinstance(response, Discrete)
+    if scaled and (scope.robust is False or outliers.plainly_tame(trials.fit(_simplest(trials)))):
         return _climb(trials)
     pilot = _climb(Trials(sample.pilot, replace(scope, correlated=False)))
     scope = replace(scope, responses=(pilot.model.response,), warps=pilot.model.warps, warped=False)
@@ -86,14 +83,13 @@ def _climb(trials: Trials, pilot: Candidate | None = None) -> Candidate:
 
 def _improved(trials: Trials, best: Candidate, proposers: Iterable[Proposer]) -> Candidate | None:
     asked, score = trials.rank(best)
+    needed, sample = (asked, score + LEAST_GAIN), trials.sample
     proposals = [each for proposer in tracked(list(proposers)) for each in proposer(trials, best)]
-    for proposal in sorted(proposals, key=trials.rank, reverse=True)[:3]:
-        # Many points are reweighted only once: their curve is sure enough for every rival to share it.
-        unsettled = proposal.working.guess is not None and (
-            trials.sample.small or trials.sample.predictors > 1
-        )
-        if unsettled and trials.rank(proposal) > (asked, score + LEAST_GAIN):
-            proposal = settled(trials.sample, proposal.model, proposal.working)
-        if trials.rank(proposal) > (asked, score + LEAST_GAIN):
+    # Many points on one predictor are reweighted only once: their curve is sure enough for rivals to share.
+    reweighing = sample.small or sample.predictors > 1
+    for proposal in nlargest(MOST_SETTLED, proposals, key=trials.rank):
+        if reweighing and proposal.working.guess and trials.rank(proposal) > needed:
+            proposal = settled(sample, proposal.model, proposal.working)
+        if trials.rank(proposal) > needed:
             return proposal
     return None

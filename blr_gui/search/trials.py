@@ -4,21 +4,19 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-import numpy as np
-
 from blr_gui.inference.candidate import Candidate, fit_candidate
 from blr_gui.inference.sample import Sample
 from blr_gui.inference.working import Working, restarted, working
-from blr_gui.model.bases import Polynomial, Root, Unwarped
+from blr_gui.model.bases import Root, Unwarped
 from blr_gui.model.basis import Basis
 from blr_gui.model.design import Design
 from blr_gui.model.model import Model
-from blr_gui.model.noise import Outliers
-from blr_gui.model.response import Discrete, Number, Positive
+from blr_gui.model.polynomials import Polynomial
+from blr_gui.model.response import Discrete, Positive
 from blr_gui.model.warp import Warp
 from blr_gui.search.evening import find_warps
 from blr_gui.search.periods import Spacing, spacing
-from blr_gui.search.priors import ALL_ROUND, FEW_POINTS, LOG_PRIORS, log_prior
+from blr_gui.search.priors import ALL_ROUND, FEW_POINTS, log_prior
 from blr_gui.search.scope import Scope
 
 LINE = Polynomial(1)
@@ -79,32 +77,9 @@ class Trials:
     def score(self, candidate: Candidate) -> float:
         """Log prior plus log evidence."""
         if candidate not in self._scores:
-            self._scores[candidate] = self._log_prior(candidate) + candidate.log_evidence
+            prior = log_prior(candidate, self.sample, self.warps, self.scope.one_curve)
+            self._scores[candidate] = prior + candidate.log_evidence
         return self._scores[candidate]
-
-    def _log_prior(self, candidate: Candidate) -> float:
-        total = log_prior(candidate.model, self.sample.count) + candidate.components.log_prior
-        if self.scope.one_curve:
-            total += (
-                LOG_PRIORS["wild prior"] * (candidate.mixture.prior_sd / candidate.working.scaling.scale) ** 2
-            )
-        model = candidate.model
-        line = model.design.bases == (LINE,) and not (model.warps or model.noise.correlation)
-        if self.warps and line and type(model.response) is Number:
-            total += (
-                LOG_PRIORS["warp"] * max(warp.evens for warp in self.warps) + LOG_PRIORS["line on uneven x"]
-            )
-        return total + LOG_PRIORS["outlier after another"] * self._followers(candidate.model.noise.outliers)
-
-    def _followers(self, outliers: Outliers) -> int:
-        """How many come next to the one before along x, in runs with tame points on both sides."""
-        if len(outliers) < 2 or not self.sample.small or self.sample.predictors > 1:
-            return 0
-        x = self.sample.whole.x[:, 0]
-        tame = np.sort(np.delete(x, outliers.places))
-        gaps = np.searchsorted(tame, wild := np.setdiff1d(x[outliers.places], tame))
-        inside = gaps[(wild > tame[0]) & (wild < tame[-1])]
-        return len(inside) - len(np.unique(inside))
 
     def rank(self, candidate: Candidate) -> tuple[int, float]:
         """What was asked for comes before any score."""

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from blr_gui.core.errors import InputError
 from blr_gui.data.axis import Axis
-from blr_gui.model.bases import Polynomial
+from blr_gui.model.polynomials import Polynomial
 from blr_gui.project import GivenPrior
 from blr_gui.ui.dialog import Dialog
 from blr_gui.ui.session import Session

@@ -11,7 +11,7 @@ from blr_gui.analysis.comparison import compare_bases
 from blr_gui.analysis.components import find_components
 from blr_gui.analysis.fit import analyse
 from blr_gui.analysis.residuals import find_residuals
-from blr_gui.model.bases import ContinuedPolynomial, Polynomial
+from blr_gui.model.polynomials import ContinuedPolynomial, Polynomial
 from tests.projects import project_of, wave
 
 

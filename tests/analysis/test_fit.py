@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose
 from blr_gui.analysis.fit import analyse
 from blr_gui.core.progress import Cancelled, listener
 from blr_gui.inference.rows import Points
-from blr_gui.model.bases import Polynomial, Spline
+from blr_gui.model.bases import Spline
+from blr_gui.model.polynomials import Polynomial
 from blr_gui.posterior.words import facts, headline
 from blr_gui.project import View
 from tests.projects import project_of, wave

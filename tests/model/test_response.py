@@ -163,3 +163,10 @@ def test_log_axes_take_a_zero_and_stay_exact_above_it():
     assert_allclose(fit.coefficients()["estimate"], [np.log(3), 1])
     assert_allclose(fit.predict([0, 0.5, 5])["mean"], [0, 1.5, 15], atol=1e-9)
     assert fit.predict([0])["lower"].item() == 0
+
+
+def test_bounds_that_only_stopped_a_plain_fit_give_way_in_an_update():
+    x = np.linspace(0, 9, 90)
+    y = np.maximum(x - 4, 0) + 0.5 + 0.45 * np.random.default_rng(2).normal(size=90).clip(-1.1, 1.1)
+    first = blr_gui.fit(x, y)
+    assert (first.response, blr_gui.fit([1], [-0.1], prior=first).response) == ("positive", "number")

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from blr_gui.io.frames import to_table
-from blr_gui.model.bases import Polynomial
+from blr_gui.model.polynomials import Polynomial
 from blr_gui.project import Project, Questions
 from blr_gui.ui.dialog import Dialog
 from blr_gui.ui.drawer import PANELS

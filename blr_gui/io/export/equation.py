@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from blr_gui.io.export.tracing import PLAIN, number, trace, trace_scale
-from blr_gui.model.bases import Category, ContinuedPolynomial, Polynomial
+from blr_gui.model.bases import Category
 from blr_gui.model.design import Term
+from blr_gui.model.polynomials import ContinuedPolynomial, Polynomial
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.words import noise_in_words
 

@@ -8,7 +8,9 @@ import numpy as np
 from blr_gui import __version__
 from blr_gui.core.levels import level_name
 from blr_gui.io.export.subject import Subject
-from blr_gui.model.bases import Category, Feature, Polynomial
+from blr_gui.model.bases import Category
+from blr_gui.model.features import Feature
+from blr_gui.model.polynomials import Polynomial
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.words import facts
 

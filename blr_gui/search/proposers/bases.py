@@ -7,8 +7,9 @@ from blr_gui.core.progress import tracked
 from blr_gui.inference.candidate import Candidate, serial_correlation
 from blr_gui.inference.prior import flat_prior
 from blr_gui.inference.solver import least_squares
-from blr_gui.model.bases import Bumps, ContinuedPolynomial, Polynomial, Spline
+from blr_gui.model.bases import Bumps, Spline
 from blr_gui.model.basis import Basis
+from blr_gui.model.polynomials import ContinuedPolynomial, Polynomial
 from blr_gui.search.priors import ALL_ROUND, FEW_POINTS
 from blr_gui.search.trials import LINE, Trials, proportional
 

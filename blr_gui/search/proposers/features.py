@@ -11,9 +11,9 @@ from blr_gui.inference.cells import CELLS, Cells
 from blr_gui.inference.rows import Points
 from blr_gui.inference.sample import Sample
 from blr_gui.inference.working import Working
-from blr_gui.model.bases import Feature, Peak, Step, bell
-from blr_gui.model.basis import Domain
+from blr_gui.model.basis import Domain, bell
 from blr_gui.model.design import Design
+from blr_gui.model.features import Feature, Peak, Step
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Outliers
 from blr_gui.search.priors import FEW_POINTS, of_basis

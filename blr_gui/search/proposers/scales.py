@@ -39,16 +39,12 @@ def responses(trials: Trials, best: Candidate) -> Iterator[Candidate]:
 
 def _refitted(trials: Trials, model: Model, best: Candidate) -> Candidate:
     """The noise's shape belongs to the old scales, so it is learnt again."""
-    variants = list(trials.variants(model.with_noise(shape=None), best))
-    if trials.scope.varying is False or variants[0].working.guess:
-        return trials.best(variants)
-    if (
-        trials.score(trials.best(variants))
-        < trials.score(trials.fit(best.model.with_noise(shape=None), best)) - HOPELESS
-        and not model.warps
-    ):
-        return trials.best(variants)
-    shaped = with_shape(trials, trials.best(variants))
+    constant = trials.best(trials.variants(model.with_noise(shape=None), best))
+    trails = trials.score(trials.fit(best.model.with_noise(shape=None), best)) - trials.score(constant)
+    # A warp can earn its place by the noise's shape alone.
+    if trials.scope.varying is False or constant.working.guess or (trails > HOPELESS and not model.warps):
+        return constant
+    shaped = with_shape(trials, constant)
     return trials.best(trials.variants(shaped.model)) if shaped.model.noise.shape else shaped
 
 

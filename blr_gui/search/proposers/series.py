@@ -7,7 +7,7 @@ from blr_gui.inference.candidate import Candidate
 from blr_gui.model.bases import Bend, Bumps, Drift, Fourier, Ripples, Spline, Swell
 from blr_gui.model.basis import Basis
 from blr_gui.search.periods import Spacing, find_periods, harmonics_of
-from blr_gui.search.priors import LOG_PRIORS
+from blr_gui.search.priors import LOG_PRIORS, PLAIN_WEIGHTS
 from blr_gui.search.proposers.bases import leaves_detail
 from blr_gui.search.trials import LINE, Trials
 
@@ -19,11 +19,8 @@ CYCLES_TO_CHANGE = 2.51  # it takes more than two to see a season change
 def wandering(trials: Trials, best: Candidate) -> Iterator[Candidate]:
     if best.model.warps or not (along := trials.series):
         return
-    basis, width, periods = (
-        best.model.design.bases[0],
-        trials.scope.domains[0].width,
-        _periods(trials, best, along),
-    )
+    basis, width = best.model.design.bases[0], trials.scope.domains[0].width
+    periods = _periods(trials, best, along)
 
     def fit(*bases: Basis) -> Candidate:
         return trials.fit(trials.with_curve(trials.unmixed(best.model), *bases), best)
@@ -46,16 +43,12 @@ def wandering(trials: Trials, best: Candidate) -> Iterator[Candidate]:
 
 
 def _periods(trials: Trials, best: Candidate, along: Spacing) -> tuple[float, ...]:
-    """Those that the model has, or else those of the spectrum."""
+    """Those of the spectrum, or else the model's own."""
     own = tuple(b.period for b in best.model.design.bases if type(b) is Fourier and b.period)
     sample, dates, freedom = best.working.sample, trials.scope.dates, best.mixture.effective_size
     guess = bool(freedom > max(5, sample.count / 6))
     periods = sample.remember("periods", (dates, guess), lambda: find_periods(sample, along, dates, guess))
-    if (
-        dates
-        and freedom > 4
-        and YEAR not in periods
-        and 6 * along.step < YEAR < trials.scope.domains[0].width / 1.3
-    ):
+    spans_a_year = 6 * along.step < YEAR < trials.scope.domains[0].width / 1.3
+    if dates and spans_a_year and freedom > PLAIN_WEIGHTS and YEAR not in periods:
         periods += (YEAR,)  # too few cycles for a spectrum, but dates suggest it
     return periods or own

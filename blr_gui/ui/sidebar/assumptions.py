@@ -1,16 +1,12 @@
 """What the model takes the data to be. Each switch shows what was chosen, and overrules it when clicked."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from blr_gui.model.response import RESPONSES, Discrete
 from blr_gui.project import ResponseKind
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group
 from blr_gui.ui.widgets import Choice, Label, Switch, button, row
-
-if TYPE_CHECKING:
-    from blr_gui.posterior.posterior import Posterior
 
 SWITCHES = {
     "warp": (
@@ -52,7 +48,7 @@ class AssumptionGroup(Group):
     def refresh(self) -> None:
         project, fit = self.project, self.session.fit
         settings, asked = project.settings, project.settings.assumptions
-        found = _found(fit.posterior) if fit else {}
+        found = fit.model.departures if fit else {}
         self.response.show_value(settings.response)
         worded = fit is not None and fit.model.response.name != "number"
         if fit and worded:
@@ -88,14 +84,3 @@ class AssumptionGroup(Group):
 
     def _reset(self) -> None:
         self.session.edit(self.project.assuming(**dict.fromkeys(SWITCHES)), "Automatic assumptions")
-
-
-def _found(posterior: "Posterior") -> dict[str, int]:
-    model = posterior.model
-    return {
-        "warp": len(model.warps),
-        "features": sum(basis.local for basis in model.design.bases),
-        "robust": posterior.set_aside,
-        "varying": bool(model.noise.shape),
-        "correlated": bool(model.noise.correlation),
-    }

@@ -5,8 +5,9 @@ from functools import partial
 from typing import Any
 
 from blr_gui.data.units import format_length, format_place, parse_length
-from blr_gui.model.bases import BASES, Category, Polynomial, PolynomialThroughOrigin, Unwarped
+from blr_gui.model.bases import BASES, Category, Unwarped
 from blr_gui.model.basis import Basis
+from blr_gui.model.polynomials import Polynomial, PolynomialThroughOrigin
 from blr_gui.model.spec import describe
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group

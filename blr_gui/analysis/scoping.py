@@ -1,0 +1,130 @@
+"""From a project's settings to what the search is told, and what is refused."""
+
+import math
+from dataclasses import replace
+
+from blr_gui.analysis.gathering import Data
+from blr_gui.analysis.responses import possible_responses
+from blr_gui.core.errors import InputError
+from blr_gui.model.bases import Category, Fourier, Unwarped
+from blr_gui.model.basis import Basis, Domain
+from blr_gui.model.response import Discrete, Response
+from blr_gui.model.warp import Warp
+from blr_gui.project import Project
+from blr_gui.search.periods import find_periods, spacing
+from blr_gui.search.scope import Scope
+from blr_gui.search.trials import LINE
+
+FEWEST_TO_LEARN = 3
+
+
+def scope_of(project: Project, data: Data) -> Scope:
+    """The textbook's model, least squares and a drawing get no automatic choice but the basis."""
+    settings, first, single = project.settings, data.x_axes[0], len(data.x_axes) == 1
+    textbook = settings.flat or not settings.standardize or settings.beta is not None or project.source.drawn
+    errors, curve = project.variables.y_error is not None, single and first.kind != "text"
+    own_basis = curve and not settings.bases[0] and not settings.earlier
+    free = own_basis and not textbook
+    responses = possible_responses(project, data, scaled=free and not errors, plain=textbook)
+    _refuse_unsupported(project, responses[0], curve)
+    # After least squares or a given β, two batches must equal one.
+    before = settings.earlier.weights if settings.earlier else None
+    exact = textbook or (before is not None and math.inf in (before.prior_sd, before.dof))
+    automatic = {
+        "warp": free and not first.dates,
+        "features": free,
+        "robust": single and not exact and not isinstance(responses[0], Discrete),
+        "correlated": curve and not (exact or errors),
+        "varying": curve and not (textbook or errors),
+    }
+    # Once β or the size is taken over from an automatic fit, that fit's choices stay in play.
+    kept = project.kept.departures if project.kept else {}
+    choices = {
+        name: asked if asked is not None else None if automatic[name] or kept.get(name) else False
+        for name, asked in settings.assumptions.items()
+    }
+    inherited = settings.earlier.model if settings.earlier else None if free else project.kept
+    warps = inherited.warps if inherited and (settings.earlier or settings.warp is not False) else ()
+    return Scope(
+        given_bases(project, data, warps),
+        lay_out(project, data),
+        first.dates,
+        settings.intercept,
+        settings.flat,
+        project.known_errors,
+        responses,
+        warps,
+        warped=not (warps or settings.earlier) and choices["warp"],
+        features=own_basis and choices["features"],
+        robust=choices["robust"],
+        correlated=choices["correlated"],
+        varying=choices["varying"],
+    )
+
+
+def _refuse_unsupported(project: Project, response: Response, curve: bool) -> None:
+    """Every combination that can't be fitted. Nothing that was asked for is dropped in silence."""
+    settings, errors = project.settings, project.variables.y_error is not None
+    beta, varying = settings.beta is not None, settings.noise == "varying"
+    if project.known_errors and (beta or varying or settings.correlated):
+        raise InputError(
+            "The column of errors fixes the noise, so β and varying or correlated noise can't be set as well."
+        )
+    if not curve and (settings.warp or settings.correlated):
+        asked = "Stretching x" if settings.warp else "Correlated noise"
+        raise InputError(f"{asked} needs one predictor, of numbers or dates.")
+    if settings.features and (not curve or settings.bases[0] or settings.earlier or settings.warp):
+        raise InputError(
+            "Steps and peaks are sought only for an automatic curve of one predictor, with x unstretched."
+        )
+    if settings.earlier and settings.warp not in (None, bool(settings.earlier.model.warps)):
+        raise InputError("The prior settles whether x is stretched.")
+    clashes = (
+        {"log y": project.variables.log_y, "a column of errors": errors} if response.name != "number" else {}
+    )
+    if isinstance(response, Discrete):
+        clashes |= {"β": beta, "varying noise": varying, "correlated noise": bool(settings.correlated)}
+        clashes |= {"setting outliers aside": bool(settings.robust)}
+    if clash := next((name for name, asked in clashes.items() if asked), None):
+        raise InputError(f"y is taken as “{response.title.lower()}”, which can't go with {clash}.")
+
+
+def lay_out(project: Project, data: Data) -> tuple[Domain, ...]:
+    """Each predictor's domain. Dates are counted from the midnight before the first."""
+    sample, settings, first = data.sample, project.settings, data.x_axes[0]
+    ranges = list(zip(sample.x_low, sample.x_high, strict=True))
+    given = settings.domain or (
+        settings.frame.x if settings.frame and sample.count < FEWEST_TO_LEARN else None
+    )
+    if given and not (first.log and given[0] <= 0):
+        ranges[0] = (math.log(given[0]), math.log(given[1])) if first.log else given
+    return tuple(
+        Domain(-0.5, len(axis.levels) - 0.5)
+        if axis.kind == "text"
+        else Domain.around(low, high, float(math.floor(low)) if axis.dates else 0.0)
+        for axis, (low, high) in zip(data.x_axes, ranges, strict=True)
+    )
+
+
+def detect_periods(data: Data) -> tuple[float, ...]:
+    """The periods in the data, if there is one predictor."""
+    sample, dates = data.sample, data.x_axes[0].dates
+    if sample.predictors > 1 or sample.count < FEWEST_TO_LEARN:
+        return ()
+    return sample.remember("periods", dates, lambda: find_periods(sample, spacing(sample), dates))
+
+
+def given_bases(project: Project, data: Data, warps: tuple[Warp, ...]) -> tuple[tuple[Basis, ...], ...]:
+    """As given, but with categories for text, and a period that was left out found from the data."""
+
+    def complete(basis: Basis) -> Basis:
+        if isinstance(basis, Category):
+            raise InputError("Categories need a text column.")
+        if isinstance(basis, Fourier) and basis.period is None and (periods := detect_periods(data)):
+            return replace(basis, period=periods[0])
+        return LINE if isinstance(basis, Unwarped) and not warps else basis
+
+    return tuple(
+        (Category(max(len(axis.levels), 1)),) if axis.kind == "text" else tuple(map(complete, bases))
+        for axis, bases in zip(data.x_axes, project.settings.bases, strict=True)
+    )

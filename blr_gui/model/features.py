@@ -1,0 +1,82 @@
+"""Steps and narrow peaks."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from blr_gui.core.arrays import Array
+from blr_gui.model.basis import Basis, Domain, Parameter, bell, clip, declare
+
+
+@dataclass(frozen=True)
+class Feature(Basis):
+    """Something at one place, too sharp for the other terms."""
+
+    local = True
+    usual_width: ClassVar[float]  # of the domain
+    at: float | None = declare(None, Parameter("At", "Where it is.", place=True))
+    width: float | None = declare(None, Parameter("Width", "In the units of x."))
+
+    def placed(self, domain: Domain) -> tuple[float, float]:
+        return domain.middle if self.at is None else self.at, self.width or self.usual_width * domain.width
+
+
+@dataclass(frozen=True)
+class Peak(Feature):
+    """A bell, and the small changes that would move or widen it, so its place and width stay in doubt."""
+
+    name, title = "peak", "Peak"
+    help = "A narrow peak or dip."
+    usual_width = 0.05
+
+    @property
+    def size(self) -> int:
+        return 3
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        at, width = self.placed(domain)
+        return {"at": at, "width": width} | dict(zip(("height", "shift", "widen"), np.eye(3), strict=True))
+
+    @staticmethod
+    def function(x: Any, at: Any, width: Any, height: Any, shift: Any, widen: Any) -> Any:
+        u = clip((x - at) / width, -15, 15)
+        return bell(u) * (height + u * (shift + u * widen))
+
+    def breaks(self, domain: Domain) -> Array:
+        at, width = self.placed(domain)
+        return np.linspace(at - 6 * width, at + 6 * width, 49)
+
+    def penalty(self) -> Array:
+        return np.diag([1.0, 5, 5])
+
+    def labels(self, x: str) -> list[str]:
+        return [f"peak {part} in {x}" for part in ("height", "shift", "widening")]
+
+
+@dataclass(frozen=True)
+class Step(Feature):
+    """It climbs across the gap between two points, since it may lie anywhere in that gap."""
+
+    name, title = "step", "Step"
+    help = "A sudden change of level."
+    usual_width = 0.001
+
+    @property
+    def size(self) -> int:
+        return 1
+
+    def constants(self, domain: Domain) -> dict[str, Any]:
+        at, width = self.placed(domain)
+        return {"at": np.array([at]), "width": width}
+
+    @staticmethod
+    def function(x: Any, at: Any, width: Any) -> Any:
+        return clip((x - at) / width + 0.5, 0, 1)
+
+    def breaks(self, domain: Domain) -> Array:
+        at, width = self.placed(domain)
+        return np.array([at - width / 2, at + width / 2])
+
+    def labels(self, x: str) -> list[str]:
+        return [f"step in {x}"]
