@@ -15,6 +15,7 @@ from blr_gui.data.axis import Axis
 from blr_gui.data.table import Block, Table
 from blr_gui.model.basis import Basis, without_units
 from blr_gui.model.model import Model
+from blr_gui.model.response import Number
 
 if TYPE_CHECKING:  # the window opens before scipy is imported
     from blr_gui.posterior.posterior import Posterior
@@ -212,6 +213,20 @@ class Project:
             else None
         )
 
+    @property
+    def beta_is_scaled(self) -> bool:
+        """Whether β was taken over on a scale of y that only the kept model holds in place."""
+        kept, settings = self.kept, self.settings
+        scaled = kept is not None and not isinstance(kept.response, Number)
+        return scaled and settings.beta is not None and settings.response == "auto"
+
+    def following(self, before: "Project") -> Self:
+        """Less a β that has lost its scale in the change from `before`."""
+        lost = (
+            before.beta_is_scaled and not self.beta_is_scaled and self.settings.beta == before.settings.beta
+        )
+        return self.with_settings(beta=None) if lost else self
+
     def keeping(self, model: Model) -> Self:
         return replace(self, chosen=Chosen(model, self.table, self.variables, self.settings))
 
@@ -232,6 +247,7 @@ class Project:
         before, project = self.variables, self.with_variables(x=x, y=y)
         if (x, y) == (before.x, before.y):
             return self
+        project = project.assuming(**dict.fromkeys(SWITCHES))  # they spoke of the old columns
         if x[0] != before.x[0]:
             project = project.with_variables(x_range=None).with_settings(domain=None)
         if y != before.y or before.y_error in x:
@@ -305,7 +321,8 @@ class Project:
         """Text of two values is a number: 1 for the later of them."""
         earlier = (self.settings.earlier.y_axis,) if self.settings.earlier else ()
         axis = self._axis(self.variables.y, self.variables.log_y, earlier)
-        return replace(axis, kind="number") if len(axis.levels) == 2 else axis
+        two = len(axis.levels) == 2 or (axis.levels and earlier and earlier[0].levels)
+        return replace(axis, kind="number") if two else axis
 
     def _axis(self, column: int, log: bool, earlier: tuple[Axis, ...]) -> Axis:
         """An earlier fit's log scale stands."""
@@ -343,5 +360,5 @@ def adjusted(
     project: Project, view: View | None, adjust: Callable[[Project], Project]
 ) -> tuple[Project, View | None]:
     """The view is dropped if `adjust` changes the columns or their scales."""
-    after = adjust(project)
+    after = adjust(project).following(project)
     return after, view if after.variables == project.variables else None

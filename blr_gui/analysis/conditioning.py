@@ -124,7 +124,7 @@ def _weights(project: Project, problem: Working, rows: Reduced, model: Model, y:
         return _least_squares(sample, rows, model, noise)
     if settings.earlier:
         return _updated(settings.earlier, project, sample, rows, noise, y)
-    few = sample.count < FEWEST_TO_LEARN
+    few = sample.count < FEWEST_TO_LEARN or problem.constant
     noise = noise or (ASSUMED_NOISE * y.scale if few else None)
     learnable = not few and sample.x_low != sample.x_high
     prior_sd = settings.alpha and settings.alpha**-0.5

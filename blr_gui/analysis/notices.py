@@ -13,12 +13,14 @@ from blr_gui.analysis.scoping import FEWEST_TO_LEARN
 from blr_gui.core.wording import counted
 from blr_gui.data.axis import ERROR_NAME
 from blr_gui.inference.candidate import EXACT, fit_candidate, residual_sites, serial_correlation
-from blr_gui.inference.working import Working, working
+from blr_gui.inference.working import Working, curve_at, working
 from blr_gui.model.model import Model
 from blr_gui.model.polynomials import ContinuedPolynomial
-from blr_gui.model.response import Discrete
+from blr_gui.model.response import Binary, Count, Discrete
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import SWITCHES, Project
+
+SURPRISING = 15.0  # nats, beyond what the least likely of the points should have
 
 
 class Remedy(NamedTuple):
@@ -122,6 +124,7 @@ def _about_first_points(project: Project, posterior: Posterior) -> Iterator[Noti
 def _about_fit(project: Project, data: Data, posterior: Posterior) -> Iterator[Notice]:
     model, weights, settings = posterior.model, posterior.weights, project.settings
     if isinstance(model.response, Discrete):
+        yield from _about_discrete(data, posterior, model.response)
         return
     problem = working(data.sample, model)
     sample = problem.sample
@@ -157,6 +160,24 @@ def _about_fit(project: Project, data: Data, posterior: Posterior) -> Iterator[N
             if model.noise.correlation:
                 text = "Neighbouring residuals are alike. The bands allow for it, but a freer curve may fit."
             yield Notice("structure", text, Remedy("Fit automatically", _automatic) if given else None)
+
+
+def _about_discrete(data: Data, posterior: Posterior, response: Discrete) -> Iterator[Notice]:
+    sample = data.sample
+    curves = zip(sample.batches, curve_at(sample, posterior.model, posterior.weights.mean), strict=True)
+    surprise = -np.concatenate([response.log_probability(batch.y, f) for batch, f in curves])
+    if not sample.y_sd:
+        yield Notice("exact", "Every y is the same, so the curve rests on the prior.")
+    elif isinstance(response, Binary) and surprise.max() < math.log(2):
+        text = "The curve parts the two answers completely, so the data can't say how steep it is"
+        yield Notice("separated", f"{text}, and its band is far too wide.")
+    elif isinstance(response, Count) and (
+        wild := int(np.sum(surprise > math.log(sample.count) + SURPRISING))
+    ):
+        text = f"The fit is pulled by {counted(wild, 'count')} far from the curve."
+        yield Notice(
+            "wild_counts", f"{text} Exclude such rows, or take y as never negative to have them set aside."
+        )
 
 
 def _automatic(project: Project) -> Project:

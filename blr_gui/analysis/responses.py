@@ -24,6 +24,8 @@ from blr_gui.project import Project
 FEWEST_TO_SCALE = 5
 LARGEST_COUNT = 50  # on average; larger whole numbers are served as well by their square root
 NEARLY_ALL = 0.9  # values from 0 that come this near to 1, and no further, are bounded there too
+WILDEST_COUNT = 5  # times the largest in a pilot; past it there are outliers, which a count can't have
+LEAST_PART = 0.25  # of the whole; further below it, a proportion is like any positive number
 RULES = {
     "positive": "must be 0 or more",
     "proportion": "must be from 0 to 1, or to 100 as percentages",
@@ -47,16 +49,24 @@ def possible_responses(project: Project, data: Data, scaled: bool, plain: bool) 
     if open_to_evidence and not plain and admits(data, Binary()):
         return (Binary(),)
     if open_to_evidence and scaled and sample.count >= FEWEST_TO_SCALE:
+        y = sample.pilot.whole.y
+        counted = sample.y_mean <= LARGEST_COUNT and sample.y_high <= WILDEST_COUNT * (y.max() + 1)
+        if counted and np.median(y) == 0 and admits(data, count := _of_kind("count", project, data)):
+            return (count,)  # a density could be as high as it liked on so many ties
         likely = {
             "number": True,
             "positive": not NEARLY_ALL <= sample.y_high <= 1,
-            "proportion": True,
-            "count": sample.y_mean <= LARGEST_COUNT,
+            "proportion": sample.y_high > LEAST_PART * _of_kind("proportion", project, data).high,
+            "count": counted,
         }
         kinds = (_of_kind(name, project, data) for name, is_likely in likely.items() if is_likely)
         return tuple(each for each in kinds if admits(data, each))
     kept = project.kept and project.kept.response
-    return (kept,) if kept and admits(data, kept) else (Number(),)
+    if kept and admits(data, kept):
+        return (kept,)
+    if project.beta_is_scaled:
+        raise InputError("β was set on a scale that can't take these values of y: tick Auto beside β.")
+    return (Number(),)
 
 
 def _asked(project: Project, data: Data) -> Response | None:

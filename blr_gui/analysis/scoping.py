@@ -122,7 +122,7 @@ def given_bases(project: Project, data: Data, warps: tuple[Warp, ...]) -> tuple[
             raise InputError("Categories need a text column.")
         if isinstance(basis, Fourier) and basis.period is None and (periods := detect_periods(data)):
             return replace(basis, period=periods[0])
-        return LINE if isinstance(basis, Unwarped) and not warps else basis
+        return LINE if isinstance(basis, Unwarped) and not (warps and project.settings.intercept) else basis
 
     return tuple(
         (Category(max(len(axis.levels), 1)),) if axis.kind == "text" else tuple(map(complete, bases))

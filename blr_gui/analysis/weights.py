@@ -22,7 +22,7 @@ class Ellipse(NamedTuple):
 
 
 def correlations(posterior: Posterior) -> Array:
-    root = posterior.design.to_user() @ posterior.weights.root
+    root = posterior.model.to_user() @ posterior.weights.root
     root /= np.abs(root).max(axis=1, keepdims=True) + math.ulp(0)  # or the squares could underflow
     root /= np.maximum(row_norms(root), 1)[:, None]
     return np.asarray(root @ root.T)
@@ -31,7 +31,7 @@ def correlations(posterior: Posterior) -> Array:
 def ellipses(fit: Fit, pair: tuple[int, int]) -> tuple[Ellipse, Ellipse | None]:
     """Where two coefficients lie, at the display's level: under the posterior and any proper prior."""
     level, rows, weights = fit.project.display.level, list(pair), fit.posterior.weights
-    change = fit.posterior.design.to_user()
+    change = fit.posterior.model.to_user()
     after = _ellipse(change[rows] @ weights.mean, change[rows] @ weights.root, weights.dof, level)
     if fit.project.settings.flat:
         return after, None

@@ -36,6 +36,7 @@ class Working:
     sample: Sample
     log_jacobian: float  # what its evidence lacks of that of all the points, in y's own units
     guess: tuple[Array, ...] | None = None  # of f in each batch, if y is discrete; the noise is then 1
+    constant: bool = False  # every discrete y is the same, so a flat intercept would have no mode
 
     @property
     def scaling(self) -> Scaling:
@@ -133,7 +134,7 @@ def linearised(sample: Sample, model: Model, guess: tuple[Array, ...]) -> Workin
         log_jacobian += np.sum(
             response.log_probability(batch.y, f) + score**2 / 2 + math.log(2 * math.pi) / 2
         )
-    return Working(Sample(batches, sample.predictors, unit=1.0), float(log_jacobian), guess)
+    return Working(Sample(batches, sample.predictors, unit=1.0), float(log_jacobian), guess, not sample.y_sd)
 
 
 def reweighted(

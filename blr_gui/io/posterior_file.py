@@ -22,7 +22,7 @@ from blr_gui.data.axis import Axis
 from blr_gui.inference.student import StudentT
 from blr_gui.io.documents import MAX_DOCUMENT_BYTES, DocumentKind, reading, require
 from blr_gui.io.model_file import Part, SavedModel, SavedNoise, Vector, agree, model_fields, plain
-from blr_gui.model.design import Design
+from blr_gui.model.model import Model
 from blr_gui.posterior.posterior import Extent, Posterior
 
 POSTERIOR = DocumentKind("blr-posterior", 2, "posterior file")
@@ -44,7 +44,7 @@ def read_posterior(path: Path) -> tuple[Posterior, tuple[str, ...]]:
 
 def posterior_fields(posterior: Posterior) -> dict[str, Any]:
     weights, model = posterior.weights, model_fields(posterior.model, posterior.x_axes)
-    change = _to_user(posterior.design)
+    change = _to_user(posterior.model)
     with np.errstate(all="ignore"):
         estimate, covariance = change @ weights.mean, _outer_square(change @ weights.root)
     return {
@@ -70,12 +70,12 @@ def posterior_fields(posterior: Posterior) -> dict[str, Any]:
     }
 
 
-def _to_user(design: Design) -> Array:
+def _to_user(model: Model) -> Array:
     """NaN where high powers put the coefficients beyond floating point: such a model still predicts."""
     try:
-        return design.to_user()
+        return model.to_user()
     except InputError:
-        return np.full((design.size, design.size), np.nan)
+        return np.full((model.design.size, model.design.size), np.nan)
 
 
 def _outer_square(root: Array) -> Array:
@@ -162,7 +162,7 @@ class _Document(SavedModel):
 
     def _check_coefficients(self, posterior: Posterior) -> None:
         """The file holds the posterior twice, so a number changed in either form is noticed."""
-        change, weights, root = _to_user(posterior.design), posterior.weights.mean, posterior.weights.root
+        change, weights, root = _to_user(posterior.model), posterior.weights.mean, posterior.weights.root
         mean, covariance = np.array(self.mean, float), _square(self.covariance, len(change), "covariance")
         same = len(mean) == len(change) and agree(mean, change @ weights, np.abs(change) @ np.abs(weights))
         require(same, "mean disagrees with weights.mean")

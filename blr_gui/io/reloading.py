@@ -68,7 +68,7 @@ def carry(old: Project, view: View | None, new: Project, strict: bool) -> Carrie
     news += [f"“{before}” is now “{after}”." for before, after in names if before != after]
     news += [f"Kept: {_tally(work.kept)}."] if work.kept else []
     losses = [f"Dropped, with no match in the file: {_tally(work.lost)}."] if work.lost else []
-    return Carried(project, view, " ".join(news), " ".join([*swaps, *losses]))
+    return Carried(project.following(old), view, " ".join(news), " ".join([*swaps, *losses]))
 
 
 def same_reading(old: Source, new: Source) -> bool:

@@ -24,7 +24,7 @@ class Feature(Basis):
 
 @dataclass(frozen=True)
 class Peak(Feature):
-    """A bell, and the small changes that would move or widen it, so its place and width stay in doubt."""
+    """A bell; changes that move or widen it, so that its place and width stay in doubt; and slow wings."""
 
     name, title = "peak", "Peak"
     help = "A narrow peak or dip."
@@ -32,26 +32,29 @@ class Peak(Feature):
 
     @property
     def size(self) -> int:
-        return 3
+        return 4
 
     def constants(self, domain: Domain) -> dict[str, Any]:
         at, width = self.placed(domain)
-        return {"at": at, "width": width} | dict(zip(("height", "shift", "widen"), np.eye(3), strict=True))
+        return {"at": at, "width": width} | dict(
+            zip(("height", "shift", "widen", "wings"), np.eye(4), strict=True)
+        )
 
     @staticmethod
-    def function(x: Any, at: Any, width: Any, height: Any, shift: Any, widen: Any) -> Any:
-        u = clip((x - at) / width, -15, 15)
-        return bell(u) * (height + u * (shift + u * widen))
+    def function(x: Any, at: Any, width: Any, height: Any, shift: Any, widen: Any, wings: Any) -> Any:
+        u = (x - at) / width
+        near = clip(u, -15, 15)
+        return bell(near) * (height + near * (shift + near * widen)) + wings / (1 + u * u)
 
     def breaks(self, domain: Domain) -> Array:
         at, width = self.placed(domain)
         return np.linspace(at - 6 * width, at + 6 * width, 49)
 
     def penalty(self) -> Array:
-        return np.diag([1.0, 5, 5])
+        return np.diag([1.0, 5, 5, 2])
 
     def labels(self, x: str) -> list[str]:
-        return [f"peak {part} in {x}" for part in ("height", "shift", "widening")]
+        return [f"peak {part} in {x}" for part in ("height", "shift", "widening", "wings")]
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from blr_gui.core.arrays import Array
+from blr_gui.model.bases import Unwarped
 from blr_gui.model.design import Design
 from blr_gui.model.noise import Noise
 from blr_gui.model.response import Number, Response
@@ -47,6 +48,15 @@ class Model:
         for warp in self.warps:
             x[:, warp.column] = warp(x[:, warp.column])
         return x
+
+    def to_user(self) -> Array:
+        """(size, size): from weights to the coefficients that users see. A line's slope is in x itself."""
+        change = self.design.to_user()
+        for term, block in self.design.blocks():
+            if type(term.basis) is Unwarped and (warp := self.warp(term.column)):
+                slope = 1 / (warp.scale * term.basis.constants(term.domain)["reach"])
+                change[block, block], change[0, block] = slope, -warp.centre * slope
+        return change
 
     def matrix(self, x: Array) -> Array:
         return self.design.matrix(self.warped(x))

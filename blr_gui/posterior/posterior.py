@@ -11,6 +11,7 @@ from blr_gui.core.arrays import Array, row_norms
 from blr_gui.core.errors import InputError
 from blr_gui.data.axis import Axis
 from blr_gui.inference.student import StudentT
+from blr_gui.model.bases import Unwarped
 from blr_gui.model.basis import Domain
 from blr_gui.model.design import Design
 from blr_gui.model.model import Model
@@ -119,7 +120,7 @@ class Posterior:
         return self.y_axis.untransform(self.predictive(self.transform(x)).draws(count, seed))
 
     def coefficients(self, level: float | None = None) -> Columns:
-        change = self.design.to_user()
+        change = self.model.to_user()
         estimate, root = change @ self.weights.mean, change @ self.weights.root
         largest = np.abs(root).max(axis=1) + math.ulp(0)  # the squares of high powers' sigmas would underflow
         sigma = largest * row_norms(root / largest[:, None])
@@ -129,7 +130,7 @@ class Posterior:
         return {"estimate": estimate, "sigma": sigma, "lower": estimate - margin, "upper": estimate + margin}
 
     def covariance(self) -> Array:
-        root = self.design.to_user() @ self.weights.root
+        root = self.model.to_user() @ self.weights.root
         with np.errstate(over="ignore", invalid="ignore"):  # a sigma may be in range and its square not
             return np.asarray(root @ root.T)
 
@@ -139,7 +140,9 @@ class Posterior:
         for term in self.design.terms:
             axis = self.x_axes[term.column]
             by_level = [f"{axis.name} = {level}" for level in axis.levels]
-            labels += by_level or term.basis.labels(self.variable(term.column))
+            variable = self.variable(term.column)
+            line = [variable.removeprefix("stretched ")] if type(term.basis) is Unwarped else []
+            labels += by_level or line or term.basis.labels(variable)
         return labels
 
     def scale_name(self, y: str | None = None) -> str:

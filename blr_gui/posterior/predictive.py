@@ -74,7 +74,7 @@ class Predictive:
         f, response = self.latent.f, self.model.response
         if isinstance(response, Number):
             return np.where((f > response.low) & (f < response.high), 1.0, 0.0)
-        step = 1e-3 * (self.latent.total + 1e-6 * np.abs(f))
+        step = 1e-3 * (self.latent.total + 1e-6 * np.abs(f) + 1e-100)
         return np.asarray((self.curve(f + step) - self.curve(f - step)) / (2 * step))
 
     def band(self, level: float | None) -> Band:

@@ -12,7 +12,7 @@ from blr_gui.model.basis import Basis
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Noise, Outliers
 from blr_gui.model.polynomials import Polynomial
-from blr_gui.model.response import Floored, Number, Response
+from blr_gui.model.response import Count, Floored, Number, Response
 from blr_gui.model.warp import Warp
 
 FEW_POINTS = 12  # below this there is no series, step or peak
@@ -31,6 +31,7 @@ LOG_PRIORS = {
     "step": -3.0,  # less ln n, since it could be at any point
     "peak": -4.0,  # likewise, and of any width
     "wild prior": -0.005,  # times the prior's variance over y's: such a curve runs away between the points
+    "wild prior of a count": -0.05,  # the same on a log scale, where zeros would pull it down without end
     "warp": 13.0,  # times how far it evens x, since the evidence can't see into the gaps
     "line on uneven x": 1.0,  # and the warp's due, since a line does nothing wild in the gaps either
     # The response
@@ -61,11 +62,10 @@ def log_prior(candidate: Candidate, sample: Sample, warps: Sequence[Warp], autom
     """`warps` are those on offer, and `automatic` is whether the search chose the basis."""
     model = candidate.model
     total = LOG_PRIORS["weight"] * model.design.size + candidate.components.log_prior
+    wild = "wild prior of a count" if isinstance(model.response, Count) else "wild prior"
     total += sum(of_basis(basis, sample.count) for basis in model.design.bases)
     total += (
-        automatic
-        * LOG_PRIORS["wild prior"]
-        * (candidate.mixture.prior_sd / candidate.working.scaling.scale) ** 2
+        automatic * LOG_PRIORS[wild] * (candidate.mixture.prior_sd / candidate.working.scaling.scale) ** 2
     )
     return total + _of_warps(model, warps) + of_response(model.response) + _of_noise(model.noise, sample)
 

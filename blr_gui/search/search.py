@@ -20,6 +20,7 @@ Proposer = Callable[[Trials, Candidate], Iterable[Candidate]]
 CURVES: tuple[Proposer, ...] = (bases.smooth, series.wandering, bases.bends)
 DEPARTURES: tuple[Proposer, ...] = (
     bases.finer,
+    bases.about_proportion,
     scales.warps,
     scales.responses,
     outliers.outliers,

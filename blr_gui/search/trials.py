@@ -25,9 +25,9 @@ HOPELESS = 12.0  # nats; a change that trails by more is not worth refining
 
 def proportional(model: Model) -> tuple[Basis, ...]:
     """The basis for y in proportion to a warped x, unless that is no more than a plain line."""
-    if model.warps and isinstance(model.response, Positive):
-        return (Root(),)
-    return (Unwarped(),) if model.warps and model.noise.shape else ()
+    if not (model.warps and model.design.intercept):
+        return ()
+    return (Root(),) if isinstance(model.response, Positive) else (Unwarped(),) * bool(model.noise.shape)
 
 
 class Trials:

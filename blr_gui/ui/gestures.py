@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF
 from blr_gui.figure.marks import Box, Dots, Mark
 from blr_gui.figure.points import NO_ROWS, Spots, rows_within
 from blr_gui.figure.theme import tint
+from blr_gui.model.response import Discrete
 from blr_gui.project import Project
 from blr_gui.ui import edits
 
@@ -53,6 +54,8 @@ class Gesture:
             project.x_axes[0].untransform(np.array(x)).item(),
             project.y_axis.untransform(np.array(y)).item(),
         )
+        if self.session.fit and isinstance(response := self.session.fit.model.response, Discrete):
+            y = min(max(round(y), response.low), response.high)
         return {project.variables.x[0]: x, project.variables.y: y}
 
 

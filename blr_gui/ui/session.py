@@ -78,6 +78,7 @@ class Session(QObject):
 
     def edit(self, project: Project, text: str, typing: bool = False) -> None:
         """`text` names the step in the Edit menu. A run of `typing` is one step, as a gesture is."""
+        project = project.following(self.project)
         if replace(project, chosen=None) == replace(self.project, chosen=None):
             return
         # Not by QUndoCommand.mergeWith: PySide never frees a command that was merged away.

@@ -15,6 +15,7 @@ NAMES = [*SPECS, "varying", "dates", "old_dates", "timestamps", "logs", "no_inte
 NAMES += ["errors", "category", "several", "empty", "constant"]
 AUTOMATIC = [
     "warped",
+    "proportional",
     "positive",
     "floored",
     "percent",
@@ -40,6 +41,8 @@ def automatic_case(name):
     if name == "warped":
         x = np.exp(x - 6)
         return Case(blr_gui.fit(x, np.log(x) + 0.1 * noise), at)
+    if name == "proportional":
+        return Case(blr_gui.fit(np.exp(x), np.exp(x) * (2 + 0.1 * noise), response="number"), at)
     y, options = {
         "positive": ((0.3 + x + 0.3 * noise) ** 2, {}),
         "floored": (np.abs(np.maximum(x - 4, 0) + 0.5 + 0.45 * noise.clip(-1.1, 1.1)), {}),

@@ -170,3 +170,20 @@ def test_bounds_that_only_stopped_a_plain_fit_give_way_in_an_update():
     y = np.maximum(x - 4, 0) + 0.5 + 0.45 * np.random.default_rng(2).normal(size=90).clip(-1.1, 1.1)
     first = blr_gui.fit(x, y)
     assert (first.response, blr_gui.fit([1], [-0.1], prior=first).response) == ("positive", "number")
+
+
+def test_a_yes_or_no_of_text_is_updated_by_one_answer():
+    x, y, _ = observed("binary")
+    first = blr_gui.fit(x, np.where(y, "Yes", "No"))
+    assert (
+        blr_gui.fit([4], ["No"], prior=first).predict([4])["mean"].item() < first.predict([4])["mean"].item()
+    )
+
+
+def test_discrete_data_that_mislead_get_a_notice():
+    x = np.arange(60.0)
+    zeros, counts = blr_gui.fit(x, 0 * x, response="count"), blr_gui.fit(*observed("count")[:2])
+    assert zeros.predict(x)["upper"].max() <= 2
+    assert "same" in zeros.notices[0]
+    assert "parts the two" in blr_gui.fit(x, x > 30).notices[0]
+    assert "1 count far" in blr_gui.fit([3, 3.5, 4], [7, 900, 20], prior=counts).notices[0]

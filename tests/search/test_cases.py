@@ -130,3 +130,40 @@ def test_duplicated_rows_do_not_make_the_curve_run_away_between_them():
     table = data("Stat2Data", "FlightResponse").sample(320, random_state=0)
     fit = blr_gui.fit(table.AltLat, table.Lateral)
     assert fit.predict(np.linspace(0, table.AltLat.max(), 2000))["mean"].max() < 2 * table.Lateral.max()
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda x: 5 * np.exp(-((x - 30) ** 2) / 8),
+        lambda x: 5.0 * (abs(x - 30) < 4),
+        lambda x: 5 / (1 + (x - 30) ** 2 / 4),
+    ],
+)
+def test_a_tall_clean_hump_is_never_a_run_of_outliers(shape):
+    x = np.arange(60.0)
+    for seed in range(4):
+        fit = blr_gui.fit(x, shape(x) + np.random.default_rng(seed).normal(0, 0.1, 60))
+        assert np.abs(fit.predict(x)["mean"] - shape(x)).max() < 0.5
+
+
+def test_rounded_readings_are_not_taken_for_exact_ones():
+    y = np.round(20 + np.random.default_rng(0).normal(0, 0.3, 100))
+    assert blr_gui.fit(np.arange(100), y).predict(np.arange(100))["curve_sigma"].min() > 0.01
+
+
+@pytest.mark.parametrize("kind", ["rare counts", "many zeros"])
+def test_the_mean_of_mostly_zeros_is_their_mean(kind):
+    rng, x = np.random.default_rng(9), np.arange(2000)
+    y = (
+        rng.poisson(0.15, 2000)
+        if kind == "rare counts"
+        else (rng.random(2000) < 0.12) * rng.gamma(4, 50, 2000)
+    )
+    assert blr_gui.fit(x, y).predict(x)["mean"].mean() == pytest.approx(y.mean(), rel=0.08)
+
+
+def test_sizes_in_proportion_give_a_slope_in_their_own_units():
+    x = np.geomspace(0.01, 100, 40)
+    fit = blr_gui.fit(x, 2 * x * (1 + np.random.default_rng(0).normal(0, 0.05, 40)))
+    assert fit.coefficients()["estimate"].to_dict() == pytest.approx({"intercept": 0, "x": 2}, abs=0.05)

@@ -77,3 +77,19 @@ def test_heavy_tails_are_noise_for_the_band_to_cover():
 def test_points_that_agree_exactly_do_not_make_outliers_of_the_rest():
     table = data("wooldridge", "charity").sample(400, random_state=0)
     assert blr_gui.fit(table.giftlast, table.avggift).outliers.mean() < 0.05
+
+
+@pytest.mark.parametrize("level", [4, 7])
+def test_replicates_that_agree_are_not_outliers(level):
+    x = np.repeat(np.arange(8.0), 3)
+    fit = blr_gui.fit(x, 1 + 8 * (x == level) + np.random.default_rng(0).normal(0, 0.1, 24))
+    assert fit.predict([level])["mean"].item() == pytest.approx(9, abs=0.3)
+
+
+def test_one_wild_count_among_many_is_set_aside():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 10, 5000)
+    y = np.where(np.arange(5000) == 5, 9999, rng.poisson(np.exp(np.sin(x))))
+    fit = blr_gui.fit(x, y)
+    assert fit.outliers[5]
+    assert fit.predict(x)["mean"].max() < 4

@@ -103,3 +103,20 @@ def test_text_of_two_values_can_be_y(robot, tmp_path):
     robot.open(tmp_path / "loans.csv").choose(robot.sidebar.data.y_column, "default")
     assert robot.canvas.y_axis.title == "default (probability of Yes)"
     assert not robot.sidebar.precisions.beta.slider.isEnabled()
+
+
+@pytest.mark.parametrize("change", ["log x", "basis"])
+def test_a_beta_that_was_taken_over_goes_with_its_scale(assay, change):
+    assay.slide(assay.sidebar.precisions.beta.slider, 3)
+    assay.press("Log x") if change == "log x" else assay.choose(assay.sidebar.basis.kind, "Spline")
+    assert assay.session.project.settings.beta is None
+
+
+def test_a_dragged_count_stays_whole(robot):
+    x = np.arange(60.0)
+    robot.load(
+        replace(project_of(x, np.random.default_rng(0).poisson(np.exp(x / 30 - 1))), source=Source("n.csv"))
+    )
+    robot.press("Draw")
+    robot.drag(robot.points[30], (30, 2.2))
+    assert (robot.points[30, 1], robot.posterior.model.response.name) == (2, "count")

@@ -27,5 +27,5 @@ def write_weights(subject: Subject, file: BinaryIO) -> None:
 def write_draws(subject: Subject, file: BinaryIO) -> None:
     """A row for each draw, in the terms of the coefficients."""
     posterior = subject.posterior
-    draws = posterior.design.to_user() @ posterior.weights.draw(DRAWS, subject.display.seed).T
+    draws = posterior.model.to_user() @ posterior.weights.draw(DRAWS, subject.display.seed).T
     write_csv(list(zip(map(Axis, posterior.labels()), draws, strict=True)), file)

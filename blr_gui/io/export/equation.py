@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from blr_gui.io.export.tracing import PLAIN, number, trace, trace_scale
-from blr_gui.model.bases import Category
+from blr_gui.model.bases import Category, Unwarped
 from blr_gui.model.design import Term
 from blr_gui.model.polynomials import ContinuedPolynomial, Polynomial
 from blr_gui.posterior.posterior import Posterior
@@ -21,6 +21,10 @@ def equation(posterior: Posterior) -> str:
     for term in posterior.design.terms:
         if isinstance(term.basis, Polynomial):
             factors += _powers(posterior, term)
+        elif type(term.basis) is Unwarped and (warp := posterior.model.warp(term.column)):
+            factors += [
+                f"*({number(warp.centre)} + {number(warp.scale)}*sinh({_symbol(posterior, term.column)}))"
+            ]
         elif isinstance(term.basis, Category):
             levels = posterior.x_axes[term.column].levels
             factors += [f"*({_symbol(posterior, term.column)} == {level!r})" for level in levels]

@@ -32,6 +32,12 @@ def smooth(trials: Trials, best: Candidate) -> Iterator[Candidate]:
     return filter(_determined, _curves(trials, best, few))
 
 
+def about_proportion(trials: Trials, best: Candidate) -> Iterator[Candidate]:
+    """On a warp, a curve about y in proportion to x, which then holds beyond the data."""
+    if trials.scope.one_curve and not trials.scope.flat and (line := proportional(best.model)):
+        yield trials.fit(trials.with_curve(best.model, ALL_ROUND, *line), best)
+
+
 def finer(trials: Trials, best: Candidate) -> Iterator[Candidate]:
     """Most samples are spared these, and they cost the most."""
     wanted = trials.scope.one_curve and not trials.scope.flat and leaves_detail(best)

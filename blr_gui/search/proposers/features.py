@@ -1,4 +1,4 @@
-"""A step or a narrow peak, wherever the residuals call for one most."""
+"""A step, a pulse or a narrow peak, wherever the residuals call for one most."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from blr_gui.inference.cells import CELLS, Cells
 from blr_gui.inference.rows import Points
 from blr_gui.inference.sample import Sample
 from blr_gui.inference.working import Working
-from blr_gui.model.basis import Domain, bell
+from blr_gui.model.basis import Basis, Domain, bell
 from blr_gui.model.design import Design
 from blr_gui.model.features import Feature, Peak, Step
 from blr_gui.model.model import Model
@@ -20,14 +20,16 @@ from blr_gui.search.priors import FEW_POINTS, of_basis
 from blr_gui.search.trials import LINE, Trials
 
 FEWEST_POINTS = 3  # on each side of a step, or within a peak; fewer are outliers
-WIDEST = 0.1  # of the places; a wider peak is for the smooth curve
+WIDEST = 0.25  # of the places; a wider peak is for the smooth curve
 BOX = 2.8  # the width of the box that is most like a bell, in its sigmas
 WITHIN = 0.3  # of its height
 ZOOMS = 5
+BENT = 10  # weights that the data determine
+PROMISING = 2.0  # nats, after half the log prior: a curve that wiggles has taken part of the gain already
 
 
 class Found(NamedTuple):
-    feature: Feature
+    features: tuple[Feature, ...]
     gain: float  # in log likelihood
 
 
@@ -39,17 +41,24 @@ def features(trials: Trials, best: Candidate) -> Iterator[Candidate]:
     bases = model.design.bases
     fewer = [trials.laid_out(model, [[b for b in bases if b is not gone]]) for gone in bases if gone.local]
     yield from (trials.fit(each, best) for each in fewer)
-    for start in [model, *fewer[-1:]]:
-        plain = trials.fit(
-            start.with_noise(shape=None, correlation=None, outliers=_lone(sample, model)), best
-        )
-        for find in (_step, _peak):
-            found = _sharpened(plain, find)
-            if found and found.gain + of_basis(found.feature, sample.count) / 2 > 2:
-                added = trials.laid_out(plain.model, [[*start.design.bases, found.feature]])
-                outliers = _beside(sample, model, found.feature)
-                for each in dict.fromkeys([plain.model.noise.outliers, outliers]):
-                    yield from trials.variants(added.with_noise(outliers=each), best)
+    lone, starts = _lone(sample, model), [model, *fewer[-1:]]
+    # A curve that has bent to a feature leaves only its edges in the residuals.
+    if not model.design.seasonal and (best.mixture.effective_size > BENT or lone != model.noise.outliers):
+        starts += [trials.with_curve(start, LINE) for start in starts]
+    for start in starts:
+        yield from _added(trials, best, start.with_noise(shape=None, correlation=None, outliers=lone))
+
+
+def _added(trials: Trials, best: Candidate, start: Model) -> Iterator[Candidate]:
+    sample, bases = trials.sample, start.design.bases
+    for found in filter(None, (_sharpened(trials.fit(start, best), find) for find in (_step, _peak, _pulse))):
+        prior = sum(of_basis(feature, sample.count) for feature in found.features)
+        if found.gain + prior / 2 > PROMISING and not any(_twins(found.features[0], each) for each in bases):
+            added = trials.laid_out(start, [[*bases, *found.features]])
+            for outliers in dict.fromkeys(
+                [start.noise.outliers, _beside(sample, best.model, found.features)]
+            ):
+                yield from trials.variants(added.with_noise(outliers=outliers), best)
 
 
 def _lone(sample: Sample, model: Model) -> Outliers:
@@ -66,10 +75,20 @@ def _lone(sample: Sample, model: Model) -> Outliers:
     return Outliers.at(places[~(np.isin(rank - 1, rank) | np.isin(rank + 1, rank))])
 
 
-def _beside(sample: Sample, model: Model, feature: Feature) -> Outliers:
-    """Those that the feature doesn't reach."""
-    places, (at, width) = model.noise.outliers.places, feature.placed(model.design.terms[0].domain)
-    return Outliers.at(places[np.abs(sample.whole.x[places, 0] - at) > 4 * width] if len(places) else places)
+def _beside(sample: Sample, model: Model, features: tuple[Feature, ...]) -> Outliers:
+    """Those that the features don't reach."""
+    if not len(places := model.noise.outliers.places):
+        return model.noise.outliers
+    x, reach = sample.whole.x[places, 0], [each.breaks(model.design.terms[0].domain) for each in features]
+    return Outliers.at(places[(x < reach[0][0]) | (x > reach[-1][-1])])
+
+
+def _twins(feature: Feature, other: Basis) -> bool:
+    """Whether the other is of its kind and near enough to stand for it."""
+    if not (isinstance(other, type(feature)) and feature.width and other.width):
+        return False
+    apart = abs((feature.at or 0) - (other.at or 0)) / other.width
+    return apart < 1 and 1 / 1.5 < feature.width / other.width < 1.5
 
 
 class Residuals:
@@ -82,6 +101,7 @@ class Residuals:
         root = np.abs(sites.rows[:, 0]) if model.design.intercept else np.sqrt(sites.points)
         columns = [root, sites.rows[:, -1] / weights.noise, sites.rows[:, :-1] @ weights.root / weights.noise]
         self.sums = root[:, None] * np.column_stack(columns)
+        self._totals = np.cumsum(np.pad(np.column_stack([self.points, self.sums]), ((1, 0), (0, 0))), axis=0)
 
     def gains(self, sums: Array, squares: Array) -> Array:
         """`sums` holds each function's products with `self.sums`, and `squares` its own weighted square."""
@@ -90,7 +110,7 @@ class Residuals:
 
     def of_runs(self, starts: Array, stops: Array) -> Array:
         """The gains of functions that are 1 on these runs of places; none for a run of too few points."""
-        totals = np.cumsum(np.pad(np.column_stack([self.points, self.sums]), ((1, 0), (0, 0))), axis=0)
+        totals = self._totals
         runs = totals[stops] - totals[starts]
         enough = np.minimum(runs[:, 0], totals[-1, 0] - runs[:, 0]) >= FEWEST_POINTS
         return np.where(enough, self.gains(runs[:, 1:], runs[:, 1]), 0)
@@ -99,20 +119,41 @@ class Residuals:
 def _step(residuals: Residuals, least: int) -> Found:
     x = residuals.x
     gains = residuals.of_runs(np.zeros(len(x) - 1, int), np.arange(1, len(x)))
-    before, after = x[int(gains.argmax()) :][:2].tolist()
-    return Found(Step((before + after) / 2, after - before), float(gains.max()))
+    return Found((_step_before(x, int(gains.argmax()) + 1),), float(gains.max()))
+
+
+def _step_before(x: Array, place: int) -> Step:
+    return Step(float(x[place - 1] + x[place]) / 2, float(x[place] - x[place - 1]))
+
+
+def _box(residuals: Residuals, least: int) -> tuple[int, int]:
+    """The start and the stop of about the best run of places."""
+    count = len(residuals.x)
+    sizes = np.unique(np.geomspace(least, max(WIDEST * count, least), 8).round().astype(int))
+    starts = np.concatenate([np.arange(0, count - size + 1, 1 + size // 4) for size in sizes])
+    stops = np.concatenate([np.arange(size, count + 1, 1 + size // 4) for size in sizes])
+    best = int(residuals.of_runs(starts, stops).argmax())
+    return int(starts[best]), int(stops[best])
+
+
+def _pulse(residuals: Residuals, least: int) -> Found:
+    """A step and a step back, neither of which would gain much alone."""
+    x, (start, stop) = residuals.x, _box(residuals, least)
+    for _ in range(2):
+        starts = np.arange(1, max(stop, 2))
+        start = int(starts[residuals.of_runs(starts, np.full(len(starts), stop)).argmax()])
+        stops = np.arange(min(start + 1, len(x) - 1), len(x))
+        gains = residuals.of_runs(np.full(len(stops), start), stops)
+        stop = int(stops[gains.argmax()])
+    return Found((_step_before(x, start), _step_before(x, stop)), float(gains.max()))
 
 
 def _peak(residuals: Residuals, least: int) -> Found:
-    """The best of all boxes, and then the best bell near it."""
-    x = residuals.x
-    sizes = np.unique(np.geomspace(least, max(WIDEST * len(x), least), 8).round().astype(int))
-    starts = np.concatenate([np.arange(0, len(x) - size + 1, 1 + size // 4) for size in sizes])
-    stops = np.concatenate([np.arange(size, len(x) + 1, 1 + size // 4) for size in sizes])
-    box = int(residuals.of_runs(starts, stops).argmax())
-    edges = np.interp([starts[box] - 0.5, stops[box] - 0.5], np.arange(len(x)), x)
+    """The best bell near the best box."""
+    x, (start, stop) = residuals.x, _box(residuals, least)
+    edges = np.interp([start - 0.5, stop - 0.5], np.arange(len(x)), x)
     at, width, grid = edges.mean(), np.ptp(edges) / BOX, np.linspace(-1, 1, 7)
-    narrowest, near = width * least / (stops[box] - starts[box]) / 1.5, np.abs(x - at) < 16 * width
+    narrowest, near = width * least / (stop - start) / 1.5, np.abs(x - at) < 16 * width
     for reach in 0.7 / 3.0 ** np.arange(ZOOMS):
         ats, widths = np.meshgrid(
             at + reach * width * grid, np.maximum(width * np.exp(reach * grid), narrowest)
@@ -121,7 +162,7 @@ def _peak(residuals: Residuals, least: int) -> Found:
         gains = residuals.gains(bells @ residuals.sums[near], bells**2 @ residuals.sums[near, 0])
         gains *= (bells > WITHIN) @ residuals.points[near] >= FEWEST_POINTS
         at, width = ats.flat[gains.argmax()], widths.flat[gains.argmax()]
-    return Found(Peak(float(at), float(width)), float(gains.max()))
+    return Found((Peak(float(at), float(width)),), float(gains.max()))
 
 
 def _sharpened(candidate: Candidate, find: Callable[[Residuals, int], Found]) -> Found | None:
@@ -129,13 +170,20 @@ def _sharpened(candidate: Candidate, find: Callable[[Residuals, int], Found]) ->
     sample, x = candidate.working.sample, candidate.sites.x
     if len(x) < FEW_POINTS:
         return None
-    feature, gain = find(Residuals(candidate), FEWEST_POINTS if sample.small else 1)
-    reach, (at, width) = 4 * float(np.diff(x).min()), feature.placed(candidate.model.design.terms[0].domain)
-    if sample.small or width > reach or gain + of_basis(feature, sample.count) < 0:
-        return Found(feature, gain)
+    found = find(Residuals(candidate), FEWEST_POINTS if sample.small else 1)
+    if sample.small or found.gain + of_basis(found.features[0], sample.count) < 0:
+        return found
+    return found._replace(features=tuple(_closer(candidate, feature) for feature in found.features))
+
+
+def _closer(candidate: Candidate, feature: Feature) -> Feature:
+    sample, reach = candidate.working.sample, 4 * float(np.diff(candidate.sites.x).min())
+    at, width = feature.placed(candidate.model.design.terms[0].domain)
+    if width > reach:
+        return feature
     near = Sample([Points.joined([b[np.abs(b.x[:, 0] - at) <= reach + 2 * width] for b in sample.batches])])
     if not near.x_low < near.x_high or near.count == sample.count:
-        return Found(feature, gain)
+        return feature
     line = Model(Design.of([[LINE]], [Domain(near.x_low[0], near.x_high[0])]))
-    closer = _sharpened(fit_candidate(Working(near, 0.0), line), find)
-    return Found(closer.feature if closer else feature, gain)
+    found = _sharpened(fit_candidate(Working(near, 0.0), line), _peak if isinstance(feature, Peak) else _step)
+    return found.features[0] if found else feature

@@ -173,7 +173,7 @@ def _wild_points(sample: Sample, candidate: Candidate) -> Outliers:
         return (np.abs(scores.z) > least) & (odds * scores.wild > tails.density(scores.z))
 
     if sample.small:
-        return Outliers.at(np.flatnonzero(wild(scores)))
+        return Outliers.at(np.flatnonzero(_unconfirmed(sample.whole.x, scores.z / tails.scale, wild(scores))))
     assert isinstance(model.response, Scaled)
     found, curves = [], curve_at(sample, model, candidate.weights.mean)
     for start, batch, f in zip(sample.starts, sample.batches, curves, strict=True):
@@ -181,6 +181,16 @@ def _wild_points(sample: Sample, candidate: Candidate) -> Outliers:
         for places in np.array_split(np.flatnonzero(far), 1 + np.count_nonzero(far) // SMALL):
             found.append(start + places[wild(_scores(sample, candidate, batch[places], fitted))])
     return Outliers.at(np.concatenate(found))
+
+
+def _unconfirmed(x: Array, z: Array, wild: Array) -> Array:
+    """Less any replicates that all agree with each other. There it is the curve that is wrong."""
+    if np.count_nonzero(wild) < 2:
+        return wild
+    _, site, count = np.unique(x, axis=0, return_inverse=True, return_counts=True)
+    astray = np.abs(z - (np.bincount(site, z) / count)[site]) > FAR
+    confirmed = (count > 1) & (np.bincount(site, ~wild | astray) == 0)
+    return np.asarray(wild & ~confirmed[site])
 
 
 def _tails(scores: Scores, dof: float) -> Tails:

@@ -5,14 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from blr_gui.core.arrays import row_norms
+from blr_gui.core.arrays import Array, row_norms
 from blr_gui.inference.candidate import Candidate, settled
+from blr_gui.inference.sample import Sample
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Noise
 from blr_gui.model.response import Discrete, Fenced, Floored, Number, Proportion, Response
 from blr_gui.search.priors import of_response
 from blr_gui.search.proposers.varying import with_shape
 from blr_gui.search.trials import HOPELESS, Trials
+
+BIASED = 2.0  # standard errors
 
 
 def warps(trials: Trials, best: Candidate) -> Iterator[Candidate]:
@@ -34,7 +37,30 @@ def responses(trials: Trials, best: Candidate) -> Iterator[Candidate]:
             first = settled(trials.sample, replace(model, noise=Noise()))
             yield from trials.variants(first.model, first)
         else:
-            yield _refitted(trials, trials.laid_out(model, [model.design.bases]), best)
+            scaled = _refitted(trials, trials.laid_out(model, [model.design.bases]), best)
+            if (
+                isinstance(response, Number)
+                or trials.rank(scaled) < trials.rank(best)
+                or _unbiased(trials.sample, scaled)
+            ):
+                yield scaled
+
+
+def _unbiased(sample: Sample, candidate: Candidate) -> bool:
+    """Whether its mean is that of y. It isn't where the noise is far from normal, as among many zeros."""
+    model, points = (
+        candidate.model,
+        sample.whole[np.delete(np.arange(sample.count), candidate.model.noise.outliers.places)],
+    )
+    errors = points.y - model.response.mean(
+        model.matrix(points.x) @ candidate.weights.mean, _noise(candidate, points.x)
+    )
+    return bool(abs(errors.sum()) <= BIASED * np.linalg.norm(errors))
+
+
+def _noise(candidate: Candidate, x: Array) -> Array | float:
+    shape = candidate.model.noise.shape
+    return candidate.weights.noise * (shape.at(candidate.model.warped(x)[:, 0]) if shape else 1.0)
 
 
 def _refitted(trials: Trials, model: Model, best: Candidate) -> Candidate:
@@ -54,8 +80,7 @@ def stopped(trials: Trials, best: Candidate) -> Candidate:
     if type(model.response) is not Number or not bounded:
         return best
     matrix = model.matrix(x := trials.sample.whole.x)
-    noise = weights.noise * (model.noise.shape.at(model.warped(x)[:, 0]) if model.noise.shape else 1)
-    f, sd = matrix @ weights.mean, np.hypot(noise, row_norms(matrix @ weights.root))
+    f, sd = matrix @ weights.mean, np.hypot(_noise(best, x), row_norms(matrix @ weights.root))
 
     def odds(response: Response) -> float:
         beyond = weights.probability_below(np.array([response.low - f, f - response.high]) / sd)

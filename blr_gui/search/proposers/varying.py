@@ -7,11 +7,13 @@ import numpy as np
 from blr_gui.core.arrays import row_norms
 from blr_gui.inference.candidate import Candidate, centred
 from blr_gui.inference.cells import CELLS, Cells
+from blr_gui.inference.sample import Sample
 from blr_gui.inference.varying import Scatter, fit_noise_shape, sd_in_cells, unevenness
 from blr_gui.search.priors import FEWEST_FOR_NOISE
 from blr_gui.search.trials import Trials
 
 ROUNDS = 3
+TIES = 5  # equal values, to show that y is rounded
 UNEVEN = 2.0  # nats, by a quick look that spares most fits the search for a shape
 
 
@@ -53,4 +55,14 @@ def _scatter(candidate: Candidate, leverage: bool = True) -> Scatter:
             sigma = row_norms((system.matrix[:, :-1] @ weights.root).reshape(len(cell), -1))
             sd = weights.noise * (sd_in_cells(model.noise.shape)[cell] if model.noise.shape else 1)
             freedom += np.bincount(cell, np.maximum(system.points - (sigma / sd) ** 2, 0.05), CELLS)
-    return Scatter(count, freedom, squares)
+    return Scatter(
+        count, freedom, squares + count * sample.remember("grain", (), lambda: _grain(sample)) ** 2 / 12
+    )
+
+
+def _grain(sample: Sample) -> float:
+    """The step to which y is rounded, at its commonest value. Ties are no sign of less noise than that."""
+    values, counts = np.unique(sample.pilot.whole.y, return_counts=True)
+    if len(values) < 2 or counts.max() < TIES:
+        return 0.0
+    return float(np.sort(np.abs(values - values[counts.argmax()]))[1])

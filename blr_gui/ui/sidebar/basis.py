@@ -102,6 +102,7 @@ class BasisGroup(Group):
         sized = any(parameter.limits for parameter in basis.parameters().values())
         self.reveal(self._size_row, sized)
         if not sized:
+            self.slider.setEnabled(False)
             self.reveal(self.second_count, False)
             self.reveal(self.length, False)
             return
@@ -162,7 +163,7 @@ class BasisGroup(Group):
         self._edit([basis for index, basis in enumerate(self._bases) if index != self._index], "Remove term")
 
     def _set(self, position: int, value: Any) -> None:
-        if self._bases:
+        if self._bases and self.slider.isEnabled():
             basis = self._bases[self._index]
             key, parameter = list(basis.parameters().items())[position]
             self._replace(replace(basis, **{key: value}), f"Change {parameter.label.lower()}")
