@@ -86,10 +86,11 @@ def _likeliest(candidate: Candidate, automatic: bool) -> tuple[Correlation, floa
     step, span, crowd = np.median(np.diff(sites.x)), np.ptp(sites.x), sites.points.mean()
     # Residuals as smooth as a curve are misfit, and a long memory would only drown the level in doubt.
     longest = max(span * (BRIEF if serial_correlation(sites)[0] > MOST_ALIKE else LONGEST), step)
+    doublings = 1.2 if candidate.working.sample.small else 2.0  # between lengths; cells hide the short ones
     length, ratio = (
         each.ravel()
         for each in np.meshgrid(
-            np.geomspace(step / 2, longest, round(math.log2(2 * longest / step) / 1.2) + 1),
+            np.geomspace(step / 2, longest, round(math.log2(2 * longest / step) / doublings) + 1),
             np.geomspace(0.7 / crowd, 99, 3 + round(2 * math.log(crowd))),  # of shared variance to own
         )
     )

@@ -43,7 +43,8 @@ def features(trials: Trials, best: Candidate) -> Iterator[Candidate]:
     yield from (trials.fit(each, best) for each in fewer)
     lone, starts = _lone(sample, model), [model, *fewer[-1:]]
     # A curve that has bent to a feature leaves only its edges in the residuals.
-    if not model.design.seasonal and (best.mixture.effective_size > BENT or lone != model.noise.outliers):
+    bent = sample.small and best.mixture.effective_size > BENT  # many points would pay for any finer basis
+    if not model.design.seasonal and (bent or lone != model.noise.outliers):
         starts += [trials.with_curve(start, LINE) for start in starts]
     for start in starts:
         yield from _added(trials, best, start.with_noise(shape=None, correlation=None, outliers=lone))
