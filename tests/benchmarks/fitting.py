@@ -54,6 +54,9 @@ def large():
     compare(
         "1,000,000 rows, automatic, beside its one spline", seconds(lambda: blr_gui.fit(x, y)), peer, 1 / 5
     )
+    wild = 10 * (np.random.default_rng(1).random(len(x)) < 0.07)
+    for name, each in (("7% outliers", y + wild), ("a step", y + 3 * (x > 4.3)), ("yes or no", y > 0.5)):
+        compare(f"The same, with {name}", seconds(partial(blr_gui.fit, x, each), 1), peer)
     even = np.linspace(0, 10, len(x))
     y = y - np.sin(x) - 0.1 * x + np.sin(even)
     compare("The same, evenly spaced", seconds(lambda: blr_gui.fit(even, y)), peer, 1 / 5)

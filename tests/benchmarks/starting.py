@@ -35,7 +35,7 @@ def painted(self, event):
     if not times:
         times.append(time.time())
         QTimer.singleShot(700, lambda: click(self))  # about as soon as a hand gets there
-    elif self.session.fit and self.session.fit.model.count:
+    elif self.session.fit and self.session.fit.posterior.count:
         print(times[0], time.time() - times[1], flush=True)
         os._exit(0)
 canvas.Canvas.paintEvent = painted
