@@ -75,7 +75,7 @@ def _about_upgrade(project: Project, posterior: Posterior) -> Iterator[Notice]:
         "goes on straight beyond the data": any(type(b) is ContinuedPolynomial for b in model.design.bases),
     }
     if project.older and (made := [text for text, made in changes.items() if made]):
-        text = f"This project is from version 1.0, and its fit has changed: it now {' and '.join(made)}."
+        text = f"This project is from version 1.0, and its fit has changed: it now {'; '.join(made)}."
         yield Notice("upgraded", text, Remedy("Assume as 1.0 did", _as_version_1))
 
 
