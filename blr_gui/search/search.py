@@ -71,7 +71,7 @@ def _climb(trials: Trials, pilot: Candidate | None = None) -> Candidate:
     if pilot and isinstance(model.response, Discrete):
         model = pilot.model
     elif pilot and pilot.model.noise.outliers:
-        model = model.with_noise(outliers=outliers.wild_points(trials.sample, pilot))
+        model = model.with_noise(outliers=outliers.wild_points(trials, pilot))
     best = settled(trials.sample, model) if isinstance(model.response, Discrete) else trials.fit(model)
     for proposer in CURVES:
         best = _improved(trials, best, [proposer]) or best

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from blr_gui.core.memory import Memory
 from blr_gui.inference.candidate import Candidate, fit_candidate
 from blr_gui.inference.sample import Sample
 from blr_gui.inference.working import Working, restarted, working
@@ -38,6 +39,7 @@ class Trials:
         self.sample, self.scope, self.noise = sample, scope, noise
         self._fitted: dict[Hashable, Candidate] = {}
         self._scores: dict[Candidate, float] = {}
+        self.remember = Memory()  # for the proposers; it goes when the search ends
 
     def fit(self, model: Model, beside: Candidate | None = None) -> Candidate:
         """A discrete y is weighted as it is for the fit `beside`, so the result is yet to be settled."""

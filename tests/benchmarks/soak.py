@@ -4,12 +4,14 @@ import ctypes
 import gc
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from blr_gui.project import Source
 from blr_gui.ui import edits
 from blr_gui.ui.drawer import PANELS
 from tests.benchmarks.desk import curve, desk
@@ -36,9 +38,10 @@ def random_edit(robot, random):
             sidebar.data.log_y,
         ),
         *(sidebar.advanced.standardize, sidebar.advanced.intercept, sidebar.advanced.flat),
+        *sidebar.assumptions.switches.values(),
         *sidebar.display.layers.values(),
     )
-    combo = (sidebar.basis.kind, sidebar.precisions.shape, sidebar.display.level)[random.integers(3)]
+    combo = (sidebar.basis.kind, sidebar.assumptions.response, sidebar.display.level)[random.integers(3)]
     choices = (
         lambda: robot.click(*place, LEFT),
         lambda: robot.click(*place, LEFT),
@@ -59,7 +62,7 @@ def random_edit(robot, random):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-class HeapInfo(ctypes.Model):
+class HeapInfo(ctypes.Structure):
     """glibc's mallinfo2."""
 
     _fields_ = (("counts", ctypes.c_size_t * 10),)
@@ -67,7 +70,8 @@ class HeapInfo(ctypes.Model):
 
 def megabytes(robot):
     """With the history emptied: the heap in use, and all that is resident, freed or not. Linux only."""
-    robot.load(project_of(*curve(40)))
+    x, y = curve(40)
+    robot.load(replace(project_of(x, (y + 1.5) ** 2), source=Source("squares.csv")))
     gc.collect()
     info = ctypes.CDLL(None).mallinfo2
     info.restype = HeapInfo

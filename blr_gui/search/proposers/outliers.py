@@ -40,7 +40,7 @@ def outliers(trials: Trials, best: Candidate) -> Iterator[Candidate]:
     yield from _agreed(trials, best)
     if not sample.small or sample.predictors > 1:
         return
-    own, medians = wild_points(sample, best), sample.remember("starts", (), lambda: _starts(sample))
+    own, medians = wild_points(trials, best), sample.remember("starts", (), lambda: _starts(sample))
     for start in dict.fromkeys([own, *medians, Outliers()]):
         if start != model.noise.outliers and _credible(sample, start):
             first = trials.best(trials.variants(model.with_noise(outliers=start, shape=None)))
@@ -57,7 +57,7 @@ def _agreed(trials: Trials, candidate: Candidate) -> Iterator[Candidate]:
     """
     fits = [candidate]
     for _ in range(ROUNDS):
-        wild = wild_points(trials.sample, fits[-1])
+        wild = wild_points(trials, fits[-1])
         if again := [place for place, fit in enumerate(fits) if _alike(wild, fit.model.noise.outliers)]:
             agreed, along = trials.best(fits[again[-1] :]), trials.series
             yield from [] if along and _keep_time(trials.sample, agreed, along.step) else [agreed]
@@ -129,11 +129,9 @@ class Tails(NamedTuple):
         return np.asarray(peak * np.exp(-(self.dof + 1) / 2 * np.log1p((z / self.scale) ** 2 / self.dof)))
 
 
-def wild_points(sample: Sample, candidate: Candidate) -> Outliers:
+def wild_points(trials: Trials, candidate: Candidate) -> Outliers:
     """By the odds of each. The fit may be to the sample's pilot."""
-    return sample.remember(
-        "wild", candidate, lambda: _wild_points(sample, candidate), 16 if sample.small else 2
-    )
+    return trials.remember("wild", candidate, lambda: _wild_points(trials.sample, candidate), 16)
 
 
 def plainly_tame(candidate: Candidate) -> bool:

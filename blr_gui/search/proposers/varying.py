@@ -25,7 +25,7 @@ def shape(trials: Trials, best: Candidate) -> Iterator[Candidate]:
 
 def with_shape(trials: Trials, constant: Candidate) -> Candidate:
     """The better of this fit and the same with noise that varies along x."""
-    return trials.sample.remember("shaped", (trials, constant), lambda: _with_shape(trials, constant), 24)
+    return trials.remember("shaped", constant, lambda: _with_shape(trials, constant), 24)
 
 
 def _with_shape(trials: Trials, constant: Candidate) -> Candidate:
