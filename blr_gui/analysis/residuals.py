@@ -13,7 +13,7 @@ from blr_gui.core.levels import tail_of
 from blr_gui.core.threads import one_blas_thread
 from blr_gui.inference.rows import Points
 from blr_gui.inference.student import StudentT
-from blr_gui.inference.working import interior
+from blr_gui.inference.working import log_jacobians
 from blr_gui.model.response import Discrete, Latent, Scaled
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import LARGEST
@@ -117,7 +117,7 @@ def _rows(fit: Fit, fixed: Posterior, numbers: Array, points: Points, others: St
         sigma *= np.where(fitted, np.sqrt(np.maximum(dof - (residual / sd) ** 2 / free, 1e-3) / (dof - 1)), 1)
     score, z, tail = residual / free / sigma, others.multiplier(level), tail_of(level)
     if isinstance(response, Scaled):
-        log_jacobian = response.log_jacobian(np.clip(points.y, *interior(fit.data.sample, response)))
+        log_jacobian = log_jacobians(fit.data.sample, response, points.y)
         log_density, covered = (
             log_jacobian - score**2 / 2 - np.log(sigma * math.sqrt(2 * math.pi)),
             np.abs(score) <= z,

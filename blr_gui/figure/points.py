@@ -203,15 +203,17 @@ def _visible(project: Project, fit: Fit | None, x: Range, y: Range) -> Iterator[
 
 def _other_effects(fit: Fit, x: Array) -> Array:
     """What the predictors that aren't shown add to the mean, beside their held values. NaN where missing."""
-    sums, known, held = np.zeros((3, len(x))), np.nan_to_num(x), fit.section().rows(np.zeros(1))
-    shown, others, others_held = sums
-    shown += np.where(
-        np.isnan(x).any(axis=1), np.nan, fit.posterior.weights.mean[0] * fit.model.design.intercept
-    )
+    known, held = np.nan_to_num(x), fit.section().rows(np.zeros(1))
+    others, others_held = np.zeros(len(x)), np.zeros(1)
+    level = fit.posterior.weights.mean[0] * fit.model.design.intercept
+    shown = np.where(np.isnan(x).any(axis=1), np.nan, level)
     for term, block in fit.model.design.blocks():
-        weights, is_shown = fit.posterior.weights.mean[block], term.column == fit.project.display.predictor
-        sums[0 if is_shown else 1] += weights @ term.values(known)
-        others_held += 0 if is_shown else weights @ term.values(held)
+        weights = fit.posterior.weights.mean[block]
+        if term.column == fit.project.display.predictor:
+            shown += weights @ term.values(known)
+        else:
+            others += weights @ term.values(known)
+            others_held += weights @ term.values(held)
     mean, noise = fit.model.response.mean, fit.posterior.weights.noise
     return np.asarray(mean(shown + others, noise) - mean(shown + others_held, noise))
 

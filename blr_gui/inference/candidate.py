@@ -46,13 +46,11 @@ class Candidate:
         return residual_sites(self.working.sample, self.model, self.weights)
 
 
-def fit_candidate(
-    problem: Working, model: Model, noise: float | None = None, components: Variances | None = None
-) -> Candidate:
-    """The noise's sd and the terms' variance components are learnt unless given."""
+def fit_candidate(problem: Working, model: Model, noise: float | None = None) -> Candidate:
+    """The terms' variance components are learnt, and so is the noise's sd unless it is given."""
     rows = problem.sample.reduce(model.design, model.noise)
     noise = noise if problem.guess is None else 1.0
-    components = components or learn_variances(rows, model.design, None if problem.guess is None else 1.0)
+    components = learn_variances(rows, model.design, None if problem.guess is None else 1.0)
     model = replace(model, variances=components.variances)
     mixture = marginalise_ratio(rows, standard_prior(model.design, model.variances, problem.scaling), noise)
     return Candidate(model, problem, mixture, components)

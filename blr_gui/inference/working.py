@@ -60,7 +60,7 @@ def working(sample: Sample, model: Model) -> Working:
 
 
 def _scaled(sample: Sample, model: Model, response: Scaled) -> Working:
-    limits = interior(sample, response)
+    limits = _interior(sample, response)
 
     def convert(batch: Points, wild: Array) -> tuple[Points, float]:
         tame = batch[np.delete(np.arange(len(batch)), wild)] if len(wild) else batch
@@ -82,7 +82,12 @@ def _scaled(sample: Sample, model: Model, response: Scaled) -> Working:
     return Working(scaled, float(log_jacobian))
 
 
-def interior(sample: Sample, response: Scaled) -> tuple[float, float]:
+def log_jacobians(sample: Sample, response: Scaled, y: Array) -> Array:
+    """Of the response's scale, at some of the sample's y."""
+    return response.log_jacobian(np.clip(y, *_interior(sample, response)))
+
+
+def _interior(sample: Sample, response: Scaled) -> tuple[float, float]:
     """On a bound the Jacobian is infinite, so y counts there as half way to the nearest value inside."""
     low, high = response.low, response.high
     if low < sample.y_low and sample.y_high < high:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+import numpy as np
+
 from blr_gui.core.arrays import Array
 from blr_gui.model.bases import Unwarped
 from blr_gui.model.design import Design
@@ -48,6 +50,11 @@ class Model:
         for warp in self.warps:
             x[:, warp.column] = warp(x[:, warp.column])
         return x
+
+    def relative_noise(self, x: Array) -> Array:
+        """A new point's sd at x, over a typical point's."""
+        shape = self.noise.shape
+        return shape.at(np.nan_to_num(self.warped(x)[:, 0])) if shape else np.ones(len(x))
 
     def to_user(self) -> Array:
         """(size, size): from weights to the coefficients that users see. A line's slope is in x itself."""

@@ -16,9 +16,7 @@ class Warp:
     centre: float
     scale: float
     column: int = 0
-    evens: float = field(
-        default=0.0, compare=False
-    )  # how much of the unevenness of x it takes away, from 0 to 1
+    evens: float = field(default=0.0, compare=False)  # how much of x's unevenness it takes away, 0 to 1
 
     def __call__(self, x: Any) -> Any:
         return np.arcsinh((x - self.centre) / self.scale)

@@ -42,15 +42,14 @@ class Predictive:
             f, sigma = np.hstack(
                 [self._moments(self._matrix(self.x[start : start + SLICE])) for start in starts]
             )
-        response, shape = self.model.response, self.model.noise.shape
+        response = self.model.response
         if not isinstance(response, Scaled):
             if self.error is not None:
                 raise InputError(
                     f"y is taken as “{response.title.lower()}”, so a new point has no error of its own."
                 )
             return Latent(f, sigma, np.zeros(len(f)))
-        varying = shape.at(np.nan_to_num(self.model.warped(self.x)[:, 0])) if shape else np.ones(len(f))
-        return Latent(f, sigma, self.weights.noise * self.relative_error * varying)
+        return Latent(f, sigma, self.weights.noise * self.relative_error * self.model.relative_noise(self.x))
 
     @cached_property
     def _observed(self) -> Latent:

@@ -14,7 +14,7 @@ from blr_gui.inference.cells import summarise
 from blr_gui.inference.rows import Points
 from blr_gui.inference.sample import SMALL, Sample
 from blr_gui.inference.varying import sd_at
-from blr_gui.inference.working import TAME, WILD, curve_at, interior, log_wild_density
+from blr_gui.inference.working import TAME, WILD, curve_at, log_jacobians, log_wild_density
 from blr_gui.model.noise import Outliers
 from blr_gui.model.response import Scaled
 from blr_gui.search.priors import LOG_PRIORS
@@ -222,6 +222,6 @@ def _scores(sample: Sample, candidate: Candidate, points: Points, fitted: Array)
     leverage = 0.0 if model.noise.correlation else (row_norms(matrix @ weights.root) / sd) ** 2
     free, residual = np.maximum(1 - leverage, 1e-6), response.scale(points.y) - matrix @ weights.mean
     sigma = sd * np.sqrt(np.where(fitted, 1 / free, 1 + leverage))
-    log_jacobian = response.log_jacobian(np.clip(points.y, *interior(sample, response)))
+    log_jacobian = log_jacobians(sample, response, points.y)
     wild = np.exp(log_wild_density(sample, points.y) - log_jacobian + np.log(sigma))
     return Scores(np.where(fitted, residual / free, residual) / sigma, wild + 1e-300)

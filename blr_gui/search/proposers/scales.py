@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from blr_gui.core.arrays import Array, row_norms
+from blr_gui.core.arrays import row_norms
 from blr_gui.inference.candidate import Candidate, settled
 from blr_gui.inference.sample import Sample
 from blr_gui.model.model import Model
@@ -48,19 +48,11 @@ def responses(trials: Trials, best: Candidate) -> Iterator[Candidate]:
 
 def _unbiased(sample: Sample, candidate: Candidate) -> bool:
     """Whether its mean is that of y. It isn't where the noise is far from normal, as among many zeros."""
-    model, points = (
-        candidate.model,
-        sample.whole[np.delete(np.arange(sample.count), candidate.model.noise.outliers.places)],
-    )
-    errors = points.y - model.response.mean(
-        model.matrix(points.x) @ candidate.weights.mean, _noise(candidate, points.x)
-    )
+    model, weights = candidate.model, candidate.weights
+    points = sample.whole[np.delete(np.arange(sample.count), model.noise.outliers.places)]
+    noise = weights.noise * model.relative_noise(points.x)
+    errors = points.y - model.response.mean(model.matrix(points.x) @ weights.mean, noise)
     return bool(abs(errors.sum()) <= BIASED * np.linalg.norm(errors))
-
-
-def _noise(candidate: Candidate, x: Array) -> Array | float:
-    shape = candidate.model.noise.shape
-    return candidate.weights.noise * (shape.at(candidate.model.warped(x)[:, 0]) if shape else 1.0)
 
 
 def _refitted(trials: Trials, model: Model, best: Candidate) -> Candidate:
@@ -80,7 +72,8 @@ def stopped(trials: Trials, best: Candidate) -> Candidate:
     if type(model.response) is not Number or not bounded:
         return best
     matrix = model.matrix(x := trials.sample.whole.x)
-    f, sd = matrix @ weights.mean, np.hypot(_noise(best, x), row_norms(matrix @ weights.root))
+    f = matrix @ weights.mean
+    sd = np.hypot(weights.noise * model.relative_noise(x), row_norms(matrix @ weights.root))
 
     def odds(response: Response) -> float:
         beyond = weights.probability_below(np.array([response.low - f, f - response.high]) / sd)
