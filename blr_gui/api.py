@@ -14,17 +14,21 @@ import pandas as pd
 from blr_gui.analysis.fit import Fit, analyse
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.data.axis import Axis
 from blr_gui.data.table import Table
 from blr_gui.io.atomic import stamp
 from blr_gui.io.frames import aligned, index_of, split, to_column
-from blr_gui.io.loading import with_specs
+from blr_gui.io.loading import with_changes, with_specs
 from blr_gui.io.predictors import as_rows, to_predictors
 from blr_gui.io.rounding import Rounding
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.reader import read
+from blr_gui.model.features import Turn
+from blr_gui.posterior.changes import sizes
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import Columns
 from blr_gui.posterior.section import Section
+from blr_gui.posterior.totals import total
 from blr_gui.project import GivenPrior, NoiseMode, Project, ResponseKind, Source, Variables
 
 Index: TypeAlias = "pd.Index[Any] | None"
@@ -90,6 +94,35 @@ class Result:
         """The mean, with intervals for the curve and for a new point, whose sd is `y_error` if given."""
         rows, index = self._rows(x)
         return _frame(self.posterior.predict(rows, level, _errors(y_error, len(rows), index)), index)
+
+    def forecast(self, steps: int, level: float | None = None, drivers: Any = None) -> pd.DataFrame:
+        """As `predict`, at the next x. Any other predictors come from `drivers`, or from rows with no y."""
+        from blr_gui.io.forecasting import forecast
+
+        if not isinstance(steps, int | np.integer):
+            raise InputError("The steps must be a whole number.")
+        found = forecast(self.posterior, self._fit, int(steps), level, drivers)
+        return _frame(found.predicted, pd.Index(_typed(found.axis, found.x), name=found.axis.name))
+
+    def total(self, x: Any, level: float | None = None) -> pd.DataFrame:
+        """The sum of new observations at these x."""
+        return _frame(total(self.posterior, self._rows(x)[0], level))
+
+    def changes(self, level: float | None = None) -> pd.DataFrame:
+        """A row for each step or change of slope, placed or found, with its size."""
+        section = Section(self.posterior, self.posterior.time)
+        found = list(sizes(section, level))
+        at, estimate, lower, upper = np.reshape([each[1:] for each in found], (-1, 4)).T
+        kinds = ["slope" if isinstance(each.basis, Turn) else "level" for each in found]
+        return pd.DataFrame(
+            {
+                "at": _typed(section.axis, at),
+                "kind": kinds,
+                "estimate": estimate,
+                "lower": lower,
+                "upper": upper,
+            }
+        )
 
     def exceedance(self, x: Any, threshold: Any) -> "Array | pd.Series[Any]":
         """The probability that a new observation at each x lies above the threshold, or above its own."""
@@ -159,9 +192,7 @@ class Result:
 
     def _typed(self, columns: Columns, index: Index = None) -> pd.DataFrame:
         axis = self.posterior.x_axes[0]
-        places: dict[str, Any] = {name: axis.typed(columns[name]) for name in ("x", "lower", "upper")}
-        if axis.clock:
-            places = {name: pd.DatetimeIndex(each, tz=axis.clock) for name, each in places.items()}
+        places = {name: _typed(axis, columns[name]) for name in ("x", "lower", "upper")}
         return pd.DataFrame(columns | places, index)
 
 
@@ -180,6 +211,8 @@ def fit(
     correlated: bool | None = None,
     warp: bool | None = None,
     features: bool | None = None,
+    step_at: Any = (),
+    turn_at: Any = (),
     y_error: Any = None,
     relative_errors: bool = False,
     prior: Result | tuple[Any, Any] | None = None,
@@ -219,7 +252,7 @@ def fit(
         features=_choice(features, "features"),
         relative_errors=bool(relative_errors),
     )
-    result = analyse(project)
+    result = analyse(with_changes(project, step_at, turn_at))
     if count and not result.posterior.count:
         raise InputError("No row has a finite value in every column.")
     return Result(result.posterior, result, list(map(str, lost)), index)
@@ -255,6 +288,10 @@ def _frame(columns: Columns, index: Index = None) -> pd.DataFrame:
     return pd.DataFrame(
         np.array(list(columns.values())).T, index, columns=_header(tuple(columns)).view(), copy=False
     )
+
+
+def _typed(axis: Axis, values: Array) -> Any:
+    return pd.DatetimeIndex(axis.typed(values), tz=axis.clock) if axis.clock else axis.typed(values)
 
 
 def _indexed(values: Array, index: Index) -> "Array | pd.Series[Any]":

@@ -103,18 +103,22 @@ def _parser() -> ArgumentParser:
     fit.add_argument("--out", type=Path, action="append", default=[], metavar="PATH", help=outputs)
     contents = "what a .csv holds: once, or once for each .csv (default: curve)"
     fit.add_argument("--content", action="append", choices=CONTENTS, help=contents)
+    ahead = "forecast this many steps in the summary and the exports"
+    fit.add_argument("--steps", type=int, metavar="N", help=ahead)
     add_model_options(fit)
 
     predict = add_command("predict", _predict, "print predictions from an exported posterior, as CSV")
     predict.add_argument("posterior", type=Path, metavar="POSTERIOR.json", help="from blr fit --out")
     table = predict.add_argument("file", type=Path, metavar="FILE", help="a table with the predictors")
     table.required = False  # with nargs="?", argparse would miss a FILE that follows an option
-    predict.usage = "%(prog)s POSTERIOR.json (--at X [X ...] | FILE) [options]"
+    predict.usage = "%(prog)s POSTERIOR.json (--at X [X ...] | FILE | --steps N [FILE]) [options]"
     values = "numbers or dates; with several predictors, each X is their values with commas between"
     predict.add_argument(
         "--y-error", type=float, metavar="SD", help="the new points' own error (default: typical)"
     )
     predict.add_argument("--at", nargs="+", action="extend", metavar="X", help=values)
+    ahead = "forecast this many of the data's own steps; FILE then holds the other predictors' future values"
+    predict.add_argument("--steps", type=int, metavar="N", help=ahead)
 
     read = add_command("read", _read, "print a table as it is understood, as clean CSV")
     read.add_argument("file", type=Path, metavar="FILE", help="a text table or a workbook")
@@ -143,6 +147,11 @@ def _fit(args: Namespace) -> None:
     fit = analyse(project.with_display(level=args.level or project.display.level))
     if len(project.table) and not fit.posterior.count:
         raise InputError("No row has a finite value in every column that is fitted.")
+    if args.steps is not None:
+        from blr_gui.analysis.forecast import next_x
+
+        horizon = float(next_x(fit.posterior, args.steps)[-1])
+        fit, view = analyse(fit.project.with_display(predictor=project.time, horizon=horizon), fit), None
     subject = Subject(fit.posterior, fit, view)
     for path, content in outputs:
         if is_project_file(path):
@@ -199,22 +208,24 @@ def _reading(path: Path, options: ReadOptions) -> "Reading":
 
 
 def _predict(args: Namespace) -> None:
-    if (args.at is None) == (args.file is None):
-        raise InputError("Say where to predict, with either --at X or a FILE.")
+    if (args.at is None) == (args.file is None and args.steps is None):
+        raise InputError("Say where to predict, with either --at X or a FILE, or with --steps N.")
 
     from blr_gui.io.csv_text import csv_text, named
+    from blr_gui.io.forecasting import forecast
     from blr_gui.io.posterior_file import read_posterior
     from blr_gui.io.predictors import to_predictors
 
     posterior = read_posterior(args.posterior)[0]
-    if args.at:
-        rows = _typed_rows(args.at, posterior)
+    frame = _reading(args.file, read_options(args)).frame if args.file else None
+    if args.steps is not None:
+        rows = forecast(posterior, None, args.steps, args.level, frame).rows
     else:
-        rows = to_predictors(_reading(args.file, read_options(args)).frame, posterior)
+        rows = _typed_rows(args.at, posterior) if args.at else to_predictors(frame, posterior)
     predicted = posterior.predict(
         rows, args.level, None if args.y_error is None else np.full(len(rows), args.y_error)
     )
-    if len(far := np.flatnonzero(posterior.far_from_data(rows))):
+    if args.steps is None and len(far := np.flatnonzero(posterior.far_from_data(rows))):
         numbers = listed((far[:SHOWN] + 1).tolist(), len(far))
         subject = f"Row {numbers} lies" if len(far) == 1 else f"Rows {numbers} lie"
         _tell(f"Warning: {subject} beyond the data, where a prediction rests on the model's form.")

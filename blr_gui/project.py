@@ -1,7 +1,7 @@
 """Everything that the user has chosen, frozen. An edit returns a new Project."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, get_args
@@ -11,9 +11,10 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import TWO_SIGMA
-from blr_gui.data.axis import Axis
+from blr_gui.data.axis import Axis, time_among
 from blr_gui.data.table import Block, Table
 from blr_gui.model.basis import Basis, without_units
+from blr_gui.model.features import Change
 from blr_gui.model.model import Model
 from blr_gui.model.response import Number
 
@@ -77,6 +78,7 @@ class Settings:
     features: bool | None = None  # steps and narrow peaks
     robust: bool | None = None
     correlated: bool | None = None
+    changes: tuple[Change, ...] = ()  # of level or of slope, placed along the time
     relative_errors: bool = False
     prior: "GivenPrior | Posterior | None" = None
     domain: Range | None = None  # where the first predictor's basis is laid out; by default, over the data
@@ -137,6 +139,7 @@ class Questions:
     readings: str = ""
     reading_error: str = ""
     slope_at: str = ""
+    drivers: str = ""
 
 
 @dataclass(frozen=True)
@@ -252,6 +255,8 @@ class Project:
             project = project.with_variables(x_range=None).with_settings(domain=None)
         if y != before.y or before.y_error in x:
             project = project.with_variables(y_error=None).with_settings(beta=None, response="auto")
+        if x[project.time] != before.x[self.time]:
+            project = project.with_settings(changes=())
         kept = dict(zip(before.x, self.settings.bases, strict=True))
         project = project.with_settings(bases=tuple(kept.get(c, ()) for c in x), prior=None, frame=None)
         return project.with_display(predictor=0, held=(), ghost=None, limits=None, horizon=None)
@@ -288,6 +293,10 @@ class Project:
         features = None if bases and self.settings.features else self.settings.features  # they are terms now
         return replace(self.with_settings(bases=every, prior=None, features=features), chosen=None)
 
+    def with_changes(self, changes: Iterable[Change]) -> Self:
+        """In order, and each once."""
+        return self.with_settings(changes=tuple(sorted(set(changes), key=lambda each: (each.at, each.name))))
+
     def with_earlier(self, earlier: "Posterior") -> Self:
         """An earlier fit as the prior. It brings its scales, its clock and the order of its predictors."""
         before, project = self.variables, self
@@ -315,6 +324,10 @@ class Project:
             self._axis(column, self.variables.log_x, earlier[place : place + 1])
             for place, column in enumerate(self.variables.x)
         )
+
+    @property
+    def time(self) -> int:
+        return time_among([self.table.columns[column] for column in self.variables.x])
 
     @property
     def y_axis(self) -> Axis:

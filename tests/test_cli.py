@@ -211,3 +211,25 @@ def test_only_what_is_needed_is_imported():
         out, err = process.communicate()
     assert (process.returncode, err) == (0, b"")
     assert out.startswith(f"blr {blr_gui.__version__}".encode())
+
+
+def test_steps_are_forecast_from_a_posterior(blr):
+    blr("fit days.csv --basis polynomial:1 --alpha 0 --out days.json")
+    table = frame(blr("predict days.json --steps 2"))
+    assert table["day"].tolist() == ["2001-01-04", "2001-01-05"]
+    assert table["mean"].tolist() == pytest.approx([3, 4])
+    assert (
+        "The 2 steps to 2001-01-05 total 7"
+        in blr("fit days.csv --basis polynomial:1 --alpha 0 --steps 2").out
+    )
+
+
+def test_a_forecasts_drivers_come_from_a_file(blr):
+    blr("fit plane.csv --x a --x g --y z --basis polynomial:1 --alpha 0 --out plane.json")
+    Path("next.csv").write_text("a,g\n8,u\n7,v\n")
+    assert frame(blr("predict plane.json next.csv --steps 2"))["mean"].tolist() == pytest.approx([25, 17])
+    assert "needs “g” for 7" in blr("predict plane.json --steps 2", code=2).err
+
+
+def test_a_placed_step_is_in_the_summary(blr):
+    assert "At 4 the level changes by −0.27" in blr(f"{LINE} --x x --y y --step-at 4").out

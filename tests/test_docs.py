@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from blr_gui import cli
-from blr_gui.model.bases import BASES
+from blr_gui.model.spec import BASES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -1,12 +1,27 @@
 """A test of forecasting: choose and fit the model without the last of the data, then predict them."""
 
+import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from blr_gui.analysis.fit import Fit, analyse
+from blr_gui.analysis.forecast import cadence_of
+from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.core.levels import level_name
+from blr_gui.data.units import MONTH, YEAR, format_length
 from blr_gui.posterior.posterior import Posterior
+
+SEASONS = {1.0: "day", 7.0: "week", MONTH: "month", YEAR: "year"}
+
+
+class HeldOut(NamedTuple):
+    """The end of the data: a share of the points, or a length of x."""
+
+    share: float = 0.2
+    length: float | None = None
 
 
 class Backtest(NamedTuple):
@@ -14,33 +29,81 @@ class Backtest(NamedTuple):
 
     posterior: Posterior
     cutoff: float
-    count: int  # type: ignore[assignment]  # of the points held out; it hides tuple.count
+    rows: Array  # (held out, predictors)
     rmse: float
-    naive_rmse: float  # of carrying the last value forward
+    naive: dict[str, float]  # the RMSE of repeating the last value, and the best of the last seasons
     coverage: float
 
+    def verdict(self, level: float) -> str:
+        best = min(self.naive, key=self.naive.__getitem__)
+        outcome = "beats" if self.rmse < self.naive[best] else "does no better than"
+        if self.rmse > 1.01 * self.naive[best]:
+            outcome = "loses to"
+        rivals = " and ".join(f"{error:.3g} for {name}" for name, error in self.naive.items())
+        return (
+            f"The model {outcome} repeating {best}. Its error (RMS) is {self.rmse:.3g}, against {rivals}. "
+            f"The {level_name(level)} band held {self.coverage:.0%} of {len(self.rows):,} hidden points."
+        )
 
-def backtest(fit: Fit, held_out: float = 0.2) -> Backtest:
-    """Along the first predictor. `held_out` is a share of the points."""
-    project, table = fit.project, fit.project.table
+
+def backtest(fit: Fit, held_out: HeldOut) -> Backtest:
+    """Along the time. Any drivers are taken as known."""
+    project, table, time = fit.project, fit.project.table, fit.posterior.time
     rows = np.concatenate([np.empty(0, int), *(numbers for numbers, _ in fit.data.numbered())])
-    x, y = table.take(rows, project.variables.x[0]), table.take(rows, project.variables.y)
-    cutoff = float(np.quantile(x, 1 - held_out, method="lower")) if len(x) else 0.0
-    later = x > cutoff
+    x, y = table.take(rows, project.variables.x[time]), table.take(rows, project.variables.y)
+    if held_out.length:
+        later = x > x.max() - held_out.length + cadence_of(fit.posterior).step / 2
+    else:
+        later = x > (np.quantile(x, 1 - held_out.share, method="lower") if len(x) else 0)
     if np.count_nonzero(~later) < 4 or not later.any():
         raise InputError("A back-test needs at least 4 points before the part that it holds out.")
-    earlier = project.with_variables(x_range=(float(x.min()), cutoff)).with_settings(
-        first_rows=None, domain=None
-    )
-    posterior = analyse(earlier.with_display(lessons=())).posterior
+    cutoff = float(x[~later].max())
+    known = tuple(each for each in project.settings.changes if (each.at or 0) < cutoff)
+    earlier = project.with_settings(first_rows=None, domain=None, changes=known).with_display(lessons=())
+    posterior = analyse(replace(earlier, table=table.excluding(rows[later]))).posterior
     error = None if project.variables.y_error is None else table.take(rows[later], project.variables.y_error)
-    columns = [
-        axis.recode(table.take(rows[later], column), table.columns[column])
-        for column, axis in zip(project.variables.x, posterior.x_axes, strict=True)
-    ]
-    predicted, actual = posterior.predict(np.column_stack(columns), project.display.level, error), y[later]
-    covered = (actual >= predicted["lower"]) & (actual <= predicted["upper"])
-    rmse, naive = (
-        np.sqrt(np.mean((actual - guess) ** 2)) for guess in (predicted["mean"], y[x == cutoff].mean())
+    columns = zip(project.variables.x, posterior.x_axes, strict=True)
+    hidden = np.column_stack(
+        [axis.recode(table.take(rows[later], c), table.columns[c]) for c, axis in columns]
     )
-    return Backtest(posterior, cutoff, len(actual), float(rmse), float(naive), float(covered.mean()))
+    predicted, actual = posterior.predict(hidden, project.display.level, error), y[later]
+    covered = (actual >= predicted["lower"]) & (actual <= predicted["upper"])
+
+    def rmse(guess: Array) -> float:
+        return math.sqrt(np.mean((actual - guess) ** 2))
+
+    places, site, counts = np.unique(x[~later], return_inverse=True, return_counts=True)
+    means = np.bincount(site, y[~later]) / counts
+    seasons = {
+        name: rmse(_repeated(places, means, x[later], period))
+        for period, name in _seasons(fit.posterior).items()
+        if period <= np.ptp(places) * (1 + 1 / len(places))
+    }
+    naive = dict(sorted(seasons.items(), key=lambda each: each[1])[:1]) | {"the last value": rmse(means[-1])}
+    return Backtest(posterior, cutoff, hidden, rmse(predicted["mean"]), naive, float(covered.mean()))
+
+
+def _seasons(posterior: Posterior) -> dict[float, str]:
+    """The model's own and the calendar's, since a model that has missed a season should lose to it."""
+    axis, step = posterior.x_axes[posterior.time], cadence_of(posterior).step
+    own = (
+        getattr(term.basis, "period", None)
+        for term in posterior.design.terms
+        if term.column == posterior.time
+    )
+    seasons = {
+        period: f"the last cycle of {format_length(period, axis.dates, 4)}" for period in own if period
+    }
+    seasons |= {
+        period: f"last {name}".replace("last day", "the last day")
+        for period, name in SEASONS.items()
+        if axis.dates
+    }
+    return {period: name for period, name in seasons.items() if period > 1.5 * step and not axis.log}
+
+
+def _repeated(x: Array, y: Array, later: Array, period: float) -> Array:
+    """y at the x nearest to a whole number of periods before each later one."""
+    slack = (x[-1] - x[-2]) / 2
+    back = later - period * np.ceil((later - x[-1] - slack) / period)
+    return np.asarray(y[np.searchsorted((x[1:] + x[:-1]) / 2, back)])

@@ -32,9 +32,9 @@ def hold_model(project: Project, data: Data, before: Project, model: Model) -> M
     if project.settings.bases == before.settings.bases:
         return model
     domains = tuple({term.column: term.domain for term in model.design.terms}.values())
-    return replace(
-        model, design=Design.of(given_bases(project, data, model.warps), domains, project.settings.intercept)
-    )
+    design = Design.of(given_bases(project, data, model.warps), domains, project.settings.intercept)
+    placed = (term for term in model.design.terms if term.basis.placed and term not in design.terms)
+    return replace(model, design=replace(design, terms=(*design.terms, *placed)))
 
 
 def _choose(project: Project, data: Data, scope: Scope) -> Model:
@@ -46,13 +46,14 @@ def _choose(project: Project, data: Data, scope: Scope) -> Model:
         return search(sample, scope).model
     simple = settings.flat or sample.predictors > 1 or sample.count >= FEWEST_TO_LEARN
     bases = [each or (LINE if simple else Bumps(6),) for each in scope.bases]
+    bases[scope.time] += scope.placed
     return Model(Design.of(bases, scope.domains, settings.intercept), scope.responses[0])
 
 
 def _open(scope: Scope) -> bool:
     """Whether anything is left to learn about given bases."""
     choices = scope.warped, scope.robust, scope.correlated, scope.varying
-    shared = sum(map(len, scope.bases)) > 1 and not scope.flat
+    shared = sum(map(len, scope.bases)) + len(scope.placed) > 1 and not scope.flat
     return (
         shared
         or bool(scope.warps)

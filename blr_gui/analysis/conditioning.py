@@ -13,6 +13,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.inference import solver
 from blr_gui.inference.candidate import settled
 from blr_gui.inference.prior import (
+    Prior,
     Scaling,
     earlier_prior,
     flat_prior,
@@ -95,8 +96,9 @@ def build_posterior(
             pooled = error * (earlier.typical_error / error) ** (earlier.seen / (earlier.seen + sample.count))
             weights, error = replace(weights, noise=weights.noise * pooled / error), pooled
     set_aside = sample.count - problem.sample.count
+    cadence = data.cadence or (earlier.cadence if earlier else None)
     return Posterior(
-        data.x_axes, data.y_axis, model, weights, extent, sample.count, y_scale, error, set_aside
+        data.x_axes, data.y_axis, model, weights, extent, sample.count, y_scale, error, set_aside, cadence
     )
 
 
@@ -131,6 +133,8 @@ def _weights(project: Project, problem: Working, rows: Reduced, model: Model, y:
     if isinstance(settings.prior, GivenPrior):
         prior, prior_sd = given_prior(design, settings.prior.mean, settings.prior.covariance), 1.0
     elif settings.standardize:
+        if learnable and model.log_ratio is not None:
+            return _of_series(problem, rows, model, y, prior_sd and y.scale * prior_sd, noise)
         prior = standard_prior(design, model.variances, y, proper=few)
         if not prior_sd and learnable:
             return solver.marginalise_ratio(rows, prior, noise).weights()
@@ -148,6 +152,35 @@ def _weights(project: Project, problem: Working, rows: Reduced, model: Model, y:
     if noise:
         return solver.condition(rows, prior, prior_sd, noise)
     return solver.marginalise_noise(rows, prior, prior_sd, y.scale)
+
+
+def _of_series(
+    problem: Working, rows: Reduced, model: Model, y: Scaling, prior_sd: float | None, noise: float | None
+) -> StudentT:
+    """The search has settled α beside the noise that it learnt, and another noise leaves α where it is.
+
+    A series has many weights, so its sliders share one decomposition.
+    """
+    key, unit = (model, rows.r[-1, -1], y), None if problem.guess is None else noise
+
+    def prior() -> Prior:
+        return standard_prior(model.design, model.variances, y)
+
+    def settled() -> StudentT:
+        assert model.log_ratio is not None
+        return solver.at_ratio(rows, prior(), model.log_ratio, unit)
+
+    if not prior_sd:
+        learnt = problem.sample.remember("settled", key, settled, 1)
+        if noise == unit:
+            return learnt
+        prior_sd = learnt.prior_sd
+    spectrum = problem.sample.remember(
+        "spectrum", key, lambda: solver.Spectrum(solver.AugmentedQR(rows, prior())), 1
+    )
+    if noise:
+        return solver.at_noise(spectrum, prior_sd, noise)
+    return solver.over_noise(spectrum, prior_sd, y.scale, 2 * math.log(prior_sd / y.scale))
 
 
 def _updated(

@@ -11,6 +11,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import Axis
+from blr_gui.data.cadence import Cadence
 from blr_gui.data.table import Block
 from blr_gui.inference.rows import Points
 from blr_gui.inference.sample import Sample
@@ -18,6 +19,7 @@ from blr_gui.posterior.posterior import Extent
 from blr_gui.project import LARGEST, Project
 
 MOST_CATEGORIES = 500
+RECENT = 1000  # values of x, which show the step of a forecast
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,20 @@ class Data:
                 codes = np.concatenate([batch.x[:, column] for batch in sample.batches])
                 centre[column] = np.bincount(codes.astype(np.intp)).argmax()
         return Extent(low, high, centre, np.sum(products, axis=0) / sample.count)
+
+    @cached_property
+    def cadence(self) -> Cadence | None:
+        """From the last of the time's values. Those of many rows are sought only if they are dates."""
+        sample, time = self.sample, self.project.time
+        axis = self.x_axes[time]
+        if axis.levels or not (sample.small or axis.dates) or sample.x_low[time] == sample.x_high[time]:
+            return None
+
+        def latest(x: Array) -> Array:
+            return np.unique(x)[-RECENT:]
+
+        last = [each.memory("latest", time, partial(latest, each.x[:, time])) for each in sample.batches]
+        return Cadence.of(latest(np.concatenate(last)), axis.dates)
 
     def log_jacobian(self, sample: Sample) -> float:
         """From a density of these points' y, which may be logarithms, to one in y's own units."""

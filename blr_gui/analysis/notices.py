@@ -18,8 +18,11 @@ from blr_gui.model.model import Model
 from blr_gui.model.polynomials import ContinuedPolynomial
 from blr_gui.model.response import Binary, Count, Discrete
 from blr_gui.posterior.posterior import Posterior
+from blr_gui.posterior.words import changes_in_words
 from blr_gui.project import SWITCHES, Project
+from blr_gui.search.periods import spacing
 
+MOST_STEPS = 3  # that a notice names: the latest
 SURPRISING = 15.0  # nats, beyond what the least likely of the points should have
 
 
@@ -45,6 +48,7 @@ def find_notices(project: Project, data: Data, posterior: Posterior) -> Iterator
     elif project.settings.first_rows is None:
         yield from _about_fit(project, data, posterior)
         yield from _about_outliers(posterior)
+        yield from _about_series(project, data, posterior)
         yield from _about_upgrade(project, posterior)
         yield from _about_predictors(posterior)
         yield from _about_unused_errors(project)
@@ -64,12 +68,26 @@ def _about_outliers(posterior: Posterior) -> Iterator[Notice]:
         )
 
 
+def _about_series(project: Project, data: Data, posterior: Posterior) -> Iterator[Notice]:
+    time, sample, model = posterior.time, data.sample, posterior.model
+    axis, places = posterior.x_axes[time], model.noise.outliers.places
+    if not (axis.dates or model.design.level or (sample.small and spacing(sample.along(time)).regular)):
+        return
+    if steps := changes_in_words(posterior, project.display.level, placed=False):
+        yield Notice("steps", " ".join(steps[-MOST_STEPS:]))
+    if len(places) and working(sample, model).sample.x_high[time] < (last := sample.x_high[time]):
+        where = axis.format(axis.untransform(np.array(last)).item())
+        text = f"The last point, at {where}, is set aside. It may be incomplete, or the start of a new level."
+        yield Notice("new_level", f"{text} The forecast assumes that the series goes on as before.")
+
+
 def _about_upgrade(project: Project, posterior: Posterior) -> Iterator[Notice]:
     model = posterior.model
     changes = {
         f"takes y as “{model.response.title.lower()}”": model.response.name != "number",
         "stretches x": model.warps,
-        "has a step or a peak": model.design.breaks,
+        "has a step or a peak": model.departures["features"],
+        "lets the series wander in new ways": model.design.level and not project.settings.bases[project.time],
         "sets outliers aside": model.noise.outliers,
         "allows for correlated errors": model.noise.correlation,
         "goes on straight beyond the data": any(type(b) is ContinuedPolynomial for b in model.design.bases),

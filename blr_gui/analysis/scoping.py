@@ -3,15 +3,20 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from blr_gui.analysis.gathering import Data
 from blr_gui.analysis.responses import possible_responses
 from blr_gui.core.errors import InputError
+from blr_gui.data.axis import Axis
 from blr_gui.model.bases import Category, Fourier, Unwarped
 from blr_gui.model.basis import Basis, Domain
+from blr_gui.model.features import Shift
 from blr_gui.model.response import Discrete, Response
 from blr_gui.model.warp import Warp
 from blr_gui.project import Project
 from blr_gui.search.periods import find_periods, spacing
+from blr_gui.search.priors import FEW_POINTS
 from blr_gui.search.scope import Scope
 from blr_gui.search.trials import LINE
 
@@ -24,16 +29,18 @@ def scope_of(project: Project, data: Data) -> Scope:
     textbook = settings.flat or not settings.standardize or settings.beta is not None or project.source.drawn
     errors, curve = project.variables.y_error is not None, single and first.kind != "text"
     own_basis = curve and not settings.bases[0] and not settings.earlier
-    free = own_basis and not textbook
-    responses = possible_responses(project, data, scaled=free and not errors, plain=textbook)
-    _refuse_unsupported(project, responses[0], curve)
+    time, driven = data.x_axes[project.time], _driven(project, data)
+    free, changes = own_basis and not textbook, _placed(project, data)
+    in_full = (own_basis or driven) and not textbook
+    responses = possible_responses(project, data, scaled=in_full and not errors, plain=textbook)
+    _refuse_unsupported(project, responses[0], curve, driven)
     # After least squares or a given β, two batches must equal one.
     before = settings.earlier.weights if settings.earlier else None
     exact = textbook or (before is not None and math.inf in (before.prior_sd, before.dof))
     automatic = {
-        "warp": free and not first.dates,
-        "features": free,
-        "robust": single and not exact and not isinstance(responses[0], Discrete),
+        "warp": free and not first.dates and not changes,
+        "features": in_full,
+        "robust": (single or driven) and not exact and not isinstance(responses[0], Discrete),
         "correlated": curve and not (exact or errors),
         "varying": curve and not (textbook or errors),
     }
@@ -43,26 +50,57 @@ def scope_of(project: Project, data: Data) -> Scope:
         name: asked if asked is not None else None if automatic[name] or kept.get(name) else False
         for name, asked in settings.assumptions.items()
     }
-    inherited = settings.earlier.model if settings.earlier else None if free else project.kept
+    inherited = settings.earlier.model if settings.earlier else None if free or changes else project.kept
     warps = inherited.warps if inherited and (settings.earlier or settings.warp is not False) else ()
     return Scope(
         given_bases(project, data, warps),
         lay_out(project, data),
-        first.dates,
+        project.time,
+        time.dates,
+        driven,
+        changes,
         settings.intercept,
         settings.flat,
         project.known_errors,
         responses,
         warps,
         warped=not (warps or settings.earlier) and choices["warp"],
-        features=own_basis and choices["features"],
+        features=(own_basis or (driven and data.sample.small)) and choices["features"],
         robust=choices["robust"],
         correlated=choices["correlated"],
         varying=choices["varying"],
     )
 
 
-def _refuse_unsupported(project: Project, response: Response, curve: bool) -> None:
+def _driven(project: Project, data: Data) -> bool:
+    """Whether several predictors are a series and its drivers: a row for each step of an automatic time."""
+    settings, sample = project.settings, data.sample
+    if (
+        sample.predictors == 1
+        or sample.count < FEW_POINTS
+        or settings.bases[project.time]
+        or settings.earlier
+    ):
+        return False
+    return not data.x_axes[project.time].levels and spacing(sample.along(project.time)).regular
+
+
+def _placed(project: Project, data: Data) -> tuple[Basis, ...]:
+    """The user's changes, on the model's scale of x."""
+    axis, time, sample = data.x_axes[project.time], project.time, data.sample
+    changes = []
+    for change in project.settings.changes:
+        assert change.at is not None
+        at = np.nan if axis.levels or (axis.log and change.at <= 0) else axis.transform(np.array(change.at))
+        if not sample.x_low[time] < at < sample.x_high[time] + isinstance(change, Shift) * math.ulp(at):
+            raise InputError(
+                f"The {change.title.lower()} at {axis.format(change.at)} needs points on both sides."
+            )
+        changes.append(replace(change, at=float(at)))
+    return tuple(changes)
+
+
+def _refuse_unsupported(project: Project, response: Response, curve: bool, driven: bool) -> None:
     """Every combination that can't be fitted. Nothing that was asked for is dropped in silence."""
     settings, errors = project.settings, project.variables.y_error is not None
     beta, varying = settings.beta is not None, settings.noise == "varying"
@@ -73,10 +111,16 @@ def _refuse_unsupported(project: Project, response: Response, curve: bool) -> No
     if not curve and (settings.warp or settings.correlated):
         asked = "Stretching x" if settings.warp else "Correlated noise"
         raise InputError(f"{asked} needs one predictor, of numbers or dates.")
-    if settings.features and (not curve or settings.bases[0] or settings.earlier or settings.warp):
+    if (
+        settings.features
+        and not driven
+        and (not curve or settings.bases[0] or settings.earlier or settings.warp)
+    ):
         raise InputError(
-            "Steps and peaks are sought only for an automatic curve of one predictor, with x unstretched."
+            "Steps and peaks are sought only for an automatic curve or series, with x unstretched."
         )
+    if settings.changes and (settings.warp or settings.prior):
+        raise InputError("A change can't be placed where x is stretched, or a prior has settled the terms.")
     if settings.earlier and settings.warp not in (None, bool(settings.earlier.model.warps)):
         raise InputError("The prior settles whether x is stretched.")
     clashes = (
@@ -117,14 +161,25 @@ def detect_periods(data: Data) -> tuple[float, ...]:
 def given_bases(project: Project, data: Data, warps: tuple[Warp, ...]) -> tuple[tuple[Basis, ...], ...]:
     """As given, but with categories for text, and a period that was left out found from the data."""
 
-    def complete(basis: Basis) -> Basis:
+    def complete(basis: Basis, axis: Axis) -> Basis:
         if isinstance(basis, Category):
             raise InputError("Categories need a text column.")
-        if isinstance(basis, Fourier) and basis.period is None and (periods := detect_periods(data)):
+        if basis.dated and not axis.dates:
+            raise InputError(
+                f"The {basis.name} basis follows the calendar, but “{axis.name}” holds no dates."
+            )
+        if (
+            isinstance(basis, Fourier)
+            and basis.period is None
+            and not basis.dated
+            and (periods := detect_periods(data))
+        ):
             return replace(basis, period=periods[0])
         return LINE if isinstance(basis, Unwarped) and not (warps and project.settings.intercept) else basis
 
     return tuple(
-        (Category(max(len(axis.levels), 1)),) if axis.kind == "text" else tuple(map(complete, bases))
+        (Category(max(len(axis.levels), 1)),)
+        if axis.kind == "text"
+        else tuple(complete(basis, axis) for basis in bases)
         for axis, bases in zip(data.x_axes, project.settings.bases, strict=True)
     )

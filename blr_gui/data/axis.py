@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta, timezone
 from typing import Any, Literal
@@ -134,6 +135,11 @@ class Axis:
         steps = 1 / step if self.log else abs(value) / step
         digits = min(int(np.log10(max(steps, 1))) + 2, 16)
         return self.format(float(f"{value:.{digits}g}"), max(digits, 7)).replace("-", "−")
+
+
+def time_among(predictors: Sequence[Axis]) -> int:
+    """The one along which a series runs: the first that holds dates, or else the first."""
+    return next((place for place, axis in enumerate(predictors) if axis.dates), 0)
 
 
 def to_days(datetimes: Array) -> Array:

@@ -9,7 +9,8 @@ from blr_gui.core.errors import InputError
 from blr_gui.data.axis import Axis, to_days
 
 YEAR = 365.25
-DAYS_IN = {"y": YEAR, "mo": YEAR / 12, "w": 7.0, "d": 1.0, "h": 1 / 24, "min": 1 / 1440, "s": 1 / 86400}
+MONTH = YEAR / 12
+DAYS_IN = {"y": YEAR, "mo": MONTH, "w": 7.0, "d": 1.0, "h": 1 / 24, "min": 1 / 1440, "s": 1 / 86400}
 
 
 def parse_length(text: str, dates: bool) -> float:

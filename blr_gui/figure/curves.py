@@ -45,14 +45,14 @@ class Drawing(NamedTuple):
         )
 
 
-def grid(section: Section, limits: Range) -> Array:
+def grid(section: Section, limits: Range, most: int = MOST_X) -> Array:
     """Enough x to show the finest feature, within what pixels can show."""
     low, high = limits
     if section.axis.kind == "text":
         return np.add.outer(np.arange(len(section.axis.levels)), [-0.5, 0.4999]).ravel()
     wanted = 2.5 * section.detail(low, high)
-    x = np.linspace(low, high, int(np.clip(wanted, 200, MOST_X)))
-    if wanted > MOST_X:  # even steps could fall in with a fast cycle, and show a slow one that isn't there
+    x = np.linspace(low, high, int(np.clip(wanted, 200, most)))
+    if wanted > most:  # even steps could fall in with a fast cycle, and show a slow one that isn't there
         x[1:-1] += (x[1] - x[0]) * np.random.default_rng(0).uniform(-0.5, 0.5, len(x) - 2)
     return section.refined(x)
 
@@ -65,9 +65,11 @@ def trace(section: Section, x: Array, level: float) -> tuple[Array, Array]:
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def draw_posterior(section: Section, display: Display, view: Viewport, theme: Theme) -> Drawing:
+def draw_posterior(
+    section: Section, display: Display, view: Viewport, theme: Theme, most: int = MOST_X
+) -> Drawing:
     posterior, hidden, level = section.posterior, display.hidden, level_name(display.level)
-    x = grid(section, view.x)
+    x = grid(section, view.x, most)
     predictive, binary = section.at(x), isinstance(posterior.model.response, Binary)
     beneath: list[Mark] = []
     if "beyond" not in hidden and posterior.count and section.axis.kind != "text":
@@ -94,7 +96,8 @@ def draw_posterior(section: Section, display: Display, view: Viewport, theme: Th
 
 
 def draw_fit(fit: Fit, view: Viewport, theme: Theme) -> Drawing:
-    beneath, above = draw_posterior(fit.section(), fit.project.display, view, theme)
+    most = MOST_X // 2 if fit.held else MOST_X  # a curve in motion needs no more than a point to a pixel
+    beneath, above = draw_posterior(fit.section(), fit.project.display, view, theme, most)
     return Drawing([*_lessons(fit, view, theme), *beneath], [*_overlays(fit, view, theme), *above])
 
 
@@ -160,6 +163,18 @@ def _scales(posterior: Posterior) -> list[Axis]:
     return [replace(axis, name="") for axis in (*posterior.x_axes, posterior.y_axis)]
 
 
+def _changes(section: Section, places: list[float], view: Viewport, theme: Theme) -> Iterator[Mark]:
+    from blr_gui.posterior.changes import without_changes  # the fit has brought scipy by now
+
+    for place in places:
+        yield Lines(np.full(2, place), np.array(view.y), colour=tint(theme.ghost, 0.6))
+    if (start := max(min(places), view.x[0])) < view.x[1]:
+        x, label = grid(section, (start, view.x[1])), "Without the change" + "s" * (len(places) > 1)
+        yield Lines(
+            x, without_changes(section.at(x)), 1.6, dashed=True, colour=tint(theme.ghost), label=label
+        )
+
+
 def _overlays(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
     project, display, section = fit.project, fit.project.display, fit.section()
     if (ghost := display.ghost) and _scales(ghost) == _scales(fit.posterior):
@@ -175,6 +190,8 @@ def _overlays(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
         with np.errstate(over="ignore", invalid="ignore"):
             y = placed(truth(section.axis.untransform(x)), project.y_axis)
         yield Lines(x, y, 1.6, dashed=True, colour=tint(theme.truth), label="True curve")
+    if places := [t.basis.breaks(t.domain)[0] for t in section.terms if t.basis.placed]:
+        yield from _changes(section, places, view, theme)
     if display.horizon is not None:
         x = placed(np.full(2, display.horizon), section.axis)
         label = f"Forecast to {section.axis.format(display.horizon)}"

@@ -195,8 +195,12 @@ def _fill_columns(
     tops, bottoms = (np.clip(np.interp(edges, x, each), 0, view.height) for each in (upper, lower))
     tops, bottoms = np.minimum(tops[1:], tops[:-1]), np.maximum(bottoms[1:], bottoms[:-1])
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    for left, top, bottom in zip(edges.tolist(), tops.tolist(), bottoms.tolist(), strict=False):
-        painter.fillRect(QRectF(left, top, width, bottom - top), colour)
+    columns = pg.Qt.internals.PrimitiveArray(QRectF, 4)
+    columns.resize(len(tops))
+    columns.ndarray()[:] = np.column_stack([edges[:-1], tops, np.full(len(tops), width), bottoms - tops])
+    painter.setPen(NO_PEN)
+    painter.setBrush(colour)
+    painter.drawRects(*columns.drawargs())
 
 
 def _polygons(x: Array, ys: Array) -> list[QPolygonF]:

@@ -8,6 +8,7 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.inference.prior import standard_prior
 from blr_gui.inference.sample import Sample
+from blr_gui.inference.series import SeriesFit, learn_series
 from blr_gui.inference.sites import Sites
 from blr_gui.inference.solver import Mixture, marginalise_ratio
 from blr_gui.inference.student import StudentT
@@ -24,7 +25,7 @@ EXACT = 1e-6  # noise below this part of y's own spread is not told from none
 class Candidate:
     model: Model
     working: Working
-    mixture: Mixture
+    mixture: Mixture | SeriesFit
     components: Variances
 
     @property
@@ -46,12 +47,18 @@ class Candidate:
         return residual_sites(self.working.sample, self.model, self.weights)
 
 
-def fit_candidate(problem: Working, model: Model, noise: float | None = None) -> Candidate:
-    """The terms' variance components are learnt, and so is the noise's sd unless it is given."""
+def fit_candidate(
+    problem: Working, model: Model, noise: float | None = None, near: Model | None = None
+) -> Candidate:
+    """Its variance components are learnt, from those of any model `near` it; and the noise, unless given."""
     rows = problem.sample.reduce(model.design, model.noise)
     noise = noise if problem.guess is None else 1.0
+    if model.design.level and len(rows.r) > 2:
+        fit = learn_series(rows, model.design, problem.scaling, noise, near or model)
+        model = replace(model, variances=fit.components.variances, log_ratio=fit.log_ratio)
+        return Candidate(model, problem, fit, fit.components)
     components = learn_variances(rows, model.design, None if problem.guess is None else 1.0)
-    model = replace(model, variances=components.variances)
+    model = replace(model, variances=components.variances, log_ratio=None)
     mixture = marginalise_ratio(rows, standard_prior(model.design, model.variances, problem.scaling), noise)
     return Candidate(model, problem, mixture, components)
 

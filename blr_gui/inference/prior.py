@@ -10,6 +10,7 @@ from scipy.linalg import solve_triangular
 from blr_gui.core.arrays import EPSILON, Array
 from blr_gui.core.errors import InputError
 from blr_gui.model.design import Design, Term
+from blr_gui.model.wandering import Level
 
 EXACTLY = 1e-100  # the sd of a weight that is known
 SPREAD_OUT = np.arange(256)[:, None] * (np.sqrt(5) - 1) / 2 % 1  # fills [0, 1] in step with no period
@@ -48,12 +49,26 @@ def unit_penalty(term: Term, centred: bool) -> tuple[Array, float]:
     penalty = term.basis.penalty()
     if term.basis.local:  # its prior is on its height, however little of the domain it takes
         return penalty, float(np.linalg.slogdet(penalty)[1])
+    if isinstance(term.basis, Level):  # its heights see to that, and its penalty is triangular
+        return penalty, float(np.log(penalty.diagonal()).sum())
     values = term.basis.values(term.domain.low + term.domain.width * SPREAD_OUT[:, 0], term.domain)
-    curves = np.linalg.solve(penalty.T, values - centred * values.mean(axis=1, keepdims=True))
+    curves = _whitened((values - centred * values.mean(axis=1, keepdims=True)).T, penalty)
     penalty = penalty * max(np.sqrt(np.sum(curves**2) / len(SPREAD_OUT)), 1e-12)
     if centred and term.basis.spans_constant:  # the level is the intercept's, or it would blur every weight
         penalty += 1e4 * penalty.mean(axis=1, keepdims=True)
     return penalty, float(np.linalg.slogdet(penalty)[1])
+
+
+def whitened_blocks(r: Array, design: Design) -> list[Array]:
+    """Each term's columns of these rows, for weights whose unit penalty is the identity."""
+    return [
+        _whitened(r[:, block], unit_penalty(term, design.intercept)[0]) for term, block in design.blocks()
+    ]
+
+
+def _whitened(columns: Array, penalty: Array) -> Array:
+    diagonal = np.count_nonzero(penalty) == np.count_nonzero(penalty.diagonal())
+    return np.asarray(columns / penalty.diagonal() if diagonal else np.linalg.solve(penalty.T, columns.T).T)
 
 
 def standard_prior(design: Design, variances: Sequence[float], y: Scaling, proper: bool = False) -> Prior:

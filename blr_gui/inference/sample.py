@@ -82,6 +82,13 @@ class Sample:
             [Points.joined([batch[part - start] for batch, part, start in batches])], self.predictors
         )
 
+    def along(self, column: int) -> "Sample":
+        """With this predictor alone."""
+        if self.predictors == 1:
+            return self
+        batches = (Points(batch.x[:, [column]], batch.y, batch.weight) for batch in self.batches)
+        return self.remember("along", column, lambda: Sample(batches))
+
     def head(self, count: int) -> "Sample":
         return Sample(
             (

@@ -29,9 +29,7 @@ class AugmentedQR:
 
     def __init__(self, rows: Reduced, prior: Prior) -> None:
         self.rows, self.prior = rows, prior
-        offset = prior.mean.copy()
-        offset[0] -= rows.centre
-        self.target = rows.r[:, -1] - rows.r[:, :-1] @ offset
+        self.target = _target(rows, prior)
         qr = np.concatenate([rows.r[:, :-1], prior.root])
         size = qr.shape[1]
         if len(qr) < size:
@@ -58,12 +56,22 @@ class AugmentedQR:
         left = np.sum((self.target - self.q_data @ best) ** 2) + np.sum((self.q_prior @ best) ** 2)
         return best, float(left) + self.rows.scatter
 
-    def weights(self, mean: Array, root: Array) -> tuple[Array, Array]:
-        """The mean and triangular root of the weights, from a mean and any root in Q's coordinates."""
-        both = np.empty((len(mean), 1 + root.shape[1]))
-        both[self.pivots - 1] = lapack.dtrtrs(self.r, np.column_stack([mean, root]))[0]
-        lower = triangle(both[:, 1:].T).T
-        return self.prior.mean + both[:, 0], lower * np.copysign(1, lower.diagonal())
+    def unpivoted(self, columns: Array) -> Array:
+        """From Q's coordinates to those of the weights."""
+        weights = np.empty_like(columns)
+        weights[self.pivots - 1] = lapack.dtrtrs(self.r, columns)[0]
+        return weights
+
+    def weights(self, best: Array, noise: float) -> tuple[Array, Array]:
+        """The mean and triangular root of the weights, at the reference ratio."""
+        both = self.unpivoted(np.column_stack([best, noise * np.eye(len(best))]))
+        return self.prior.mean + both[:, 0], _lower(both[:, 1:])
+
+
+def _lower(root: Array) -> Array:
+    """The lower triangular root of the same covariance."""
+    lower = triangle(root.T).T
+    return np.asarray(lower * np.copysign(1, lower.diagonal()))
 
 
 class Nodes(NamedTuple):
@@ -87,6 +95,11 @@ class Spectrum:
         self.cosines[:seen], self.target[:seen] = cosines, target[:seen]
         self.squared_sines = np.square(qr.q_prior @ self.directions).sum(axis=0)
         self.unexplained = qr.rows.scatter + float(target[seen:] @ target[seen:])
+
+    @cached_property
+    def curves(self) -> Array:
+        """The weights of each direction."""
+        return self.qr.unpivoted(self.directions)
 
     @property
     def exact(self) -> bool:
@@ -116,7 +129,8 @@ class Mixture:
         peak = nodes.log_mass.max()
         mass = np.exp(nodes.log_mass - peak)
         self.spectrum, self.nodes, self.mass = spectrum, nodes, mass / mass.sum()
-        self.log_evidence = float(peak + math.log(mass.sum() * (nodes.log_ratio[1] - nodes.log_ratio[0])))
+        step = nodes.log_ratio[1] - nodes.log_ratio[0] if len(mass) > 1 else 1
+        self.log_evidence = float(peak + math.log(mass.sum() * step))
 
     @cached_property
     def effective_size(self) -> float:
@@ -141,9 +155,10 @@ class Mixture:
             variance, dof = 1 / (self.mass @ (1 / variance)), spectrum.qr.rows.points - 1
         means = spectrum.cosines * spectrum.target / precision
         mean, weighted = self.mass @ means, self.mass * variance
-        within = spectrum.directions * np.sqrt(weighted @ (1 / precision))
-        between = spectrum.directions @ ((means - mean).T * np.sqrt(self.mass))
-        mean, root = spectrum.qr.weights(spectrum.directions @ mean, np.hstack([within, between]))
+        within, counts = spectrum.curves * np.sqrt(weighted @ (1 / precision)), self.mass > 1e-30
+        between = spectrum.curves @ ((means - mean).T * np.sqrt(self.mass))[:, counts]
+        mean = spectrum.qr.prior.mean + spectrum.qr.unpivoted((spectrum.directions @ mean)[:, None])[:, 0]
+        root = _lower(np.hstack([within, between]))
         noise = math.sqrt(weighted.sum())
         prior_sd = prior_sd or self.prior_sd
         return StudentT(mean, root, dof, noise, prior_sd, self.log_evidence, self.effective_size)
@@ -168,13 +183,17 @@ def log_half_cauchy(log_ratio: Array) -> Array:
 
 def marginalise_noise(rows: Reduced, prior: Prior, prior_sd: float, y_scale: float) -> StudentT:
     """α is given and β learnt, under p(σ²) ∝ 1/σ²."""
-    spectrum = Spectrum(AugmentedQR(rows, prior.scaled(prior_sd / y_scale)))
-    could_interpolate = rows.points <= len(prior.mean)
+    return over_noise(Spectrum(AugmentedQR(rows, prior.scaled(prior_sd / y_scale))), prior_sd, y_scale, 0.0)
+
+
+def over_noise(spectrum: Spectrum, prior_sd: float, y_scale: float, shift: float) -> StudentT:
+    """The same, where the spectrum's log ratio is `shift` when the noise is as large as y's scale."""
+    could_interpolate = spectrum.qr.rows.points <= len(spectrum.directions)
 
     def at(log_ratio: Array) -> Nodes:
         # Where a curve can pass through every point, 1/σ² alone would put all its weight on no noise.
         log_prior = log_half_cauchy(2 * (log_ratio - 3)) + math.log(2) if could_interpolate else 0 * log_ratio
-        return spectrum.nodes(log_ratio, y_scale**2 * np.exp(-log_ratio), log_prior)
+        return spectrum.nodes(log_ratio + shift, y_scale**2 * np.exp(-log_ratio), log_prior)
 
     nodes = at(np.arange(-60, 64.1, 1.0))
     for _ in range(6):  # many points make the peak narrower than the grid's step
@@ -182,17 +201,56 @@ def marginalise_noise(rows: Reduced, prior: Prior, prior_sd: float, y_scale: flo
         if near[-1] - near[0] > 24:
             break
         low, high = nodes.log_ratio.take([near[0] - 1, near[-1] + 1], mode="clip")
-        nodes = at(np.linspace(low, high, 65))
+        nodes = at(np.linspace(low, high, 65) - shift)
     return Mixture(spectrum, nodes).weights(prior_sd)
+
+
+def at_noise(spectrum: Spectrum, prior_sd: float, noise: float) -> StudentT:
+    """As `condition`, for a spectrum at a ratio of 1."""
+    log_ratio = np.full(1, 2 * math.log(prior_sd / noise))
+    return Mixture(spectrum, spectrum.nodes(log_ratio, np.full(1, noise**2), np.zeros(1))).weights()
 
 
 def condition(rows: Reduced, prior: Prior, prior_sd: float, noise: float) -> StudentT:
     """α and β are both given: the textbook's Gaussian posterior."""
     qr = AugmentedQR(rows, prior.scaled(prior_sd / noise))
     best, squares = qr.solve()
-    evidence = qr.log_volume - qr.freedom / 2 * math.log(2 * math.pi * noise**2) - squares / (2 * noise**2)
-    mean, root = qr.weights(best, noise * np.eye(len(best)))
+    evidence = qr.log_volume + log_density(squares, qr.freedom, noise)
+    mean, root = qr.weights(best, noise)
     return StudentT(mean, root, math.inf, noise, prior_sd, evidence, float(np.sum(qr.q_data**2)))
+
+
+def at_ratio(rows: Reduced, prior: Prior, log_ratio: float, noise: float | None) -> StudentT:
+    """The ratio of the prior's variance to the noise's is settled. It is moderate, so needs no pivots."""
+    size, prior, freedom = len(prior.mean), prior.scaled(math.exp(log_ratio / 2)), rows.points - prior.flat
+    stack = np.zeros((len(rows.r) + len(prior.root) + 1, size + 1), order="F")
+    # With the weights in reverse, the inverse of R is their lower triangular root.
+    stack[:-1, :size] = np.vstack([rows.r[:, :-1], prior.root])[:, ::-1]
+    stack[: len(rows.r), -1] = _target(rows, prior)
+    r = triangle(stack)
+    root, squares = (
+        lapack.dtrtri(r[:size, :size])[0][::-1, ::-1],
+        r[-1, -1] ** 2 + rows.scatter + rows.rounding,
+    )
+    mean, root = prior.mean + root @ r[size - 1 :: -1, -1], root * np.sign(root.diagonal())
+    volume = prior.log_determinant + rows.log_volume + float(np.log(root.diagonal()).sum())
+    evidence, dof = volume + log_density(squares, freedom, noise), math.inf if noise else freedom
+    determined, noise = float(np.square(rows.r[:, :-1] @ root).sum()), noise or math.sqrt(squares / freedom)
+    return StudentT(mean, noise * root, dof, noise, noise * math.exp(log_ratio / 2), evidence, determined)
+
+
+def log_density(squares: float, freedom: int, noise: float | None) -> float:
+    """Of white residuals with this sum of squares. With no `noise`, that is integrated out."""
+    if noise:
+        return -freedom / 2 * math.log(2 * math.pi * noise**2) - squares / (2 * noise**2)
+    return math.lgamma(freedom / 2) - freedom / 2 * math.log(math.pi * squares)
+
+
+def _target(rows: Reduced, prior: Prior) -> Array:
+    """y less the prior's mean curve."""
+    offset = prior.mean.copy()
+    offset[0] -= rows.centre
+    return np.asarray(rows.r[:, -1] - rows.r[:, :-1] @ offset)
 
 
 def update(rows: Reduced, prior: Prior, noise: float, dof: float) -> StudentT:
@@ -211,7 +269,7 @@ def update(rows: Reduced, prior: Prior, noise: float, dof: float) -> StudentT:
         - dof / 2 * math.log1p(squares / before)
     )
     noise = math.sqrt((before + squares) / total)
-    mean, root = qr.weights(best, noise * np.eye(len(best)))
+    mean, root = qr.weights(best, noise)
     return StudentT(mean, root, total, noise, 1.0, evidence, float(np.sum(qr.q_data**2)))
 
 
@@ -228,7 +286,7 @@ def least_squares(rows: Reduced, prior: Prior, noise: float | None) -> StudentT:
     best, squares = qr.solve()
     dof = qr.freedom if noise is None else math.inf
     noise = noise or math.sqrt(max(squares, rows.rounding * 1e-6) / dof)
-    mean, root = qr.weights(best, noise * np.eye(len(best)))
+    mean, root = qr.weights(best, noise)
     return StudentT(mean, root, dof, noise, math.inf, math.nan, prior.flat)
 
 

@@ -8,12 +8,13 @@ from scipy.linalg import lapack
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import report
-from blr_gui.inference.prior import unit_penalty
+from blr_gui.inference.prior import whitened_blocks
 from blr_gui.inference.sample import Reduced
 from blr_gui.inference.solver import log_half_cauchy
 from blr_gui.model.design import Design
 
 ROUNDS = 60
+LEAST_ASKED = 3.0  # the log ratio of an effect whose size is asked for
 
 
 class Variances(NamedTuple):
@@ -28,14 +29,12 @@ def learn_variances(rows: Reduced, design: Design, noise: float | None = None) -
     if count == 1 or rows.points < 3 or design.size == design.intercept:
         return Variances((1 / count,) * count, (math.nan,) * count, 0.0)
     r = rows.r[int(design.intercept) :]  # the first row is spent on the flat intercept
-    blocks = [
-        np.linalg.solve(unit_penalty(term, design.intercept)[0].T, r[:, block].T).T
-        for term, block in design.blocks()
-    ]
+    blocks = whitened_blocks(r, design)
     owner = np.repeat(np.arange(count), [term.basis.size for term in design.terms])
     whitened = np.zeros((len(owner) + 1, len(owner) + 1), order="F")
     whitened[: len(r)] = np.column_stack([*blocks, r[:, -1]])
     log_ratio, last_step = np.full(count, 2.0), np.zeros(count)
+    least = np.array([LEAST_ASKED if basis.placed else -20 for basis in design.bases])
     for done in range(ROUNDS):
         report(done / ROUNDS)
         weights, determined, squares = _solve(whitened, np.exp(log_ratio / 2)[owner])
@@ -47,7 +46,7 @@ def learn_variances(rows: Reduced, design: Design, noise: float | None = None) -
         )
         step = np.log(wanted)
         step, last_step = step * np.where(step * last_step > 0, 1.8, 1.0), step
-        before, log_ratio = log_ratio, np.clip(log_ratio + step, -20, 32)
+        before, log_ratio = log_ratio, np.clip(log_ratio + step, least, 32)
         if np.abs(log_ratio - before).max() < 0.02:
             break
     variances = np.exp(log_ratio) / np.exp(log_ratio).sum()

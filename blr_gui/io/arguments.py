@@ -79,6 +79,9 @@ def add_model_options(parser: ArgumentParser) -> None:
         ("features", "whether steps and narrow peaks are sought"),
     ):
         add(f"--{name}", action=BooleanOptionalAction, help=f"{purpose} (default: by evidence)")
+    for name, change in (("step", "level"), ("turn", "slope")):
+        placed = f"a change of {change} at this x or date; may be repeated"
+        add(f"--{name}-at", action="append", default=[], metavar="X", help=placed)
     add("--prior", type=Path, metavar="POSTERIOR.json", help="an earlier fit, to be updated with this data")
     add("--log-x", action="store_true", help="fit against ln x")
     add("--log-y", action="store_true", help="fit ln y; the centre line is then the median")
@@ -93,7 +96,7 @@ def read_options(args: Namespace, usual: ReadOptions = AUTOMATIC) -> ReadOptions
 
 def apply_model_options(project: Project, args: Namespace) -> Project:
     """Only what was given changes."""
-    from blr_gui.io.loading import with_specs
+    from blr_gui.io.loading import with_changes, with_specs
     from blr_gui.io.posterior_file import read_posterior
 
     project = with_chosen_columns(project, args)
@@ -106,6 +109,7 @@ def apply_model_options(project: Project, args: Namespace) -> Project:
         project = project.with_response(args.response)
     if args.basis or (args.beta is not None and project.settings.beta is None):  # they mean the textbook's
         project = replace(project, chosen=None)
+    project = with_changes(project, args.step_at, args.turn_at)
     given = {name: getattr(args, name) for name in SWITCHES} | {
         "alpha": args.alpha,
         "beta": args.beta,

@@ -4,11 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from blr_gui.core.errors import InputError
 from blr_gui.io.frames import to_table
+from blr_gui.io.predictors import on_axes
 from blr_gui.io.tables.options import Pasted, ReadOptions
 from blr_gui.io.tables.reader import Reading
+from blr_gui.model.features import Shift, Turn
 from blr_gui.model.spec import parse_spec
 from blr_gui.project import Project, Source, Variables
 
@@ -37,3 +42,12 @@ def with_specs(project: Project, specs: Sequence[str]) -> Project:
         raise InputError(f"Give one basis, or one for each of the {len(axes)} predictors, not {len(specs)}.")
     every = zip(list(specs) * len(axes), axes, strict=False)
     return project.with_settings(bases=tuple(parse_spec(spec, axis.dates) for spec, axis in every))
+
+
+def with_changes(project: Project, steps: Any, turns: Any) -> Project:
+    """With more changes of level and of slope. Each is given as one place along the time, or several."""
+    axis, changes = project.x_axes[project.time], list(project.settings.changes)
+    for kind, places in ((Shift, steps), (Turn, turns)):
+        if np.size(places):
+            changes += map(kind, on_axes(places, [axis])[:, 0].tolist())
+    return project.with_changes(changes)

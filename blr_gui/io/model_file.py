@@ -20,13 +20,14 @@ from pydantic import (
 from blr_gui.core.arrays import Array
 from blr_gui.data.axis import Axis
 from blr_gui.io.documents import require
-from blr_gui.model.bases import BASES
 from blr_gui.model.basis import Basis, Domain
 from blr_gui.model.design import Design, Term
+from blr_gui.model.features import Change
 from blr_gui.model.model import Model
 from blr_gui.model.noise import SPLINE, Correlation, Noise, NoiseShape
 from blr_gui.model.polynomials import ContinuedPolynomial
 from blr_gui.model.response import RESPONSES, Fenced, Floored, Number, Response
+from blr_gui.model.spec import BASES
 from blr_gui.model.warp import Warp
 
 STOPPED = {kind.name: kind for kind in (Floored, Fenced)}
@@ -41,6 +42,7 @@ def model_fields(model: Model, x_axes: Sequence[Axis]) -> dict[str, Any]:
         "intercept": model.design.intercept,
         "terms": [_term_fields(term, x_axes[term.column]) for term in model.design.terms],
         "variances": list(model.variances),
+        "log_ratio": model.log_ratio,
         "noise": {
             "shape": noise.shape and asdict(noise.shape),
             "correlation": noise.correlation and asdict(noise.correlation),
@@ -98,6 +100,12 @@ def _basis(fields: Any) -> Basis:
     return basis
 
 
+def _change(fields: Any) -> Basis:
+    basis = _basis(fields)
+    require(isinstance(basis, Change) and basis.at is not None, "a change has no place")
+    return basis
+
+
 def _response(fields: Any) -> Response:
     require(isinstance(fields, dict) and str(fields.get("name")) in RESPONSES, "y is not of a known kind")
     kind: type = (RESPONSES | STOPPED if fields.get("stopped") else RESPONSES)[fields["name"]]
@@ -109,6 +117,7 @@ def _response(fields: Any) -> Response:
 
 
 SavedBasis = Annotated[Basis, PlainValidator(_basis), PlainSerializer(_basis_fields)]
+SavedChange = Annotated[Change, PlainValidator(_change), PlainSerializer(_basis_fields)]
 Vector = Annotated[list[float], Field(fail_fast=True)]
 
 
@@ -136,6 +145,7 @@ class SavedModel(Part):
     intercept: bool
     terms: list[_Term]
     variances: tuple[Annotated[float, Field(gt=0)], ...] = ()
+    log_ratio: Annotated[float, Field(gt=-200, lt=200)] | None = None
     noise: SavedNoise
 
     def model(self, predictors: int) -> Model:
@@ -152,7 +162,9 @@ class SavedModel(Part):
         design = Design(tuple(Term(t.basis, t.domain, t.predictor) for t in self.terms), self.intercept)
         with np.errstate(all="ignore"):
             self._check_constants(design)
-        return Model(design, self.response, Noise(shape, correlation), self.warps, self.variances)
+        return Model(
+            design, self.response, Noise(shape, correlation), self.warps, self.variances, self.log_ratio
+        )
 
     def _check_constants(self, design: Design) -> None:
         for saved, term in zip(self.terms, design.terms, strict=True):

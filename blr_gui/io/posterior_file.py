@@ -19,6 +19,7 @@ from pydantic import (
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.data.axis import Axis
+from blr_gui.data.cadence import Cadence
 from blr_gui.inference.student import StudentT
 from blr_gui.io.documents import MAX_DOCUMENT_BYTES, DocumentKind, reading, require
 from blr_gui.io.model_file import Part, SavedModel, SavedNoise, Vector, agree, model_fields, plain
@@ -53,6 +54,7 @@ def posterior_fields(posterior: Posterior) -> dict[str, Any]:
         "dates": {"origin": "1970-01-01", "unit": "day"} if any(a.dates for a in posterior.x_axes) else None,
         "count": posterior.count,
         "set_aside": posterior.set_aside,
+        "cadence": posterior.cadence and asdict(posterior.cadence),
         **model,
         "alpha": plain(posterior.alpha),
         "beta": plain(posterior.beta),
@@ -114,6 +116,7 @@ class _Document(SavedModel):
     dates: _Dates | None
     count: NonNegativeInt
     set_aside: NonNegativeInt = 0
+    cadence: Cadence | None = None
     dof: PositiveFloat | None
     log_evidence: float | None
     effective_size: NonNegativeFloat | None
@@ -134,7 +137,16 @@ class _Document(SavedModel):
         require(size == len(self.weights.mean), f"its terms have {size} weights, but weights.mean does not")
         weights, error = self._weights(size), self.noise.typical_error
         posterior = Posterior(
-            self.x, self.y, model, weights, self._extent(), self.count, self.y_scale, error, self.set_aside
+            self.x,
+            self.y,
+            model,
+            weights,
+            self._extent(),
+            self.count,
+            self.y_scale,
+            error,
+            self.set_aside,
+            self.cadence,
         )
         with np.errstate(all="ignore"):
             self._check_coefficients(posterior)

@@ -16,9 +16,9 @@ from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import UNNAMED
 
 
-def as_rows(x: Any, posterior: Posterior) -> Any:
+def as_rows(x: Any, posterior: Posterior, one_row: bool = True) -> Any:
     """A dict of columns, or a Series that holds one row, as a DataFrame. Anything else is left as it is."""
-    if isinstance(x, pd.Series) and len(posterior.x_axes) > 1:
+    if isinstance(x, pd.Series) and len(posterior.x_axes) > 1 and one_row:
         return pd.DataFrame([x]).infer_objects()
     if not isinstance(x, dict):
         return x
@@ -31,7 +31,10 @@ def as_rows(x: Any, posterior: Posterior) -> Any:
 
 def to_predictors(x: Any, posterior: Posterior) -> Array:
     """(n, predictors) for a model's methods. A DataFrame's columns are matched by name."""
-    x, axes = as_rows(x, posterior), posterior.x_axes
+    return on_axes(as_rows(x, posterior), posterior.x_axes)
+
+
+def on_axes(x: Any, axes: Sequence[Axis]) -> Array:
     if isinstance(x, pd.DataFrame) and (x.shape[1] > 1 or len(axes) > 1 or _are_named(x, axes[0])):
         columns = [x.iloc[:, place] for place in _places(list(map(str, x.columns)), axes)]
     else:

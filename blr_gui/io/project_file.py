@@ -26,7 +26,7 @@ from blr_gui.data.table import BLOCK_ROWS, Table
 from blr_gui.io.atomic import replacing
 from blr_gui.io.documents import MAX_DOCUMENT_BYTES, Damaged, DocumentKind, reading, require
 from blr_gui.io.locating import located, relative_path
-from blr_gui.io.model_file import SavedBasis, SavedModel, Vector, model_fields
+from blr_gui.io.model_file import SavedBasis, SavedChange, SavedModel, Vector, model_fields
 from blr_gui.io.posterior_file import Matrix, SavedPosterior, posterior_fields
 from blr_gui.io.tables.limits import MAX_COLUMNS, check_size
 from blr_gui.model.noise import Outliers
@@ -183,6 +183,7 @@ def _prior_fields(prior: GivenPrior | Posterior) -> dict[str, Any]:
 @dataclass(frozen=True)
 class _Settings(Settings):
     bases: tuple[tuple[SavedBasis, ...], ...] = ((),)
+    changes: tuple[SavedChange, ...] = ()
     prior: (
         Annotated[GivenPrior | Posterior, PlainValidator(_prior), PlainSerializer(_prior_fields)] | None
     ) = None

@@ -194,7 +194,7 @@ def _without_units(project: Project) -> Project:
     """Less all that was stated in the units of x."""
     bases = tuple(map(without_units, project.settings.bases))
     project = project.with_variables(x_range=None, log_x=False)
-    project = project.with_settings(bases=bases, domain=None, frame=None, prior=None)
+    project = project.with_settings(bases=bases, changes=(), domain=None, frame=None, prior=None)
     return replace(project, chosen=None).with_display(held=(), ghost=None, limits=None, horizon=None)
 
 

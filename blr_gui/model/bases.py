@@ -1,4 +1,4 @@
-"""The bases. A new one is a class and its name in BASES."""
+"""The smooth bases, and categories."""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -6,9 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from blr_gui.core.arrays import Array
-from blr_gui.model.basis import MAX_WEIGHTS, Basis, Domain, Parameter, bell, clip, declare
-from blr_gui.model.features import Peak, Step
-from blr_gui.model.polynomials import Polynomial
+from blr_gui.model.basis import MAX_WEIGHTS, Basis, Domain, Parameter, bell, clip, declare, ramp
 
 
 @dataclass(frozen=True)
@@ -148,6 +146,7 @@ class Spline(Basis):
 class Fourier(Basis):
     name, title = "fourier", "Fourier (season)"
     help = "Sines and cosines: a pattern that repeats."
+    seasonal = True
     harmonics: int = declare(3, Parameter("Harmonics", "More give finer detail.", (1, MAX_WEIGHTS // 2), 30))
     period: float | None = declare(None, Parameter("Period", "The length of one cycle, in the units of x."))
 
@@ -228,9 +227,7 @@ class Drift(Basis):
     def _height(self, length: Array) -> Array:
         return np.sqrt(length)
 
-    @staticmethod
-    def function(x: Any, start: Any, length: Any, height: Any) -> Any:
-        return height * clip((x - start) / length, 0, 1)
+    function = staticmethod(ramp)
 
 
 @dataclass(frozen=True)
@@ -306,25 +303,3 @@ class Category(Basis):
 
     def resolution(self, domain: Domain) -> float:
         return 1e-3  # the functions jump
-
-
-BASES: dict[str, type[Basis]] = {
-    basis.name: basis
-    for basis in (
-        Polynomial,
-        Spline,
-        Gaussian,
-        Bumps,
-        Ripples,
-        Sigmoid,
-        Fourier,
-        Swell,
-        Drift,
-        Bend,
-        Unwarped,
-        Root,
-        Category,
-        Peak,
-        Step,
-    )
-}

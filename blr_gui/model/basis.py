@@ -16,6 +16,10 @@ def clip(value: Any, low: Any, high: Any) -> Any:
     return np.minimum(np.maximum(value, low), high)
 
 
+def ramp(x: Any, start: Any, length: Any, height: Any) -> Any:
+    return height * clip((x - start) / length, 0, 1)
+
+
 def bell(u: Any) -> Any:
     """exp(−u²/2), levelled off at e⁻¹⁰⁰ because arithmetic near underflow is very slow."""
     return np.exp(-0.5 * np.minimum(u * u, 200))
@@ -67,6 +71,9 @@ class Basis(ABC):
     help: ClassVar[str]
     spans_constant: ClassVar[bool] = False  # the functions sum to 1, as the intercept's does
     local: ClassVar[bool] = False  # it acts at one place
+    placed: ClassVar[bool] = False  # and the user chose that place
+    seasonal: ClassVar[bool] = False  # it repeats, and has a `period`
+    dated: ClassVar[bool] = False  # it follows the calendar
 
     def __post_init__(self) -> None:
         for name, parameter in self.parameters().items():
@@ -130,4 +137,4 @@ class Basis(ABC):
 
 def without_units(bases: tuple[Basis, ...]) -> tuple[Basis, ...]:
     """Less what was stated in the units of x."""
-    return tuple(basis.without_lengths() for basis in bases if not basis.local)
+    return tuple(basis.without_lengths() for basis in bases if not (basis.local or basis.dated))

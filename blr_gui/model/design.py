@@ -9,8 +9,8 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
-from blr_gui.model.bases import Fourier
 from blr_gui.model.basis import MAX_WEIGHTS, Basis, Domain
+from blr_gui.model.wandering import Level
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,16 @@ class Design:
 
     @property
     def seasonal(self) -> bool:
-        return any(isinstance(basis, Fourier) for basis in self.bases)
+        return any(basis.seasonal for basis in self.bases)
+
+    @cached_property
+    def level(self) -> Term | None:
+        """The wandering level that makes it a series, if it is one."""
+        return next((term for term in self.terms if type(term.basis) is Level and self.intercept), None)
+
+    def by_predictor(self) -> list[list[Basis]]:
+        columns = sorted({term.column for term in self.terms})
+        return [[term.basis for term in self.terms if term.column == column] for column in columns]
 
     def blocks(self) -> Iterator[tuple[Term, slice]]:
         """Each term, with the place of its weights."""

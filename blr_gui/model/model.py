@@ -22,6 +22,7 @@ class Model:
     noise: Noise = field(default_factory=Noise)
     warps: tuple[Warp, ...] = ()
     variances: tuple[float, ...] = ()  # each term's part of the prior's; by default, equal parts
+    log_ratio: float | None = None  # of the prior's variance to the noise's, where a series settled it
 
     def __post_init__(self) -> None:
         if len(self.variances) != (count := len(self.design.terms)):
@@ -32,7 +33,7 @@ class Model:
         """How many it has of each thing that the textbook's model lacks."""
         return {
             "warp": len(self.warps),
-            "features": sum(basis.local for basis in self.design.bases),
+            "features": sum(basis.local and not basis.placed for basis in self.design.bases),
             "robust": len(self.noise.outliers),
             "varying": bool(self.noise.shape),
             "correlated": bool(self.noise.correlation),

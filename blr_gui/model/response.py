@@ -280,19 +280,24 @@ class Count(Discrete):
         return np.hypot(self.variance(at.f) ** 0.5, self.curve_sigma(at))
 
     def quantile(self, at: Latent, z: Any, probability: Any) -> Any:
-        """Of the shifted gamma with the same first three moments, after Wilson and Hilferty; rounded."""
-        mean, sd, skew = self._moments(at)
-        standard = 2 / skew * ((1 - skew**2 / 36 + z * skew / 6) ** 3 - 1)
-        return np.maximum(np.floor(mean + sd * standard + 0.5), 0)
+        return whole_quantile(self.mean(at.f), self.sigma(at), z)
 
     def exceedance(self, at: Latent, y: Array, below: Callable[[Array], Array]) -> Array:
-        mean, sd, skew = self._moments(at)
+        mean, sd = self.mean(at.f), self.sigma(at)
+        skew = _skew(mean, sd)
         z = (np.cbrt(1 + skew / 2 * (np.floor(y) + 0.5 - mean) / sd) - 1) * 6 / skew + skew / 6
         return np.where(y < 0, 1 + 0 * z, below(-z))
 
-    def _moments(self, at: Latent) -> tuple[Any, Any, Any]:
-        mean, sd = self.mean(at.f), self.sigma(at)
-        return mean, sd, clip(2 * sd / mean - 1 / sd, 1e-6, MOST_SKEW)
+
+def whole_quantile(mean: Any, sd: Any, z: Any) -> Any:
+    """A count's, from the shifted gamma with its first three moments, after Wilson and Hilferty."""
+    skew = _skew(mean, sd)
+    standard = 2 / skew * ((1 - skew**2 / 36 + z * skew / 6) ** 3 - 1)
+    return np.maximum(np.floor(mean + sd * standard + 0.5), 0)
+
+
+def _skew(mean: Any, sd: Any) -> Any:
+    return clip(2 * sd / mean - 1 / sd, 1e-6, MOST_SKEW)
 
 
 @dataclass(frozen=True)

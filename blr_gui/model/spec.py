@@ -6,8 +6,22 @@ from typing import Any
 
 from blr_gui.core.errors import InputError
 from blr_gui.data.units import format_length, format_place, parse_length, parse_place
-from blr_gui.model.bases import BASES
+from blr_gui.model import bases, calendar, features, wandering
 from blr_gui.model.basis import Basis, Parameter
+from blr_gui.model.polynomials import Polynomial
+
+# A new basis is a class and its place here.
+BASES: dict[str, type[Basis]] = {
+    basis.name: basis
+    for basis in (
+        *(Polynomial, bases.Spline, bases.Gaussian, bases.Bumps, bases.Ripples, bases.Sigmoid),
+        *(bases.Fourier, bases.Swell, wandering.Walk),
+        *(calendar.CalendarFourier, calendar.MonthDay, calendar.Weekend),
+        *(wandering.Level, wandering.Momentum, bases.Drift, bases.Bend),
+        *(bases.Unwarped, bases.Root, bases.Category),
+        *(features.Peak, features.Step, features.Shift, features.Turn),
+    )
+}
 
 
 def parse_spec(spec: str, dates: bool = False) -> tuple[Basis, ...]:
@@ -34,8 +48,8 @@ def _parse_basis(text: str, dates: bool) -> Basis:
     return BASES[name](**values)
 
 
-def format_spec(bases: Sequence[Basis], dates: bool = False) -> str:
-    return "+".join(":".join([basis.name, *_values(basis, dates, 15).values()]) for basis in bases) or "auto"
+def format_spec(terms: Sequence[Basis], dates: bool = False) -> str:
+    return "+".join(":".join([basis.name, *_values(basis, dates, 15).values()]) for basis in terms) or "auto"
 
 
 def describe(basis: Basis, dates: bool = False) -> str:

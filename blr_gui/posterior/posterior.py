@@ -9,7 +9,8 @@ from scipy import special
 
 from blr_gui.core.arrays import Array, row_norms
 from blr_gui.core.errors import InputError
-from blr_gui.data.axis import Axis
+from blr_gui.data.axis import Axis, time_among
+from blr_gui.data.cadence import Cadence
 from blr_gui.inference.student import StudentT
 from blr_gui.model.bases import Unwarped
 from blr_gui.model.basis import Domain
@@ -42,6 +43,11 @@ class Posterior:
     y_scale: float  # the unit in which α is stated
     typical_error: float | None  # the geometric mean of the points' errors, if they have any
     set_aside: int = 0  # how many of the `count` points are outliers
+    cadence: Cadence | None = None  # of the time, on the model's scale
+
+    @property
+    def time(self) -> int:
+        return time_among(self.x_axes)
 
     @property
     def design(self) -> Design:

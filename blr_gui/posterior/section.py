@@ -90,9 +90,9 @@ class Section:
         run = (ends[0] - ends[1]) * self.axis.stretch(along)
         here, after, before = map(self.at, (along, *ends))
         # The change in f is taken weight by weight, or a large intercept would swamp it.
-        rise, gain, f = after.matrix - before.matrix, self._gain(here), here.latent.f
-        mean = gain * (rise @ weights) + (self._y(after, f) - self._y(before, f))
-        gradient = gain[:, None] * rise + (self._gain(after) - self._gain(before))[:, None] * here.matrix
+        rise, gain, f = after.matrix - before.matrix, self.gain(here), here.latent.f
+        mean = gain * (rise @ weights) + (self.y(after, f) - self.y(before, f))
+        gradient = gain[:, None] * rise + (self.gain(after) - self.gain(before))[:, None] * here.matrix
         return self._interval(mean / run, gradient / run[:, None], level)
 
     def area(self, start: float, stop: float, level: float | None = None) -> Columns:
@@ -102,14 +102,15 @@ class Section:
         mean, gradient = 0.0, np.zeros(self.posterior.design.size)
         for first in range(0, len(along), SLICE):
             here, width = self.at(along[first : first + SLICE]), widths[first : first + SLICE]
-            mean += width @ self._y(here, here.latent.f)
-            gradient += (width * self._gain(here)) @ here.matrix
+            mean += width @ self.y(here, here.latent.f)
+            gradient += (width * self.gain(here)) @ here.matrix
         return self._interval(np.array([mean]), gradient[None], level)
 
-    def _y(self, predictive: Predictive, f: Array) -> Array:
+    def y(self, predictive: Predictive, f: Array) -> Array:
+        """The mean in the user's units, were the sum of the terms f."""
         return self.posterior.y_axis.untransform(predictive.curve(f))
 
-    def _gain(self, predictive: Predictive) -> Array:
+    def gain(self, predictive: Predictive) -> Array:
         """The change of y, in the user's units, for a change in f."""
         return np.asarray(predictive.gain * self.posterior.y_axis.stretch(predictive.mean))
 

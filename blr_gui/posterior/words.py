@@ -2,10 +2,15 @@
 
 import math
 
+from blr_gui.core.levels import level_name
 from blr_gui.core.wording import counted
+from blr_gui.data.units import YEAR
+from blr_gui.model.features import Turn
 from blr_gui.model.response import Binary, Count, Fenced, Floored, Number, Scaled
 from blr_gui.model.warp import Warp
+from blr_gui.posterior.changes import sizes
 from blr_gui.posterior.posterior import Posterior
+from blr_gui.posterior.section import Section
 
 
 def noise_in_words(posterior: Posterior) -> str:
@@ -40,6 +45,33 @@ def warp_in_words(posterior: Posterior, warp: Warp) -> str:
     name = f"ln({axis.name})" if axis.log else axis.name
     shifted = f"({name} {'−' if warp.centre > 0 else '+'} {abs(warp.centre):.6g})" if warp.centre else name
     return f"asinh({shifted} / {warp.scale:.6g})"
+
+
+def estimate_in_words(estimate: float, lower: float, upper: float, level: float, sign: str = "") -> str:
+    """With the digits that its interval warrants."""
+    width = upper - lower
+    decimals = 2 - math.floor(math.log10(width)) if 1e-6 < width < 1e12 else None
+
+    def written(value: float) -> str:
+        if decimals is None:
+            return f"{value:{sign}.6g}".replace("-", "−")
+        return f"{round(value, decimals):{sign},.{max(decimals, 0)}f}".replace("-", "−")
+
+    return f"{written(estimate)} ({level_name(level)}: {written(lower)} to {written(upper)})"
+
+
+def changes_in_words(posterior: Posterior, level: float, placed: bool) -> list[str]:
+    """Those that the user placed, or else the steps that were found."""
+    section, texts = Section(posterior, posterior.time), []
+    per, days = ("a year", YEAR) if posterior.domain(posterior.time).width > 2 * YEAR else ("a day", 1.0)
+    per, days = (per, days) if section.axis.dates else (f"for each 1 of {section.axis.name}", 1.0)
+    for basis, at, *size in sizes(section, level):
+        turn = isinstance(basis, Turn)
+        estimate, lower, upper = (each * (days if turn else 1) for each in size)
+        amount = estimate_in_words(estimate, lower, upper, level, "+")
+        what = f"the slope changes by {amount} {per}" if turn else f"the level changes by {amount}"
+        texts += [f"At {section.axis.format(at)} {what}."] * (basis.placed == placed)
+    return texts
 
 
 def choices(posterior: Posterior) -> dict[str, str]:

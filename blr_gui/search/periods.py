@@ -25,12 +25,16 @@ class Spacing(NamedTuple):
 
 
 def spacing(sample: Sample) -> Spacing:
+    return sample.remember("spacing", (), lambda: _spacing(sample))
+
+
+def _spacing(sample: Sample) -> Spacing:
     x = np.concatenate([batch.x[:, 0] for batch in sample.batches])
     x.sort()
     stride, first = 1 + len(x) // MOST_BINS, x[:MOST_BINS].copy()
     all_gaps = x[1::stride] - x[:-1:stride]
     gaps = all_gaps[all_gaps > 0]
-    if len(gaps) < 8:
+    if len(gaps) < 4:
         return Spacing(float(x[-1] - x[0]) / 8, False, first)
     steps = gaps / np.partition(gaps, len(gaps) // 2)[len(gaps) // 2]
     regular = np.mean(np.abs(steps - 1) < 0.21) > 0.551 and len(gaps) > 0.871 * len(all_gaps)
@@ -134,7 +138,9 @@ class Periodogram:
             left, change = left @ whiten, np.hstack([phase * cos, -phase * sin]) @ (weights[:-3] @ whiten)
             change -= waves @ (inverse @ (change @ waves))
             information = change @ change + 1e-30
-            cycles += np.clip(change @ left / information, -0.2, 0.2)
+            cycles += (step := np.clip(change @ left / information, -0.2, 0.2))
+            if step**2 * information < left @ left / spare:  # within a standard error
+                break
         period = span * pooled * self.bin_width / cycles
         return float(period), float(period / cycles * np.sqrt(left @ left / spare / information))
 

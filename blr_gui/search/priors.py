@@ -12,7 +12,7 @@ from blr_gui.model.basis import Basis
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Noise, Outliers
 from blr_gui.model.polynomials import Polynomial
-from blr_gui.model.response import Count, Floored, Number, Response
+from blr_gui.model.response import Count, Floored, Number, Positive, Response
 from blr_gui.model.warp import Warp
 
 FEW_POINTS = 12  # below this there is no series, step or peak
@@ -24,12 +24,15 @@ LOG_PRIORS = {
     "weight": -1e-3,  # each; it settles ties, which rounding would settle at random
     "all-round spline, on few points": 1.0,  # the best of many rivals is then often just lucky
     "unwarped": 3.0,  # sizes often keep in proportion, and then this line holds far beyond the data
-    "drift": 3.0,  # it forecasts, and the evidence judges only the fit within the data
+    "level": 2.0,  # it forecasts, and the evidence judges only the fit within the data
     "ripples": 3.0,  # likewise
-    "fourier": 4.0,  # likewise
-    "found period": -10.5,  # a season beside the same drift without one, for the search that found it
+    "series on dates": 10.0,  # at even steps: a trend that has held so far seldom goes on holding
+    "season": -1.0,  # each
+    "walk": 1.0,  # seasons do change
+    "found period": -5.5,  # for the search that found it, where the calendar didn't suggest it
     "step": -3.0,  # less ln n, since it could be at any point
     "peak": -4.0,  # likewise, and of any width
+    "feature in a series": -2.0,  # on top of that: a level that has jumped once may jump again
     "wild prior": -0.005,  # times the prior's variance over y's: such a curve runs away between the points
     "wild prior of a count": -0.05,  # the same on a log scale, where zeros would pull it down without end
     "warp": 13.0,  # times how far it evens x, since the evidence can't see into the gaps
@@ -38,6 +41,7 @@ LOG_PRIORS = {
     "number": 0.0,
     "binary": 0.0,
     "positive": -3.0,  # coefficients lose their units
+    "positive series": 3.5,  # on top of that: a series has no coefficients to quote, and swings with its size
     "proportion": -3.5,  # small numbers need not be parts of a whole
     "percentage": -8.0,  # numbers below 100 seldom are
     "positive, stopped": -0.5,  # on y's own scale; against the points that were to be expected past the bound
@@ -49,6 +53,7 @@ LOG_PRIORS = {
     "outlier after another": 2.0,  # a fault tends to last; but a run that never ends may be the curve
     "heavy tails": -2.0,  # as the rival of outliers
     "varying noise": -2.0,
+    "varying noise in a series": -5.0,  # on top of that: it would swallow the moves of the level
     "correlated noise": -1.0,
     "correlation like a curve": -2.5,  # beside an automatic curve: if it is long, and if white noise is added
     "wiggle as noise": 0.45,  # in a series, for each weight past the first few that a curve needs
@@ -58,7 +63,9 @@ LOG_PRIORS = {
 PLAIN_WEIGHTS = 4  # that a curve may need without wiggling
 
 
-def log_prior(candidate: Candidate, sample: Sample, warps: Sequence[Warp], automatic: bool) -> float:
+def log_prior(
+    candidate: Candidate, sample: Sample, warps: Sequence[Warp], automatic: bool, dated: bool
+) -> float:
     """`warps` are those on offer, and `automatic` is whether the search chose the basis."""
     model = candidate.model
     total = LOG_PRIORS["weight"] * model.design.size + candidate.components.log_prior
@@ -67,7 +74,16 @@ def log_prior(candidate: Candidate, sample: Sample, warps: Sequence[Warp], autom
     total += (
         automatic * LOG_PRIORS[wild] * (candidate.mixture.prior_sd / candidate.working.scaling.scale) ** 2
     )
+    if model.design.level:
+        total += dated * LOG_PRIORS["series on dates"] + of_shape(model) * bool(model.noise.shape)
+        total += dated * LOG_PRIORS["feature in a series"] * model.departures["features"]
+        total += dated * (type(model.response) is Positive) * LOG_PRIORS["positive series"]
     return total + _of_warps(model, warps) + of_response(model.response) + _of_noise(model.noise, sample)
+
+
+def of_shape(model: Model) -> float:
+    """What varying noise would cost this model, beyond what it costs any."""
+    return LOG_PRIORS["varying noise in a series"] * bool(model.design.level)
 
 
 def _of_warps(model: Model, offered: Sequence[Warp]) -> float:
@@ -104,13 +120,14 @@ def _followers(outliers: Outliers, sample: Sample) -> int:
 def of_basis(basis: Basis, count: int) -> float:
     if basis == ALL_ROUND and 3 < count < FEW_POINTS:
         return LOG_PRIORS["all-round spline, on few points"]
-    return LOG_PRIORS.get(basis.name, 0.0) - basis.local * math.log(count)
+    usual = basis.seasonal * LOG_PRIORS["season"]
+    return LOG_PRIORS.get(basis.name, usual) - basis.local * math.log(count)
 
 
 def wiggles_as_noise(model: Model, effective_size: float, count: int) -> float:
     """Against a curve, where the rival is a line with correlated errors. In time, errors mostly linger.
 
-    The evidence hardly tells the two apart. A drift forecasts no better than such a line, so it is matched.
+    The evidence hardly tells the two apart. A level forecasts no better than such a line, so it is matched.
     """
     wiggles = LOG_PRIORS["wiggle as noise"] * max(effective_size - PLAIN_WEIGHTS, 0)
     forecasts = (

@@ -13,7 +13,10 @@ class Scope:
 
     bases: tuple[tuple[Basis, ...], ...]  # for each predictor; none is automatic
     domains: tuple[Domain, ...]
-    dates: bool = False
+    time: int = 0  # the predictor along which there may be a series
+    dates: bool = False  # whether it holds dates
+    driven: bool = False  # it is a series, and the other predictors are its drivers
+    placed: tuple[Basis, ...] = ()  # changes along it, which every model has
     intercept: bool = True
     flat: bool = False  # the model is for least squares
     known_errors: bool = False
@@ -29,3 +32,8 @@ class Scope:
     def one_curve(self) -> bool:
         """Whether there is one predictor, and its basis is automatic."""
         return self.bases == ((),)
+
+    @property
+    def own_curve(self) -> bool:
+        """Whether the search chooses the curve along `time` in full."""
+        return self.one_curve or self.driven

@@ -9,7 +9,7 @@ from blr_gui.inference.candidate import Candidate, settled
 from blr_gui.inference.sample import Sample
 from blr_gui.model.design import Design
 from blr_gui.model.model import Model
-from blr_gui.model.response import Discrete
+from blr_gui.model.response import Discrete, Positive
 from blr_gui.search.priors import FEW_POINTS
 from blr_gui.search.proposers import bases, correlation, features, outliers, scales, series, varying
 from blr_gui.search.scope import Scope
@@ -36,7 +36,7 @@ FEWEST_FOR_SCATTER = 7
 
 def search(sample: Sample, scope: Scope) -> Candidate:
     """The sample must have three points or more, and x must vary."""
-    if not sample.small and sample.predictors == 1:
+    if not sample.small and (sample.predictors == 1 or scope.driven):
         return _search_many(sample, scope)
     found = _climb(Trials(sample, scope))
     if not (scope.known_errors and sample.count < FEW_POINTS):
@@ -53,7 +53,7 @@ def _search_many(sample: Sample, scope: Scope) -> Candidate:
     scaled = not others and scope.warped is False and not isinstance(response, Discrete)
     if scaled and (scope.robust is False or outliers.plainly_tame(trials.fit(_simplest(trials)))):
         return _climb(trials)
-    pilot = _climb(Trials(sample.pilot, replace(scope, correlated=False)))
+    pilot = _climb(Trials(sample.pilot, replace(scope, correlated=False), whole=sample))
     scope = replace(scope, responses=(pilot.model.response,), warps=pilot.model.warps, warped=False)
     return _climb(Trials(sample, scope), pilot)
 
@@ -61,7 +61,10 @@ def _search_many(sample: Sample, scope: Scope) -> Candidate:
 def _simplest(trials: Trials) -> Model:
     scope = trials.scope
     simplest = [each or (LINE,) for each in scope.bases]
-    model = Model(Design.of(simplest, scope.domains), scope.responses[0], warps=scope.warps)
+    # Most positive series end on the square root, and starting there spares them a round.
+    likely = (each for each in scope.responses if type(each) is Positive and trials.sample.y_low > 0)
+    response = next(likely, scope.responses[0]) if trials.dated else scope.responses[0]
+    model = Model(Design.of(simplest, scope.domains), response, warps=scope.warps)
     return trials.laid_out(model, simplest)
 
 
@@ -72,8 +75,8 @@ def _climb(trials: Trials, pilot: Candidate | None = None) -> Candidate:
         model = pilot.model
     elif pilot and pilot.model.noise.outliers:
         model = model.with_noise(outliers=outliers.wild_points(trials, pilot))
-    best = settled(trials.sample, model) if isinstance(model.response, Discrete) else trials.fit(model)
-    for proposer in CURVES:
+    best = trials.first(model)
+    for proposer in (series.wandering, scales.responses, *CURVES) if trials.dated else CURVES:
         best = _improved(trials, best, [proposer]) or best
     for _ in range(MOST_ROUNDS):
         if best.exact or not (better := _improved(trials, best, CURVES + DEPARTURES)):

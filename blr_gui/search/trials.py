@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from blr_gui.core.memory import Memory
-from blr_gui.inference.candidate import Candidate, fit_candidate
+from blr_gui.inference.candidate import Candidate, fit_candidate, settled
 from blr_gui.inference.sample import Sample
 from blr_gui.inference.working import Working, restarted, working
 from blr_gui.model.bases import Root, Unwarped
@@ -34,9 +34,11 @@ def proportional(model: Model) -> tuple[Basis, ...]:
 class Trials:
     """No model is fitted twice."""
 
-    def __init__(self, sample: Sample, scope: Scope, noise: float | None = None) -> None:
-        """`noise` is its sd, if that is known."""
-        self.sample, self.scope, self.noise = sample, scope, noise
+    def __init__(
+        self, sample: Sample, scope: Scope, noise: float | None = None, whole: Sample | None = None
+    ) -> None:
+        """`noise` is its sd, if that is known. `whole` is what a pilot was drawn from."""
+        self.sample, self.scope, self.noise, self.whole = sample, scope, noise, whole or sample
         self._fitted: dict[Hashable, Candidate] = {}
         self._scores: dict[Candidate, float] = {}
         self.remember = Memory()  # for the proposers; it goes when the search ends
@@ -46,17 +48,33 @@ class Trials:
         discrete = beside if isinstance(model.response, Discrete) else None
         key = model.design, model.response, model.noise, model.warps, discrete.working if discrete else None
         if key not in self._fitted:
-            self._fitted[key] = fit_candidate(self._working(model, discrete), model, self.noise)
+            near = beside.model if beside else None
+            self._fitted[key] = fit_candidate(self._working(model, discrete), model, self.noise, near)
         return self._fitted[key]
+
+    def first(self, model: Model) -> Candidate:
+        """A fit with no other beside it."""
+        return settled(self.sample, model) if isinstance(model.response, Discrete) else self.fit(model)
 
     @cached_property
     def series(self) -> Spacing | None:
-        """The spacing of x, if the one curve is a series."""
-        scope, sample = self.scope, self.sample
-        if not (scope.one_curve and scope.intercept and not scope.flat and sample.count >= FEW_POINTS):
+        """The spacing of x, if the curve may be a series."""
+        scope = self.scope
+        if not (scope.own_curve and scope.intercept and not scope.flat):
             return None
-        along = sample.remember("spacing", (), lambda: spacing(sample))
-        return along if along.regular or scope.dates else None
+        along, enough = spacing(self.whole.along(scope.time)), self.whole.count >= FEW_POINTS
+        return (
+            along if (along.regular and scope.dates) or (enough and (along.regular or scope.dates)) else None
+        )
+
+    @cached_property
+    def dated(self) -> bool:
+        """Whether x is dates at even steps, where a series is all but certain."""
+        return bool(self.scope.dates and self.series and self.series.regular)
+
+    def settled_on_series(self, model: Model) -> bool:
+        """Then other curves are not worth trying beside each change."""
+        return self.dated and model.design.level is not None
 
     @cached_property
     def warps(self) -> tuple[Warp, ...]:
@@ -79,7 +97,7 @@ class Trials:
     def score(self, candidate: Candidate) -> float:
         """Log prior plus log evidence."""
         if candidate not in self._scores:
-            prior = log_prior(candidate, self.sample, self.warps, self.scope.one_curve)
+            prior = log_prior(candidate, self.sample, self.warps, self.scope.one_curve, self.dated)
             self._scores[candidate] = prior + candidate.log_evidence
         return self._scores[candidate]
 
@@ -105,11 +123,29 @@ class Trials:
         if self.scope.one_curve:
             line = (*proportional(model), LINE)[0]
             bases = [[line if isinstance(basis, Unwarped) else basis for basis in each] for each in bases]
-        return replace(model, design=Design.of(bases, domains, self.scope.intercept))
+        bases = [
+            [
+                *each,
+                *(change for change in self.scope.placed if column == self.scope.time and change not in each),
+            ]
+            for column, each in enumerate(bases)
+        ]
+        design = Design.of(bases, domains, self.scope.intercept)
+        return model if design == model.design else replace(model, design=design, log_ratio=None)
+
+    def curve(self, model: Model) -> list[Basis]:
+        """Its bases along the one predictor, or along a series' time."""
+        return model.design.by_predictor()[self.scope.time]
+
+    def with_terms(self, model: Model, bases: Sequence[Basis]) -> Model:
+        """These in place of its curve."""
+        every = model.design.by_predictor()
+        every[self.scope.time] = list(bases)
+        return self.laid_out(model, every)
 
     def with_curve(self, model: Model, *bases: Basis) -> Model:
-        """Another curve for the one predictor. Its steps and peaks stay."""
-        return self.laid_out(model, [[*bases, *(basis for basis in model.design.bases if basis.local)]])
+        """Another curve. Its steps and peaks stay."""
+        return self.with_terms(model, [*bases, *(basis for basis in self.curve(model) if basis.local)])
 
     def unmixed(self, model: Model) -> Model:
         """Less any correlation that an automatic curve chose, for a change that may explain it instead."""
@@ -122,6 +158,6 @@ class Trials:
     def variants(self, model: Model, beside: Candidate | None = None) -> Iterator[Candidate]:
         """The curve may have been bending to what a change now explains, so plainer ones are tried too."""
         yield self.fit(model, beside)
-        if self.scope.one_curve and not self.scope.flat:
+        if self.scope.one_curve and not self.scope.flat and not self.settled_on_series(model):
             plain = LINE, ALL_ROUND, *proportional(model)
             yield from (self.fit(self.with_curve(model, basis), beside) for basis in plain)

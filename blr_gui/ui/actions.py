@@ -11,7 +11,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
 
+from blr_gui.core.errors import InputError
 from blr_gui.io.examples import EXAMPLES
+from blr_gui.model.features import Change, Shift, Turn
 from blr_gui.ui import edits, guide, preferences
 from blr_gui.ui.style import THEMES, icon
 from blr_gui.ui.widgets import finish_typing
@@ -28,7 +30,7 @@ MENUS = {
     "&Help": "guide about",
 }
 TOOLBAR = "open paste save export - undo redo - draw select pan - fit_view resample clear"
-CONTEXT = "exclude include include_all fit_range delete - fit_view copy_image paste"
+CONTEXT = "exclude include include_all fit_range delete - shift turn - fit_view copy_image paste"
 WHILE_LOADING = ("new", "open", "quit", "guide", "about")
 TOOLS = ("draw", "select", "pan")
 
@@ -54,7 +56,21 @@ def commands(window: Window) -> dict[str, Command]:
     def select_all() -> None:
         session.select(np.arange(len(session.project.table)))
 
+    def place(kind: type[Change]) -> Command:
+        def run() -> None:
+            try:
+                edits.place_change_near(session, kind, canvas.menu_x)
+            except InputError as error:
+                canvas.refused.emit(str(error))
+
+        help = "Something changed here. See how much, beside the curve that would have been."
+        return Command(
+            f"Place a {kind.title.lower()} here", help, run, enabled=lambda: edits.can_place_change(session)
+        )
+
     return {
+        "shift": place(Shift),
+        "turn": place(Turn),
         "new": Command("&New", "Start again with an empty canvas.", files.new, "Ctrl+N"),
         "open": Command("&Open…", "Open a table, a workbook or a project.", files.choose, "Ctrl+O", "open"),
         "reload": Command(

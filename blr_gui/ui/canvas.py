@@ -36,6 +36,8 @@ class Canvas(Plot):
 
     _pointer: QPointF | None = None  # in the plotting area, while it is over the canvas
 
+    menu_x = 0.0  # where the menu was last opened, in the plot's units
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
@@ -192,6 +194,7 @@ class Canvas(Plot):
             if spot and self.tool == "draw":
                 edits.delete(self.session, spot.row)
             else:
+                self.menu_x = self.view.at(at.x(), at.y())[0]
                 self.menu_wanted.emit(event.globalPosition())
         elif button != Qt.MouseButton.LeftButton or self.tool == "pan":
             self._gesture = Pan(self, at)

@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from blr_gui.core.arrays import Array
 from blr_gui.data.table import Table
+from blr_gui.model.features import Change
 from blr_gui.project import Source
 from blr_gui.ui.session import Session, blank_project
 
@@ -40,6 +43,33 @@ def fit_selected_range(session: Session) -> None:
         session.edit(project.with_variables(x_range=(float(x.min()), float(x.max()))), "Fit a range of x")
 
 
+def place_change(session: Session, kind: type[Change], at: float) -> None:
+    """It is refused at once if it couldn't be fitted."""
+    from blr_gui.analysis.scoping import scope_of  # it brings scipy, which the window opens without
+
+    project = session.project.with_changes([*session.project.settings.changes, kind(at)])
+    if session.fit and session.settled:
+        scope_of(project, session.fit.data)
+    session.edit(project, f"Add {kind.title.lower()}")
+
+
+def can_place_change(session: Session) -> bool:
+    project = session.project
+    along_time = project.display.predictor == project.time and not project.x_axes[project.time].levels
+    return along_time and len(project.table) > 2
+
+
+def place_change_near(session: Session, kind: type[Change], x: float) -> None:
+    """At the nearest of the data's own x, from one in the plot's units."""
+    if fit := session.fit:
+        time = fit.posterior.time
+        columns = (batch.x[:, time] for batch in fit.data.sample.batches)
+        nearest = min(
+            (each[np.abs(each - x).argmin()] for each in columns), key=lambda at: abs(at - x), default=x
+        )
+        place_change(session, kind, fit.posterior.x_axes[time].untransform(np.array(nearest)).item())
+
+
 def clear(session: Session) -> None:
     """No points, on the canvas as it is. The model stays, unless it is one that can't be drawn on."""
     project = session.project
@@ -49,7 +79,7 @@ def clear(session: Session) -> None:
     elif len(project.table):
         emptied = replace(project, table=Table(project.table.columns), source=source)
         emptied = emptied.with_variables(x_range=None)
-        session.edit(emptied.with_settings(frame=session.view, first_rows=None), "Clear")
+        session.edit(emptied.with_settings(frame=session.view, first_rows=None, changes=()), "Clear")
 
 
 def why_not_drawable(session: Session) -> str:

@@ -112,6 +112,9 @@ class Caption(QWidget):
             self.setAccessibleDescription(text)
             self.update()
 
+    def clear(self) -> None:
+        self.show_value("")
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.drawText(

@@ -6,7 +6,7 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
 from blr_gui import InputError
-from blr_gui.analysis.backtest import backtest
+from blr_gui.analysis.backtest import HeldOut, backtest
 from blr_gui.analysis.comparison import compare_bases
 from blr_gui.analysis.components import find_components
 from blr_gui.analysis.fit import analyse
@@ -129,14 +129,19 @@ def test_a_backtest_is_a_fit_to_the_first_part_alone():
     x = np.arange(100.0)
     y = 0.1 * x + np.sin(2 * np.pi * x / 12) + np.random.default_rng(0).normal(0, 0.3, 100)
     order = np.random.default_rng(1).permutation(100)
-    found = backtest(analyse(project_of(x[order], y[order])))
+    found = backtest(analyse(project_of(x[order], y[order])), HeldOut())
     band = analyse(project_of(x[:80], y[:80])).posterior.predict(x[80:, None])
-    assert (found.cutoff, found.count) == (79, 20)
+    assert (found.cutoff, len(found.rows)) == (79, 20)
     assert found.rmse == pytest.approx(np.sqrt(np.mean((y[80:] - band["mean"]) ** 2)))
-    assert found.naive_rmse == pytest.approx(np.sqrt(np.mean((y[80:] - y[79]) ** 2)))
+    assert found.naive == pytest.approx(
+        {
+            "the last cycle of 12": np.sqrt(np.mean((y[80:] - np.resize(y[68:80], 20)) ** 2)),
+            "the last value": np.sqrt(np.mean((y[80:] - y[79]) ** 2)),
+        }
+    )
     assert found.coverage == np.mean((band["lower"] <= y[80:]) & (y[80:] <= band["upper"]))
 
 
 def test_a_backtest_needs_points_to_learn_from():
     with pytest.raises(InputError, match="at least 4"):
-        backtest(analyse(project_of([1, 2, 3], [1, 2, 4])))
+        backtest(analyse(project_of([1, 2, 3], [1, 2, 4])), HeldOut())

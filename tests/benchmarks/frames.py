@@ -8,6 +8,7 @@ import pandas as pd
 import pyqtgraph as pg
 from sklearn.linear_model import BayesianRidge
 
+from blr_gui.io.examples import EXAMPLES
 from blr_gui.io.frames import to_table
 from blr_gui.model.bases import Gaussian, Spline
 from blr_gui.project import Project
@@ -107,6 +108,14 @@ def run():
         pan = frame_time(robot, robot.canvas.viewport(), robot.canvas.rect().center())
         compare("10,000,000 rows: pan, beside our 50 points", pan, frame, 2)
         compare("10,000,000 rows: zoom, beside our 50 points", wheel_frame(robot), frame, 2)
+        for name in ("α", "β"):
+            robot.load(EXAMPLES["Mauna Loa CO₂"]()[0])
+            compare(
+                f"The CO₂ example: {name} slider, beside 16 ms",
+                slider_frame(robot, sliders(robot)[name]),
+                0.016,
+                1,
+            )
         random = np.random.default_rng(0)
         table = pd.DataFrame(random.random((100_000, 10))).assign(y=lambda t: np.sin(3 * t).sum(axis=1))
         table["y"] += random.normal(0, 0.3, len(table))

@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 
 import blr_gui
-from blr_gui.model.bases import BASES
+from blr_gui.model.spec import BASES
 
 AWKWARD = ["=1+1", "a<b and <i>c", 'say """hi""",\n\'ok\' \\ {0} µ', "<r>x</r>"]
-SPECS = {name: name for name in BASES if name not in ("category", "unwarped", "root")} | {"drift": "drift:12"}
+SPECS = {name: name for name in BASES if name not in ("category", "unwarped", "root")}
+SPECS |= {"drift": "drift:12", "level": "level:12", "momentum": "momentum:12:3", "walk": "walk:1"}
 NAMES = [*SPECS, "varying", "dates", "old_dates", "timestamps", "logs", "no_intercept", "textbook", "flat"]
 NAMES += ["errors", "category", "several", "empty", "constant"]
 AUTOMATIC = [
@@ -25,6 +26,7 @@ AUTOMATIC = [
     "correlated",
     "sharp",
     "zeros",
+    "series",
 ]
 NAMES += AUTOMATIC
 
@@ -41,6 +43,10 @@ def automatic_case(name):
     if name == "warped":
         x = np.exp(x - 6)
         return Case(blr_gui.fit(x, np.log(x) + 0.1 * noise), at)
+    if name == "series":
+        months = pd.date_range("2020", periods=30, freq="QE").to_numpy()
+        y = (9 + x[:20] + np.arange(20) % 4 + 0.1 * noise[:20]) ** 2
+        return Case(blr_gui.fit(months[:20], y, step_at="2022-03-31"), months[[0, 7, 8, 19, 20, 29]])
     if name == "proportional":
         return Case(blr_gui.fit(np.exp(x), np.exp(x) * (2 + 0.1 * noise), response="number"), at)
     y, options = {
@@ -63,6 +69,9 @@ def make_case(name):
     rng = np.random.default_rng(1)
     x = np.sort(rng.uniform(1, 9, 60))
     y, at = 5 + np.sin(x) + rng.normal(size=60) * 0.03 * x, np.array([0.4, x[0], 3.3, 7, x[-1], 11.5])
+    if name in SPECS and BASES[name].dated:
+        when, at = (np.datetime64("2019-12-30") + (each * 2000).astype("timedelta64[h]") for each in (x, at))
+        return Case(blr_gui.fit(when, y, basis=name, noise="constant"), at)
     if name in SPECS:
         return Case(blr_gui.fit(x, y, basis=SPECS[name], noise="constant"), at)
     if name in ("dates", "old_dates"):

@@ -104,3 +104,15 @@ def test_a_model_too_large_for_a_workbook_is_refused(tmp_path):
     fit = blr_gui.fit([1, 2, 3], [1, 3, 2], basis="gaussian:1000", alpha=1, beta=1, standardize=False)
     with pytest.raises(blr_gui.InputError, match="at most 1,000 weights"):
         fit.export(tmp_path / "large.xlsx")
+
+
+def test_a_series_brings_its_forecast_and_its_totals(cases, tmp_path):
+    fit = cases["series"].fit
+    for name in ("fit.xlsx", "fit.html"):
+        fit.export(tmp_path / name)
+    rows, forecast = sheet(tmp_path / "fit.xlsx", "Forecast")[5:], fit.forecast(12)
+    assert [pd.Timestamp(row[0]) for row in rows[:12]] == forecast.index.tolist()
+    np.testing.assert_allclose([row[1:4] for row in rows[:12]], forecast[["mean", "lower", "upper"]])
+    year = fit.total(forecast.index[:4]).iloc[0].tolist()
+    assert rows[0][5:9] == ["2025", *map(pytest.approx, year)]
+    assert f"<td>2025</td><td>{year[0]:.7g}</td>" in (tmp_path / "fit.html").read_text(encoding="utf-8")

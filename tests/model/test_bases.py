@@ -8,10 +8,10 @@ from scipy.interpolate import BSpline
 from scipy.special import expit
 
 from blr_gui import InputError
-from blr_gui.model.bases import BASES, Fourier, Gaussian, Sigmoid, Spline
+from blr_gui.model.bases import Fourier, Gaussian, Sigmoid, Spline
 from blr_gui.model.basis import Domain
 from blr_gui.model.polynomials import Polynomial
-from blr_gui.model.spec import format_spec, parse_spec
+from blr_gui.model.spec import BASES, format_spec, parse_spec
 
 DOMAIN = Domain(2.0, 12.0)
 X = np.linspace(-3, 17, 81)

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 import blr_gui
-from blr_gui.model.bases import Fourier
 
 
 def periods(fit):
-    return [term.basis.period for term in fit.posterior.design.terms if type(term.basis) is Fourier]
+    bases = fit.posterior.design.bases
+    return list(dict.fromkeys(basis.period for basis in bases if basis.seasonal))
 
 
 def seasonal(count, steps, seed=0, trend=0.02):

@@ -73,11 +73,11 @@ def test_a_bad_typed_value_changes_nothing(wave, text):
 
 def test_every_basis_can_be_chosen_and_drawn(wave):
     wave.press("Basis")
-    for basis in OFFERED:
+    for basis in (each for each in OFFERED if not each.dated):
         wave.choose(wave.sidebar.basis.kind, basis.title)
         assert wave.posterior.design.terms[0].basis.name == basis.name
         drawn = next(mark for mark in wave.canvas.marks if mark.label == "Basis functions")
-        assert len(drawn.y) == wave.posterior.design.size - 1
+        assert len(drawn.y) == min(wave.posterior.design.size - 1, 150)
 
 
 def test_terms_are_added_edited_and_removed(wave):

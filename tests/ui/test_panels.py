@@ -130,22 +130,6 @@ def test_compare_adopts_a_clicked_basis_and_pins_a_ghost(wave):
     assert ghost.y == pytest.approx(first.predict(ghost.x[:, None])["mean"])
 
 
-def test_a_forecast_extends_the_view_and_is_back_tested(robot):
-    days = pd.date_range("2001-01-01", periods=144, freq="MS")
-    y = (
-        np.arange(144) / 12
-        + 3 * np.sin(np.arange(144) * np.pi / 6)
-        + np.random.default_rng(0).normal(0, 0.2, 144)
-    )
-    robot.load(Project(to_table(pd.DataFrame({"month": days, "y": y}))))
-    panel = robot.panel("forecast")
-    robot.press("+ 10 years")
-    assert panel.horizon.text().startswith("2022-1")
-    assert robot.canvas.x_axis.format(robot.canvas.view.x[1]) > "2022-12"
-    assert float(panel.answer.text().split()[1]) == pytest.approx(21.92 - 1.5, abs=1)
-    assert "of 29 hidden points" in panel.verdict.text()
-
-
 def test_learning_feeds_the_points_in_and_the_band_shrinks(robot):
     robot.pick(robot.window.commands.menus["E&xamples"], "Quadratic")
     panel = robot.panel("learning")

@@ -1,13 +1,15 @@
 """A report in one HTML file, which loads nothing from anywhere else."""
 
 from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from typing import BinaryIO
 
 import numpy as np
 
+from blr_gui.analysis.forecast import Forecast
 from blr_gui.analysis.residuals import Rows, find_residuals, outliers_in_words
+from blr_gui.core.arrays import Array
 from blr_gui.core.levels import level_name
 from blr_gui.io.export.as_picture import picture
 from blr_gui.io.export.equation import equation
@@ -16,6 +18,7 @@ from blr_gui.io.export.residual_plot import residual_plot
 from blr_gui.io.export.subject import Subject
 
 MOST_OUTLIERS = 20
+MOST_STEPS = 1000
 MOST_OPEN_LINES = 16
 FEWEST_FOR_DIAGNOSTICS = 3
 
@@ -52,6 +55,8 @@ def _page(subject: Subject) -> Iterator[str]:
     yield f'<h1>{title}</h1>\n<div class="quiet">Bayesian linear regression</div>'
     yield _figure(subject)
     yield from (f'<p class="notice">{_text(notice)}</p>' for notice in subject.all_notices)
+    if subject.forecast:
+        yield from _forecast(subject.forecast)
     yield "<h2>Model</h2>"
     yield _facts(model_facts(subject))
     yield from _weights(subject)
@@ -71,6 +76,30 @@ def _figure(subject: Subject) -> str:
     ) + (f" The other predictors are held at {held}." if held else "")
     source = "data:image/png;base64," + b64encode(picture(subject, ".png")).decode()
     return f'<figure><img alt="The fit" src="{source}"><figcaption>{_text(caption)}</figcaption></figure>'
+
+
+def _forecast(forecast: Forecast) -> Iterator[str]:
+    posterior, bounds = forecast.posterior, [f"From ({level_name(forecast.level)})", "To"]
+    yield f"<h2>Forecast</h2>\n<p>{_text(forecast.in_words())}</p>"
+
+    def cells(columns: Iterable[Array]) -> list[list[str]]:
+        return [[f"{value:.7g}" for value in each[:MOST_STEPS]] for each in columns]
+
+    for period in forecast.periods[::-1]:
+        names, columns = forecast.totals(period)
+        rows = list(zip(names, *cells(columns.values()), strict=False))
+        table = _numbers([period.capitalize(), "Total", *bounds, "Already observed"], rows)
+        yield _folded(f"Totals by {period}", table, period != "month" and len(rows) < MOST_OPEN_LINES)
+    inputs = [
+        [a.format(x, 10) for x in each]
+        for a, each in zip(posterior.x_axes, forecast.rows[:MOST_STEPS].T, strict=True)
+    ]
+    rows = list(
+        zip(*inputs, *cells(forecast.predicted[key] for key in ("mean", "lower", "upper")), strict=True)
+    )
+    header = [*(axis.name for axis in posterior.x_axes), posterior.centre_name.capitalize(), *bounds]
+    title = "Each step" if len(rows) == len(forecast.x) else f"The first {MOST_STEPS:,} steps"
+    yield _folded(title, _numbers(header, rows), len(rows) < MOST_OPEN_LINES)
 
 
 def _weights(subject: Subject) -> Iterator[str]:

@@ -10,13 +10,14 @@ from blr_gui.core.progress import tracked
 from blr_gui.io.export.facts import model_facts, origin_facts
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.export.workbook.chart import write_chart
+from blr_gui.io.export.workbook.forecast import write_forecast
 from blr_gui.io.export.workbook.parameters import write_parameters
 from blr_gui.io.export.workbook.prediction import HEADER, LEVEL, write_prediction
 from blr_gui.io.export.workbook.sheet import Formula, Sheet
 from blr_gui.posterior.posterior import Posterior
 
 MOST_WEIGHTS = 1000  # two matrices of a million cells each
-SHEETS = ("Predict", "Weights", "Covariance", "About", "Curve", "Working", "Model")
+SHEETS = ("Weights", "Covariance", "About", "Curve", "Working", "Model")
 TOP = 3  # the row of a table's header
 
 
@@ -29,7 +30,10 @@ def write(subject: Subject, file: BinaryIO) -> None:
         )
     packed = io.BytesIO()  # XlsxWriter would wrap a full disk in an error of its own
     book = xlsxwriter.Workbook(packed, {"in_memory": True, "nan_inf_to_errors": True})
-    front, weights, covariance, about, curve, working, numbers = (Sheet(book, name) for name in SHEETS)
+    front = Sheet(book, "Predict")
+    if subject.forecast:
+        write_forecast(Sheet(book, "Forecast"), subject.forecast)
+    weights, covariance, about, curve, working, numbers = (Sheet(book, name) for name in SHEETS)
     parameters = write_parameters(numbers, posterior, Formula(front.address(*LEVEL), subject.level))
     write_prediction(front, working, subject, parameters)
     chart = write_chart(curve, subject, parameters)

@@ -7,6 +7,7 @@ import numpy as np
 from blr_gui.io.export.tracing import PLAIN, number, trace, trace_scale
 from blr_gui.model.bases import Category, Unwarped
 from blr_gui.model.design import Term
+from blr_gui.model.features import Turn
 from blr_gui.model.polynomials import ContinuedPolynomial, Polynomial
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.words import noise_in_words
@@ -24,6 +25,10 @@ def equation(posterior: Posterior) -> str:
         elif type(term.basis) is Unwarped and (warp := posterior.model.warp(term.column)):
             factors += [
                 f"*({number(warp.centre)} + {number(warp.scale)}*sinh({_symbol(posterior, term.column)}))"
+            ]
+        elif isinstance(term.basis, Turn):
+            factors += [
+                f"*max({_symbol(posterior, term.column)} - {number(term.basis.place(term.domain))}, 0)"
             ]
         elif isinstance(term.basis, Category):
             levels = posterior.x_axes[term.column].levels

@@ -3,16 +3,14 @@
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
 from blr_gui import __version__
 from blr_gui.core.levels import level_name
 from blr_gui.io.export.subject import Subject
 from blr_gui.model.bases import Category
-from blr_gui.model.features import Feature
+from blr_gui.model.features import Change, Feature
 from blr_gui.model.polynomials import Polynomial
 from blr_gui.posterior.posterior import Posterior
-from blr_gui.posterior.words import facts
+from blr_gui.posterior.words import changes_in_words, estimate_in_words, facts
 
 MOST_WEIGHTS_PRINTED = 25
 
@@ -23,18 +21,21 @@ def model_facts(subject: Subject) -> dict[str, str]:
     return (
         facts(posterior)
         | own
-        | _forecast(subject)
+        | _answers(subject)
         | {"Spec": ", ".join(map(posterior.spec, range(len(posterior.x_axes))))}
     )
 
 
-def _forecast(subject: Subject) -> dict[str, str]:
-    if (horizon := subject.display.horizon) is None:
-        return {}
-    end = subject.posterior.predict(subject.section.user_rows(np.array([horizon])), subject.level)
-    mean, lower, upper = (f"{end[key][0]:.6g}" for key in ("mean", "lower", "upper"))
-    where, level = subject.section.axis.format(horizon, 10), level_name(subject.level)
-    return {"Forecast": f"{mean} at {where} ({level}: {lower} to {upper})"}
+def _answers(subject: Subject) -> dict[str, str]:
+    answers = {"Changes": " ".join(changes_in_words(subject.posterior, subject.level, placed=True))}
+    if forecast := subject.forecast:
+        mean, lower, upper = (forecast.predicted[key][-1] for key in ("mean", "lower", "upper"))
+        last, where = (
+            estimate_in_words(mean, lower, upper, subject.level),
+            forecast.axis.format(forecast.x[-1], 10),
+        )
+        answers["Forecast"] = f"{last} at {where}. {forecast.in_words()}"
+    return {label: text for label, text in answers.items() if text}
 
 
 def origin_facts(subject: Subject) -> dict[str, str]:
@@ -92,7 +93,7 @@ def quotable(posterior: Posterior) -> list[int]:
     plain = (
         block
         for term, block in posterior.design.blocks()
-        if isinstance(term.basis, Polynomial | Category | Feature)
+        if isinstance(term.basis, Polynomial | Category | Feature | Change)
     )
     return ([0] if posterior.design.intercept else []) + [
         k for block in plain for k in range(block.start, block.stop)

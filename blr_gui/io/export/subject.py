@@ -1,15 +1,18 @@
 """What is exported: a model, and as much as is known of its data and of how it is being looked at."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
 from blr_gui.project import Display, Range, View
 
 if TYPE_CHECKING:  # the window imports this before scipy is needed
     from blr_gui.analysis.fit import Fit
+    from blr_gui.analysis.forecast import Forecast
     from blr_gui.posterior.posterior import Posterior
     from blr_gui.posterior.section import Section
 
@@ -60,6 +63,20 @@ class Subject:
         low, high = section.axis.untransform(np.array([low, high])).tolist()
         horizon = low if self.display.horizon is None else self.display.horizon
         return min(low, horizon), max(high, horizon)
+
+    @cached_property
+    def forecast(self) -> "Forecast | None":
+        """The one that was asked for. A series has one unasked, if any drivers' future is known."""
+        from blr_gui.io.forecasting import forecast, shown_forecast
+
+        posterior, display = self.posterior, self.display
+        asked = display.horizon is not None and display.predictor == posterior.time
+        if not (asked or posterior.design.level):
+            return None
+        try:
+            return shown_forecast(self.fit) if self.fit else forecast(posterior, None, None, None)
+        except InputError:
+            return None
 
     def curve_rows(self, most: int = MOST_POINTS) -> Array:
         """(n, predictors) in the user's units: enough rows to draw the curve, or one for each category."""

@@ -22,12 +22,10 @@ BENT = 1.8  # weights that a spline must determine beside a line
 
 
 def smooth(trials: Trials, best: Candidate) -> Iterator[Candidate]:
+    if trials.settled_on_series(best.model):
+        return _curves(trials, best, [ALL_ROUND])  # if that can't win, no smooth curve will
     if not trials.scope.flat:
-        return _curves(
-            trials,
-            best,
-            POLYNOMIALS + COARSE + proportional(best.model),
-        )
+        return _curves(trials, best, POLYNOMIALS + COARSE + proportional(best.model))
     few = [basis for basis in UNPENALISED if basis.size <= max(3, trials.sample.count // 3)]
     return filter(_determined, _curves(trials, best, few))
 
@@ -40,8 +38,8 @@ def about_proportion(trials: Trials, best: Candidate) -> Iterator[Candidate]:
 
 def finer(trials: Trials, best: Candidate) -> Iterator[Candidate]:
     """Most samples are spared these, and they cost the most."""
-    wanted = trials.scope.one_curve and not trials.scope.flat and leaves_detail(best)
-    return _curves(trials, best, FINE if wanted else ())
+    wanted = trials.scope.one_curve and not trials.scope.flat and not trials.settled_on_series(best.model)
+    return _curves(trials, best, FINE if wanted and leaves_detail(best) else ())
 
 
 def leaves_detail(candidate: Candidate) -> bool:
@@ -54,10 +52,13 @@ def bends(trials: Trials, best: Candidate) -> Iterator[Candidate]:
     if len(scope.bases) == 1 or all(scope.bases) or scope.flat or count < FEW_POINTS:
         return
     curve = Spline(min(23, max(6, count // 8)))
-    both = trials.fit(trials.laid_out(best.model, [bases or [LINE, curve] for bases in scope.bases]), best)
+    fixed, own = list(scope.bases), tuple(trials.curve(best.model))
+    if best.model.design.level and scope.driven:
+        fixed[scope.time] = own
+    both = trials.fit(trials.laid_out(best.model, [bases or [LINE, curve] for bases in fixed]), best)
     sizes = zip(both.model.design.terms, both.components.effective_sizes, strict=True)
     bent = {term.column for term, size in sizes if term.basis == curve and size > BENT}
-    chosen = [bases or [curve if column in bent else LINE] for column, bases in enumerate(scope.bases)]
+    chosen = [bases or [curve if column in bent else LINE] for column, bases in enumerate(fixed)]
     yield trials.fit(trials.laid_out(best.model, chosen), best)
 
 
@@ -76,7 +77,11 @@ def _in_reach(basis: Basis, count: int) -> bool:
 
 def _determined(candidate: Candidate) -> bool:
     try:
-        least_squares(candidate.mixture.spectrum.qr.rows, flat_prior(candidate.model.design), None)
+        least_squares(
+            candidate.working.sample.reduce(candidate.model.design, candidate.model.noise),
+            flat_prior(candidate.model.design),
+            None,
+        )
     except InputError:
         return False
     return True

@@ -31,6 +31,11 @@ def correlation(trials: Trials, best: Candidate) -> Iterator[Candidate]:
         return
     if not scope.correlated and len(np.unique(pilot.whole.x[:, 0])) < DISTINCT * pilot.count:
         return
+    if not scope.correlated and trials.dated and (level := best.model.design.level):
+        # Where the level can follow every point, errors that linger would only draw the forecast back.
+        if level.basis.size < trials.sample.count - 1:
+            yield from _correlated(trials, best.model.with_noise(correlation=None))
+        return
     independent = best.model.with_noise(correlation=None)
     yield trials.fit(independent)
     yield from _correlated(trials, independent)

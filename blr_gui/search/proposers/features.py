@@ -38,24 +38,28 @@ def features(trials: Trials, best: Candidate) -> Iterator[Candidate]:
     model, sample = best.model, trials.sample
     if trials.scope.features is False or model.warps or sample.count < FEW_POINTS:
         return
-    bases = model.design.bases
-    fewer = [trials.laid_out(model, [[b for b in bases if b is not gone]]) for gone in bases if gone.local]
+    bases = trials.curve(model)
+    found = [basis for basis in bases if isinstance(basis, Feature)]
+    fewer = [trials.with_terms(model, [b for b in bases if b is not gone]) for gone in found]
     yield from (trials.fit(each, best) for each in fewer)
-    lone, starts = _lone(sample, model), [model, *fewer[-1:]]
+    lone, starts = _lone(sample.along(trials.scope.time), model), [model, *fewer[-1:]]
     # A curve that has bent to a feature leaves only its edges in the residuals.
     bent = sample.small and best.mixture.effective_size > BENT  # many points would pay for any finer basis
-    if not model.design.seasonal and (bent or lone != model.noise.outliers):
+    if not (model.design.seasonal or trials.settled_on_series(model)) and (
+        bent or lone != model.noise.outliers
+    ):
         starts += [trials.with_curve(start, LINE) for start in starts]
     for start in starts:
         yield from _added(trials, best, start.with_noise(shape=None, correlation=None, outliers=lone))
 
 
 def _added(trials: Trials, best: Candidate, start: Model) -> Iterator[Candidate]:
-    sample, bases = trials.sample, start.design.bases
-    for found in filter(None, (_sharpened(trials.fit(start, best), find) for find in (_step, _peak, _pulse))):
+    sample, bases = trials.sample.along(trials.scope.time), trials.curve(start)
+    for found in _sharpened(trials.fit(start, best), trials.scope.time, _step, _peak, _pulse):
         prior = sum(of_basis(feature, sample.count) for feature in found.features)
-        if found.gain + prior / 2 > PROMISING and not any(_twins(found.features[0], each) for each in bases):
-            added = trials.laid_out(start, [[*bases, *found.features]])
+        needed = -prior if trials.settled_on_series(start) else PROMISING - prior / 2
+        if found.gain > needed and not any(_twins(found.features[0], each) for each in bases):
+            added = trials.with_terms(start, [*bases, *found.features])
             for outliers in dict.fromkeys(
                 [start.noise.outliers, _beside(sample, best.model, found.features)]
             ):
@@ -95,13 +99,15 @@ def _twins(feature: Feature, other: Basis) -> bool:
 class Residuals:
     """Tells what one more function would gain, from its sums with the residuals and with the design."""
 
-    def __init__(self, candidate: Candidate) -> None:
-        sites, weights = candidate.sites, candidate.weights
-        self.x, self.points = sites.x, sites.points
+    def __init__(self, candidate: Candidate, column: int) -> None:
+        sites, weights, sample = candidate.sites, candidate.weights, candidate.working.sample
+        x = sites.x if sample.predictors == 1 else sample.whole.x[:, column]
+        order = np.argsort(x)
+        self.x, self.points = x[order], sites.points[order]
         model = candidate.model
         root = np.abs(sites.rows[:, 0]) if model.design.intercept else np.sqrt(sites.points)
         columns = [root, sites.rows[:, -1] / weights.noise, sites.rows[:, :-1] @ weights.root / weights.noise]
-        self.sums = root[:, None] * np.column_stack(columns)
+        self.sums = (root[:, None] * np.column_stack(columns))[order]
         self._totals = np.cumsum(np.pad(np.column_stack([self.points, self.sums]), ((1, 0), (0, 0))), axis=0)
 
     def gains(self, sums: Array, squares: Array) -> Array:
@@ -166,25 +172,31 @@ def _peak(residuals: Residuals, least: int) -> Found:
     return Found((Peak(float(at), float(width)),), float(gains.max()))
 
 
-def _sharpened(candidate: Candidate, find: Callable[[Residuals, int], Found]) -> Found | None:
+def _sharpened(
+    candidate: Candidate, column: int, *finders: Callable[[Residuals, int], Found]
+) -> Iterator[Found]:
     """Among many points a place is a whole cell, so a feature as narrow is sought again in its own cells."""
-    sample, x = candidate.working.sample, candidate.sites.x
-    if len(x) < FEW_POINTS:
-        return None
-    found = find(Residuals(candidate), FEWEST_POINTS if sample.small else 1)
-    if sample.small or found.gain + of_basis(found.features[0], sample.count) < 0:
-        return found
-    return found._replace(features=tuple(_closer(candidate, feature) for feature in found.features))
+    sample = candidate.working.sample
+    if len(candidate.sites.x) < FEW_POINTS:
+        return
+    residuals = Residuals(candidate, column)
+    for find in finders:
+        found = find(residuals, FEWEST_POINTS if sample.small else 1)
+        if not sample.small and found.gain + of_basis(found.features[0], sample.count) >= 0:
+            found = found._replace(features=tuple(_closer(candidate, feature) for feature in found.features))
+        yield found
 
 
 def _closer(candidate: Candidate, feature: Feature) -> Feature:
     sample, reach = candidate.working.sample, 4 * float(np.diff(candidate.sites.x).min())
-    at, width = feature.placed(candidate.model.design.terms[0].domain)
+    at, width = feature.place(candidate.model.design.terms[0].domain)
     if width > reach:
         return feature
     near = Sample([Points.joined([b[np.abs(b.x[:, 0] - at) <= reach + 2 * width] for b in sample.batches])])
     if not near.x_low < near.x_high or near.count == sample.count:
         return feature
     line = Model(Design.of([[LINE]], [Domain(near.x_low[0], near.x_high[0])]))
-    found = _sharpened(fit_candidate(Working(near, 0.0), line), _peak if isinstance(feature, Peak) else _step)
-    return found.features[0] if found else feature
+    found = _sharpened(
+        fit_candidate(Working(near, 0.0), line), 0, _peak if isinstance(feature, Peak) else _step
+    )
+    return next((each.features[0] for each in found), feature)

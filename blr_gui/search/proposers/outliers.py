@@ -15,6 +15,7 @@ from blr_gui.inference.rows import Points
 from blr_gui.inference.sample import SMALL, Sample
 from blr_gui.inference.varying import sd_at
 from blr_gui.inference.working import TAME, WILD, curve_at, log_jacobians, log_wild_density
+from blr_gui.model.model import Model
 from blr_gui.model.noise import Outliers
 from blr_gui.model.response import Scaled
 from blr_gui.search.priors import LOG_PRIORS
@@ -26,6 +27,7 @@ FEWEST_BEATS = 5
 ROUNDS = 5
 NEIGHBOURS = 3  # on each side, for a running median
 FAR = 4.0  # sigmas from a median, to start as an outlier
+SUSPECT = 3.0  # sigmas from the fit
 MAD = 0.6745  # the median of |z|
 HEAVY = (4.0, 2.0)  # the degrees of freedom of noise with heavy tails
 SCALES = np.geomspace(0.02, 1.25, 19)  # of the noise, over a fit's that outliers may have inflated
@@ -41,6 +43,9 @@ def outliers(trials: Trials, best: Candidate) -> Iterator[Candidate]:
     if not sample.small or sample.predictors > 1:
         return
     own, medians = wild_points(trials, best), sample.remember("starts", (), lambda: _starts(sample))
+    if trials.settled_on_series(model):  # medians take its season and its level for outliers
+        far = np.abs(_scores(sample, best, sample.whole, _fitted(sample, model)).z) > SUSPECT
+        medians = tuple(each for each in medians if far[each.places].any())
     for start in dict.fromkeys([own, *medians, Outliers()]):
         if start != model.noise.outliers and _credible(sample, start):
             first = trials.best(trials.variants(model.with_noise(outliers=start, shape=None)))
@@ -77,7 +82,7 @@ def _alike(these: Outliers, those: Outliers) -> bool:
 def _keep_time(sample: Sample, candidate: Candidate, step: float) -> bool:
     """Whether its outliers come on one side at even intervals, like a monthly payment: a season."""
     model, places = candidate.model, candidate.model.noise.outliers.places
-    if len(places) < FEWEST_BEATS:
+    if len(places) < FEWEST_BEATS or sample.predictors > 1:
         return False
     points = sample.whole[places]
     x = np.sort(points.x[:, 0])
@@ -96,7 +101,7 @@ def _credible(sample: Sample, wild: Outliers) -> bool:
     return not sample.small or bool(np.ptp(np.delete(sample.whole.y, wild.places)))
 
 
-def _starts(sample: Sample) -> tuple[Outliers, Outliers]:
+def _starts(sample: Sample) -> tuple[Outliers, ...]:
     """The points far from the line of least median residual, and those far from a running median."""
     order = np.lexsort([sample.whole.y, sample.whole.x[:, 0]])
     x, y = sample.whole.x[order, 0], sample.whole.y[order]
@@ -161,7 +166,7 @@ def _wild_points(sample: Sample, candidate: Candidate) -> Outliers:
         return Outliers()
     model, aside = candidate.model, candidate.model.noise.outliers.places
     odds = (WILD + len(aside)) / (TAME + candidate.working.sample.count)
-    fitted = np.bincount(aside, minlength=sample.count) == 0 if sample.small else np.array(False)
+    fitted = _fitted(sample, model)
     scores = _scores(sample, candidate, sample.pilot.whole, fitted)
     tails = _tails(scores, candidate.weights.dof)
     # Where outliers are common the odds alone would take the tails of the tame points too, and unevenly.
@@ -179,6 +184,15 @@ def _wild_points(sample: Sample, candidate: Candidate) -> Outliers:
         for places in np.array_split(np.flatnonzero(far), 1 + np.count_nonzero(far) // SMALL):
             found.append(start + places[wild(_scores(sample, candidate, batch[places], fitted))])
     return Outliers.at(np.concatenate(found))
+
+
+def _fitted(sample: Sample, model: Model) -> Array:
+    """Which points have a say in the fit. One among very many has none."""
+    return (
+        np.bincount(model.noise.outliers.places, minlength=sample.count) == 0
+        if sample.small
+        else np.array(False)
+    )
 
 
 def _unconfirmed(x: Array, z: Array, wild: Array) -> Array:

@@ -13,8 +13,9 @@ from blr_gui.model.noise import Noise
 from blr_gui.model.response import Discrete, Fenced, Floored, Number, Proportion, Response
 from blr_gui.search.priors import of_response
 from blr_gui.search.proposers.varying import with_shape
-from blr_gui.search.trials import HOPELESS, Trials
+from blr_gui.search.trials import HOPELESS, LINE, Trials
 
+AHEAD = 0.5  # of the span of a series
 BIASED = 2.0  # standard errors
 
 
@@ -25,7 +26,7 @@ def warps(trials: Trials, best: Candidate) -> Iterator[Candidate]:
     for other in [(), *((warp,) for warp in trials.warps)]:
         if other != model.warps:
             warped = replace(model, warps=other).with_noise(correlation=None)
-            yield _refitted(trials, trials.laid_out(warped, [model.design.bases]), best)
+            yield _refitted(trials, trials.laid_out(warped, model.design.by_predictor()), best)
 
 
 def responses(trials: Trials, best: Candidate) -> Iterator[Candidate]:
@@ -37,7 +38,7 @@ def responses(trials: Trials, best: Candidate) -> Iterator[Candidate]:
             first = settled(trials.sample, replace(model, noise=Noise()))
             yield from trials.variants(first.model, first)
         else:
-            scaled = _refitted(trials, trials.laid_out(model, [model.design.bases]), best)
+            scaled = _refitted(trials, trials.laid_out(model, model.design.by_predictor()), best)
             if (
                 isinstance(response, Number)
                 or trials.rank(scaled) < trials.rank(best)
@@ -59,6 +60,8 @@ def _refitted(trials: Trials, model: Model, best: Candidate) -> Candidate:
     """The noise's shape belongs to the old scales, so it is learnt again."""
     constant = trials.best(trials.variants(model.with_noise(shape=None), best))
     trails = trials.score(trials.fit(best.model.with_noise(shape=None), best)) - trials.score(constant)
+    if trials.settled_on_series(model) and not model.noise.shape:
+        return constant
     # A warp can earn its place by the noise's shape alone.
     if trials.scope.varying is False or constant.working.guess or (trails > HOPELESS and not model.warps):
         return constant
@@ -71,7 +74,10 @@ def stopped(trials: Trials, best: Candidate) -> Candidate:
     model, weights, bounded = best.model, best.weights, trials.scope.responses[1:]
     if type(model.response) is not Number or not bounded:
         return best
-    matrix = model.matrix(x := trials.sample.whole.x)
+    x, time = trials.sample.whole.x, trials.scope.time
+    if trials.series and trials.curve(model) != [LINE]:  # it will be asked for a forecast
+        x = np.vstack([x, x + np.eye(x.shape[1])[time] * trials.scope.domains[time].width * AHEAD])
+    matrix = model.matrix(x)
     f = matrix @ weights.mean
     sd = np.hypot(weights.noise * model.relative_noise(x), row_norms(matrix @ weights.root))
 

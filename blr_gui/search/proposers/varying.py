@@ -9,7 +9,7 @@ from blr_gui.inference.candidate import Candidate, centred
 from blr_gui.inference.cells import CELLS, Cells
 from blr_gui.inference.sample import Sample
 from blr_gui.inference.varying import Scatter, fit_noise_shape, sd_in_cells, unevenness
-from blr_gui.search.priors import FEWEST_FOR_NOISE
+from blr_gui.search.priors import FEWEST_FOR_NOISE, of_shape
 from blr_gui.search.trials import Trials
 
 ROUNDS = 3
@@ -41,7 +41,8 @@ def _with_shape(trials: Trials, constant: Candidate) -> Candidate:
 
 def _uneven(candidate: Candidate) -> bool:
     scatter = _scatter(candidate, leverage=False)
-    return scatter.points.sum() >= FEWEST_FOR_NOISE and unevenness(scatter.points, scatter.squares) >= UNEVEN
+    needed = UNEVEN - of_shape(candidate.model)
+    return scatter.points.sum() >= FEWEST_FOR_NOISE and unevenness(scatter.points, scatter.squares) >= needed
 
 
 def _scatter(candidate: Candidate, leverage: bool = True) -> Scatter:

@@ -1,4 +1,4 @@
-"""Beyond the data: the forecast up to a chosen x, and a back-test of how such forecasts have fared."""
+"""Beyond the data: a row for each step up to a chosen x, or the totals of each month, quarter or year."""
 
 import math
 from collections.abc import Callable
@@ -6,127 +6,165 @@ from functools import partial
 
 import numpy as np
 
-from blr_gui.analysis.backtest import Backtest, backtest
 from blr_gui.analysis.fit import Fit
-from blr_gui.core.errors import InputError
+from blr_gui.analysis.forecast import Forecast, cadence_of
 from blr_gui.core.levels import level_name
-from blr_gui.data.units import YEAR
-from blr_gui.figure.curves import grid, trace
-from blr_gui.figure.marks import Band, Box, Dots, Lines
-from blr_gui.figure.theme import tint
-from blr_gui.ui.panel import Chart, Panel, need_points
+from blr_gui.data.units import MONTH, YEAR
+from blr_gui.io.forecasting import shown_forecast
+from blr_gui.posterior.posterior import Posterior
+from blr_gui.ui.grid import Column, Grid
+from blr_gui.ui.panel import Panel
 from blr_gui.ui.session import Session
 from blr_gui.ui.values import read_value
-from blr_gui.ui.widgets import Choice, Entry, Label, button, column, holding, row
+from blr_gui.ui.widgets import Caption, Choice, Entry, TextBox, button, column, holding, row
 
-CALENDAR = {"hour": 1 / 24, "day": 1.0, "week": 7.0, "month": YEAR / 12, "year": YEAR, "10 years": 10 * YEAR}
-MOST_POINTS = 1500
+CALENDAR = {"hour": 1 / 24, "day": 1.0, "week": 7.0, "month": MONTH, "year": YEAR, "10 years": 10 * YEAR}
+EACH_STEP = "Each step", None
+
+Result = tuple[Forecast, list[Column], str]
 
 
-class Tab(Panel[Backtest]):
-    live = False
-
+class Tab(Panel[Result]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._steps = [1.0, 10.0]
+        self._lengths = [1.0, 10.0]
+        self._end: float | None = None  # of the table
         self.horizon = Entry(
-            "Forecast up to", "The last x or date to forecast. Blank is none.", self._type_horizon
+            "Forecast up to",
+            "The last x or date to forecast. The plot makes room for it.",
+            self._type_horizon,
         )
         self.steps = [
             button("+", "Forecast this much further.", partial(self._extend, index)) for index in range(2)
         ]
-        none = button("None", "Show only the data again.", lambda: self._forecast(None))
-        self.answer, self.verdict = Label(wrap=True), Label(wrap=True)
-        self.share = Choice(
-            "Held out",
-            "How much of the end of the data the back-test hides from the fit.",
+        self.plot = button("Plot", "Show the forecast on the plot, or only the data again.", self._toggle)
+        self.period = Choice(
+            "Rows",
+            "A row for each step, or the totals of longer periods.",
             lambda _: self.refresh(),
-            [(f"the last {share:.0%}", share) for share in (0.1, 0.2, 0.3, 0.5)],
+            [EACH_STEP],
         )
-        self.share.show_value(0.2)
-        self.chart = Chart(
-            session, "Back-test", "A forecast made without the shaded points, beside those points."
+        self.drivers = self.question(
+            "drivers", TextBox, "Future values", "Type or paste the other predictors, a step on each line."
         )
+        self.grid = Grid("Forecast", "What to expect, with the interval for what will be observed.")
+        self.answer = Caption("The whole forecast", muted=False)
         controls = column(
-            row(Label("Forecast to", bold=True), self.horizon),
-            row(*self.steps, none),
-            self.answer,
-            row(Label("Back-test on", bold=True), self.share),
-            self.verdict,
+            row("Up to", self.horizon),
+            row(*self.steps, self.plot),
+            row("Show", self.period),
+            self.drivers,
             None,
         )
-        self.arrange(row(holding(controls, 340), self.chart), self.chart, self.verdict)
+        controls.setStretchFactor(self.drivers, 100)
+        table = column(self.grid, row(self.answer, self.grid.copy_button()))
+        self.arrange(row(holding(controls, 300), table), self.grid, self.answer)
 
-    def job(self, fit: Fit) -> Callable[[], Backtest]:
-        usable = len(fit.posterior.x_axes) == 1 and fit.posterior.x_axes[0].kind != "text"
-        for control in (self.horizon, self.share, *self.steps):
-            control.setEnabled(usable)
-        if not usable:
-            self.horizon.show_value("")
-            self.answer.clear()
-            raise InputError(
-                "A forecast needs one predictor, of numbers or dates. Use Predict for a new table."
-            )
-        self._show_forecast(fit)
-        need_points(fit, 6)
-        return partial(backtest, fit, self.share.value)
+    def job(self, fit: Fit) -> Callable[[], Result]:
+        self._show_controls(fit)
+        period = self.period.value
 
-    def present(self, fit: Fit, test: Backtest) -> None:
-        theme, level, sample = self.session.theme, fit.project.display.level, fit.data.sample
-        self.verdict.setText(
-            f"The {level_name(level)} band held {test.coverage:.0%} of {test.count:,} hidden points. "
-            f"RMSE {test.rmse:.3g}, against {test.naive_rmse:.3g} for repeating the last value."
-        )
-        section = fit.section(test.posterior)
-        cutoff, end = section.axis.transform(np.array([test.cutoff])).item(), sample.x_high[0]
-        start = max(sample.x_low[0], cutoff - (end - cutoff))
-        mean, band = trace(section, x := grid(section, (start, end)), level)
-        seen = [batch[:: 1 + sample.count // MOST_POINTS] for batch in sample.batches]
-        across, up = (
-            np.concatenate([each.x[:, 0] for each in seen]),
-            np.concatenate([each.y for each in seen]),
-        )
-        marks = [
-            Box((cutoff, np.inf), colour=tint(theme.muted, 0.1)),
-            Band(x, *band, colour=tint(theme.curve, 0.2)),
-            Lines(x, mean, colour=tint(theme.curve)),
-            Dots(across[across >= start], up[across >= start], 3.5, colour=tint(theme.ink, 0.8)),
-        ]
-        self.chart.draw(section.axis, fit.posterior.y_axis, marks, x, up[across >= start], *band)
+        def work() -> Result:
+            forecast = shown_forecast(fit)
+            columns = _totals(forecast, period) if period in forecast.periods else _steps(forecast)
+            return forecast, columns, forecast.in_words()
 
-    def _show_forecast(self, fit: Fit) -> None:
-        axis, display = fit.posterior.x_axes[0], fit.project.display
-        width = float(
-            np.ptp(axis.untransform(np.array([fit.posterior.domain().low, fit.posterior.domain().high])))
-        )
-        power = 10.0 ** math.floor(math.log10(width * 0.9))
-        steps = CALENDAR if axis.dates else {f"{step:g}": step for step in (power / 10, power)}
-        offered = [item for item in steps.items() if item[1] <= width or item[1] <= 1][-2:]
-        self._steps = [step for _, step in offered]
-        for step, (name, _) in zip(self.steps, offered, strict=False):
+        return work
+
+    def present(self, fit: Fit, result: Result) -> None:
+        forecast, columns, words = result
+        period = self.period.value if self.period.value in forecast.periods else None
+        self.period.offer([EACH_STEP, *((f"Totals by {name}", name) for name in forecast.periods)])
+        self.period.show_value(period)
+        self.horizon.setPlaceholderText(forecast.axis.format(forecast.x[-1], 10))
+        self._end = float(forecast.x[-1])
+        self.grid.show_columns(columns)
+        self.answer.show_value(words)
+
+    def _show_controls(self, fit: Fit) -> None:
+        posterior, display = fit.posterior, fit.project.display
+        axis = posterior.x_axes[posterior.time]
+        others = ", ".join(each.name for each in posterior.x_axes if each is not axis)
+        self.drivers.setVisible(bool(others))
+        self.drivers.setPlaceholderText(f"Future {others}: a step on each line. Or add rows with a blank y.")
+        for control in (self.horizon, self.period, self.plot, *self.steps):
+            control.setEnabled(not axis.levels)
+        ahead = display.horizon if display.predictor == posterior.time else None
+        self.horizon.show_value("" if ahead is None else axis.format(ahead, 10))
+        self.plot.setText("Plot" if ahead is None else "Hide")
+        offered = _lengths(posterior)
+        self._lengths = list(offered.values())
+        for step, name in zip(self.steps, offered, strict=True):
             step.setText(f"+ {name}" if name[0].isdigit() else f"+ 1 {name}")
-        self.horizon.show_value("" if display.horizon is None else axis.format(display.horizon, 10))
-        self.horizon.setPlaceholderText("year-month-day" if axis.dates else "x")
-        self.answer.setText("")
-        if display.horizon is not None:
-            end = fit.posterior.predict(np.array([[display.horizon]]), display.level)
-            mean, lower, upper = (f"{end[key][0]:.5g}" for key in ("mean", "lower", "upper"))
-            self.answer.setText(f"Expect {mean} ({level_name(display.level)}: {lower} to {upper}).")
+
+    def _toggle(self) -> None:
+        self._forecast(self._end if self.session.project.display.horizon is None else None)
 
     def _type_horizon(self, text: str) -> None:
-        self._forecast(read_value(text, self.session.project.x_axes[0]) if text else None)
+        project = self.session.project
+        self._forecast(read_value(text, project.x_axes[project.time]) if text else None)
 
     def _extend(self, index: int) -> None:
-        if fit := self.session.fit:
-            axis, horizon, step = (
-                fit.posterior.x_axes[0],
-                self.session.project.display.horizon,
-                self._steps[index],
-            )
-            further = step + (
-                axis.untransform(fit.posterior.extent.high).item() if horizon is None else horizon
-            )
-            self._forecast(float(round(further)) if axis.dates and step > 7 else further)
+        """To a whole number of steps."""
+        if not (fit := self.session.fit):
+            return
+        posterior, display = fit.posterior, self.session.project.display
+        axis, last = (
+            posterior.x_axes[posterior.time],
+            posterior.extent.high[posterior.time : posterior.time + 1],
+        )
+        ahead = display.horizon if display.predictor == posterior.time else None
+        end = self._lengths[index] + (axis.untransform(last).item() if ahead is None else ahead)
+        if posterior.cadence:
+            cadence, far = posterior.cadence, axis.transform(np.array([end])).item()
+            steps = max(cadence.count_to(last.item(), far + cadence.step / 2, axis.dates), 1)
+            end = axis.untransform(cadence.after(last.item(), steps, axis.dates))[-1]
+        self._forecast(float(end))
 
     def _forecast(self, horizon: float | None) -> None:
-        self.session.edit(self.session.project.with_display(horizon=horizon), "Forecast")
+        project = self.session.project
+        if project.display.predictor != project.time:
+            project = project.with_display(predictor=project.time, limits=None)
+        self.session.edit(project.with_display(horizon=horizon), "Forecast")
+
+
+def _lengths(posterior: Posterior) -> dict[str, float]:
+    """Two round ones: the longest that are well within the span of the data, and hold a step."""
+    axis, domain = posterior.x_axes[posterior.time], posterior.domain(posterior.time)
+    width, step = (
+        float(np.ptp(axis.untransform(np.array([domain.low, domain.high])))),
+        cadence_of(posterior).step,
+    )
+    if not axis.dates:
+        power = 10.0 ** math.floor(math.log10(width * 0.9))
+        return {f"{length:g}": length for length in (power / 10, power)}
+    names = [name for name, length in CALENDAR.items() if length > 0.9 * step] or list(CALENDAR)
+    within = [name for name in names if CALENDAR[name] <= width / 2]
+    last = max(list(CALENDAR).index((within[1:] or names[:2])[-1]), 1)
+    return dict(list(CALENDAR.items())[last - 1 : last + 1])
+
+
+def _titles(forecast: Forecast, centre: str) -> dict[str, str]:
+    return {"mean": centre, "lower": f"From ({level_name(forecast.level)})", "upper": "To"}
+
+
+def _steps(forecast: Forecast) -> list[Column]:
+    posterior = forecast.posterior
+    inputs = [
+        Column(a.name, values, a, 10) for a, values in zip(posterior.x_axes, forecast.rows.T, strict=True)
+    ]
+    titles = _titles(forecast, posterior.centre_name.capitalize())
+    return [
+        inputs.pop(posterior.time),
+        *(Column(t, forecast.predicted[key]) for key, t in titles.items()),
+        *inputs,
+    ]
+
+
+def _totals(forecast: Forecast, period: str) -> list[Column]:
+    names, columns = forecast.totals(period)
+    titles = _titles(forecast, "Total") | (
+        {"observed": "Already observed"} if columns["observed"].any() else {}
+    )
+    totals = (Column(title, columns[key], digits=7) for key, title in titles.items())
+    return [Column.of_text(period.capitalize(), names), *totals]

@@ -1,6 +1,5 @@
 """y at any x: typed, pasted, or a whole table from a file."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -17,8 +16,8 @@ from blr_gui.figure.ticks import ticks
 from blr_gui.io.atomic import replacing
 from blr_gui.io.csv_text import write_csv
 from blr_gui.io.predictors import to_predictors
-from blr_gui.io.tables.options import Pasted
 from blr_gui.io.tables.reader import Reading, read
+from blr_gui.io.typed import headed_table
 from blr_gui.ui.files import TABLES, choose_target
 from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import CONTROLS, Panel
@@ -70,12 +69,8 @@ class Tab(Panel[tuple[list[Column], int]]):
         error = read_error(asked.predict_error)
 
         def work() -> tuple[list[Column], int]:
-            name, first = re.escape(posterior.x_axes[0].name), text.strip().partition("\n")[0]
-            headed = re.search(rf"(?<!\w){name}(?!\w)", first, re.IGNORECASE)
-            reading = (
-                imported[1] if imported else read(Pasted(text)) if headed and "\n" in text.strip() else None
-            )
-            x = to_predictors(reading.frame, posterior) if reading else read_rows(text, posterior.x_axes)
+            frame = imported[1].frame if imported else headed_table(text, posterior.x_axes[0])
+            x = read_rows(text, posterior.x_axes) if frame is None else to_predictors(frame, posterior)
             x = x if len(x) or imported else _across_the_data(fit)
             return _table(fit, x, limit, np.full(len(x), error) if error else None)
 

@@ -5,10 +5,11 @@ from functools import partial
 from typing import Any
 
 from blr_gui.data.units import format_length, format_place, parse_length
-from blr_gui.model.bases import BASES, Category, Unwarped
+from blr_gui.model.bases import Bend, Category, Fourier, Swell, Unwarped
 from blr_gui.model.basis import Basis
 from blr_gui.model.polynomials import Polynomial, PolynomialThroughOrigin
-from blr_gui.model.spec import describe
+from blr_gui.model.spec import BASES, describe
+from blr_gui.model.wandering import Level, Walk
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group
 from blr_gui.ui.widgets import Choice, Counter, Entry, Label, MenuButton, Slider, explain, icon_button, row
@@ -23,13 +24,16 @@ class BasisGroup(Group):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Model")
         self._index = 0
-        kinds = [("Automatic", None), *((basis.title, basis.name) for basis in OFFERED)]
         self.kind = Choice(
-            "Basis", "The family of curves. Automatic picks it by evidence.", self._choose_kind, kinds
+            "Basis", "The family of curves. Automatic picks it by evidence.", self._choose_kind
         )
         self.add_term = MenuButton("add", "Add a term", "Add a term, such as a season to a trend.")
-        for basis in OFFERED:
-            self.add_term.choices.addAction(basis.title, partial(self._add, basis)).setToolTip(basis.help)
+        self._additions = {
+            basis: self.add_term.choices.addAction(basis.title, partial(self._add, basis))
+            for basis in OFFERED
+        }
+        for basis, action in self._additions.items():
+            action.setToolTip(basis.help)
         self.chosen = Label(muted=True, wrap=True)
         self.term = Choice("Term", "The term that the controls below edit.", self._choose_term)
         self.remove_term = icon_button(
@@ -58,9 +62,8 @@ class BasisGroup(Group):
         fit = self.session.fit
         if not fit or fit.project.variables.x != self.project.variables.x:
             return ()
-        return tuple(
-            term.basis for term in fit.posterior.design.terms if term.column == self.project.display.predictor
-        )
+        bases = fit.posterior.design.by_predictor()[self.project.display.predictor]
+        return tuple(basis for basis in bases if basis in self._given or not basis.placed)
 
     @property
     def _bases(self) -> tuple[Basis, ...]:
@@ -70,14 +73,31 @@ class BasisGroup(Group):
     def _dates(self) -> bool:
         return self.project.x_axes[self.project.display.predictor].dates
 
+    def _in_words(self, bases: tuple[Basis, ...]) -> str:
+        """The terms of a series' trend have one name."""
+        if len(bases) == 1:
+            return describe(bases[0], self._dates)
+        series = any(isinstance(basis, Level) for basis in bases)
+        trend = (Polynomial, Level, Bend) if series else ()
+        others = [self._named(basis) for basis in bases if not isinstance(basis, trend)]
+        return " + ".join(["wandering trend"] * series + others)
+
     def _named(self, basis: Basis) -> str:
-        at = getattr(basis, "at", None)
-        return basis.title.split(" (")[0] + ("" if at is None else f" at {format_place(at, self._dates, 6)}")
+        title, at = basis.title.split(" (")[0], getattr(basis, "at", None)
+        if isinstance(basis, Walk):
+            return "its changes"
+        if isinstance(basis, Fourier) and basis.period and not isinstance(basis, Swell):
+            return f"season of {format_length(basis.period, self._dates, 4)}"
+        return title + ("" if at is None else f" at {format_place(at, self._dates, 6)}")
 
     def refresh(self) -> None:
         bases, project = self._bases, self.project
         self._index = max(min(self._index, len(bases) - 1), 0)
         text, earlier = project.x_axes[project.display.predictor].kind == "text", project.settings.earlier
+        suitable = [basis for basis in OFFERED if self._dates or not basis.dated]
+        self.kind.offer([("Automatic", None), *((basis.title, basis.name) for basis in suitable)])
+        for basis, action in self._additions.items():
+            action.setVisible(basis in suitable)
         self.kind.show_value(bases[self._index].name if bases and (self._given or earlier) else None)
         for control in (
             self.kind,
@@ -89,7 +109,7 @@ class BasisGroup(Group):
         ):
             control.setEnabled(not text and not earlier)
         self.slider.setEnabled(not text and not earlier and bool(bases))
-        words = describe(bases[0], self._dates) if len(bases) == 1 else " + ".join(map(self._named, bases))
+        words = self._in_words(bases)
         self.chosen.setText(f"{'From the prior' if earlier else 'Chosen'}: {words.lower() or '…'}")
         self.reveal(self.chosen, not self._given or bool(earlier))
         self.term.offer((describe(basis, self._dates), index) for index, basis in enumerate(bases))

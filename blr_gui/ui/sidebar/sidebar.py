@@ -7,6 +7,7 @@ from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.advanced import AdvancedGroup
 from blr_gui.ui.sidebar.assumptions import AssumptionGroup
 from blr_gui.ui.sidebar.basis import BasisGroup
+from blr_gui.ui.sidebar.changes import ChangeGroup
 from blr_gui.ui.sidebar.data import DataGroup
 from blr_gui.ui.sidebar.display import DisplayGroup, HeldGroup
 from blr_gui.ui.sidebar.precisions import PrecisionGroup
@@ -28,11 +29,13 @@ class Sidebar(QScrollArea):
             AdvancedGroup(session),
         )
         self.assumptions = AssumptionGroup(session)
+        self.changes = ChangeGroup(session)
         groups = (
             self.data,
             self.basis,
             self.precisions,
             self.assumptions,
+            self.changes,
             self.held,
             self.display,
             self.advanced,

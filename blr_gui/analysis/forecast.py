@@ -1,0 +1,169 @@
+"""What comes next: a row for each step, with the drivers' future values, and the totals of those rows."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from blr_gui.analysis.fit import Fit
+from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
+from blr_gui.core.progress import tracked
+from blr_gui.core.wording import counted, listed
+from blr_gui.data.axis import Axis
+from blr_gui.data.cadence import PERIODS, Cadence, period_name, period_start
+from blr_gui.data.units import MONTH
+from blr_gui.posterior.posterior import Posterior
+from blr_gui.posterior.predictive import Columns
+from blr_gui.posterior.totals import total
+from blr_gui.posterior.words import estimate_in_words
+
+USUAL_STEPS = 12
+MOST_USUAL_STEPS = 366
+MOST_PERIODS = 1200
+
+
+class Totals(NamedTuple):
+    names: list[str]
+    columns: Columns  # `observed` is the part of each that is already in the data
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    posterior: Posterior
+    rows: Array  # (steps, predictors), in the user's units
+    level: float
+    fit: Fit | None = None
+
+    @property
+    def axis(self) -> Axis:
+        return self.posterior.x_axes[self.posterior.time]
+
+    @property
+    def x(self) -> Array:
+        return self.rows[:, self.posterior.time]
+
+    @cached_property
+    def predicted(self) -> Columns:
+        return self.posterior.predict(self.rows, self.level)
+
+    def in_words(self) -> str:
+        whole = total(self.posterior, self.rows, self.level)
+        amount = estimate_in_words(whole["mean"][0], whole["lower"][0], whole["upper"][0], self.level)
+        return f"The {counted(len(self.x), 'step')} to {self.axis.format(self.x[-1], 10)} total {amount}."
+
+    @property
+    def periods(self) -> list[str]:
+        """Those of the calendar that hold several steps, and are not too many."""
+        step, span = cadence_of(self.posterior).step, np.ptp(self.x)
+        fits = (name for name, months in PERIODS.items() if 1.5 * step < months * MONTH > span / MOST_PERIODS)
+        return list(fits) if self.axis.dates else []
+
+    def totals(self, period: str) -> Totals:
+        """The first period's includes what the data have of it. One that is cut short says so in its name."""
+        months, posterior = PERIODS[period], self.posterior
+        each = period_start(self.x, months)
+        starts = np.unique(each)
+        parts = [total(posterior, self.rows[each == start], self.level) for start in tracked(starts.tolist())]
+        observed, names = np.zeros(len(starts)), [period_name(start, months) for start in starts]
+        if self.fit:
+            observed[0] = _sum_since(self.fit, starts[0])
+        elif starts[0] <= posterior.extent.high[posterior.time]:
+            names[0] += f", from {self.axis.format(self.x[0])}"
+        if period_start(cadence_of(posterior).after(self.x[-1], 1, dates=True), months) == starts[-1]:
+            names[-1] += f", to {self.axis.format(self.x[-1])}"
+        columns = {key: observed + np.concatenate([part[key] for part in parts]) for key in parts[0]}
+        return Totals(names, columns | {"observed": observed})
+
+
+def cadence_of(posterior: Posterior) -> Cadence:
+    """Where none was kept, that of even steps over the data."""
+    time, extent = posterior.time, posterior.extent
+    axis, low, high = posterior.x_axes[time], extent.low[time], extent.high[time]
+    if axis.levels or not high > low:
+        raise InputError("A forecast needs a predictor of dates or numbers, with at least two values.")
+    if posterior.cadence:
+        return posterior.cadence
+    step = (high - low) / max(posterior.count - 1, 1)
+    months = round(step / MONTH)
+    if axis.dates and months and abs(high - low - (posterior.count - 1) * months * MONTH) < 4:
+        return replace(Cadence.of(np.array([low, high]), dates=True), step=months * MONTH, months=months)
+    return Cadence(float(step))
+
+
+def next_x(posterior: Posterior, steps: int) -> Array:
+    """In the user's units."""
+    axis, last = posterior.x_axes[posterior.time], posterior.extent.high[posterior.time]
+    return axis.untransform(cadence_of(posterior).after(last, steps, axis.dates))
+
+
+def steps_to(posterior: Posterior, horizon: float) -> int:
+    axis, last = posterior.x_axes[posterior.time], posterior.extent.high[posterior.time]
+    end = axis.transform(np.array([horizon])).item()
+    if not (steps := cadence_of(posterior).count_to(last, end, axis.dates)):
+        raise InputError(
+            f"The first step of a forecast is {axis.format(next_x(posterior, 1)[0])}: go further."
+        )
+    return steps
+
+
+def usual_steps(posterior: Posterior, drivers: Array) -> int:
+    """As far as any drivers are known; else the longest season, or a dozen steps."""
+    if len(posterior.x_axes) > 1:
+        return max(len(drivers), 1)
+    periods = [getattr(basis, "period", None) or 0 for basis in posterior.design.bases if basis.seasonal]
+    steps = (round(period / cadence_of(posterior).step) for period in periods)
+    return max([USUAL_STEPS, *(each for each in steps if each <= MOST_USUAL_STEPS)])
+
+
+def blank_rows(fit: Fit | None, posterior: Posterior) -> Array:
+    """(n, predictors): the rows after the fitted ones that have every predictor, and no y."""
+    found = [np.empty((0, len(posterior.x_axes)))]
+    if not fit or len(posterior.x_axes) == 1:
+        return found[0]
+    table, variables, time = fit.project.table, fit.project.variables, posterior.time
+    for block in table.blocks:
+        later = (
+            posterior.x_axes[time].transform(block.values[variables.x[time]]) > posterior.extent.high[time]
+        )
+        blank = later & np.isnan(block.values[variables.y]) & ~block.excluded
+        columns = zip(variables.x, posterior.x_axes, strict=True)
+        found.append(
+            np.column_stack(
+                [axis.recode(block.values[c][blank], table.columns[c], False) for c, axis in columns]
+            )
+        )
+    rows = np.vstack(found)
+    return np.asarray(rows[np.isfinite(rows).all(axis=1)])
+
+
+def with_drivers(posterior: Posterior, x: Array, drivers: Array) -> Array:
+    """(len(x), predictors). The drivers' rows are matched by their time or, if they have none, in order."""
+    time = posterior.time
+    rows, axis = np.full((len(x), len(posterior.x_axes)), np.nan), posterior.x_axes[time]
+    if np.isnan(drivers[:, time]).all():
+        rows[: len(drivers)] = drivers[: len(x)]
+    else:
+        known, along = axis.transform(drivers[:, time]), axis.transform(x)
+        nearest = np.searchsorted((along[1:] + along[:-1]) / 2, known)
+        near = np.abs(known - along[nearest]) < cadence_of(posterior).step / 2
+        if np.bincount(nearest[near], minlength=1).max() > 1:
+            twice = x[np.bincount(nearest[near]).argmax()]
+            raise InputError(f"The future values have more than one row for {axis.format(twice)}.")
+        rows[nearest[near]] = drivers[near]
+    rows[:, time] = x
+    if len(missing := np.argwhere(np.isnan(rows))):
+        row = missing[0, 0]
+        names = [f"“{posterior.x_axes[column].name}”" for column in missing[missing[:, 0] == row, 1]]
+        raise InputError(
+            f"The forecast needs {listed(names, len(names))} for {axis.format(x[row])}: "
+            "give the future values as a table, or as rows of the data whose y is blank."
+        )
+    return rows
+
+
+def _sum_since(fit: Fit, start: float) -> float:
+    time, y_axis = fit.posterior.time, fit.posterior.y_axis
+    recent = (batch for batch in fit.data.sample.batches if batch.totals.x_high[time] >= start)
+    return sum(float(y_axis.untransform(batch.y[batch.x[:, time] >= start]).sum()) for batch in recent)

@@ -1,0 +1,56 @@
+"""A forecast as users ask for it: so many steps or up to a date, with the drivers as a table or as text."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from blr_gui.analysis.fit import Fit
+from blr_gui.analysis.forecast import Forecast, blank_rows, next_x, steps_to, usual_steps, with_drivers
+from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
+from blr_gui.core.levels import TWO_SIGMA
+from blr_gui.data.table import folded
+from blr_gui.io.predictors import as_rows, on_axes
+from blr_gui.io.typed import headed_table, typed_rows
+from blr_gui.posterior.posterior import Posterior
+
+
+def forecast(
+    posterior: Posterior, fit: Fit | None, steps: int | None, level: float | None, drivers: Any = None
+) -> Forecast:
+    """With no `drivers`, they come from the fit's rows whose y is blank."""
+    if drivers is not None and len(posterior.x_axes) == 1:
+        raise InputError("This model has one predictor, so there are no drivers to give.")
+    known = blank_rows(fit, posterior) if drivers is None else _future_values(drivers, posterior)
+    x = next_x(posterior, usual_steps(posterior, known) if steps is None else steps)
+    return Forecast(posterior, with_drivers(posterior, x, known), TWO_SIGMA if level is None else level, fit)
+
+
+def shown_forecast(fit: Fit) -> Forecast:
+    """As the project asks for it."""
+    posterior, display, text = fit.posterior, fit.project.display, fit.project.questions.drivers.strip()
+    horizon = display.horizon if display.predictor == posterior.time else None
+    steps = None if horizon is None else steps_to(posterior, horizon)
+    return forecast(
+        posterior, fit, steps, display.level, text if text and len(posterior.x_axes) > 1 else None
+    )
+
+
+def _future_values(drivers: Any, posterior: Posterior) -> Array:
+    """(n, predictors), with the time missing if it wasn't given."""
+    axes, time = posterior.x_axes, posterior.time
+    others, drivers = axes[:time] + axes[time + 1 :], as_rows(drivers, posterior, one_row=len(axes) > 2)
+    if isinstance(drivers, str) and (frame := headed_table(drivers, others[0])) is None:
+        with suppress(InputError):
+            return np.insert(typed_rows(drivers, others), time, np.nan, axis=1)
+        return typed_rows(drivers, axes)
+    drivers = frame if isinstance(drivers, str) else drivers
+    if isinstance(drivers, pd.DataFrame) and folded(axes[time].name) in map(
+        folded, map(str, drivers.columns)
+    ):
+        return on_axes(drivers, axes)
+    dated = isinstance(getattr(drivers, "index", None), pd.DatetimeIndex) and axes[time].dates
+    times = on_axes(drivers.index, axes[time : time + 1])[:, 0] if dated else np.nan
+    return np.insert(on_axes(drivers, others), time, times, axis=1)

@@ -1,0 +1,57 @@
+"""Values and tables that users type or paste, in the units of some axes."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
+from blr_gui.data.axis import Axis
+from blr_gui.io.predictors import parse_value
+from blr_gui.io.tables.options import Pasted
+from blr_gui.io.tables.reader import read
+
+MOST_LINES = 50_000
+DECIMAL_COMMA = re.compile(r"[-+−]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")  # one that can't be marking thousands
+
+
+def typed_value(text: str, axis: Axis, decimal: str = ".") -> float:
+    if axis.kind == "number" and (decimal == "," or DECIMAL_COMMA.fullmatch(text.strip())):
+        text = text.replace(",", ".")
+    value = parse_value(text, axis)
+    if axis.log and value <= 0:
+        raise InputError(f"“{axis.name}” is on a log scale, so the value must be above 0.")
+    return value
+
+
+def headed_table(text: str, axis: Axis) -> pd.DataFrame | None:
+    """The text as a table, if its first line names this axis."""
+    first, _, rest = text.strip().partition("\n")
+    headed = rest and re.search(rf"(?<!\w){re.escape(axis.name)}(?!\w)", first, re.IGNORECASE)
+    return read(Pasted(text)).frame if headed else None
+
+
+def typed_rows(text: str, axes: Sequence[Axis], decimal: str = ".") -> Array:
+    """(rows, axes) from a row on each line, as typed or pasted."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    if len(lines) > MOST_LINES:
+        raise InputError(f"That is more than {MOST_LINES:,} lines: import them from a file.")
+    rows = [_cells(line, axes) for line in lines]
+    rows = [[cell] for cells in rows for cell in cells] if len(axes) == 1 else rows
+    values = np.full((len(rows), len(axes)), np.nan)
+    for place, cells in enumerate(rows):
+        if len(cells) != len(axes):
+            raise InputError(f"Each line needs: {', '.join(axis.name for axis in axes)}.")
+        values[place] = [typed_value(cell, axis, decimal) for cell, axis in zip(cells, axes, strict=True)]
+    return values
+
+
+def _cells(line: str, axes: Sequence[Axis]) -> list[str]:
+    """A comma between two digits may be a decimal mark, so it separates only where the count proves it."""
+    if len(axes) > 1 and line.count(",") == len(axes) - 1 and not re.search(r"[\t;]|\d\s+[-\d]", line):
+        return [cell.strip() for cell in line.split(",")]
+    spaces = r"|\s+" if all(axis.kind == "number" for axis in axes) else ""
+    separator = "\t" if "\t" in line else rf"\s*(?:;|,(?!\d)|(?<!\d),)\s*{spaces}"
+    return [cell.strip() for cell in re.split(separator, line.strip()) if cell.strip()]

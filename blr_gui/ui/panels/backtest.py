@@ -1,0 +1,87 @@
+"""How a forecast made without the end of the data would have fared."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from blr_gui.analysis.backtest import Backtest, HeldOut, backtest
+from blr_gui.analysis.fit import Fit
+from blr_gui.analysis.forecast import cadence_of
+from blr_gui.data.units import MONTH, YEAR
+from blr_gui.figure.curves import grid, trace
+from blr_gui.figure.marks import Band, Box, Dots, Lines
+from blr_gui.figure.theme import tint
+from blr_gui.posterior.section import Section
+from blr_gui.ui.panel import Chart, Panel, need_points
+from blr_gui.ui.session import Session
+from blr_gui.ui.widgets import Choice, Label, column, holding, row
+
+SHARES = [(f"the last {share:.0%}", HeldOut(share)) for share in (0.1, 0.2, 0.3, 0.5)]
+LENGTHS = {
+    "24 hours": 1.0,
+    "7 days": 7.0,
+    "4 weeks": 28.0,
+    "3 months": 3 * MONTH,
+    "12 months": YEAR,
+    "2 years": 2 * YEAR,
+    "5 years": 5 * YEAR,
+}
+MOST_POINTS = 1500
+
+
+class Tab(Panel[Backtest]):
+    live = False
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.verdict = Label(wrap=True)
+        self.held_out = Choice(
+            "Held out",
+            "How much of the end of the data to hide from the fit.",
+            lambda _: self.refresh(),
+            SHARES,
+        )
+        self.held_out.show_value(HeldOut())
+        self.chart = Chart(
+            session, "Back-test", "A forecast made without the shaded points, beside those points."
+        )
+        controls = column(row("Hide and forecast", self.held_out), self.verdict, None)
+        self.arrange(row(holding(controls, 320), self.chart), self.chart, self.verdict)
+
+    def job(self, fit: Fit) -> Callable[[], Backtest]:
+        need_points(fit, 6)
+        posterior, chosen = fit.posterior, self.held_out.value
+        step, width = cadence_of(posterior).step, posterior.domain(posterior.time).width
+        options = SHARES + [
+            (f"the last {name}", HeldOut(length=length))
+            for name, length in LENGTHS.items()
+            if posterior.x_axes[posterior.time].dates and 1.5 * step < length < 0.6 * width
+        ]
+        self.held_out.offer(options)
+        self.held_out.show_value(chosen if chosen in dict(options).values() else HeldOut())
+        return partial(backtest, fit, self.held_out.value)
+
+    def present(self, fit: Fit, test: Backtest) -> None:
+        theme, level, sample = self.session.theme, fit.project.display.level, fit.data.sample
+        self.verdict.setText(test.verdict(level))
+        section = Section(test.posterior, time := test.posterior.time)
+        cutoff, end = section.axis.transform(np.array([test.cutoff])).item(), sample.x_high[time]
+        start = max(sample.x_low[time], cutoff - 2 * (end - cutoff))
+        recent = [batch[batch.x[:, time] >= start] for batch in sample.batches]
+        stride = 1 + sum(map(len, recent)) // MOST_POINTS
+        across = np.concatenate([each.x[::stride, time] for each in recent])
+        up = np.concatenate([each.y[::stride] for each in recent])
+        if sample.predictors == 1:
+            mean, band = trace(section, x := grid(section, (start, end)), level)
+        else:  # at the drivers' own values
+            rows = test.posterior.transform(test.rows[np.argsort(test.rows[:, time])][::stride])
+            predictive, x = test.posterior.predictive(rows), rows[:, time]
+            mean, band = predictive.mean, np.array(predictive.telling_band(level))
+        marks = [
+            Box((cutoff, np.inf), colour=tint(theme.muted, 0.1)),
+            Band(x, *band, colour=tint(theme.curve, 0.2)),
+            Lines(x, mean, colour=tint(theme.curve)),
+            Dots(across, up, 3.5, colour=tint(theme.ink, 0.8)),
+        ]
+        self.chart.draw(section.axis, fit.posterior.y_axis, marks, np.array([start, end]), up, *band)
