@@ -149,9 +149,11 @@ def _fit(args: Namespace) -> None:
         raise InputError("No row has a finite value in every column that is fitted.")
     if args.steps is not None:
         from blr_gui.analysis.forecast import next_x
+        from blr_gui.io.forecasting import shown_forecast
 
         horizon = float(next_x(fit.posterior, args.steps)[-1])
         fit, view = analyse(fit.project.with_display(predictor=project.time, horizon=horizon), fit), None
+        shown_forecast(fit)  # it refuses if the drivers run short
     subject = Subject(fit.posterior, fit, view)
     for path, content in outputs:
         if is_project_file(path):

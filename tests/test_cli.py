@@ -218,10 +218,7 @@ def test_steps_are_forecast_from_a_posterior(blr):
     table = frame(blr("predict days.json --steps 2"))
     assert table["day"].tolist() == ["2001-01-04", "2001-01-05"]
     assert table["mean"].tolist() == pytest.approx([3, 4])
-    assert (
-        "The 2 steps to 2001-01-05 total 7"
-        in blr("fit days.csv --basis polynomial:1 --alpha 0 --steps 2").out
-    )
+    assert "In all, to 2001-01-05: 7" in blr("fit days.csv --basis polynomial:1 --alpha 0 --steps 2").out
 
 
 def test_a_forecasts_drivers_come_from_a_file(blr):

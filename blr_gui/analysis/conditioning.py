@@ -96,7 +96,7 @@ def build_posterior(
             pooled = error * (earlier.typical_error / error) ** (earlier.seen / (earlier.seen + sample.count))
             weights, error = replace(weights, noise=weights.noise * pooled / error), pooled
     set_aside = sample.count - problem.sample.count
-    cadence = data.cadence or (earlier.cadence if earlier else None)
+    cadence = (earlier.cadence if earlier and earlier.seen > whole.count else None) or data.cadence
     return Posterior(
         data.x_axes, data.y_axis, model, weights, extent, sample.count, y_scale, error, set_aside, cadence
     )
@@ -161,7 +161,8 @@ def _of_series(
 
     A series has many weights, so its sliders share one decomposition.
     """
-    key, unit = (model, rows.r[-1, -1], y), None if problem.guess is None else noise
+    key = model, y, rows.r[:, -1].tobytes()  # the rows may be of a finer summary
+    unit = None if problem.guess is None else noise
 
     def prior() -> Prior:
         return standard_prior(model.design, model.variances, y)

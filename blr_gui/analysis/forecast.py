@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +11,11 @@ from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
-from blr_gui.core.wording import counted, listed
+from blr_gui.core.wording import listed
 from blr_gui.data.axis import Axis
 from blr_gui.data.cadence import PERIODS, Cadence, period_name, period_start
 from blr_gui.data.units import MONTH
+from blr_gui.inference.rows import Points
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import Columns
 from blr_gui.posterior.totals import total
@@ -51,7 +53,15 @@ class Forecast:
     def in_words(self) -> str:
         whole = total(self.posterior, self.rows, self.level)
         amount = estimate_in_words(whole["mean"][0], whole["lower"][0], whole["upper"][0], self.level)
-        return f"The {counted(len(self.x), 'step')} to {self.axis.format(self.x[-1], 10)} total {amount}."
+        return f"In all, to {self.axis.format(self.x[-1], 10)}: {amount}."
+
+    @property
+    def doubt(self) -> str:
+        """About any drivers whose future values lie outside the data's."""
+        posterior, x = self.posterior, self.posterior.transform(self.rows)
+        outside: Array = np.asarray(((x < posterior.extent.low) | (x > posterior.extent.high)).any(axis=0))
+        names = [f"“{axis.name}”" for axis in compress(posterior.x_axes, outside) if axis is not self.axis]
+        return f"The future of {listed(names)} goes outside the range of the data." if names else ""
 
     @property
     def periods(self) -> list[str]:
@@ -61,15 +71,16 @@ class Forecast:
         return list(fits) if self.axis.dates else []
 
     def totals(self, period: str) -> Totals:
-        """The first period's includes what the data have of it. One that is cut short says so in its name."""
+        """The first includes what is observed of it, if no step is missing. One that is cut short says so."""
         months, posterior = PERIODS[period], self.posterior
         each = period_start(self.x, months)
         starts = np.unique(each)
         parts = [total(posterior, self.rows[each == start], self.level) for start in tracked(starts.tolist())]
         observed, names = np.zeros(len(starts)), [period_name(start, months) for start in starts]
-        if self.fit:
-            observed[0] = _sum_since(self.fit, starts[0])
-        elif starts[0] <= posterior.extent.high[posterior.time]:
+        x, y = _since(self.fit, starts[0])
+        if cadence_of(posterior).fills(np.append(np.sort(x), self.x[0]), starts[0]):
+            observed[0] = y.sum()
+        else:
             names[0] += f", from {self.axis.format(self.x[0])}"
         if period_start(cadence_of(posterior).after(self.x[-1], 1, dates=True), months) == starts[-1]:
             names[-1] += f", to {self.axis.format(self.x[-1])}"
@@ -85,23 +96,21 @@ def cadence_of(posterior: Posterior) -> Cadence:
         raise InputError("A forecast needs a predictor of dates or numbers, with at least two values.")
     if posterior.cadence:
         return posterior.cadence
-    step = (high - low) / max(posterior.count - 1, 1)
-    months = round(step / MONTH)
-    if axis.dates and months and abs(high - low - (posterior.count - 1) * months * MONTH) < 4:
-        return replace(Cadence.of(np.array([low, high]), dates=True), step=months * MONTH, months=months)
-    return Cadence(float(step))
+    ends = axis.untransform(np.array([low, high]))
+    steps = max(posterior.count - 1, 1)
+    months = round(np.ptp(ends) / steps / MONTH)
+    if axis.dates and months and abs(np.ptp(ends) - steps * months * MONTH) < 4:
+        return replace(Cadence.of(ends, axis), step=months * MONTH, months=months)
+    return Cadence(float(np.ptp(ends) / steps))
 
 
 def next_x(posterior: Posterior, steps: int) -> Array:
-    """In the user's units."""
-    axis, last = posterior.x_axes[posterior.time], posterior.extent.high[posterior.time]
-    return axis.untransform(cadence_of(posterior).after(last, steps, axis.dates))
+    return cadence_of(posterior).after(posterior.last, steps, posterior.x_axes[posterior.time].dates)
 
 
 def steps_to(posterior: Posterior, horizon: float) -> int:
-    axis, last = posterior.x_axes[posterior.time], posterior.extent.high[posterior.time]
-    end = axis.transform(np.array([horizon])).item()
-    if not (steps := cadence_of(posterior).count_to(last, end, axis.dates)):
+    axis = posterior.x_axes[posterior.time]
+    if not (steps := cadence_of(posterior).count_to(posterior.last, horizon, axis.dates)):
         raise InputError(
             f"The first step of a forecast is {axis.format(next_x(posterior, 1)[0])}: go further."
         )
@@ -145,9 +154,8 @@ def with_drivers(posterior: Posterior, x: Array, drivers: Array) -> Array:
     if np.isnan(drivers[:, time]).all():
         rows[: len(drivers)] = drivers[: len(x)]
     else:
-        known, along = axis.transform(drivers[:, time]), axis.transform(x)
-        nearest = np.searchsorted((along[1:] + along[:-1]) / 2, known)
-        near = np.abs(known - along[nearest]) < cadence_of(posterior).step / 2
+        nearest = np.searchsorted((x[1:] + x[:-1]) / 2, drivers[:, time])
+        near = np.abs(drivers[:, time] - x[nearest]) < cadence_of(posterior).gap(x[nearest]) / 2
         if np.bincount(nearest[near], minlength=1).max() > 1:
             twice = x[np.bincount(nearest[near]).argmax()]
             raise InputError(f"The future values have more than one row for {axis.format(twice)}.")
@@ -157,13 +165,16 @@ def with_drivers(posterior: Posterior, x: Array, drivers: Array) -> Array:
         row = missing[0, 0]
         names = [f"“{posterior.x_axes[column].name}”" for column in missing[missing[:, 0] == row, 1]]
         raise InputError(
-            f"The forecast needs {listed(names, len(names))} for {axis.format(x[row])}: "
+            f"The forecast needs {listed(names)} for {axis.format(x[row])}: "
             "give the future values as a table, or as rows of the data whose y is blank."
         )
     return rows
 
 
-def _sum_since(fit: Fit, start: float) -> float:
-    time, y_axis = fit.posterior.time, fit.posterior.y_axis
-    recent = (batch for batch in fit.data.sample.batches if batch.totals.x_high[time] >= start)
-    return sum(float(y_axis.untransform(batch.y[batch.x[:, time] >= start]).sum()) for batch in recent)
+def _since(fit: Fit | None, start: float) -> tuple[Array, Array]:
+    """The fitted dates and y from the start on."""
+    if not (fit and fit.data.sample.count):
+        return np.empty(0), np.empty(0)
+    time, start = fit.posterior.time, start - cadence_of(fit.posterior).midnight / 2
+    recent = Points.joined([batch[batch.x[:, time] >= start] for batch in fit.data.sample.batches])
+    return recent.x[:, time], fit.posterior.y_axis.untransform(recent.y)

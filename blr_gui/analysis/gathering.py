@@ -63,7 +63,7 @@ class Data:
             return np.unique(x)[-RECENT:]
 
         last = [each.memory("latest", time, partial(latest, each.x[:, time])) for each in sample.batches]
-        return Cadence.of(latest(np.concatenate(last)), axis.dates)
+        return Cadence.of(axis.untransform(latest(np.concatenate(last))), axis)
 
     def log_jacobian(self, sample: Sample) -> float:
         """From a density of these points' y, which may be logarithms, to one in y's own units."""

@@ -61,6 +61,7 @@ def scope_of(project: Project, data: Data) -> Scope:
         changes,
         settings.intercept,
         settings.flat,
+        not settings.standardize,
         project.known_errors,
         responses,
         warps,

@@ -1,28 +1,31 @@
 """How the x of a series follow one another, and the calendar's periods."""
 
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
-from blr_gui.data.axis import to_datetimes, to_days
+from blr_gui.data.axis import Axis, to_datetimes, to_days
 from blr_gui.data.units import MONTH
 
 MOST_STEPS = 100_000
 MONTH_END = 31
+HOUR = 1 / 24
 PERIODS = {"month": 1, "quarter": 3, "year": 12}  # in months
 
 
 @dataclass(frozen=True)
 class Cadence:
-    """`step` is in the units of x, or in days. Whole months keep to the calendar, and not to it."""
+    """In the user's units. Whole months keep to the calendar, and their `step` is only an average."""
 
     step: float
     months: int = 0
     day: int = 1  # of those months, or their last if they are shorter
     closed: tuple[int, ...] = ()  # the days of the week that have no x, from Monday as 0
+    midnight: bool = False  # the x are midnights, which summer time moves by an hour on the model's clock
+    geometric: bool = False  # the step is of ln x
 
     def __post_init__(self) -> None:
         week = set(self.closed) < set(range(7)) and len(self.closed) < 7
@@ -30,31 +33,49 @@ class Cadence:
             raise InputError("The step of the series is out of range.")
 
     @classmethod
-    def of(cls, x: Array, dates: bool) -> Self:
+    def of(cls, x: Array, axis: Axis) -> Self:
         """From two or more ascending x, which may have gaps."""
-        gaps = np.diff(x)
-        usual = float(np.quantile(gaps, 0.5, method="lower"))
-        if not dates:  # they may be rounded, as decimal years are
-            return cls(float(gaps[np.abs(gaps / usual - 1) < 0.25].mean()))
-        months, days = round(usual / MONTH), _day_of_month(x)
-        day = MONTH_END if np.mean(_day_of_month(x + 1) == 1) > 0.5 else int(np.median(days))
-        drifts = np.mean(gaps == usual) > 0.8 and day != MONTH_END and np.ptp(days) > 0  # as 30 days do
-        if (
-            months
-            and abs(usual / (months * MONTH) - 1) < 0.1
-            and not drifts
-            and (usual > 28 or len(gaps) < 3)
-        ):
-            return cls(months * MONTH, months, day)
-        daily = usual < 1.01 and x[-1] - x[0] > 14 and np.mean(gaps < 1.01) > 0.7
-        return cls(usual, closed=tuple(np.setdiff1d(range(7), _weekday(x)).tolist()) if daily else ())
+        if not axis.dates:
+            geometric = axis.log and x[0] > 0 and _unevenness(np.log(x)) < _unevenness(x)
+            gaps = np.diff(np.log(x) if geometric else x)
+            near = np.abs(gaps / _usual(gaps) - 1) < 0.25  # they may be rounded, as decimal years are
+            return cls(float(gaps[near].mean()), geometric=bool(geometric))
+        off = x - np.round(x)
+        midnight = bool(np.diff(x).min() > 0.9 and np.ptp(off) > HOUR / 2 and np.abs(off).max() < 1.01 * HOUR)
+        x = np.round(x) if midnight else x
+        return replace(cls._monthly(x) or cls._weekly(x) or cls(_usual(np.diff(x))), midnight=midnight)
+
+    @classmethod
+    def _monthly(cls, x: Array) -> Self | None:
+        gaps, days = np.diff(x), _day_of_month(x)
+        usual, ends = _usual(gaps), np.mean(_day_of_month(x + 1) == 1) > 0.5
+        months = round(usual / MONTH)
+        drifts = np.mean(gaps == usual) > 0.8 and np.ptp(days) > 0 and not ends  # as every 28 or 30 days do
+        if not months or abs(usual / (months * MONTH) - 1) > 0.1 or drifts:
+            return None
+        return cls(months * MONTH, months, MONTH_END if ends else int(np.median(days)))
+
+    @classmethod
+    def _weekly(cls, x: Array) -> Self | None:
+        """If some days of the week are all but empty, and the others all but full."""
+        usual, span, counts = _usual(np.diff(x)), x[-1] - x[0], np.bincount(_weekday(x), minlength=7)
+        step, closed = min(usual, 1.0), np.flatnonzero(counts <= counts.max() / 10)
+        seen = span >= 13 or (span >= 7 and set(closed) <= {5, 6})  # one missing Thursday proves nothing
+        full = len(x) * step > 0.7 * span * (1 - len(closed) / 7)
+        return (
+            cls(step, closed=tuple(closed.tolist())) if usual < 7 and len(closed) and seen and full else None
+        )
 
     def after(self, last: float, count: int, dates: bool) -> Array:
         """The next x."""
         if not 1 <= count <= MOST_STEPS:
             raise InputError(f"A forecast has from 1 to {MOST_STEPS:,} steps, not {count:,}.")
         if not dates:
-            return np.array([float(f"{x:.14g}") for x in last + self.step * np.arange(1, count + 1)])
+            ahead = self.step * np.arange(1, count + 1)
+            with np.errstate(over="ignore"):
+                x = last * np.exp(ahead) if self.geometric else last + ahead
+            return np.array([float(f"{each:.14g}") for each in x])
+        last = round(last) if self.midnight else last
         if self.months:
             months = month_of(np.array(last)) + self.months * np.arange(1, count + 1)
             return np.asarray(np.minimum(to_days(months) + self.day, to_days(months + 1)) - 1 + last % 1)
@@ -63,12 +84,35 @@ class Cadence:
         x = to_days(to_datetimes(np.array(last)) + tick * np.arange(1, enough + 1))
         return np.asarray(x[~np.isin(_weekday(x), self.closed)][:count])
 
+    def gap(self, x: Any) -> Any:
+        """About how far apart the steps are, near these x."""
+        return x * -np.expm1(-self.step) if self.geometric else self.step
+
     def count_to(self, last: float, end: float, dates: bool) -> int:
         """How many of the next x come no later than the end."""
-        most = (end - last) / self.step + 2
+        most = (np.log(max(end, last) / last) if self.geometric else end - last) / self.step + 2
         if most > MOST_STEPS:
             raise InputError(f"That is more than {MOST_STEPS:,} steps ahead: choose a nearer end.")
-        return int(np.sum(self.after(last, max(int(most), 1), dates) <= end + self.step / 1000))
+        return int(np.sum(self.after(last, max(int(most), 1), dates) <= end + self.gap(end) / 1000))
+
+    def fills(self, x: Array, start: float) -> bool:
+        """Whether these ascending dates are each of its steps from the start on, once."""
+        x = np.round(x) if self.midnight else x
+        if self.months:
+            late = (month_of(x[:1]) - month_of(np.array(start))).astype(int).item() >= self.months
+        else:
+            late = x[0] - start >= self.step + len(self.closed)
+        return not late and bool(
+            (np.abs(self.after(x[0], len(x), dates=True)[:-1] - x[1:]) < self.step / 2).all()
+        )
+
+
+def _usual(gaps: Array) -> float:
+    return float(np.quantile(gaps, 0.5, method="lower"))
+
+
+def _unevenness(x: Array) -> float:
+    return float(np.median(np.abs(np.log(np.diff(x) / _usual(np.diff(x))))))
 
 
 def month_of(days: Array) -> Array:

@@ -29,7 +29,7 @@ from blr_gui.model.wandering import Level, Momentum, Walk
 # whole domain. They were fitted to the odd-numbered M3 and Tourism series.
 IN_A_YEAR = 1, 4, 12
 BELIEFS = {
-    "line": ((-2.0, -3.7, -3.5), (1.5, 1.0, 2.0)),
+    "line": ((-2.0, -3.7, -3.5), (1.5, 1.0, 1.3)),
     "level": ((1.1, -1.8, -3.6), (1.4, 1.4, 1.3)),
     "momentum": ((-2.4, -3.7, -6.7), (1.5, 1.3, 1.3)),
     "bend": ((-11.0, -12.0, -12.5), (3.0, 3.0, 3.0)),

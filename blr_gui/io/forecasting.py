@@ -51,6 +51,16 @@ def _future_values(drivers: Any, posterior: Posterior) -> Array:
         folded, map(str, drivers.columns)
     ):
         return on_axes(drivers, axes)
-    dated = isinstance(getattr(drivers, "index", None), pd.DatetimeIndex) and axes[time].dates
-    times = on_axes(drivers.index, axes[time : time + 1])[:, 0] if dated else np.nan
-    return np.insert(on_axes(drivers, others), time, times, axis=1)
+    return np.insert(on_axes(drivers, others), time, _dates_of(drivers, posterior), axis=1)
+
+
+def _dates_of(drivers: Any, posterior: Posterior) -> Array | float:
+    """From a table's index or a column under another name, if either holds dates."""
+    axis, used = posterior.x_axes[posterior.time], [folded(each.name) for each in posterior.x_axes]
+    if axis.dates and isinstance(drivers, pd.DataFrame | pd.Series):
+        spare = (values for name, values in pd.DataFrame(drivers).items() if folded(str(name)) not in used)
+        for values in (drivers.index, *spare):
+            with suppress(InputError):
+                if np.isfinite(dates := on_axes(values, [axis])[:, 0]).all():
+                    return dates
+    return np.nan

@@ -31,14 +31,26 @@ def sizes(section: Section, level: float | None = None) -> Iterator[Size]:
     ]
     for place, k, basis, domain in sorted(terms, key=lambda each: each[:2]):
         place = np.array([basis.place(domain)]) if isinstance(basis, Change) else place
-        margin, here = weights.multiplier(level) * np.linalg.norm(weights.root[k]), section.at(place)
-        weight = weights.mean[k] + np.array([0, -margin, margin])
+        here = section.at(place)
         if isinstance(basis, Turn):
-            size = weight * section.gain(here) / (basis.run(domain) * section.axis.stretch(place))
+            gain = (section.gain(here) / (basis.run(domain) * section.axis.stretch(place))).item()
+            size, sigma = gain * weights.mean[k], abs(gain) * np.linalg.norm(weights.root[k])
         else:
-            before = here.latent.f - weights.mean[k]
-            size = section.y(here, before + weight) - section.y(here, before)
-        yield Size(basis, section.axis.untransform(place).item(), *size.tolist())
+            after, before = here.matrix[0], here.matrix[0] * (np.arange(len(weights.mean)) != k)
+            (high, rise), (low, fall) = (_linearised(section, here, each) for each in (after, before))
+            size, sigma = high - low, np.linalg.norm(rise - fall)
+        margin = weights.multiplier(level) * sigma
+        yield Size(
+            basis, section.axis.untransform(place).item(), *map(float, (size, size - margin, size + margin))
+        )
+
+
+def _linearised(section: Section, here: Predictive, functions: Array) -> tuple[float, Array]:
+    """y at these values of the basis functions, and how it moves with each of the weights' errors."""
+    f, root = functions @ here.weights.mean, functions @ here.weights.root
+    reach = np.linalg.norm(root) + 1e-6 * abs(f) + 1e-100
+    low, middle, high = section.y(here, f + reach * np.array([-1, 0, 1]))
+    return middle, root * (high - low) / (2 * reach)
 
 
 def without_changes(predictive: Predictive) -> Array:

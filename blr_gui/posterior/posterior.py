@@ -43,11 +43,16 @@ class Posterior:
     y_scale: float  # the unit in which α is stated
     typical_error: float | None  # the geometric mean of the points' errors, if they have any
     set_aside: int = 0  # how many of the `count` points are outliers
-    cadence: Cadence | None = None  # of the time, on the model's scale
+    cadence: Cadence | None = None  # of the time
 
     @property
     def time(self) -> int:
         return time_among(self.x_axes)
+
+    @property
+    def last(self) -> float:
+        """The latest time that was fitted, in the user's units."""
+        return float(self.x_axes[self.time].untransform(self.extent.high[self.time]))
 
     @property
     def design(self) -> Design:

@@ -19,6 +19,7 @@ class Scope:
     placed: tuple[Basis, ...] = ()  # changes along it, which every model has
     intercept: bool = True
     flat: bool = False  # the model is for least squares
+    raw: bool = False  # or for the textbook's prior, under which the terms of a series have no usual sizes
     known_errors: bool = False
     responses: tuple[Response, ...] = (Number(),)  # those that y may have; the search starts with the first
     warps: tuple[Warp, ...] = ()  # to start with

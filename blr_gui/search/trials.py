@@ -70,7 +70,7 @@ class Trials:
     @cached_property
     def dated(self) -> bool:
         """Whether x is dates at even steps, where a series is all but certain."""
-        return bool(self.scope.dates and self.series and self.series.regular)
+        return bool(self.scope.dates and not self.scope.raw and self.series and self.series.regular)
 
     def settled_on_series(self, model: Model) -> bool:
         """Then other curves are not worth trying beside each change."""

@@ -53,10 +53,21 @@ def test_a_forecast_keeps_the_datas_own_step(step, tmp_path):
         (np.arange(20) / 10, [2.0, 2.1], {}),
         (np.repeat(np.arange(1990, 2000), 2), [2000, 2001], {}),
         (2.0 ** np.arange(20), [2**20, 2**21], {"log_x": True}),
+        (np.arange(1, 21), [21, 22], {"log_x": True}),
     ],
 )
 def test_numbers_go_on_at_their_step(x, expected, options):
     assert_allclose(blr_gui.fit(x, np.arange(20) % 3, **LINE, **options).forecast(2).index, expected, 1e-12)
+
+
+@pytest.mark.parametrize(
+    "step", ["MS", "B", *(pd.offsets.CDay(weekmask=each) for each in ("Sat Sun", "Mon Wed Fri"))]
+)
+@pytest.mark.parametrize("count", [22, 60])
+def test_summer_time_and_closed_days_leave_the_dates_right(step, count):
+    x = pd.date_range("2021-02-01", periods=count + 9, freq=step, tz="America/New_York")
+    forecast = blr_gui.fit(x[:count], np.arange(count) % 3, **LINE).forecast(9)
+    assert forecast.index.date.tolist() == x[count:].date.tolist()
 
 
 @pytest.mark.parametrize("steps", [0, -1, 2.5, 10**9, "3"])
@@ -71,7 +82,16 @@ def test_drivers_come_from_blank_rows_or_from_a_table_in_any_form(sales):
     expected = fit.predict(future)["mean"]
     assert_allclose(expected, future.sales, atol=7)
     by_date = future.set_index("month")[::-1]
-    for drivers in (None, future[::-1], by_date, by_date.price, future.price, {"price": list(future.price)}):
+    for drivers in (
+        None,
+        future[::-1],
+        by_date,
+        by_date.price,
+        by_date.to_period("M"),
+        sales.rename(columns={"month": "when"}),
+        future.price,
+        {"price": list(future.price)},
+    ):
         assert_allclose(fit.forecast(6, drivers=drivers)["mean"], expected)
     with pytest.raises(InputError, match="needs “price” for 2025-01-01"):
         fit.forecast(7)
@@ -135,6 +155,12 @@ def test_a_periods_total_includes_what_is_observed_and_says_if_it_is_cut_short(s
     assert forecast.totals("quarter").names[:2] == ["2024 Q3", "2024 Q4"]
 
 
+@pytest.mark.parametrize("rows", [np.arange(5, 9), np.r_[0:3, 5:9], np.repeat(np.arange(9), 2)])
+def test_a_year_with_missing_or_repeated_months_is_totalled_from_the_forecasts_start(sales, rows):
+    names, totals = shown_forecast(analyse(project_from(sales[["month", "sales"]].iloc[rows]))).totals("year")
+    assert (names[0], totals["observed"][0]) == ("2020, from 2020-10-01", 0)
+
+
 def test_placed_changes_are_least_squares_where_that_is_asked_for():
     x, y = trend(40, 0, np.random.default_rng(0))
     peer = sm.OLS(y, np.column_stack([np.ones(40), x, x >= 12, np.maximum(x - 25, 0)])).fit()
@@ -151,6 +177,15 @@ def test_the_interval_of_a_placed_step_is_honest(size):
         [step] = blr_gui.fit(MONTHS[:30], y, step_at=MONTHS[18], features=False).changes(0.95).itertuples()
         covered.append(step.lower < size < step.upper)
     assert np.mean(covered) >= 0.87
+
+
+@pytest.mark.parametrize("log_y", [False, True])
+def test_a_collapse_is_as_unsure_as_the_level_before_it(log_y):
+    truth, covered = np.repeat([100, 10], [24, 12]), []
+    for rng in map(np.random.default_rng, range(15)):
+        fit = blr_gui.fit(MONTHS[:36], truth * rng.normal(1, 0.05, 36), step_at=MONTHS[24], log_y=log_y)
+        covered += [step.lower < -90 < step.upper for step in fit.changes().itertuples()]
+    assert np.mean(covered) > 0.85
 
 
 def test_a_change_outside_the_data_is_refused():

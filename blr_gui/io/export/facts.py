@@ -28,13 +28,14 @@ def model_facts(subject: Subject) -> dict[str, str]:
 
 def _answers(subject: Subject) -> dict[str, str]:
     answers = {"Changes": " ".join(changes_in_words(subject.posterior, subject.level, placed=True))}
+    answers["Forecast"] = subject.why_no_forecast
     if forecast := subject.forecast:
         mean, lower, upper = (forecast.predicted[key][-1] for key in ("mean", "lower", "upper"))
         last, where = (
             estimate_in_words(mean, lower, upper, subject.level),
             forecast.axis.format(forecast.x[-1], 10),
         )
-        answers["Forecast"] = f"{last} at {where}. {forecast.in_words()}"
+        answers["Forecast"] = f"{last} at {where}. {forecast.in_words()} {forecast.doubt}".strip()
     return {label: text for label, text in answers.items() if text}
 
 

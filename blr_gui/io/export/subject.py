@@ -64,19 +64,28 @@ class Subject:
         horizon = low if self.display.horizon is None else self.display.horizon
         return min(low, horizon), max(high, horizon)
 
-    @cached_property
+    @property
     def forecast(self) -> "Forecast | None":
-        """The one that was asked for. A series has one unasked, if any drivers' future is known."""
+        return self._ahead[0]
+
+    @property
+    def why_no_forecast(self) -> str:
+        """If one was asked for."""
+        return self._ahead[1]
+
+    @cached_property
+    def _ahead(self) -> tuple["Forecast | None", str]:
+        """A series has a forecast unasked, if any drivers' future is known."""
         from blr_gui.io.forecasting import forecast, shown_forecast
 
         posterior, display = self.posterior, self.display
         asked = display.horizon is not None and display.predictor == posterior.time
         if not (asked or posterior.design.level):
-            return None
+            return None, ""
         try:
-            return shown_forecast(self.fit) if self.fit else forecast(posterior, None, None, None)
-        except InputError:
-            return None
+            return shown_forecast(self.fit) if self.fit else forecast(posterior, None, None, None), ""
+        except InputError as error:
+            return None, str(error) * asked
 
     def curve_rows(self, most: int = MOST_POINTS) -> Array:
         """(n, predictors) in the user's units: enough rows to draw the curve, or one for each category."""

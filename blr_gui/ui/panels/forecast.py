@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
 
 from blr_gui.analysis.fit import Fit
-from blr_gui.analysis.forecast import Forecast, cadence_of
+from blr_gui.analysis.forecast import Forecast, cadence_of, next_x
+from blr_gui.core.errors import InputError
 from blr_gui.core.levels import level_name
 from blr_gui.data.units import MONTH, YEAR
 from blr_gui.io.forecasting import shown_forecast
@@ -80,6 +82,7 @@ class Tab(Panel[Result]):
         self._end = float(forecast.x[-1])
         self.grid.show_columns(columns)
         self.answer.show_value(words)
+        self.say(forecast.doubt)
 
     def _show_controls(self, fit: Fit) -> None:
         posterior, display = fit.posterior, fit.project.display
@@ -109,17 +112,13 @@ class Tab(Panel[Result]):
         if not (fit := self.session.fit):
             return
         posterior, display = fit.posterior, self.session.project.display
-        axis, last = (
-            posterior.x_axes[posterior.time],
-            posterior.extent.high[posterior.time : posterior.time + 1],
-        )
         ahead = display.horizon if display.predictor == posterior.time else None
-        end = self._lengths[index] + (axis.untransform(last).item() if ahead is None else ahead)
-        if posterior.cadence:
-            cadence, far = posterior.cadence, axis.transform(np.array([end])).item()
-            steps = max(cadence.count_to(last.item(), far + cadence.step / 2, axis.dates), 1)
-            end = axis.untransform(cadence.after(last.item(), steps, axis.dates))[-1]
-        self._forecast(float(end))
+        end = self._lengths[index] + (posterior.last if ahead is None else ahead)
+        with suppress(InputError):  # the table says why there are too many
+            cadence, dates = cadence_of(posterior), posterior.x_axes[posterior.time].dates
+            steps = cadence.count_to(posterior.last, end + cadence.gap(end) / 2, dates)
+            end = float(next_x(posterior, max(steps, 1))[-1])
+        self._forecast(end)
 
     def _forecast(self, horizon: float | None) -> None:
         project = self.session.project

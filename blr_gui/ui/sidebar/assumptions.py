@@ -60,10 +60,11 @@ class AssumptionGroup(Group):
             )
         self.reveal(self.chosen, worded)
         curve = len(project.variables.x) == 1 and project.x_axes[0].kind != "text"
+        series = bool(fit and fit.model.design.level)
         noisy = not (fit and isinstance(fit.model.response, Discrete))
         usable = {
             "warp": curve and not settings.earlier,
-            "features": curve and not settings.bases[0] and not settings.earlier,
+            "features": (curve or series) and not settings.bases[project.time] and not settings.earlier,
             "robust": noisy,
             "varying": noisy and not project.known_errors,
             "correlated": noisy and curve and not project.known_errors,
