@@ -37,7 +37,6 @@ def main():
         example("Mauna Loa CO₂")
         robot.panel("forecast")
         robot.press("+ 10 years")
-        robot.choose(robot.window.drawer.panels["forecast"].period, "Totals by quarter")
         shoot("forecast")
 
 

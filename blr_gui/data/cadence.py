@@ -108,7 +108,7 @@ class Cadence:
 
 
 def _usual(gaps: Array) -> float:
-    return float(np.quantile(gaps, 0.5, method="lower"))
+    return float(np.sort(gaps)[(len(gaps) - 1) // 2])
 
 
 def _unevenness(x: Array) -> float:

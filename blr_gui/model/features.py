@@ -100,7 +100,7 @@ class Change(Basis):
         return domain.middle if self.at is None else self.at
 
     def labels(self, x: str) -> list[str]:
-        return [f"{self.title.lower()} in {x}"]
+        return [self.title.lower()]
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ class Level(Basis):
     help = "A level that takes a random step at each point, and goes on doing so beyond the data."
     most_ramps: ClassVar[int] = 128  # even ones, within the data
     growth: ClassVar[float] = 1.4  # of each ramp's length on the last one's, away from the end of the data
-    caution: ClassVar[float] = 1.12  # real series stray this much further than their past suggests
+    caution: ClassVar[float] = 1.1  # real series stray this much further than their past suggests
     steps: int = declare(120, STEPS)
 
     @property

@@ -56,7 +56,9 @@ def competitions():
         name, covered = f"{len(chosen):,} series, {kind}", 100 * chosen[:, 0, 2].mean()
         compare(f"{name}: MASE over AutoETS's", stats.gmean(error[0] / error[1]), 1, 0.9 if whole else 1, "")
         compare("  interval score", stats.gmean(interval[0] / interval[1]), 1, 0.85 if whole else None, "")
-        verdict("  coverage of the 95% band", f"{covered:.1f}", "≥ 90", covered >= 90)
+        compare(
+            "  percent outside the 95% band, beside the nominal 5", 100 - covered, 5, 2 if whole else None, ""
+        )
         compare("  mean time", *spent.mean(axis=1), 1 if whole else None)
 
 
@@ -69,6 +71,23 @@ def timestamps():
         compare(f"A million {name} with a daily season, beside one second", spent, 1, 1)
 
 
+def totals():
+    """A line, a season, noise of sd 5, and a level whose steps are from none to twice as large."""
+    x, k, covered = pd.date_range("2010", periods=84, freq="MS"), np.arange(84), []
+    for rng in map(np.random.default_rng, range(400)):
+        level = 500 + rng.normal() * k + rng.normal(0, rng.choice([0, 1, 2.5, 5, 10]), 84).cumsum()
+        y = level + 30 * np.sin(np.pi * k / 6) + rng.normal(0, 5, 84)
+        [total] = blr_gui.fit(x[:72], y[:72]).total(x[72:], 0.95).itertuples()
+        covered.append(total.lower <= y[72:].sum() <= total.upper)
+    verdict(
+        "A year's total, simulated: coverage",
+        f"{100 * np.mean(covered):.1f}",
+        "≥ 90",
+        np.mean(covered) >= 0.9,
+    )
+
+
 def run():
     timestamps()
+    totals()
     competitions()

@@ -148,3 +148,10 @@ def test_missing_cut_and_oversized_files_are_refused(line, tmp_path, monkeypatch
 def test_each_automatic_choice_is_still_named_after_loading(cases, tmp_path, name, label, words):
     cases[name].fit.export(tmp_path / "fit.json")
     assert words in facts(blr_gui.load(tmp_path / "fit.json").posterior)[label]
+
+
+def test_a_posterior_with_no_cadence_is_forecast_at_even_steps(tmp_path):
+    months = pd.date_range("2020", periods=33, freq="ME")
+    blr_gui.fit(months[:30], np.arange(30) % 4, basis="polynomial:1").export(path := tmp_path / "fit.json")
+    path.write_text(json.dumps(json.loads(path.read_text(encoding="utf-8")) | {"cadence": None}))
+    assert blr_gui.load(path).forecast(3).index.tolist() == months[30:].tolist()

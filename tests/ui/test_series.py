@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSlider, QToolButton
 from blr_gui.io.frames import to_table
 from blr_gui.io.project_file import load_project, save_project
 from blr_gui.project import Project, Source
+from blr_gui.ui.drawer import PANELS
 from tests.ui.robot import LEFT, cells
 
 K = np.arange(120)
@@ -95,3 +96,11 @@ def test_a_slider_takes_over_a_series_without_a_jump(robot, slider):
     before = robot.posterior.predict(x)
     robot.slide(robot.window.findChild(QSlider, slider), 1)
     assert (np.abs(robot.posterior.predict(x)["mean"] - before["mean"]) < before["curve_sigma"] / 3).all()
+
+
+def test_every_panel_opens_on_a_series_with_a_driver_and_a_change(robot):
+    load(robot, offer=(offer := K % 5 == 1) * 1.0, y=TRUTH + 8 * offer + NOISE)
+    robot.press("Known changes")
+    robot.type(robot.sidebar.changes.place, "2004-01-01")
+    messages = {key: robot.panel(key).message.text() for key in PANELS}
+    assert [key for key, text in messages.items() if text] == ["forecast"]
