@@ -44,8 +44,8 @@ def _future_values(drivers: Any, posterior: Posterior) -> Array:
     others, drivers = axes[:time] + axes[time + 1 :], as_rows(drivers, posterior, one_row=len(axes) > 2)
     if isinstance(drivers, str) and (frame := headed_table(drivers, others[0])) is None:
         with suppress(InputError):
-            return np.insert(typed_rows(drivers, others), time, np.nan, axis=1)
-        return typed_rows(drivers, axes)
+            return typed_rows(drivers, axes)
+        return np.insert(typed_rows(drivers, others), time, np.nan, axis=1)
     drivers = frame if isinstance(drivers, str) else drivers
     if isinstance(drivers, pd.DataFrame) and folded(axes[time].name) in map(
         folded, map(str, drivers.columns)

@@ -15,7 +15,7 @@ from blr_gui.model.polynomials import Polynomial
 from blr_gui.model.response import Count, Floored, Number, Positive, Response
 from blr_gui.model.warp import Warp
 
-FEW_POINTS = 12  # below this there is no series, step or peak
+FEW_POINTS = 12  # below this there is no step or peak, and no series but on even dates
 FEWEST_FOR_NOISE = 20  # points, to tell varying or correlated noise from the curve
 ALL_ROUND = Spline(43, 2)
 

@@ -99,6 +99,13 @@ def test_drivers_come_from_blank_rows_or_from_a_table_in_any_form(sales):
         fit.forecast(2, drivers=pd.concat([future, future]))
 
 
+def test_typed_years_are_not_taken_for_values_of_a_driver():
+    x = pd.DataFrame({"year": np.arange(2000, 2010), "price": np.arange(10) % 3})
+    fit = blr_gui.fit(x, x.year - 2000 + 10 * x.price, **LINE)
+    for text in ("2011 2\n2010 1", "1\n2"):
+        assert_allclose(fit.forecast(2, drivers=text)["mean"], [20, 31])
+
+
 def test_a_lines_total_is_the_textbooks():
     x, y = trend(30, 0, np.random.default_rng(0))
     peer, later = sm.OLS(y, sm.add_constant(x)).fit(), np.arange(30.0, 42)
