@@ -330,6 +330,11 @@ class Project:
         return time_among([self.table.columns[column] for column in self.variables.x])
 
     @property
+    def horizon(self) -> float | None:
+        """The end of the forecast, if one is asked for along the time."""
+        return self.display.horizon if self.display.predictor == self.time else None
+
+    @property
     def y_axis(self) -> Axis:
         """Text of two values is a number: 1 for the later of them."""
         earlier = (self.settings.earlier.y_axis,) if self.settings.earlier else ()

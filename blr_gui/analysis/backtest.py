@@ -8,13 +8,13 @@ import numpy as np
 
 from blr_gui.analysis.fit import Fit, analyse
 from blr_gui.analysis.forecast import cadence_of
-from blr_gui.core.arrays import Array
+from blr_gui.core.arrays import Array, nearest_places
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import level_name
 from blr_gui.data.units import MONTH, YEAR, format_length
 from blr_gui.posterior.posterior import Posterior
 
-SEASONS = {1.0: "day", 7.0: "week", MONTH: "month", YEAR: "year"}
+SEASONS = {1.0: "the last day", 7.0: "last week", MONTH: "last month", YEAR: "last year"}
 
 
 class HeldOut(NamedTuple):
@@ -86,19 +86,9 @@ def backtest(fit: Fit, held_out: HeldOut) -> Backtest:
 def _seasons(posterior: Posterior) -> dict[float, str]:
     """The model's own and the calendar's, since a model that has missed a season should lose to it."""
     axis, step = posterior.x_axes[posterior.time], cadence_of(posterior).step
-    own = (
-        getattr(term.basis, "period", None)
-        for term in posterior.design.terms
-        if term.column == posterior.time
-    )
-    seasons = {
-        period: f"the last cycle of {format_length(period, axis.dates, 4)}" for period in own if period
-    }
-    seasons |= {
-        period: f"last {name}".replace("last day", "the last day")
-        for period, name in SEASONS.items()
-        if axis.dates
-    }
+    own = posterior.design.periods(posterior.time)
+    seasons = {period: f"the last cycle of {format_length(period, axis.dates, 4)}" for period in own}
+    seasons |= SEASONS if axis.dates else {}
     return {period: name for period, name in seasons.items() if period > 1.5 * step and not axis.log}
 
 
@@ -106,4 +96,4 @@ def _repeated(x: Array, y: Array, later: Array, period: float) -> Array:
     """y at the x nearest to a whole number of periods before each later one."""
     slack = (x[-1] - x[-2]) / 2
     back = later - period * np.ceil((later - x[-1] - slack) / period)
-    return np.asarray(y[np.searchsorted((x[1:] + x[:-1]) / 2, back)])
+    return np.asarray(y[nearest_places(x, back)])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blr_gui.analysis.fit import Fit
-from blr_gui.core.arrays import Array
+from blr_gui.core.arrays import Array, nearest_places
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
 from blr_gui.core.wording import listed
@@ -121,8 +121,7 @@ def usual_steps(posterior: Posterior, drivers: Array) -> int:
     """As far as any drivers are known; else the longest season, or a dozen steps."""
     if len(posterior.x_axes) > 1:
         return max(len(drivers), 1)
-    periods = [getattr(basis, "period", None) or 0 for basis in posterior.design.bases if basis.seasonal]
-    steps = (round(period / cadence_of(posterior).step) for period in periods)
+    steps = (round(period / cadence_of(posterior).step) for period in posterior.design.periods(0))
     return max([USUAL_STEPS, *(each for each in steps if each <= MOST_USUAL_STEPS)])
 
 
@@ -154,7 +153,7 @@ def with_drivers(posterior: Posterior, x: Array, drivers: Array) -> Array:
     if np.isnan(drivers[:, time]).all():
         rows[: len(drivers)] = drivers[: len(x)]
     else:
-        nearest = np.searchsorted((x[1:] + x[:-1]) / 2, drivers[:, time])
+        nearest = nearest_places(x, drivers[:, time])
         near = np.abs(drivers[:, time] - x[nearest]) < cadence_of(posterior).gap(x[nearest]) / 2
         if np.bincount(nearest[near], minlength=1).max() > 1:
             twice = x[np.bincount(nearest[near]).argmax()]

@@ -13,3 +13,7 @@ EPSILON = float(np.finfo(float).eps)
 def row_norms(matrix: Array) -> Array:
     norms: Array = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
     return norms
+
+
+def nearest_places(ascending: Array, values: Array) -> Array:
+    return np.asarray(np.searchsorted((ascending[1:] + ascending[:-1]) / 2, values))

@@ -30,12 +30,10 @@ def forecast(
 
 def shown_forecast(fit: Fit) -> Forecast:
     """As the project asks for it."""
-    posterior, display, text = fit.posterior, fit.project.display, fit.project.questions.drivers.strip()
-    horizon = display.horizon if display.predictor == posterior.time else None
-    steps = None if horizon is None else steps_to(posterior, horizon)
-    return forecast(
-        posterior, fit, steps, display.level, text if text and len(posterior.x_axes) > 1 else None
-    )
+    posterior, project = fit.posterior, fit.project
+    steps = None if project.horizon is None else steps_to(posterior, project.horizon)
+    text = project.questions.drivers.strip() if len(posterior.x_axes) > 1 else ""
+    return forecast(posterior, fit, steps, project.display.level, text or None)
 
 
 def _future_values(drivers: Any, posterior: Posterior) -> Array:

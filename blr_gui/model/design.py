@@ -70,6 +70,11 @@ class Design:
         """The wandering level that makes it a series, if it is one."""
         return next((term for term in self.terms if type(term.basis) is Level and self.intercept), None)
 
+    def periods(self, column: int) -> list[float]:
+        """Of its seasons along this predictor."""
+        every = (getattr(term.basis, "period", None) for term in self.terms if term.column == column)
+        return [period for period in every if period]
+
     def by_predictor(self) -> list[list[Basis]]:
         columns = sorted({term.column for term in self.terms})
         return [[term.basis for term in self.terms if term.column == column] for column in columns]

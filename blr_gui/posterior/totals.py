@@ -61,15 +61,16 @@ def _shared(here: Predictive, gain: Array) -> Array:
     """The covariance of each f with Σ gain · f."""
     parts, root = [slice(start, start + SLICE) for start in range(0, len(gain), SLICE)], here.weights.root
     gradient = np.sum([gain[part] @ here.model.matrix(here.x[part]) for part in parts], axis=0)
-    return np.concatenate([here.model.matrix(here.x[part]) @ (root @ (gradient @ root)) for part in parts])
+    of_weights = root @ (gradient @ root)
+    return np.concatenate([here.model.matrix(here.x[part]) @ of_weights for part in parts])
 
 
 def _lingering(x: Array, values: Array, correlation: Correlation | None) -> Array:
     """The errors' correlation matrix times the values, by a pass in each direction."""
     if not correlation:
         return values
-    others = np.zeros(len(x))
-    for order in (np.argsort(x, kind="stable"), np.argsort(x, kind="stable")[::-1]):
+    others, ascending = np.zeros(len(x)), np.argsort(x, kind="stable")
+    for order in (ascending, ascending[::-1]):
         carried = 0.0
         for this, that in pairwise(order):
             carried = (carried + values[this]) * math.exp(-abs(x[that] - x[this]) / correlation.length)

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from blr_gui.core.arrays import Array
-from blr_gui.data.units import DAYS_IN, YEAR
+from blr_gui.data.units import DAYS_IN, MONTH, YEAR
 from blr_gui.inference.sample import Sample
 
 MOST_BINS = 2**17
 MOST_HARMONICS = 10
 PADDING = 8
 FEWEST_CYCLES = 1.8
-CALENDAR = (YEAR, DAYS_IN["w"], DAYS_IN["d"], DAYS_IN["h"], YEAR / 12)
+CALENDAR = (YEAR, DAYS_IN["w"], DAYS_IN["d"], DAYS_IN["h"], MONTH)
 COMMON_STEPS = (4, 7, 12, 24, 52, YEAR / 7, YEAR)  # quarters, days, months, hours or weeks, counted anyhow
 CERTAIN = 30.0  # a higher peak is no surer, and must not outvote the other harmonics
 STRENGTHS = np.array([0.3, 3, 30, 300])[:, None]  # of a harmonic over the background, equally likely

@@ -78,8 +78,7 @@ class Subject:
         """A series has a forecast unasked, if any drivers' future is known."""
         from blr_gui.io.forecasting import forecast, shown_forecast
 
-        posterior, display = self.posterior, self.display
-        asked = display.horizon is not None and display.predictor == posterior.time
+        posterior, asked = self.posterior, self.fit is not None and self.fit.project.horizon is not None
         if not (asked or posterior.design.level):
             return None, ""
         try:

@@ -85,14 +85,13 @@ class Tab(Panel[Result]):
         self.say(forecast.doubt)
 
     def _show_controls(self, fit: Fit) -> None:
-        posterior, display = fit.posterior, fit.project.display
+        posterior, ahead = fit.posterior, fit.project.horizon
         axis = posterior.x_axes[posterior.time]
         others = ", ".join(each.name for each in posterior.x_axes if each is not axis)
         self.drivers.setVisible(bool(others))
         self.drivers.setPlaceholderText(f"Future {others}: a step on each line. Or add rows with a blank y.")
         for control in (self.horizon, self.period, self.plot, *self.steps):
             control.setEnabled(not axis.levels)
-        ahead = display.horizon if display.predictor == posterior.time else None
         self.horizon.show_value("" if ahead is None else axis.format(ahead, 10))
         self.plot.setText("Plot" if ahead is None else "Hide")
         offered = _lengths(posterior)
@@ -111,8 +110,7 @@ class Tab(Panel[Result]):
         """To a whole number of steps."""
         if not (fit := self.session.fit):
             return
-        posterior, display = fit.posterior, self.session.project.display
-        ahead = display.horizon if display.predictor == posterior.time else None
+        posterior, ahead = fit.posterior, self.session.project.horizon
         end = self._lengths[index] + (posterior.last if ahead is None else ahead)
         with suppress(InputError):  # the table says why there are too many
             cadence, dates = cadence_of(posterior), posterior.x_axes[posterior.time].dates
