@@ -87,6 +87,8 @@ def test_a_change_of_slope_is_placed_by_a_right_click(robot):
     words = robot.sidebar.changes.sizes[0].text().split()
     assert words[:6] == ["At", "2005-01-01", "the", "slope", "changes", "by"]
     assert float(words[6]) == pytest.approx(6, abs=0.3)
+    size = robot.sidebar.changes.sizes[0]
+    robot.wait(lambda: size.visibleRegion().boundingRect() == size.rect(), seconds=2)
 
 
 @pytest.mark.parametrize("slider", ["alpha_slider", "beta_slider"])

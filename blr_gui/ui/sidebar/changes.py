@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from blr_gui.model.features import Shift, Turn
@@ -13,6 +14,8 @@ from blr_gui.ui.widgets import Choice, Entry, Label, column, holding, icon_butto
 
 
 class ChangeGroup(Group):
+    grown = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Known changes", folded=True)
         self.kind = Choice(
@@ -41,6 +44,7 @@ class ChangeGroup(Group):
             texts = changes_in_words(fit.posterior, project.display.level, placed=True)
         if len(changes) > sum(not each.isHidden() for each in self._rows):
             self.header.setChecked(True)
+            self.grown.emit()
         while len(self._rows) < len(changes):
             self._add_row()
         for place, (holder, size) in enumerate(zip(self._rows, self.sizes, strict=True)):

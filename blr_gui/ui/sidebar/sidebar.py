@@ -1,6 +1,6 @@
 """The groups of controls, in one scrolling column."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from blr_gui.ui.session import Session
@@ -47,5 +47,11 @@ class Sidebar(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedWidth(max(300, 19 * self.fontMetrics().height()))
+        self._laid_out = QTimer(self, singleShot=True, interval=50)  # a new row has no place until then
+        self._laid_out.timeout.connect(self._show_changes)
+        self.changes.grown.connect(self._laid_out.start)
         for group in groups:
             group.refresh()
+
+    def _show_changes(self) -> None:
+        self.ensureWidgetVisible(self.changes)
