@@ -18,18 +18,20 @@ from blr_gui.data.axis import Axis
 from blr_gui.data.table import Table
 from blr_gui.io.atomic import stamp
 from blr_gui.io.frames import aligned, index_of, split, to_column
-from blr_gui.io.loading import with_changes, with_specs
+from blr_gui.io.loading import with_changes, with_roles, with_specs
 from blr_gui.io.predictors import as_rows, to_predictors
 from blr_gui.io.rounding import Rounding
+from blr_gui.io.scoring import score, true_y
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.reader import read
 from blr_gui.model.features import Turn
 from blr_gui.posterior.changes import sizes
+from blr_gui.posterior.effects import effects
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import Columns
 from blr_gui.posterior.section import Section
 from blr_gui.posterior.totals import total
-from blr_gui.project import GivenPrior, NoiseMode, Project, ResponseKind, Source, Variables
+from blr_gui.project import GivenPrior, NoiseMode, Project, ResponseKind, Settings, Source, Variables
 
 Index: TypeAlias = "pd.Index[Any] | None"
 
@@ -78,6 +80,12 @@ class Result:
         return self.posterior.model.response.name
 
     @property
+    def interactions(self) -> list[tuple[str, ...]]:
+        """The pairs of predictors that interact, whether asked for or found."""
+        axes = self.posterior.x_axes
+        return [tuple(axes[column].name for column in pair) for pair in self.posterior.design.pairs]
+
+    @property
     def outliers(self) -> "pd.Series[Any]":
         """For each row that was given, whether it was set aside."""
         if not self._fit:
@@ -123,6 +131,20 @@ class Result:
                 "upper": upper,
             }
         )
+
+    def effects(self, level: float | None = None) -> pd.DataFrame:
+        """For each predictor, the change in y as it goes from one value to another."""
+        axes, rows = self.posterior.x_axes, []
+        for axis, (_, start, stop, *change) in zip(axes, effects(self.posterior, level), strict=True):
+            rows.append([*pd.Series(_typed(axis, np.array(start + stop))), *change])
+        return pd.DataFrame(rows, [axis.name for axis in axes], ["from", "to", "estimate", "lower", "upper"])
+
+    def score(self, x: Any, y: Any, level: float | None = None) -> "pd.Series[Any]":
+        """`rmse`, `mae`, `r2` and the band's `coverage`, over the rows that have a y."""
+        rows, index = self._rows(x)
+        if len(values := true_y(aligned(y, index, "y"), self.posterior)) != len(rows):
+            raise InputError(f"x has {len(rows):,} rows, but y has {len(values):,} values.")
+        return pd.Series(score(self.posterior.predict(rows, level), values)._asdict()).drop("rows")
 
     def exceedance(self, x: Any, threshold: Any) -> "Array | pd.Series[Any]":
         """The probability that a new observation at each x lies above the threshold, or above its own."""
@@ -211,12 +233,15 @@ def fit(
     correlated: bool | None = None,
     warp: bool | None = None,
     features: bool | None = None,
+    interact: bool | None = None,
+    interactions: Sequence[tuple[str, str]] = (),
+    categories: str | Sequence[str] = (),
     step_at: Any = (),
     turn_at: Any = (),
     y_error: Any = None,
     relative_errors: bool = False,
     prior: Result | tuple[Any, Any] | None = None,
-    log_x: bool = False,
+    log_x: bool | str | Sequence[str] = False,
     log_y: bool = False,
 ) -> Result:
     """Fit y against x, which is an array, a Series or, for several predictors, a DataFrame."""
@@ -237,8 +262,13 @@ def fit(
         raise InputError(str(coarse[0]))
     table = Table.of([axis for axis, _ in columns], [values for _, values in columns])
     errors = None if y_error is None else predictors + 1
-    variables = Variables(tuple(range(predictors)), predictors, errors, bool(log_x), bool(log_y))
-    project = with_specs(Project(table, variables, source=Source("Python")), _specs(basis))
+    logged = log_x if isinstance(log_x, str) or np.ndim(log_x) else ()
+    variables = Variables(
+        tuple(range(predictors)), predictors, errors, not np.size(logged) and bool(log_x), bool(log_y)
+    )
+    project = Project(table, variables, Settings(((),) * predictors), source=Source("Python"))
+    project = with_roles(project, categories, logged, interactions)
+    project = with_specs(project, _specs(basis))
     project = _with_prior(project, prior).with_settings(
         alpha=_number(alpha, "alpha"),
         beta=_number(beta, "beta"),
@@ -250,6 +280,7 @@ def fit(
         correlated=_choice(correlated, "correlated"),
         warp=_choice(warp, "warp"),
         features=_choice(features, "features"),
+        interact=_choice(interact, "interact"),
         relative_errors=bool(relative_errors),
     )
     result = analyse(with_changes(project, step_at, turn_at))

@@ -216,14 +216,20 @@ def _predict(args: Namespace) -> None:
     from blr_gui.io.csv_text import csv_text, named
     from blr_gui.io.forecasting import forecast
     from blr_gui.io.posterior_file import read_posterior
-    from blr_gui.io.predictors import to_predictors
+    from blr_gui.io.scoring import Asked
+    from blr_gui.posterior.words import unknown_in_words
 
     posterior = read_posterior(args.posterior)[0]
     frame = _reading(args.file, read_options(args)).frame if args.file else None
     if args.steps is not None:
-        rows = forecast(posterior, None, args.steps, args.level, frame).rows
+        asked = Asked.at(forecast(posterior, None, args.steps, args.level, frame).rows, posterior)
     else:
-        rows = _typed_rows(args.at, posterior) if args.at else to_predictors(frame, posterior)
+        asked = (
+            Asked.at(_typed_rows(args.at, posterior), posterior)
+            if frame is None
+            else Asked.of(frame, posterior)
+        )
+    rows = asked.rows
     predicted = posterior.predict(
         rows, args.level, None if args.y_error is None else np.full(len(rows), args.y_error)
     )
@@ -231,17 +237,21 @@ def _predict(args: Namespace) -> None:
         numbers = listed((far[:SHOWN] + 1).tolist(), len(far))
         subject = f"Row {numbers} lies" if len(far) == 1 else f"Rows {numbers} lie"
         _tell(f"Warning: {subject} beyond the data, where a prediction rests on the model's form.")
-    _print(csv_text([*zip(posterior.x_axes, rows.T, strict=True), *named(predicted)]))
+    if doubt := unknown_in_words(posterior, rows):
+        _tell(f"Warning: {doubt}")
+    if score := asked.score(predicted):
+        _tell(score.in_words(args.level))
+    _print(csv_text([*asked.inputs, *named(predicted), *asked.others]))
 
 
 def _typed_rows(texts: Sequence[str], posterior: "Posterior") -> Array:
-    from blr_gui.io.predictors import parse_value
+    from blr_gui.io.predictors import parse_cell
 
     axes = posterior.x_axes
     rows = [text.split(",") if len(axes) > 1 else [text] for text in texts]
     if any(len(row) != len(axes) for row in rows):
         raise InputError(f"Each X needs {len(axes)} values, as in {','.join(axis.name for axis in axes)}.")
-    return np.array([list(map(parse_value, row, axes)) for row in rows])
+    return np.array([list(map(parse_cell, row, axes)) for row in rows])
 
 
 def _read(args: Namespace) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, get_args
 
@@ -28,7 +29,7 @@ Layer = Literal["points", "mean", "band", "curve_band", "samples", "basis", "bey
 
 NOISE_MODES: tuple[NoiseMode, ...] = get_args(NoiseMode)
 RESPONSE_KINDS: tuple[ResponseKind, ...] = get_args(ResponseKind)
-SWITCHES = ("warp", "features", "robust", "correlated")
+SWITCHES = ("warp", "features", "interact", "robust", "correlated")
 LARGEST = 1e100  # of a value or a precision; their squares must stay within floating point
 PROJECT_SUFFIX = ".blr"
 UNNAMED = re.compile(r"x\d*|y|Column \d+")  # what arrays, drawings and files without a header get
@@ -52,9 +53,13 @@ class Variables:
     x: tuple[int, ...] = (0,)
     y: int = 1
     y_error: int | None = None
-    log_x: bool = False
+    log_x: bool | tuple[int, ...] = False  # for every predictor of plain numbers, or for these columns
     log_y: bool = False
     x_range: Range | None = None  # of the first predictor; rows outside it are not fitted
+    categories: tuple[int, ...] = ()  # columns of numbers that are only names
+
+    def logged(self, column: int) -> bool:
+        return self.log_x if isinstance(self.log_x, bool) else column in self.log_x
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,11 +79,13 @@ class Settings:
     intercept: bool = True
     noise: NoiseMode = "auto"
     response: ResponseKind = "auto"
-    warp: bool | None = None  # each of these four is left to the evidence if it is None
+    warp: bool | None = None  # each of these five is left to the evidence if it is None
     features: bool | None = None  # steps and narrow peaks
+    interact: bool | None = None  # whether interactions are sought
     robust: bool | None = None
     correlated: bool | None = None
     changes: tuple[Change, ...] = ()  # of level or of slope, placed along the time
+    interactions: tuple[tuple[int, int], ...] = ()  # pairs of columns that the user asked for
     relative_errors: bool = False
     prior: "GivenPrior | Posterior | None" = None
     domain: Range | None = None  # where the first predictor's basis is laid out; by default, over the data
@@ -257,6 +264,9 @@ class Project:
             project = project.with_variables(y_error=None).with_settings(beta=None, response="auto")
         if x[project.time] != before.x[self.time]:
             project = project.with_settings(changes=())
+        if not isinstance(before.log_x, bool):
+            project = project.with_variables(log_x=tuple(c for c in before.log_x if c in x) or False)
+        project = project.with_interactions(pair for pair in self.settings.interactions if {*pair} <= {*x})
         kept = dict(zip(before.x, self.settings.bases, strict=True))
         project = project.with_settings(bases=tuple(kept.get(c, ()) for c in x), prior=None, frame=None)
         return project.with_display(predictor=0, held=(), ghost=None, limits=None, horizon=None)
@@ -274,18 +284,36 @@ class Project:
         """Errors settle the noise."""
         return self.with_variables(y_error=column).with_settings(beta=None, noise="auto", correlated=None)
 
-    def with_logs(self, log_x: bool, log_y: bool) -> Self:
+    def with_logs(self, log_x: bool | tuple[int, ...], log_y: bool) -> Self:
         """Other scales, less the settings that were stated on the old ones."""
-        before, bases = self.variables, self.settings.bases
-        if (log_x, log_y) == (before.log_x, before.log_y):
+        before, project = self.variables, self.with_variables(log_x=log_x or False, log_y=log_y)
+        same = [project.variables.logged(column) == before.logged(column) for column in before.x]
+        if all(same) and log_y == before.log_y:
             return self
-        if log_x != before.log_x:
-            bases = tuple(map(without_units, bases))
+        pairs = zip(self.settings.bases, same, strict=True)
+        bases = tuple(each if kept else without_units(each) for each, kept in pairs)
         beta = self.settings.beta if log_y == before.log_y else None
-        project = self.with_variables(log_x=log_x, log_y=log_y).with_settings(
-            bases=bases, beta=beta, prior=None
-        )
+        project = project.with_settings(bases=bases, beta=beta, prior=None)
         return project.with_display(held=(), limits=None, horizon=None)
+
+    def with_categories(self, columns: Iterable[int]) -> Self:
+        """Less the settings that took them for numbers."""
+        before, columns = self.variables, tuple(sorted({*columns}))
+        if not (changed := {*columns} ^ {*before.categories}):
+            return self
+        bases = tuple(
+            () if c in changed else each for c, each in zip(before.x, self.settings.bases, strict=True)
+        )
+        project = self.with_variables(categories=columns).with_settings(bases=bases, prior=None)
+        logged = tuple(column for column in before.x if before.logged(column) and column not in columns)
+        project = project.with_variables(log_x=logged or False)
+        if before.x[self.time] in changed:
+            project = project.with_settings(changes=(), domain=None, frame=None).with_variables(x_range=None)
+        return project.with_display(held=(), ghost=None, limits=None, horizon=None)
+
+    def with_interactions(self, pairs: Iterable[Iterable[int]]) -> Self:
+        """In order, and each once."""
+        return self.with_settings(interactions=tuple(sorted({tuple(sorted(pair)) for pair in pairs})))
 
     def with_bases(self, predictor: int, bases: tuple[Basis, ...]) -> Self:
         """Another basis for one predictor. A prior on the old weights can't serve, nor the old choices."""
@@ -312,22 +340,27 @@ class Project:
                     "Choose that column or, if they are the same quantity, rename this one."
                 )
             project = project.with_table(project.table.on_clock_of(column, old))
-        log_x = before.log_x or any(axis.log for axis in earlier.x_axes)
+        axes = list(zip(project.variables.x, earlier.x_axes, strict=False))
+        project = project.with_categories([*before.categories, *(c for c, old in axes if old.levels)])
+        log_x = before.log_x or tuple(column for column, old in axes if old.log)
         project = project.with_logs(log_x, before.log_y or earlier.y_axis.log)
         return project.with_settings(prior=earlier)
 
     @property
     def x_axes(self) -> tuple[Axis, ...]:
-        """With several predictors, log x applies to those that hold plain numbers."""
-        earlier = self.settings.earlier.x_axes if self.settings.earlier else ()
+        variables, earlier = self.variables, self.settings.earlier.x_axes if self.settings.earlier else ()
         return tuple(
-            self._axis(column, self.variables.log_x, earlier[place : place + 1])
-            for place, column in enumerate(self.variables.x)
+            self.table.as_categories(column)
+            if column in variables.categories
+            else self._axis(column, variables.logged(column), earlier[place : place + 1])
+            for place, column in enumerate(variables.x)
         )
 
     @property
     def time(self) -> int:
-        return time_among([self.table.columns[column] for column in self.variables.x])
+        return time_among(
+            self.x_axes if self.variables.categories else [self.table.columns[c] for c in self.variables.x]
+        )
 
     @property
     def horizon(self) -> float | None:
@@ -353,11 +386,25 @@ class Project:
     def known_errors(self) -> bool:
         return self.variables.y_error is not None and not self.settings.relative_errors
 
+    @property
+    def keeps_blanks(self) -> bool:
+        """Whether a row is fitted though some predictors are blank. The textbook's models leave it out."""
+        settings = self.settings
+        own_prior = not (settings.flat or settings.prior) and settings.standardize
+        return len(self.variables.x) > 1 and (
+            own_prior or bool(settings.earlier and settings.earlier.has_blanks)
+        )
+
     def complete(self, block: Block) -> Array:
         """Which rows have every value that the fit needs."""
         variables = self.variables
         complete: Array = np.isfinite(block.values[variables.y])
-        for column in variables.x if variables.y_error is None else (*variables.x, variables.y_error):
+        needed = [variables.y_error] if variables.y_error is not None else []
+        if self.keeps_blanks:
+            known = (block.values[column] for column in variables.x)
+            complete &= np.isfinite(reduce(np.fmax, map(np.abs, known)))
+            needed += [column for column in [variables.x[self.time]] if self.table.columns[column].dates]
+        for column in needed if self.keeps_blanks else (*needed, *variables.x):
             complete &= np.isfinite(block.values[column])
         return complete
 

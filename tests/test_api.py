@@ -170,8 +170,7 @@ def test_a_new_table_is_matched_by_name_and_category(plots):
     new = pd.DataFrame({"Soil": ["sand", "loam"], "other": 0, "dose": [4, 30]})
     assert_allclose(fit.predict(new)["mean"], [4, 33], atol=0.6)
     assert fit.far_from_data(new).tolist() == [False, True]
-    with pytest.raises(InputError, match="peat"):
-        fit.predict(new.assign(Soil="peat"))
+    assert fit.far_from_data(new.assign(Soil="peat")).all()
 
 
 DEGENERATE = {
@@ -263,8 +262,7 @@ def test_one_row_may_be_a_series_or_a_dict():
 def test_a_category_with_no_fitted_row_is_no_part_of_the_model():
     fit = blr_gui.fit(list("aabbcc"), [np.nan, np.nan, 1, 3, 6, 8], alpha=0)
     assert fit.coefficients()["estimate"].tolist() == [pytest.approx(2), 0, pytest.approx(5)]
-    with pytest.raises(ValueError, match="has not seen “a”"):
-        fit.predict(["a"])
+    assert fit.far_from_data(["a", "b"]).tolist() == [True, False]
 
 
 def test_dates_may_be_written_as_iso_text():

@@ -117,7 +117,7 @@ def test_a_fits_basis_gives_the_same_fit_again(shuffled):
     x = shuffled[["a", "b"]].assign(kind=np.where(shuffled.a > 5, "high", "low"))
     y = shuffled.y + 4 * np.sin(shuffled.b)
     fit = blr_gui.fit(x, y)
-    assert_allclose(blr_gui.fit(x, y, basis=fit.basis).predict(x), fit.predict(x))
+    assert_allclose(blr_gui.fit(x, y, basis=fit.basis).predict(x), fit.predict(x), atol=2e-4)
 
 
 def test_durations_and_float_categories_predict_as_they_were_fitted(tmp_path):

@@ -64,7 +64,7 @@ def test_predict_gives_both_bands_and_warns_beyond_the_data(blr):
     assert list(frame(printed)["mean"]) == pytest.approx([3.04, -9.96, -0.46])
     assert list(frame(printed).loc[0, ["lower", "curve_upper"]]) == pytest.approx([2.4999, 3.2605], abs=1e-4)
     assert "Rows 2, 3 lie beyond" in printed.err
-    assert not blr("predict fit.json --level 0.9 d.csv").err
+    assert blr("predict fit.json --level 0.9 d.csv").err.startswith("On 5 rows with a true y: RMSE 0.12,")
 
 
 def test_known_errors_weigh_the_points(blr):
@@ -86,6 +86,11 @@ def test_several_predictors_are_found_by_name_or_typed(blr):
     Path("new.csv").write_text("G,other,A\nv,0,2.5\nu,0,\nu,0,4\n")
     np.testing.assert_allclose(frame(blr("predict fit.json new.csv"))["mean"], [16, np.nan, 9])
     np.testing.assert_allclose(frame(blr("predict fit.json --at -1,v 4,u"))["mean"], [9, 9])
+    Path("new.csv").write_text("G,other,A\nv,first,2.5\nw,second,4\n")
+    scored = blr("predict fit.json new.csv")
+    assert frame(scored)[["g", "other"]].to_numpy().tolist() == [["v", "first"], ["w", "second"]]
+    assert frame(scored).sigma[1] > 1 > frame(scored).sigma[0]
+    assert "A new category or a blank in “g” widens the band of 1 row." in scored.err
     assert "needs 2 values" in blr("predict fit.json --at 1", 2).err
 
 

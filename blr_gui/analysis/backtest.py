@@ -64,7 +64,7 @@ def backtest(fit: Fit, held_out: HeldOut) -> Backtest:
     error = None if project.variables.y_error is None else table.take(rows[later], project.variables.y_error)
     columns = zip(project.variables.x, posterior.x_axes, strict=True)
     hidden = np.column_stack(
-        [axis.recode(table.take(rows[later], c), table.columns[c]) for c, axis in columns]
+        [axis.recode(table.take(rows[later], c), table.columns[c], strict=False) for c, axis in columns]
     )
     predicted, actual = posterior.predict(hidden, project.display.level, error), y[later]
     covered = (actual >= predicted["lower"]) & (actual <= predicted["upper"])

@@ -33,8 +33,13 @@ def hold_model(project: Project, data: Data, before: Project, model: Model) -> M
         return model
     domains = tuple({term.column: term.domain for term in model.design.terms}.values())
     design = Design.of(given_bases(project, data, model.warps), domains, project.settings.intercept)
-    placed = (term for term in model.design.terms if term.basis.placed and term not in design.terms)
-    return replace(model, design=replace(design, terms=(*design.terms, *placed)))
+    kept = (
+        term
+        for term in model.design.terms
+        if (term.basis.placed or not term.main) and term not in design.terms
+    )
+    log_ratio = model.log_ratio if design.level else None
+    return replace(model, design=design.plus(kept), log_ratio=log_ratio)
 
 
 def _choose(project: Project, data: Data, scope: Scope) -> Model:
@@ -47,12 +52,12 @@ def _choose(project: Project, data: Data, scope: Scope) -> Model:
     simple = settings.flat or sample.predictors > 1 or sample.count >= FEWEST_TO_LEARN
     bases = [each or (LINE if simple else Bumps(6),) for each in scope.bases]
     bases[scope.time] += scope.placed
-    return Model(Design.of(bases, scope.domains, settings.intercept), scope.responses[0])
+    return Model(Design.of(bases, scope.domains, settings.intercept, scope.extras), scope.responses[0])
 
 
 def _open(scope: Scope) -> bool:
     """Whether anything is left to learn about given bases."""
-    choices = scope.warped, scope.robust, scope.correlated, scope.varying
+    choices = scope.warped, scope.interact, scope.robust, scope.correlated, scope.varying
     shared = sum(map(len, scope.bases)) + len(scope.placed) > 1 and not scope.flat
     return (
         shared
@@ -67,10 +72,12 @@ def _updated(earlier: Posterior, data: Data, scope: Scope, learnable: bool) -> M
     model = replace(earlier.model, response=scope.responses[0]).with_noise(outliers=Outliers())
     if not learnable:
         return model
-    terms = model.design.terms
-    bases = tuple(tuple(t.basis for t in terms if t.column == column) for column in range(len(scope.bases)))
-    domains = tuple(map(earlier.domain, range(len(bases))))
-    scope = replace(scope, bases=bases, domains=domains, intercept=model.design.intercept)
+    design = model.design
+    bases, domains = (
+        tuple(map(tuple, design.by_predictor())),
+        tuple(map(earlier.domain, range(design.predictors))),
+    )
+    scope = replace(scope, bases=bases, domains=domains, extras=design.extras, intercept=design.intercept)
     own, noise = search(data.sample, scope).model.noise, model.noise
     smaller = data.sample.count <= earlier.seen
     return model.with_noise(

@@ -40,7 +40,7 @@ def compare_bases(fit: Fit) -> list[Rival]:
     column, design, sample = fit.project.display.predictor, fit.model.design, fit.data.sample
     project = fit.project.with_settings(alpha=fit.project.settings.alpha or None, prior=None, first_rows=None)
     terms = fit.section().terms
-    own, rest = tuple(term.basis for term in terms), [term for term in design.terms if term.column != column]
+    own, rest = tuple(term.basis for term in terms), [term for term in design.terms if term not in terms]
     bases = POLYNOMIALS + OTHERS + (() if rest else COARSE + FINE)
     sensible = [
         b for b in bases if b.size or design.intercept if not isinstance(b, Bumps) or b.count <= sample.count
@@ -51,10 +51,8 @@ def compare_bases(fit: Fit) -> list[Rival]:
     def score(bases: tuple[Basis, ...]) -> Rival:
         model = fit.model
         if bases != own:
-            every = sorted(
-                [*rest, *(Term(b, terms[0].domain, column) for b in bases)], key=lambda t: t.column
-            )
-            model = settled(sample, replace(model, design=Design(tuple(every), design.intercept))).model
+            every = Design((*rest, *(Term(b, terms[0].domain, column) for b in bases)), design.intercept)
+            model = settled(sample, replace(model, design=every.plus([]))).model
         refit = Fit(project, fit.data, build_posterior(project, fit.data, model))
         residuals, log_evidence = find_residuals(refit, thinned=True), refit.posterior.weights.log_evidence
         return Rival(bases, log_evidence, residuals.loo_rmse, residuals.loo_log_density, bases == own)

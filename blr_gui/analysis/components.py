@@ -1,53 +1,49 @@
-"""Each term's own part of the curve, on the response's scale, measured from its mean over the data."""
+"""Each term's part of a curve or a series, on the response's scale, measured from its mean over the data."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array, row_norms
-from blr_gui.core.threads import one_blas_thread
+from blr_gui.model.design import Term
+from blr_gui.posterior.effects import Effect
 
-MOST_POINTS = 2000
 CYCLES_SHOWN = 8
 
 
 class Component(NamedTuple):
     name: str
-    column: int
     x: Array
     mean: Array
     margin: Array
-    size: tuple[float, float, float]  # the term's sd over the data: estimate, lower, upper
-    prior_sd: float
+    effect: Effect  # between its lowest and its highest places, at y's usual level
 
 
-@one_blas_thread
-def find_components(fit: Fit) -> list[Component]:
-    """The fit must have at least one point."""
-    posterior, sample = fit.posterior, fit.data.sample
-    weights, stride = posterior.weights, 1 + sample.count // MOST_POINTS
-    at_data = fit.model.warped(np.concatenate([batch.x[::stride] for batch in sample.batches]))
-    draws, level = weights.draw(200), fit.project.display.level
-    components = []
-    for (term, block), name, variance in zip(
-        posterior.design.blocks(), posterior.term_names(), fit.model.variances, strict=True
-    ):
-        basis, domain, seen = term.basis, term.domain, term.values(at_data).T
-        if posterior.x_axes[term.column].kind == "text":
-            x = np.arange(float(basis.size))
-        else:
-            period = getattr(basis, "period", None) if basis.name == "fourier" else None
-            x = np.linspace(
-                max(domain.low, domain.high - CYCLES_SHOWN * (period or np.inf)), domain.high, 600
-            )
-            x = np.union1d(x, basis.breaks(domain))
-        matrix, centred = basis.values(x, domain).T - seen.mean(axis=0), seen - seen.mean(axis=0)
-        margin = weights.multiplier(level) * row_norms(matrix @ weights.root[block])
-        sizes = (draws[:, block] @ centred.T).std(axis=1)
-        middle, lower, upper = np.quantile(sizes, [0.5, (1 - level) / 2, (1 + level) / 2]).tolist()
-        prior_sd = weights.prior_sd * (np.sqrt(variance) if fit.project.settings.standardize else 1)
-        mean = matrix @ weights.mean[block]
-        x = warp.inverse(x) if (warp := fit.model.warp(term.column)) else x
-        components.append(Component(name, term.column, x, mean, margin, (middle, lower, upper), prior_sd))
-    return components
+def find_components(fit: Fit) -> Iterator[Component]:
+    """The fit must have at least one point. A table has none, unless it is a series with drivers."""
+    posterior, design, level = fit.posterior, fit.model.design, fit.project.display.level
+    if design.tabular and not design.level:
+        return
+    weights, time, points = posterior.weights, posterior.time, fit.data.sample.pilot.whole
+    gain = posterior.gain(posterior.predictive(points.x)).mean()
+    for (term, block), name in zip(design.blocks(), posterior.term_names(), strict=True):
+        if term.main and term.column == time:
+            x, seen = _shown(term), term.values(fit.model.warped(points.x)).mean(axis=1)
+            matrix = term.basis.values(x, term.domain).T - seen
+            mean, root = matrix @ weights.mean[block], matrix @ weights.root[block]
+            x = warp.inverse(x) if (warp := fit.model.warp(time)) else x
+            a, b = np.sort([mean.argmin(), mean.argmax()])
+            change, z = gain * (mean[b] - mean[a]), weights.multiplier(level)
+            margin = z * gain * np.linalg.norm(root[b] - root[a])
+            start, stop = posterior.x_axes[time].untransform(x[[a, b]]).tolist()
+            effect = Effect((time,), (start,), (stop,), change, change - margin, change + margin)
+            yield Component(name, x, mean, z * row_norms(root), effect)
+
+
+def _shown(term: Term) -> Array:
+    basis, domain = term.basis, term.domain
+    period = getattr(basis, "period", None) if basis.name == "fourier" else None
+    start = max(domain.low, domain.high - CYCLES_SHOWN * (period or np.inf))
+    return np.union1d(np.linspace(start, domain.high, 600), basis.breaks(domain))

@@ -68,11 +68,12 @@ def build_posterior(
     start = _start(sample, model, checked)
     scaling = scale_y(project, model, start if sample is whole else working(whole, model))
 
+    quick = model.log_ratio is not None and settings.standardize and not settings.flat
+
     def solve(problem: Working) -> tuple[Model, Array, tuple[Working, StudentT]]:
         for finer in count():  # until the summary is fine enough, or has given way to the rows
-            weights = _weights(
-                project, problem, problem.sample.reduce(model.design, model.noise, finer), model, scaling
-            )
+            rows = problem.sample.reduce(model.design, model.noise, finer, quick)
+            weights = _weights(project, problem, rows, model, scaling)
             if not np.isfinite(weights.root).all():
                 raise InputError("The errors or the noise are too small beside y for floating point.")
             if not checked or _summary_serves(problem.sample, model, weights, finer):
@@ -134,7 +135,7 @@ def _weights(project: Project, problem: Working, rows: Reduced, model: Model, y:
         prior, prior_sd = given_prior(design, settings.prior.mean, settings.prior.covariance), 1.0
     elif settings.standardize:
         if learnable and model.log_ratio is not None:
-            return _of_series(problem, rows, model, y, prior_sd and y.scale * prior_sd, noise)
+            return _of_settled(problem, rows, model, y, prior_sd and y.scale * prior_sd, noise)
         prior = standard_prior(design, model.variances, y, proper=few)
         if not prior_sd and learnable:
             return solver.marginalise_ratio(rows, prior, noise).weights()
@@ -154,12 +155,12 @@ def _weights(project: Project, problem: Working, rows: Reduced, model: Model, y:
     return solver.marginalise_noise(rows, prior, prior_sd, y.scale)
 
 
-def _of_series(
+def _of_settled(
     problem: Working, rows: Reduced, model: Model, y: Scaling, prior_sd: float | None, noise: float | None
 ) -> StudentT:
     """The search has settled α beside the noise that it learnt, and another noise leaves α where it is.
 
-    A series has many weights, so its sliders share one decomposition.
+    A series or a table has many weights, so its sliders share one decomposition.
     """
     key = model, y, rows.r[:, -1].tobytes()  # the rows may be of a finer summary
     unit = None if problem.guess is None else noise
@@ -169,7 +170,11 @@ def _of_series(
 
     def settled() -> StudentT:
         assert model.log_ratio is not None
-        return solver.at_ratio(rows, prior(), model.log_ratio, unit)
+        weights = solver.at_ratio(rows, prior(), model.log_ratio, unit)
+        if unit or model.design.level:
+            return weights
+        # Each of a table's variances was fitted to these points, which then scatter too little.
+        return weights.widened(math.sqrt(1 + len(model.design.terms) / rows.points))
 
     if not prior_sd:
         learnt = problem.sample.remember("settled", key, settled, 1)
@@ -210,7 +215,7 @@ def _least_squares(sample: Sample, rows: Reduced, model: Model, noise: float | N
     """The coefficients of high powers are small differences of the weights, and need every digit of them."""
     design = model.design
     weights = solver.least_squares(rows, flat_prior(design), noise)
-    powers = all(isinstance(term.basis, Polynomial) and term.basis.degree > 3 for term in design.terms)
+    powers = all(isinstance(basis, Polynomial) and basis.degree > 3 for basis in design.bases)
     if powers and sample.small and not (model.noise.shape or model.noise.correlation):
         return solver.refined(weights, sample.precise_gradient(design, weights.mean))
     return weights

@@ -10,7 +10,7 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
-from blr_gui.data.axis import Axis
+from blr_gui.data.axis import BLANK, Axis
 from blr_gui.data.cadence import Cadence
 from blr_gui.data.table import Block
 from blr_gui.inference.rows import Points
@@ -19,6 +19,7 @@ from blr_gui.posterior.posterior import Extent
 from blr_gui.project import LARGEST, Project
 
 MOST_CATEGORIES = 500
+QUANTILES = 24
 RECENT = 1000  # values of x, which show the step of a forecast
 
 
@@ -43,13 +44,22 @@ class Data:
         low, high = np.array(sample.x_low), np.array(sample.x_high)
         if size == 1 or not sample.count:
             return Extent(low, high, (low + high) / 2, np.zeros((size, size)))
-        centre = np.sum([batch.x.sum(axis=0) for batch in sample.batches], axis=0) / sample.count
-        products = [(centred := batch.x - centre).T @ centred for batch in sample.batches]
-        for column, axis in enumerate(self.x_axes):
-            if axis.kind == "text":
-                codes = np.concatenate([batch.x[:, column] for batch in sample.batches])
-                centre[column] = np.bincount(codes.astype(np.intp)).argmax()
-        return Extent(low, high, centre, np.sum(products, axis=0) / sample.count)
+        sums = np.sum([np.nansum(batch.x, axis=0) for batch in sample.batches], axis=0)
+        centre = sums / (sample.count - self.blanks)
+        products = [(centred := _zeroed(batch.x - centre)).T @ centred for batch in sample.batches]
+        quantiles = np.tile(centre, (QUANTILES, 1))
+        for column, (axis, x) in enumerate(zip(self.x_axes, sample.pilot.whole.x.T, strict=True)):
+            if len(x := np.sort(x[~np.isnan(x)])):
+                quantiles[:, column] = x[(2 * np.arange(QUANTILES) + 1) * len(x) // (2 * QUANTILES)]
+                values, counts = np.unique(x, return_counts=True)
+                centre[column] = values[counts.argmax()] if axis.levels or len(values) < 3 else centre[column]
+        return Extent(low, high, centre, np.sum(products, axis=0) / sample.count, quantiles)
+
+    @cached_property
+    def blanks(self) -> Array:
+        """How many fitted rows lack each predictor's number."""
+        batches = self.sample.batches if self.sample.predictors > 1 else ()
+        return sum((np.isnan(batch.x).sum(axis=0) for batch in batches), np.zeros(len(self.x_axes), int))
 
     @cached_property
     def cadence(self) -> Cadence | None:
@@ -88,7 +98,9 @@ class Data:
 
 def gather(project: Project, previous: Data | None = None) -> Data:
     """Blocks that `previous` has seen keep their points, and with them their summaries."""
-    before = previous.project if previous and previous.project.variables == project.variables else None
+    before = previous.project if previous else None
+    if before and (before.variables, before.keeps_blanks) != (project.variables, project.keeps_blanks):
+        before = None
     if (
         previous
         and before
@@ -111,6 +123,8 @@ def gather(project: Project, previous: Data | None = None) -> Data:
         [*x_axes, y_axis], [*sample.x_low, sample.y_low], [*sample.x_high, sample.y_high], strict=True
     )
     for axis, low, high in ranges:
+        if np.isnan(low):
+            raise InputError(f"“{axis.name}” is blank in every row that is fitted.")
         if 0 < high - low < 1 / LARGEST:
             raise InputError(f"“{axis.name}” varies by less than {1 / LARGEST:g}: use smaller units.")
     return Data(project, x_axes, y_axis, points, sample)
@@ -125,11 +139,16 @@ def _axes(project: Project) -> tuple[tuple[Axis, ...], Axis]:
         if axis.kind != "number":
             holds = f"text, such as “{axis.levels[0]}”" if axis.levels else f"{axis.kind}s"
             raise InputError(f"“{axis.name}” holds {holds}, but {role} must be {kinds}.")
-    if project.variables.log_x and not any(axis.log for axis in x_axes):
-        raise InputError(f"Log x needs plain numbers, and “{x_axes[0].name}” holds none.")
-    earlier = project.settings.earlier
+    variables, earlier = project.variables, project.settings.earlier
+    asked = [axis for axis, column in zip(x_axes, variables.x, strict=True) if variables.logged(column)]
+    if asked and not any(axis.log for axis in asked):
+        raise InputError(f"Log x needs plain numbers, and “{asked[0].name}” holds none.")
     for axis in x_axes:
-        if len(axis.levels) > MOST_CATEGORIES or (len(axis.levels) == len(project.table) > 1 and not earlier):
+        if len(axis.levels) > MOST_CATEGORIES:
+            raise InputError(
+                f"“{axis.name}” has more than {MOST_CATEGORIES} categories, the limit for a predictor."
+            )
+        if len(axis.levels) == len(project.table) > 1 and not earlier:
             raise InputError(
                 f"“{axis.name}” holds text, with {len(axis.levels):,} different values: "
                 "x must be numbers, dates, or categories that repeat."
@@ -151,10 +170,17 @@ def _occurring(project: Project, axis: Axis, column: int) -> Axis:
     """With only the categories that have fitted rows: of the others the model knows nothing."""
     if not axis.levels:
         return axis
-    seen = np.zeros(len(axis.levels), bool)
+    every = replace(axis, levels=tuple(dict.fromkeys([*axis.levels, BLANK])))
+    seen = np.zeros(len(every.levels), bool)
     for block in tracked(project.table.blocks):
-        seen[block.values[column][_used(project, block)].astype(np.intp)] = True
-    return replace(axis, levels=tuple(compress(axis.levels, seen))) if seen.any() else axis
+        values = np.unique(block.values[column][_used(project, block)])
+        seen[every.recode(values, project.table.columns[column]).astype(np.intp)] = True
+    return replace(axis, levels=tuple(compress(every.levels, seen))) if seen.any() else axis
+
+
+def _zeroed(values: Array) -> Array:
+    values[np.isnan(values)] = 0
+    return values
 
 
 def _used(project: Project, block: Block) -> Array:
@@ -169,7 +195,7 @@ def _points(project: Project, x_axes: tuple[Axis, ...], y_axis: Axis, block: Blo
     def values(column: int, axis: Axis, positive: str = "") -> Array:
         chosen: Array = block.values[column] if whole else block.values[column][used]
         if len(chosen):
-            low, high = chosen.min(), chosen.max()
+            low, high = np.fmin.reduce(chosen), np.fmax.reduce(chosen)
             if max(-low, high) > LARGEST:
                 _refuse(axis, chosen, np.abs(chosen) > LARGEST, used, start, f"must stay within ±{LARGEST:g}")
             if low <= 0 and positive:

@@ -10,8 +10,8 @@ from scipy import special
 
 from blr_gui.analysis.gathering import Data
 from blr_gui.analysis.scoping import FEWEST_TO_LEARN
-from blr_gui.core.wording import counted
-from blr_gui.data.axis import ERROR_NAME
+from blr_gui.core.wording import counted, listed
+from blr_gui.data.axis import BLANK, ERROR_NAME
 from blr_gui.inference.candidate import EXACT, fit_candidate, residual_sites, serial_correlation
 from blr_gui.inference.working import Working, curve_at, working
 from blr_gui.model.model import Model
@@ -71,7 +71,9 @@ def _about_outliers(posterior: Posterior) -> Iterator[Notice]:
 def _about_series(project: Project, data: Data, posterior: Posterior) -> Iterator[Notice]:
     time, sample, model = posterior.time, data.sample, posterior.model
     axis, places = posterior.x_axes[time], model.noise.outliers.places
-    if not (axis.dates or model.design.level or (sample.small and spacing(sample.along(time)).regular)):
+    if data.blanks[time] or not (
+        axis.dates or model.design.level or (sample.small and spacing(sample.along(time)).regular)
+    ):
         return
     if steps := changes_in_words(posterior, project.display.level, placed=False):
         yield Notice("steps", " ".join(steps[-MOST_STEPS:]))
@@ -85,9 +87,11 @@ def _about_upgrade(project: Project, posterior: Posterior) -> Iterator[Notice]:
     model = posterior.model
     changes = {
         f"takes y as “{model.response.title.lower()}”": model.response.name != "number",
-        "stretches x": model.warps,
+        "stretches x": model.departures["warp"],
         "has a step or a peak": model.departures["features"],
         "lets the series wander in new ways": model.design.level and not project.settings.bases[project.time],
+        "lets predictors interact": model.design.pairs,
+        "fits rows with blank cells": posterior.has_blanks,
         "sets outliers aside": model.noise.outliers,
         "allows for correlated errors": model.noise.correlation,
         "goes on straight beyond the data": any(type(b) is ContinuedPolynomial for b in model.design.bases),
@@ -119,6 +123,9 @@ def _about_rows(project: Project, data: Data, posterior: Posterior) -> Iterator[
         yield Notice(
             "left_out", f"{counted(data.incomplete, 'row')} left out for a missing or infinite value."
         )
+    axes = zip(posterior.x_axes, data.blanks, strict=True)
+    if names := [f"“{axis.name}”" for axis, blanks in axes if blanks or BLANK in axis.levels]:
+        yield Notice("blanks", f"Rows with a blank in {listed(names)} are fitted, with a level of their own.")
     if posterior.count < data.sample.count:
         remedy = Remedy("Fit all", lambda project: project.with_settings(first_rows=None))
         yield Notice(

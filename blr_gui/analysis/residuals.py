@@ -11,6 +11,7 @@ from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
 from blr_gui.core.levels import tail_of
 from blr_gui.core.threads import one_blas_thread
+from blr_gui.core.wording import listed
 from blr_gui.inference.rows import Points
 from blr_gui.inference.student import StudentT
 from blr_gui.inference.working import log_jacobians
@@ -19,6 +20,8 @@ from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import LARGEST
 
 MOST_KEPT = 5000
+SWAY = 2.0  # a point's error when it is left out, over that when it is fitted
+BLAME, FAR_OFF = 0.1, 4.0  # its part of all the squared errors, and its error over the usual
 MANY = 2000  # points, which leave no doubt about α and β that matters here
 FALSE_ALARMS = 0.05  # the chance of suspecting any point of clean data
 
@@ -49,6 +52,12 @@ class Residuals:
     loo_rmse: float
     loo_coverage: float
     loo_log_density: float  # the mean per point, taking each prediction as normal on the response's scale
+    blamed: Array  # rows so unlike the others in x that a few of them make up much of `loo_rmse`
+    loo_rmse_of_rest: float
+
+    def gap_in_words(self) -> str:
+        rows = listed([f"{row + 1:,}" for row in self.blamed])
+        return f"{self.loo_rmse_of_rest:.4g} without row{'s' * (len(self.blamed) > 1)} {rows}" if rows else ""
 
 
 @one_blas_thread
@@ -60,7 +69,7 @@ def find_residuals(fit: Fit, thinned: bool = False) -> Residuals:
     if not fit.suspicious:
         suspect = math.inf
     stride, remaining = math.ceil(posterior.count / MOST_KEPT), posterior.count
-    kept, outliers, sums = [], [], np.zeros(5)
+    kept, outliers, swaying, sums = [], [], [], np.zeros(5)
     for numbers, points in data.numbered():
         chosen = slice(0, max(remaining, 0), stride if thinned else 1)
         remaining -= len(points)
@@ -69,15 +78,22 @@ def find_residuals(fit: Fit, thinned: bool = False) -> Residuals:
         kept.append(rows.only(np.arange(0, len(score), 1 if thinned else stride)))
         outliers.append(rows.only((score > suspect) | np.isin(rows.row, aside)))
         rows = rows.only(np.isin(rows.row, aside, invert=True)) if len(aside) else rows
+        swaying.append(rows.only(np.abs(rows.left_out) > SWAY * np.abs(rows.residual)))
         errors = rows.residual @ rows.residual, rows.left_out @ rows.left_out
         sums += np.array([len(rows.row), *errors, rows.covered.sum(), rows.log_density.sum()])
-    shown, suspects = (Rows(*map(np.concatenate, zip(*parts, strict=True))) for parts in (kept, outliers))
+    shown, suspects, far = (
+        Rows(*map(np.concatenate, zip(*p, strict=True))) for p in (kept, outliers, swaying)
+    )
     # Where all the points scatter more than their errors claim, none of them is the odd one out.
     scatter = max(1.0, float(np.median(np.abs(shown.score))) / others.multiplier(0.5))
     wild = np.abs(suspects.score) > suspect * (scatter if math.isinf(others.dof) else 1)
     suspects = suspects.only(wild | np.isin(suspects.row, aside))
     squares, loo_squares, coverage, log_density = sums[1:] / sums[0]
-    return Residuals(shown, suspects, math.sqrt(squares), math.sqrt(loo_squares), coverage, log_density)
+    far = far.only(far.left_out**2 > max(BLAME * sums[2], FAR_OFF**2 * loo_squares))
+    rest = math.sqrt(max(sums[2] - far.left_out @ far.left_out, 0) / (sums[0] - len(far.row)))
+    return Residuals(
+        shown, suspects, math.sqrt(squares), math.sqrt(loo_squares), coverage, log_density, far.row, rest
+    )
 
 
 def _fixed(fit: Fit) -> Posterior:

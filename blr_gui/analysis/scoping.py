@@ -9,10 +9,12 @@ from blr_gui.analysis.gathering import Data
 from blr_gui.analysis.responses import possible_responses
 from blr_gui.core.errors import InputError
 from blr_gui.data.axis import Axis
-from blr_gui.model.bases import Category, Fourier, Unwarped
+from blr_gui.model.bases import Fourier, Unwarped
 from blr_gui.model.basis import Basis, Domain
+from blr_gui.model.design import Term
 from blr_gui.model.features import Shift
 from blr_gui.model.response import Discrete, Response
+from blr_gui.model.tabular import Blank, Category, Slope
 from blr_gui.model.warp import Warp
 from blr_gui.project import Project
 from blr_gui.search.periods import find_periods, spacing
@@ -31,18 +33,20 @@ def scope_of(project: Project, data: Data) -> Scope:
     own_basis = curve and not settings.bases[0] and not settings.earlier
     time, driven = data.x_axes[project.time], _driven(project, data)
     free, changes = own_basis and not textbook, _placed(project, data)
-    in_full = (own_basis or driven) and not textbook
+    table = not single and not all(settings.bases) and not settings.earlier and not textbook
+    in_full = (own_basis or driven or (table and not any(settings.bases))) and not textbook
     responses = possible_responses(project, data, scaled=in_full and not errors, plain=textbook)
     _refuse_unsupported(project, responses[0], curve, driven)
     # After least squares or a given β, two batches must equal one.
     before = settings.earlier.weights if settings.earlier else None
     exact = textbook or (before is not None and math.inf in (before.prior_sd, before.dof))
     automatic = {
-        "warp": free and not first.dates and not changes,
+        "warp": table or (free and not first.dates and not changes),
         "features": in_full,
-        "robust": (single or driven) and not exact and not isinstance(responses[0], Discrete),
+        "interact": table,
+        "robust": not exact and not isinstance(responses[0], Discrete),
         "correlated": curve and not (exact or errors),
-        "varying": curve and not (textbook or errors),
+        "varying": not (textbook or errors),
     }
     # Once β or the size is taken over from an automatic fit, that fit's choices stay in play.
     kept = project.kept.departures if project.kept else {}
@@ -52,13 +56,15 @@ def scope_of(project: Project, data: Data) -> Scope:
     }
     inherited = settings.earlier.model if settings.earlier else None if free or changes else project.kept
     warps = inherited.warps if inherited and (settings.earlier or settings.warp is not False) else ()
+    bases, domains = given_bases(project, data, warps), lay_out(project, data)
     return Scope(
-        given_bases(project, data, warps),
-        lay_out(project, data),
+        bases,
+        domains,
         project.time,
         time.dates,
         driven,
         changes,
+        _extras(project, data, domains),
         settings.intercept,
         settings.flat,
         not settings.standardize,
@@ -67,6 +73,7 @@ def scope_of(project: Project, data: Data) -> Scope:
         warps,
         warped=not (warps or settings.earlier) and choices["warp"],
         features=(own_basis or (driven and data.sample.small)) and choices["features"],
+        interact=choices["interact"],
         robust=choices["robust"],
         correlated=choices["correlated"],
         varying=choices["varying"],
@@ -81,9 +88,22 @@ def _driven(project: Project, data: Data) -> bool:
         or sample.count < FEW_POINTS
         or settings.bases[project.time]
         or settings.earlier
+        or data.blanks[project.time]
     ):
         return False
     return not data.x_axes[project.time].levels and spacing(sample.along(project.time)).regular
+
+
+def _extras(project: Project, data: Data, domains: tuple[Domain, ...]) -> tuple[Term, ...]:
+    """A term for each predictor's blank cells, and for each interaction that was asked for."""
+
+    def factor(place: int) -> Term:
+        levels = data.x_axes[place].levels
+        return Term(Category(len(levels)) if levels else Slope(), domains[place], place)
+
+    pairs = (sorted(map(project.variables.x.index, pair)) for pair in project.settings.interactions)
+    blanks = (Term(Blank(), domains[place], place) for place in np.flatnonzero(data.blanks).tolist())
+    return (*blanks, *(factor(a).times(factor(b)) for a, b in pairs))
 
 
 def _placed(project: Project, data: Data) -> tuple[Basis, ...]:
@@ -109,9 +129,17 @@ def _refuse_unsupported(project: Project, response: Response, curve: bool, drive
         raise InputError(
             "The column of errors fixes the noise, so β and varying or correlated noise can't be set as well."
         )
-    if not curve and (settings.warp or settings.correlated):
-        asked = "Stretching x" if settings.warp else "Correlated noise"
-        raise InputError(f"{asked} needs one predictor, of numbers or dates.")
+    single = len(settings.bases) == 1
+    if not curve and settings.correlated:
+        raise InputError("Correlated noise needs one predictor, of numbers or dates.")
+    if not curve and settings.warp and (single or all(settings.bases) or settings.flat):
+        raise InputError("Stretching x needs one predictor of numbers or dates, or an automatic basis.")
+    if settings.interact and (single or settings.flat or not settings.intercept):
+        raise InputError(
+            "Interactions are sought only among several predictors, with an intercept and α above 0."
+        )
+    if settings.earlier and (settings.interact or settings.interactions):
+        raise InputError("The prior settles which predictors interact.")
     if (
         settings.features
         and not driven
@@ -143,11 +171,13 @@ def lay_out(project: Project, data: Data) -> tuple[Domain, ...]:
     )
     if given and not (first.log and given[0] <= 0):
         ranges[0] = (math.log(given[0]), math.log(given[1])) if first.log else given
+    quantiles = data.extent.quantiles
+    medians = [None] * len(ranges) if quantiles is None else quantiles[len(quantiles) // 2].tolist()
     return tuple(
         Domain(-0.5, len(axis.levels) - 0.5)
         if axis.kind == "text"
-        else Domain.around(low, high, float(math.floor(low)) if axis.dates else 0.0)
-        for axis, (low, high) in zip(data.x_axes, ranges, strict=True)
+        else replace(Domain.around(low, high, float(math.floor(low)) if axis.dates else 0.0), median=median)
+        for axis, (low, high), median in zip(data.x_axes, ranges, medians, strict=True)
     )
 
 
@@ -165,6 +195,8 @@ def given_bases(project: Project, data: Data, warps: tuple[Warp, ...]) -> tuple[
     def complete(basis: Basis, axis: Axis) -> Basis:
         if isinstance(basis, Category):
             raise InputError("Categories need a text column.")
+        if isinstance(basis, Blank):
+            raise InputError("Blank cells get their own term, without being asked.")
         if basis.dated and not axis.dates:
             raise InputError(
                 f"The {basis.name} basis follows the calendar, but “{axis.name}” holds no dates."

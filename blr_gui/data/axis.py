@@ -15,6 +15,7 @@ from blr_gui.core.errors import InputError
 Kind = Literal["number", "date", "text"]
 
 ERROR_NAME = re.compile(r"(?:\b|_|^y)(?:err(?:or)?|sd|se|std(?:ev)?|sigma|unc\w*)(?:\b|_)|±", re.IGNORECASE)
+BLANK = "(blank)"  # the category of the rows that have none
 MICROSECONDS_A_DAY = 86_400e6
 DURATION = " (days)"  # ends the name of a column that was given as durations
 
@@ -89,8 +90,12 @@ class Axis:
     def recode(self, values: Array, source: "Axis", strict: bool = True) -> Array:
         """Values of `source` as this axis holds them: times on its clock, and texts by its numbers.
 
-        A text that it doesn't have is refused or, unless `strict`, missing.
+        A text that it doesn't have is refused or, unless `strict`, missing. A blank may be one of its texts.
         """
+        if self.kind == "text" != source.kind:
+            distinct, codes = np.unique(values, return_inverse=True)
+            names = Axis(source.name, "text", source.words(distinct[~np.isnan(distinct)]))
+            return self.recode(np.where(np.isnan(values), np.nan, codes), names, strict)
         if source.zone is not None and source.zone != self.zone and not self.any_zone:
             if self.zone is None:
                 raise InputError(
@@ -98,15 +103,21 @@ class Axis:
                     "Give zones to both, or to neither."
                 )
             return to_days(to_datetimes(values) + np.timedelta64(self.zone - source.zone, "m"))
-        if source.levels == self.levels:
+        if source.levels == self.levels and BLANK not in self.levels:
             return values
         places = {level: place for place, level in enumerate(self.levels)}
         codes = np.nan_to_num(values, nan=-1).astype(np.intp)
-        recoded: Array = np.array([*(places.get(level, -1) for level in source.levels), np.nan])[codes]
+        recoded: Array = np.array(
+            [*(places.get(level, -1) for level in source.levels), places.get(BLANK, np.nan)]
+        )[codes]
         if strict and (recoded < 0).any():
             unknown = source.levels[codes[recoded < 0][0]]
             raise InputError(f"The model has not seen “{unknown}” in “{self.name}”.")
         return np.where(recoded < 0, np.nan, recoded)
+
+    def words(self, values: Array) -> tuple[str, ...]:
+        """As the names of categories."""
+        return tuple(self.format(value, 17) for value in (values + 0.0).tolist())
 
     def typed(self, values: Array) -> Array:
         """As numbers, datetimes or strings."""

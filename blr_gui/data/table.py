@@ -17,6 +17,7 @@ from blr_gui.data.changes import Changes, checksums
 T = TypeVar("T")
 
 BLOCK_ROWS = 2**17
+MOST_NAMES = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class Block:
     values: tuple[Array, ...]  # float64, one for each column
     excluded: Array
     _least: dict[int, tuple[bool, float]] = field(default_factory=dict, init=False, repr=False)
+    _distinct: dict[int, Array] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.excluded)
@@ -34,6 +36,13 @@ class Block:
             values = self.values[column][~self.excluded]
             self._least[column] = bool((values == 0).any()), float(values[values > 0].min(initial=np.inf))
         return self._least[column]
+
+    def distinct(self, column: int) -> Array:
+        """Its finite values, or enough of them to show that they are too many to be names."""
+        if column not in self._distinct:
+            values = self.values[column]
+            self._distinct[column] = np.unique(values[np.isfinite(values)])[: MOST_NAMES + 1].copy()
+        return self._distinct[column]
 
     def thinned(self, skip: int) -> "Block":
         """Every row but the `skip` that follow it."""
@@ -47,6 +56,7 @@ class Table:
     columns: tuple[Axis, ...] = (Axis("x"), Axis("y"))
     blocks: tuple[Block, ...] = ()
     changes: Changes = field(default_factory=Changes)
+    _categories: dict[int, Axis] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(cls, columns: Sequence[Axis], values: Sequence[Array], excluded: Array | None = None) -> Self:
@@ -104,6 +114,16 @@ class Table:
         least = [block.least(column) for block in self.blocks]
         knee = min(value for _, value in least) if any(zero for zero, _ in least) else 0.0
         return replace(self.columns[column], log=True, knee=knee if knee < np.inf else 1.0)
+
+    def as_categories(self, column: int) -> Axis:
+        """With a level for each of the column's numbers or dates. `Axis.recode` gives their codes."""
+        axis = self.columns[column]
+        if axis.kind != "text" and column not in self._categories:
+            values = np.unique(
+                np.concatenate([np.empty(0), *(block.distinct(column) for block in self.blocks)])
+            )
+            self._categories[column] = Axis(axis.name, "text", axis.words(values[: MOST_NAMES + 1]))
+        return self._categories.get(column, axis)
 
     def column(self, index: int) -> Array:
         return np.concatenate([np.empty(0), *(block.values[index] for block in self.blocks)])

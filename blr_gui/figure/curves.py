@@ -11,13 +11,13 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.core.levels import level_name
 from blr_gui.data.axis import Axis
-from blr_gui.figure.marks import Band, Box, Lines, Mark
+from blr_gui.figure.marks import Band, Bars, Box, Dots, Lines, Mark
 from blr_gui.figure.points import Scatter, positions
 from blr_gui.figure.theme import Theme, blend, tint
 from blr_gui.figure.truths import TRUTHS
 from blr_gui.figure.viewport import Viewport, padded, placed
 from blr_gui.model.response import Binary
-from blr_gui.project import Display, Project, Range
+from blr_gui.project import Display, Layer, Project, Range
 
 if TYPE_CHECKING:
     from blr_gui.analysis.fit import Fit
@@ -49,7 +49,7 @@ def grid(section: Section, limits: Range, most: int = MOST_X) -> Array:
     """Enough x to show the finest feature, within what pixels can show."""
     low, high = limits
     if section.axis.kind == "text":
-        return np.add.outer(np.arange(len(section.axis.levels)), [-0.5, 0.4999]).ravel()
+        return np.arange(float(len(section.axis.levels)))
     wanted = 2.5 * section.detail(low, high)
     x = np.linspace(low, high, int(np.clip(wanted, 200, most)))
     if wanted > most:  # even steps could fall in with a fast cycle, and show a slow one that isn't there
@@ -72,7 +72,9 @@ def draw_posterior(
     x = grid(section, view.x, most)
     predictive, binary = section.at(x), isinstance(posterior.model.response, Binary)
     beneath: list[Mark] = []
-    if "beyond" not in hidden and posterior.count and section.axis.kind != "text":
+    if section.axis.levels:
+        return _draw_categories(section, display, view, theme)
+    if "beyond" not in hidden and posterior.count:
         low, high = posterior.extent.low[section.column], posterior.extent.high[section.column]
         shade = tint(theme.muted, 0.08)
         beneath += [Box((-np.inf, low), colour=shade), Box((high, np.inf), colour=shade)]
@@ -93,6 +95,29 @@ def draw_posterior(
         )
     centre = Lines(x, predictive.mean, 2, colour=tint(theme.curve), label=posterior.centre_name.capitalize())
     return Drawing(beneath, [] if "mean" in hidden else [centre])
+
+
+def _draw_categories(section: Section, display: Display, view: Viewport, theme: Theme) -> Drawing:
+    """A dot for each, on its two intervals."""
+    x, level, hue = grid(section, view.x), level_name(display.level), theme.curve
+    here, width = section.at(x), min(max(0.6 * view.width / (view.x[1] - view.x[0]), 2), 60)
+    name, samples = section.posterior.centre_name.capitalize(), here.draws(display.samples, display.seed)
+    layers: dict[Layer, Mark] = {
+        "band": Bars(
+            x, *here.band(display.level), width, colour=tint(hue, 0.14), label=f"{level} new observation"
+        ),
+        "samples": Dots(
+            np.tile(x + 0.08, len(samples)), samples.ravel(), 4, colour=tint(theme.sample), label="Samples"
+        ),
+        "curve_band": Bars(
+            x, *here.curve_band(display.level), min(width, 4), colour=tint(hue, 0.75), label=f"{level} mean"
+        ),
+        "mean": Dots(x, here.mean, min(width + 3, 11), colour=tint(hue), label=name),
+    }
+    binary = isinstance(section.posterior.model.response, Binary)
+    hidden = display.hidden | ({"band"} if binary else set()) | (set() if display.samples else {"samples"})
+    shown = {layer: mark for layer, mark in layers.items() if layer not in hidden}
+    return Drawing([shown.pop("band")] if "band" in shown else [], list(shown.values()))
 
 
 def draw_fit(fit: Fit, view: Viewport, theme: Theme) -> Drawing:

@@ -20,6 +20,7 @@ LEGEND_LINE = 20
 MARGIN = 8
 GAP = 2  # between the marks and the axes, so that a new frame repaints only the marks
 TICK = 4
+SLANT = 50  # degrees, of the names of categories that have no room side by side
 
 
 class Scale(NamedTuple):
@@ -43,7 +44,12 @@ class Frame:
         self.line = line = math.ceil(self._metrics.height())
         self._legend = self._arrange_legend(keys, size.width() - 4 * line - MARGIN)
         top = MARGIN + 2 + (self._legend[-1][0].y() + LEGEND_LINE if keys else 0)
-        self.foot = 2 * line + 12  # the height of the bottom axis, with its labels and title
+        names = [self._width(text) for _, text in ticks(axes[0], view.x, 0)] if axes[0].levels else []
+        crowded = len(names) * (max(names, default=0) + line / 2) > size.width() - 6 * line
+        depth = (
+            min(math.ceil(max(names) * math.sin(math.radians(SLANT))), size.height() // 4) if crowded else 0
+        )
+        self.foot = 2 * line + 12 + depth  # the height of the bottom axis, with its labels and title
         height = max(size.height() - top - self.foot - MARGIN / 2, 1)
         down = [(y, printable(text)) for y, text in ticks(axes[1], view.y, height / (2.4 * line))]
         left = MARGIN + line + 14 + max([2 * line, *(math.ceil(self._width(text)) for _, text in down)])
@@ -53,7 +59,9 @@ class Frame:
         self.left = Scale(
             self._title(axes[1], height + line), [(y, t) for y, (_, t) in zip(ys, down, strict=True)]
         )
-        self.bottom = Scale(self._title(axes[0], self.view.width), self._ticks_across(axes[0]))
+        self._slanted = self._names_across(axes[0], depth) if crowded else []
+        across = [(x, "") for x, _ in self._slanted] or self._ticks_across(axes[0])
+        self.bottom = Scale(self._title(axes[0], self.view.width), across)
         self._grid = [QLineF(x, 0, x, height) for x, _ in self.bottom.ticks]
         self._grid += [QLineF(0, y, self.view.width, y) for y in ys]
 
@@ -85,6 +93,18 @@ class Frame:
             painter.setPen(self.theme.ink)
             self.write(painter, corner.x() + KEY + 6, corner.y() + LEGEND_LINE / 2, mark.label, anchor=0)
 
+    def paint_names(self, painter: QPainter) -> None:
+        """The categories that the bottom axis has no room to write level."""
+        for x, text in self._slanted:
+            painter.save()
+            painter.setClipRect(self.whole)
+            painter.setFont(self.font)
+            painter.setPen(self.theme.muted)
+            painter.translate(x, self.view.height + GAP + 2 * TICK)
+            painter.rotate(-SLANT)
+            self.write(painter, 0, 0, text, anchor=1)
+            painter.restore()
+
     def write(self, painter: QPainter, x: float, y: float, text: str, anchor: float = 0.5) -> None:
         """Centred on y, with this share of its width to the left of x."""
         baseline = y + self._metrics.ascent() - self._metrics.height() / 2
@@ -112,6 +132,18 @@ class Frame:
         return [
             (x, printable(text) if self._width(text) < 2 * min(whole.right() - x, x - whole.left()) else "")
             for x, (_, text) in zip(xs, found, strict=True)
+        ]
+
+    def _names_across(self, axis: Axis, depth: float) -> list[tuple[float, str]]:
+        """All, unless they would touch even at a slant."""
+        found, length = ticks(axis, self.view.x, 0), depth / math.sin(math.radians(SLANT)) + 1
+        found = found[:: math.ceil(self.line * len(found) / self.view.width)]
+        return [
+            (
+                self.view.across(np.array(x)).item(),
+                self._metrics.elidedText(printable(text), Qt.TextElideMode.ElideRight, length),
+            )
+            for x, text in found
         ]
 
     def _title(self, axis: Axis, length: float) -> str:

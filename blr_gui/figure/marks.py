@@ -112,10 +112,11 @@ class Bars(Mark):
     x: Array
     lower: Array
     upper: Array
+    width: float = 0  # a hairline
 
     def paint(self, painter: QPainter, view: Viewport) -> None:
-        x = view.across(self.x).tolist()
-        painter.setPen(QPen(self.colour, 0 if _on_screen(painter) else 0.8))
+        x, width = view.across(self.x).tolist(), self.width or (0 if _on_screen(painter) else 0.8)
+        painter.setPen(QPen(self.colour, width, c=Qt.PenCapStyle.FlatCap))
         painter.drawLines(
             list(map(QLineF, x, view.down(self.lower).tolist(), x, view.down(self.upper).tolist()))
         )

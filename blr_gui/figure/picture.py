@@ -79,6 +79,7 @@ def _paint(device: QPaintDevice, posterior: Posterior, fit: Fit | None, view: Vi
         painter.fillRect(frame.whole, LIGHT.paper)
         frame.paint_marks(painter, marks)
         frame.paint_legend(painter)
+        frame.paint_names(painter)
         _paint_rulers(painter, frame)
 
 

@@ -117,6 +117,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._frame.paint_marks(painter, self.marks)
         if exposed.top() < self.origin.y() - GAP:
             self._frame.paint_legend(painter)
+        self._frame.paint_names(painter)
         painter.restore()
 
     def _arrange(self, view: Viewport) -> None:

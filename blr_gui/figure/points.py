@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 MOST_DOTS = 4000
 MOST_BARS = 1000
 MOST_LONE = 300
+JITTER, GOLDEN = 0.22, (5**0.5 - 1) / 2
 PIXELS_A_BIN = 2
 NEIGHBOURHOOD = 6  # bins; a point alone in such a square gets a dot of its own
 NO_ROWS = np.empty(0, np.intp)
@@ -66,15 +67,18 @@ class Scatter:
 def positions(project: Project, fit: Fit | None, block: Block) -> tuple[Array, Array]:
     """In the plot's units, NaN where unknown. With several predictors, y is the partial residual."""
     variables, shown = project.variables, project.display.predictor
-    x = [placed(block.values[column], axis) for column, axis in zip(variables.x, project.x_axes, strict=True)]
-    if fit:  # it may know fewer categories than the table, or more
-        axes = zip(x, fit.posterior.x_axes, project.x_axes, strict=True)
-        x = [known.recode(values, given, strict=False) for values, known, given in axes]
+    axes = fit.posterior.x_axes if fit else project.x_axes  # a fit may know fewer categories, or more
+    x = [
+        placed(axis.recode(block.values[column], project.table.columns[column], strict=False), axis)
+        for column, axis in zip(variables.x, axes, strict=True)
+    ]
     y = placed(block.values[variables.y], project.y_axis)
     if fit and fit.posterior.y_axis.levels:
         y = fit.posterior.y_axis.recode(y, project.y_axis, strict=False)
     if fit and len(x) > 1:
-        y = y - _other_effects(fit, np.column_stack(x))
+        y = np.where(project.complete(block), y - _other_effects(fit, np.array(x).T), np.nan)
+    if axes[shown].levels:  # spread out, so that they don't hide each other
+        return x[shown] + JITTER * (2 * (np.arange(len(block)) * GOLDEN % 1) - 1), y
     return x[shown], y
 
 
@@ -202,20 +206,11 @@ def _visible(project: Project, fit: Fit | None, x: Range, y: Range) -> Iterator[
 
 
 def _other_effects(fit: Fit, x: Array) -> Array:
-    """What the predictors that aren't shown add to the mean, beside their held values. NaN where missing."""
-    known, held = np.nan_to_num(x), fit.section().rows(np.zeros(1))
-    others, others_held = np.zeros(len(x)), np.zeros(1)
-    level = fit.posterior.weights.mean[0] * fit.model.design.intercept
-    shown = np.where(np.isnan(x).any(axis=1), np.nan, level)
-    for term, block in fit.model.design.blocks():
-        weights = fit.posterior.weights.mean[block]
-        if term.column == fit.project.display.predictor:
-            shown += weights @ term.values(known)
-        else:
-            others += weights @ term.values(known)
-            others_held += weights @ term.values(held)
-    mean, noise = fit.model.response.mean, fit.posterior.weights.noise
-    return np.asarray(mean(shown + others, noise) - mean(shown + others_held, noise))
+    """What the predictors that aren't shown add to the mean, beside their held values."""
+    section, model, weights = fit.section(), fit.model, fit.posterior.weights
+    x = np.where(np.isinf(x), np.nan, x)
+    own, held = (model.curve(each, weights.mean) for each in (x, section.rows(x[:, section.column])))
+    return np.asarray(model.response.mean(own, weights.noise) - model.response.mean(held, weights.noise))
 
 
 def _first_unfed(project: Project, fit: Fit | None) -> int:

@@ -18,6 +18,10 @@ class Theme:
     truth: str
     ghost: str
     alert: str
+    hues: tuple[str, ...]  # for groups and categories
+
+    def hue(self, place: int) -> str:
+        return self.hues[place % len(self.hues)]
 
 
 LIGHT = Theme(
@@ -32,6 +36,18 @@ LIGHT = Theme(
     truth="#008a64",
     ghost="#b0569a",
     alert="#c84b00",
+    hues=(
+        "#0072b2",
+        "#d55e00",
+        "#009e73",
+        "#cc79a7",
+        "#e69f00",
+        "#56b4e9",
+        "#555555",
+        "#882255",
+        "#999933",
+        "#332288",
+    ),
 )
 DARK = Theme(
     paper="#16191e",
@@ -45,6 +61,18 @@ DARK = Theme(
     truth="#2fc79b",
     ghost="#dd93c0",
     alert="#ff8547",
+    hues=(
+        "#56b4e9",
+        "#f07830",
+        "#2fc79b",
+        "#dd93c0",
+        "#f0e442",
+        "#4a86e8",
+        "#bbbbbb",
+        "#cc6677",
+        "#999933",
+        "#aa88ee",
+    ),
 )
 
 

@@ -22,14 +22,11 @@ CALENDAR = (
 
 
 def ticks(axis: Axis, limits: Range, most: float) -> Ticks:
-    """About `most` ticks or fewer, placed in the plot's units."""
+    """About `most` ticks or fewer, or one for each category, placed in the plot's units."""
     low, high = limits
     most = max(most, 2.5)
     if axis.kind == "text":
-        stride = math.ceil((high - low) / most / 1.5)
-        return [(float(k), _short(level)) for k, level in enumerate(axis.levels) if low <= k <= high][
-            ::stride
-        ]
+        return [(float(k), _short(level)) for k, level in enumerate(axis.levels) if low <= k <= high]
     if axis.dates and max(-low, high) < 1e7:
         return _dates(low, high, most)
     if axis.knee:

@@ -8,11 +8,11 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.inference.prior import standard_prior
 from blr_gui.inference.sample import Sample
-from blr_gui.inference.series import SeriesFit, learn_series
+from blr_gui.inference.series import learn_series
 from blr_gui.inference.sites import Sites
 from blr_gui.inference.solver import Mixture, marginalise_ratio
 from blr_gui.inference.student import StudentT
-from blr_gui.inference.variances import Variances, learn_variances
+from blr_gui.inference.variances import SettledFit, Variances, learn_table, learn_variances
 from blr_gui.inference.varying import weigh
 from blr_gui.inference.working import Working, restarted, reweighted, working
 from blr_gui.model.model import Model
@@ -25,7 +25,7 @@ EXACT = 1e-6  # noise below this part of y's own spread is not told from none
 class Candidate:
     model: Model
     working: Working
-    mixture: Mixture | SeriesFit
+    mixture: Mixture | SettledFit
     components: Variances
 
     @property
@@ -51,10 +51,11 @@ def fit_candidate(
     problem: Working, model: Model, noise: float | None = None, near: Model | None = None
 ) -> Candidate:
     """Its variance components are learnt, from those of any model `near` it; and the noise, unless given."""
-    rows = problem.sample.reduce(model.design, model.noise)
-    noise = noise if problem.guess is None else 1.0
-    if model.design.level and len(rows.r) > 2:
-        fit = learn_series(rows, model.design, problem.scaling, noise, near or model)
+    design, noise = model.design, noise if problem.guess is None else 1.0
+    rows = problem.sample.reduce(design, model.noise, quick=design.intercept)
+    if (design.level or (design.predictors > 1 and design.intercept)) and len(rows.r) > 2:
+        learn = learn_series if design.level else learn_table
+        fit = learn(rows, design, problem.scaling, noise, near or model)
         model = replace(model, variances=fit.components.variances, log_ratio=fit.log_ratio)
         return Candidate(model, problem, fit, fit.components)
     components = learn_variances(rows, model.design, None if problem.guess is None else 1.0)
@@ -72,7 +73,7 @@ def settled(sample: Sample, model: Model, start: Working | None = None, disperse
     def solve(problem: Working) -> tuple[Model, Array, Candidate]:
         nonlocal model
         candidate = fit_candidate(problem, model)
-        model = _dispersed(sample.pilot, candidate) if dispersed else model
+        model = _dispersed(sample.pilot, candidate) if dispersed else candidate.model
         return model, candidate.weights.mean, candidate
 
     return reweighted(sample, start or working(sample, model), solve, tolerance=0.05)
@@ -83,7 +84,7 @@ def _dispersed(sample: Sample, candidate: Candidate) -> Model:
     model, points = candidate.model, sample.whole
     if not isinstance(count := model.response, Count):
         return model
-    mean, dispersion = count.mean(model.matrix(points.x) @ candidate.weights.mean), count.dispersion
+    mean, dispersion = count.mean(model.curve(points.x, candidate.weights.mean)), count.dispersion
     free = max(1 - candidate.mixture.effective_size / candidate.working.sample.count, 0.1)
     excess = (points.y - mean) ** 2 / free - mean
     if excess.sum() <= 2 * np.sqrt(2 * mean @ mean):
@@ -104,7 +105,7 @@ def centred(sample: Sample, model: Model, weights: StudentT) -> Array:
 def residual_sites(sample: Sample, model: Model, weights: StudentT) -> Sites:
     sites = Sites(sample.site_cells(model.design))
     for system in sample.systems(model.design):
-        sites.absorb(weigh(system, model.noise.shape) if model.noise.shape else system)
+        sites.absorb(weigh(system, model.noise.shape))
     features = sites.rows[:, :-1]
     sites.rows = np.column_stack([features, sites.rows[:, -1] - features @ centred(sample, model, weights)])
     return sites

@@ -43,11 +43,14 @@ class Prior(NamedTuple):
         )
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=1024)
 def unit_penalty(term: Term, centred: bool) -> tuple[Array, float]:
     """The term's penalty, scaled to give prior curves of unit mean variance, and its log determinant."""
+    if term.by:
+        (first, a), (second, b) = (unit_penalty(factor, centred) for factor in term.factors)
+        return np.kron(first, second), len(second) * a + len(first) * b
     penalty = term.basis.penalty()
-    if term.basis.local:  # its prior is on its height, however little of the domain it takes
+    if term.basis.local or not term.main:  # its prior is on its height, however little of the domain it takes
         return penalty, float(np.linalg.slogdet(penalty)[1])
     if isinstance(term.basis, Level):  # its heights see to that, and its penalty is triangular
         return penalty, float(np.log(penalty.diagonal()).sum())
@@ -59,6 +62,11 @@ def unit_penalty(term: Term, centred: bool) -> tuple[Array, float]:
     return penalty, float(np.linalg.slogdet(penalty)[1])
 
 
+def whitened_values(term: Term, x: Array) -> Array:
+    """(n, size): the term's functions, for weights whose unit penalty is the identity."""
+    return _whitened(term.values(x).T, unit_penalty(term, True)[0])
+
+
 def whitened_blocks(r: Array, design: Design) -> list[Array]:
     """Each term's columns of these rows, for weights whose unit penalty is the identity."""
     return [
@@ -68,7 +76,7 @@ def whitened_blocks(r: Array, design: Design) -> list[Array]:
 
 def _whitened(columns: Array, penalty: Array) -> Array:
     diagonal = np.count_nonzero(penalty) == np.count_nonzero(penalty.diagonal())
-    return np.asarray(columns / penalty.diagonal() if diagonal else np.linalg.solve(penalty.T, columns.T).T)
+    return np.asarray(columns / penalty.diagonal() if diagonal else columns @ np.linalg.inv(penalty))
 
 
 def standard_prior(design: Design, variances: Sequence[float], y: Scaling, proper: bool = False) -> Prior:
@@ -81,7 +89,7 @@ def standard_prior(design: Design, variances: Sequence[float], y: Scaling, prope
     for (term, block), variance in zip(design.blocks(), variances, strict=True):
         penalty, log_size = unit_penalty(term, design.intercept)
         root[block, block] = penalty / np.sqrt(variance)
-        log_determinant += log_size - term.basis.size * np.log(variance) / 2
+        log_determinant += log_size - term.size * np.log(variance) / 2
     mean[0], flat = y.level * design.intercept, int(design.intercept and not proper)
     return Prior(root[flat:], mean, log_determinant - flat * np.log(np.sqrt(2 * np.pi) * y.scale))
 
@@ -103,9 +111,16 @@ def typical_size(design: Design, prior: Prior) -> float:
 
 def flat_prior(design: Design) -> Prior:
     """Least squares. Where a term repeats the constant, its first weight is held at 0, as R does."""
-    firsts = [block.start for term, block in design.blocks() if term.basis.spans_constant]
+    firsts = [block.start + k for term, block in design.blocks() for k in _firsts(term)]
     held = firsts if design.intercept else firsts[1:]
     return Prior(np.eye(design.size)[held] / EXACTLY, np.zeros(design.size), np.nan)
+
+
+def _firsts(term: Term) -> list[int]:
+    """Its weights that belong to the first function of a factor that repeats the constant."""
+    places = np.indices([factor.size for factor in term.factors]).reshape(len(term.factors), -1)
+    repeats = [factor.basis.spans_constant for factor in term.factors]
+    return np.flatnonzero((places[repeats] == 0).any(axis=0)).tolist()
 
 
 def given_prior(design: Design, mean: Array, covariance: Array) -> Prior:

@@ -32,6 +32,8 @@ class System(NamedTuple):
     site: Array
     points: Array
     scatter: Array  # the sum of squares within each group that no curve can explain
+    x: Array | None = None  # of a table's points
+    log_volume: float = 0.0  # what weighing them by the noise's shape adds to the evidence
 
     @property
     def depth(self) -> int:
@@ -76,7 +78,7 @@ class Totals(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """Finite observations: x (n, predictors), y (n,), and 1 / error for each if errors are given."""
+    """Observations: x (n, predictors), y (n,), and 1 / error if errors are given. A table's x may be NaN."""
 
     x: Array
     y: Array
@@ -102,7 +104,8 @@ class Points:
         mean = min(max(float(self.y.sum()) / len(self), low), high)
         centred = self.y - mean
         log_weight = 0.0 if self.weight is None else float(np.log(self.weight).sum())
-        return Totals(self.x.min(0), self.x.max(0), low, high, mean, float(centred @ centred), log_weight)
+        x_low, x_high = np.fmin.reduce(self.x), np.fmax.reduce(self.x)
+        return Totals(x_low, x_high, low, high, mean, float(centred @ centred), log_weight)
 
     def system(self, design: Design, centre: float, unit: float) -> System:
         """[Φ, y − centre], weighted so that a point whose error is `unit` has weight 1."""
@@ -110,7 +113,8 @@ class Points:
         matrix[:, -1] = self.y - centre
         if self.weight is not None:
             matrix *= unit * self.weight[:, None]
-        return System(matrix, self.x[:, 0], np.ones(len(self)), np.zeros(len(self)))
+        table = self.x if self.x.shape[1] > 1 else None
+        return System(matrix, self.x[:, 0], np.ones(len(self)), np.zeros(len(self)), table)
 
     def merged(self) -> "Points | Groups":
         """In order of x, with equal x as one row: rounding would make their copies look like information."""

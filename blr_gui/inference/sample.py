@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -11,16 +11,19 @@ import numpy as np
 from blr_gui.core.arrays import EPSILON, Array
 from blr_gui.core.memory import Memory
 from blr_gui.core.progress import tracked
+from blr_gui.core.threads import in_parallel
 from blr_gui.inference.cells import CELLS, Cells, as_groups, interpolation_errors, pieces, summarise
 from blr_gui.inference.rows import Groups, Points, System, triangle
 from blr_gui.inference.sites import Sites
-from blr_gui.inference.varying import sd_at, weigh
+from blr_gui.inference.varying import weigh
 from blr_gui.model.design import Design
 from blr_gui.model.noise import Noise, NoiseShape
 
 SMALL = 4096  # up to here every row is used as it is; also the length of a slice that suits the CPU's cache
 PLAIN = Noise()
 PILOT = 1000
+SLICE_CELLS = 3_000_000  # of a table's Φ that a thread holds
+RIDGE = 1e-13  # of each column's sum of squares
 FINER = 4  # times as many cells at each step
 FEWEST_IN_A_CELL = 16  # on average, or a summary saves too little
 
@@ -46,9 +49,9 @@ class Sample:
         self.count = sum(map(len, self.batches))
         self.remember = Memory()
         parts = [(len(batch), batch.totals) for batch in self.batches]
-        columns = range(predictors)
-        self.x_low = [min((float(part.x_low[c]) for _, part in parts), default=0.0) for c in columns]
-        self.x_high = [max((float(part.x_high[c]) for _, part in parts), default=0.0) for c in columns]
+        nowhere = [np.zeros(predictors)]
+        self.x_low: list[float] = np.fmin.reduce([part.x_low for _, part in parts] or nowhere).tolist()
+        self.x_high: list[float] = np.fmax.reduce([part.x_high for _, part in parts] or nowhere).tolist()
         self.y_low = min((part.y_low for _, part in parts), default=0.0)
         self.y_high = max((part.y_high for _, part in parts), default=0.0)
         self.y_mean = self.y_low + sum(n / self.count * (part.y_mean - self.y_low) for n, part in parts)
@@ -75,7 +78,8 @@ class Sample:
         """A small sample itself; of a large one, enough points at random to show what kind of data it is."""
         if self.small:
             return self
-        places = np.sort(np.random.default_rng(0).choice(self.count, PILOT, replace=False))
+        count = PILOT if self.predictors == 1 else SMALL
+        places = np.sort(np.random.default_rng(0).choice(self.count, count, replace=False))
         parts = np.split(places, np.searchsorted(places, self.starts[1:]))
         batches = zip(self.batches, parts, self.starts, strict=True)
         return Sample(
@@ -98,9 +102,10 @@ class Sample:
             self.predictors,
         )
 
-    def slices(self) -> Iterator[Points]:
-        starts = [(batch, start) for batch in self.batches for start in range(0, len(batch), SMALL)]
-        return (batch[start : start + SMALL] for batch, start in tracked(starts))
+    def slices(self, length: int = SMALL) -> list[Points]:
+        return [
+            batch[start : start + length] for batch in self.batches for start in range(0, len(batch), length)
+        ]
 
     def cells(self, design: Design, finer: int = 0) -> Cells | None:
         """The coarsest cells that suit the design, or `finer` ones; None where the rows serve better."""
@@ -123,7 +128,7 @@ class Sample:
         elif cells := self.cells(design, finer):
             rows = self._summary(cells, design.breaks)
         else:
-            return (points.system(*arguments) for points in self.slices())
+            return (points.system(*arguments) for points in tracked(self.slices()))
         if sum(each.y.size for each in rows) > SMALL + 1:
             return (each.system(*arguments) for each in tracked(rows))
         return self.remember("rows", (design, finer), lambda: [each.system(*arguments) for each in rows])
@@ -132,10 +137,14 @@ class Sample:
         """Among many points, those in one of these cells count as one place."""
         return None if self.small else Cells(design.terms[0].domain)
 
-    def reduce(self, design: Design, noise: Noise = PLAIN, finer: int = 0) -> Reduced:
-        """The noise's outliers are not among these points."""
-        key = design, noise.shape, noise.correlation, finer
-        return self.remember("reduced", key, lambda: self._reduce(design, noise, finer))
+    def reduce(self, design: Design, noise: Noise = PLAIN, finer: int = 0, quick: bool = False) -> Reduced:
+        """The noise's outliers aren't among these points. If `quick`, a large table keeps half the digits."""
+        quick = quick and self.predictors > 1 and not self.small
+        key = design, noise.shape, noise.correlation, finer, quick
+        reduce = (
+            partial(self._by_products, design, noise) if quick else partial(self._by_qr, design, noise, finer)
+        )
+        return self.remember("reduced", key, reduce)
 
     def summary_error(
         self, design: Design, noise: NoiseShape | None, weights: Array, finer: int = 0
@@ -147,7 +156,7 @@ class Sample:
         def errors() -> Iterator[Array]:
             summary = self._summary(cells, design.breaks)
             for groups in tracked([g for g in summary if isinstance(g, Groups) and g.nodes.shape[1] > 1]):
-                sd = (noise.at(groups.nodes.mean(axis=1)) if noise else 1) / self.typical_error
+                sd = (noise.at(groups.nodes.mean(axis=1, keepdims=True)) if noise else 1) / self.typical_error
                 yield interpolation_errors(groups, design, sd)
 
         root = self.remember("errors", (design, noise, finer), lambda: _stacked(errors(), design.size))
@@ -176,14 +185,13 @@ class Sample:
 
         return self.remember("summary", (cells, breaks), gather)
 
-    def _reduce(self, design: Design, noise: Noise, finer: int) -> Reduced:
+    def _by_qr(self, design: Design, noise: Noise, finer: int) -> Reduced:
         scatter, log_volumes, sites = [], [], Sites(self.site_cells(design))
 
         def matrices() -> Iterator[Array]:
             for system in self.systems(design, finer):
-                if noise.shape:  # its geometric mean is 1 only over the points that it was learnt from
-                    log_volumes.append(-system.points @ np.log(sd_at(noise.shape, system.site)))
-                    system = weigh(system, noise.shape)
+                system = weigh(system, noise.shape)
+                log_volumes.append(system.log_volume)
                 scatter.append(float(system.scatter.sum()))
                 yield sites.absorb(system) if noise.correlation else system.matrix
 
@@ -193,9 +201,26 @@ class Sample:
             white = 1 - noise.correlation.share
             r = triangle(np.vstack([r, rows])) / math.sqrt(white)
             log_volumes.append(log_volume - self.count * math.log(white) / 2)
+        return self.reduced(design, r, sum(scatter) / white, float(sum(log_volumes)))
+
+    def _by_products(self, design: Design, noise: Noise) -> Reduced:
+        """Through ΦᵀΦ, in a quarter of the time. A trace of a ridge makes up for its rounding."""
+
+        def products(points: Points) -> tuple[Array, float]:
+            system = weigh(
+                points.system(design, self.y_mean * design.intercept, self.typical_error), noise.shape
+            )
+            return system.matrix.T @ system.matrix, system.log_volume
+
+        gram, log_volume = np.zeros((design.size + 1, design.size + 1)), 0.0
+        for part, own in in_parallel(products, self.slices(SLICE_CELLS // max(design.size, 100))):
+            gram, log_volume = gram + part, log_volume + own
+        ridge = np.diag(RIDGE * gram.diagonal() + 1e-300)
+        return self.reduced(design, np.linalg.cholesky(gram + ridge).T, 0.0, log_volume)
+
+    def reduced(self, design: Design, r: Array, scatter: float, log_volume: float) -> Reduced:
         rounding = self.count * (EPSILON * (max(-self.y_low, self.y_high) or 1.0)) ** 2
-        centre = self.y_mean * design.intercept
-        return Reduced(r, sum(scatter) / white, self.count, centre, rounding, float(sum(log_volumes)))
+        return Reduced(r, scatter, self.count, self.y_mean * design.intercept, rounding, log_volume)
 
 
 def _stacked(matrices: Iterable[Array], columns: int) -> Array:

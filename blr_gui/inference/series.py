@@ -6,7 +6,6 @@ noise's variance. Newton's method finds the likeliest log vⱼ, and Laplace's in
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +13,10 @@ from scipy.linalg import lapack
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import report
-from blr_gui.inference.prior import Prior, Scaling, standard_prior, whitened_blocks
+from blr_gui.inference.prior import Scaling, whitened_blocks
 from blr_gui.inference.sample import Reduced
-from blr_gui.inference.solver import at_ratio, log_density
-from blr_gui.inference.student import StudentT
-from blr_gui.inference.variances import LEAST_ASKED, Variances
+from blr_gui.inference.solver import log_density
+from blr_gui.inference.variances import LEAST_ASKED, SettledFit, Variances, ratios_of
 from blr_gui.model.design import Design, Term
 from blr_gui.model.model import Model
 from blr_gui.model.polynomials import Polynomial
@@ -53,33 +51,9 @@ class Trial(NamedTuple):
     squares: float
 
 
-@dataclass(frozen=True, eq=False)
-class SeriesFit:
-    """It stands where other candidates have a Mixture. Most are dropped before their weights are wanted."""
-
-    rows: Reduced
-    prior: Prior
-    components: Variances
-    log_ratio: float  # of all the terms' variance to the noise's
-    log_evidence: float
-    noise: float
-    known_noise: bool
-
-    @property
-    def effective_size(self) -> float:
-        return 1 + sum(self.components.effective_sizes)
-
-    @property
-    def prior_sd(self) -> float:
-        return self.noise * math.exp(self.log_ratio / 2)
-
-    def weights(self) -> StudentT:
-        return at_ratio(self.rows, self.prior, self.log_ratio, self.noise if self.known_noise else None)
-
-
 def learn_series(
     rows: Reduced, design: Design, scaling: Scaling, noise: float | None, near: Model
-) -> SeriesFit:
+) -> SettledFit:
     """It starts from any variances that the `near` model has learnt. An unknown noise is integrated out."""
     y, freedom = rows.r[1:, -1], rows.points - 1
     kernels = np.array([block @ block.T for block in whitened_blocks(rows.r[1:], design)])
@@ -96,9 +70,7 @@ def learn_series(
         fit = log_density(squares, freedom, noise) - np.log(root.diagonal()).sum()
         return Trial(logs, fit, fit - (logs - centre) @ precision @ (logs - centre) / 2, root, squares)
 
-    ratio = math.nan if near.log_ratio is None else math.exp(near.log_ratio)
-    known = dict(zip(near.design.terms, ratio * np.array(near.variances), strict=True))
-    start = np.array([known.get(term, math.nan) for term in design.terms]) - least
+    start = ratios_of(near, design) - least
     best = attempt(np.log(start, where=start > 0, out=centre.copy()))
     for done in range(ROUNDS):
         report(done / ROUNDS)
@@ -127,10 +99,10 @@ def learn_series(
         tuple((variances * traces).tolist()),
         float(best.log_mass - best.log_likelihood + volume / 2),
     )
-    prior = standard_prior(design, components.variances, scaling)
-    intercept = -math.log(math.sqrt(2 * math.pi) * scaling.scale * abs(rows.r[0, 0]))  # its flat prior's part
-    evidence, log_ratio = best.log_likelihood + rows.log_volume + intercept, math.log(variances.sum())
-    return SeriesFit(rows, prior, components, log_ratio, evidence, math.sqrt(variance), bool(noise))
+    evidence, log_ratio = best.log_likelihood, math.log(variances.sum())
+    return SettledFit(
+        rows, design, scaling, components, log_ratio, evidence, math.sqrt(variance), bool(noise)
+    )
 
 
 def _beliefs(design: Design, total_precision: float) -> Array:
@@ -154,6 +126,10 @@ def _beliefs(design: Design, total_precision: float) -> Array:
             return centre + math.log(spread * step_noise), sd, 0.0
         centre, sd = belief("walk" if isinstance(basis, Walk) else "other")
         # An effect that is to be read needs room to be large, or its interval would shrink with it.
-        return centre, sd, math.exp(LEAST_ASKED) * (basis.placed or (basis.size == 1 and not along))
+        return (
+            centre,
+            sd,
+            math.exp(LEAST_ASKED) * (basis.placed or (basis.size == 1 and term.main and not along)),
+        )
 
     return np.array(list(map(of, design.terms)))

@@ -1,8 +1,9 @@
 """The one kind of answer: a multivariate Student-t over the weights, Gaussian where `dof` is infinite."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Self
 
 import numpy as np
 from scipy import special
@@ -28,6 +29,11 @@ class StudentT:
 
     def probability_below(self, z: Array) -> Array:
         return np.asarray(special.ndtr(z) if math.isinf(self.dof) else special.stdtr(self.dof, z))
+
+    def widened(self, factor: float) -> Self:
+        return replace(
+            self, root=factor * self.root, noise=factor * self.noise, prior_sd=factor * self.prior_sd
+        )
 
     def draw(self, count: int, seed: int = 0) -> Array:
         """(count, weights). The same seed gives draws that glide as the posterior moves."""

@@ -9,6 +9,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.inference.cells import CELLS, Cells
 from blr_gui.inference.rows import System
 from blr_gui.model.basis import Domain
+from blr_gui.model.design import Term
 from blr_gui.model.noise import SPLINE, NoiseShape
 
 STIFFNESSES = (0.1, 0.5, 2.5, 12.5)  # the precisions tried for the step from one weight to the next
@@ -29,13 +30,21 @@ def sd_in_cells(shape: NoiseShape) -> Array:
 
 
 def sd_at(shape: NoiseShape, x: Array) -> Array:
-    return np.asarray(sd_in_cells(shape)[Cells(shape.domain).of(x)])
+    """Of fitted points, at x of shape (n, predictors)."""
+    if not shape.along_curve:
+        return np.asarray(shape.at(x) / np.exp(shape.margin / 2))
+    return np.asarray(sd_in_cells(shape)[Cells(shape.terms[0].domain).of(x[:, 0])])
 
 
-def weigh(system: System, shape: NoiseShape) -> System:
-    sd = sd_at(shape, system.site)
+def weigh(system: System, shape: NoiseShape | None) -> System:
+    if not shape:
+        return system
+    sd = sd_at(shape, system.site[:, None] if system.x is None else system.x)
     matrix = system.matrix / np.repeat(sd, system.depth)[:, None]
-    return system._replace(matrix=matrix, scatter=system.scatter / sd**2)
+    # The shape's geometric mean is 1 only over the points that it was learnt from.
+    return system._replace(
+        matrix=matrix, scatter=system.scatter / sd**2, log_volume=-float(system.points @ np.log(sd))
+    )
 
 
 class Scatter(NamedTuple):
@@ -73,7 +82,8 @@ def fit_noise_shape(scatter: Scatter, domain: Domain) -> NoiseShape:
     level = log_variance[best] @ scatter.points[used] / scatter.points.sum()
     learnt = np.trace(np.linalg.solve(information + penalties[best], information)) - 1
     margin = float(DOUBT * learnt / freedom.sum())
-    return NoiseShape(domain, tuple((weights[best] - level + margin).tolist()), -float(cost[best]), margin)
+    shape = tuple((weights[best] - level + margin).tolist())
+    return NoiseShape((Term(SPLINE, domain),), shape, -float(cost[best]), margin)
 
 
 def unevenness(count: Array, squares: Array) -> float:

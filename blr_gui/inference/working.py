@@ -15,9 +15,10 @@ from scipy.special import betaln
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import tracked
+from blr_gui.core.threads import in_parallel
 from blr_gui.inference.prior import Scaling
 from blr_gui.inference.rows import Points
-from blr_gui.inference.sample import SMALL, Sample
+from blr_gui.inference.sample import Sample
 from blr_gui.model.model import Model
 from blr_gui.model.response import Discrete, Number, Scaled
 
@@ -114,8 +115,8 @@ def curve_at(sample: Sample, model: Model, weights: Array) -> Iterator[Array]:
     """f at each batch's points. Among very many on one predictor it is interpolated, so nearly right."""
     if sample.predictors > 1 or sample.count <= 4 * NODES or not sample.x_low < sample.x_high:
         for batch in tracked(sample.batches):
-            starts = range(0, len(batch), SMALL)
-            yield np.concatenate([model.matrix(batch.x[start : start + SMALL]) @ weights for start in starts])
+            parts = np.array_split(batch.x, math.ceil(len(batch) / (2 * NODES)))
+            yield np.concatenate([*in_parallel(partial(model.curve, weights=weights), parts)])
         return
     low, high = model.warped(np.array([sample.x_low, sample.x_high]))[:, 0]
     nodes = np.linspace(low, high, NODES + 1)[:, None]

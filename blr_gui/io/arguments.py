@@ -54,6 +54,10 @@ def add_model_options(parser: ArgumentParser) -> None:
     ).add_argument
     add("--x", action="append", metavar="COLUMN", help="a predictor; repeat it for several")
     add("--y", metavar="COLUMN", help="the response")
+    named = "a predictor whose numbers are only names; may be repeated"
+    add("--category", action="append", default=[], metavar="COLUMN", help=named)
+    pair = "two predictors that interact; may be repeated"
+    add("--interaction", action="append", default=[], nargs=2, metavar="COLUMN", help=pair)
     add("--y-error", metavar="COLUMN", help="the known standard deviation of each y")
     add("--relative-errors", action="store_true", help="the errors are right only up to a common factor")
     add(
@@ -77,6 +81,7 @@ def add_model_options(parser: ArgumentParser) -> None:
         ("correlated", "whether neighbouring errors are alike"),
         ("warp", "whether bunched x is stretched"),
         ("features", "whether steps and narrow peaks are sought"),
+        ("interact", "whether interactions of two predictors are sought"),
     ):
         add(f"--{name}", action=BooleanOptionalAction, help=f"{purpose} (default: by evidence)")
     for name, change in (("step", "level"), ("turn", "slope")):
@@ -84,6 +89,7 @@ def add_model_options(parser: ArgumentParser) -> None:
         add(f"--{name}-at", action="append", default=[], metavar="X", help=placed)
     add("--prior", type=Path, metavar="POSTERIOR.json", help="an earlier fit, to be updated with this data")
     add("--log-x", action="store_true", help="fit against ln x")
+    add("--log", action="append", default=[], metavar="COLUMN", help="fit against ln of this predictor alone")
     add("--log-y", action="store_true", help="fit ln y; the centre line is then the median")
 
 
@@ -96,10 +102,11 @@ def read_options(args: Namespace, usual: ReadOptions = AUTOMATIC) -> ReadOptions
 
 def apply_model_options(project: Project, args: Namespace) -> Project:
     """Only what was given changes."""
-    from blr_gui.io.loading import with_changes, with_specs
+    from blr_gui.io.loading import with_changes, with_roles, with_specs
     from blr_gui.io.posterior_file import read_posterior
 
     project = with_chosen_columns(project, args)
+    project = with_roles(project, args.category, args.log, args.interaction)
     project = project.with_logs(args.log_x or project.variables.log_x, args.log_y or project.variables.log_y)
     if args.basis:
         project = with_specs(project, args.basis).with_settings(prior=None)

@@ -12,7 +12,8 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import DURATION, Axis, to_days
-from blr_gui.data.table import Table
+from blr_gui.data.order import natural_order
+from blr_gui.data.table import MOST_NAMES, Table
 from blr_gui.io.rounding import Rounding, rounding_of
 
 Column = tuple[Axis, Array]
@@ -76,8 +77,12 @@ def to_column(
         return _on_one_clock(name, written.to_numpy(), instants.to_numpy())
     if kind not in {"string", "categorical"}:
         raise InputError(f"“{name}” must hold real numbers, dates or text, not {kind} values.")
-    codes, levels = pd.factorize(series, sort=series.head(10_000).nunique() < 2000)
-    return Axis(name, "text", tuple(_word(level) for level in levels)), np.where(codes < 0, np.nan, codes)
+    own_order = kind == "categorical"
+    codes, levels = pd.factorize(series, sort=own_order)
+    words = list(map(_word, levels.tolist()))
+    order = range(len(words)) if own_order or len(words) > MOST_NAMES else natural_order(words)
+    places = np.append(np.argsort(order), np.nan)
+    return Axis(name, "text", tuple(words[place] for place in order)), places[codes]
 
 
 def index_of(*inputs: Any) -> "pd.Index[Any] | None":

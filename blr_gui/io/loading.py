@@ -44,6 +44,26 @@ def with_specs(project: Project, specs: Sequence[str]) -> Project:
     return project.with_settings(bases=tuple(parse_spec(spec, axis.dates) for spec, axis in every))
 
 
+def with_roles(project: Project, categories: Any, logged: Any, interactions: Any) -> Project:
+    """With more predictors that are categories, on a log scale, or in interactions. Each is given by name."""
+    variables = project.variables
+
+    def columns(names: Any) -> list[int]:
+        found = [project.table.find(str(name)) for name in np.array(names, object, ndmin=1)]
+        if others := [column for column in found if column not in variables.x]:
+            raise InputError(f"“{project.table.columns[others[0]].name}” is not among the predictors.")
+        return found
+
+    if any(len({*pair}) != 2 or len(pair) != 2 for pair in map(columns, interactions)):
+        raise InputError("An interaction is a pair of different predictors, as in [('a', 'b')].")
+    project = project.with_categories([*variables.categories, *columns(categories)])
+    if logs := columns(logged):
+        project = project.with_logs(
+            tuple(c for c in variables.x if c in logs or variables.logged(c)), variables.log_y
+        )
+    return project.with_interactions([*project.settings.interactions, *map(columns, interactions)])
+
+
 def with_changes(project: Project, steps: Any, turns: Any) -> Project:
     """With more changes of level and of slope. Each is given as one place along the time, or several."""
     axis, changes = project.x_axes[project.time], list(project.settings.changes)

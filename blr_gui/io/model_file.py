@@ -40,11 +40,11 @@ def model_fields(model: Model, x_axes: Sequence[Axis]) -> dict[str, Any]:
         "response": _response_fields(model.response),
         "warps": [asdict(warp) for warp in model.warps],
         "intercept": model.design.intercept,
-        "terms": [_term_fields(term, x_axes[term.column]) for term in model.design.terms],
+        "terms": [_term_fields(term, x_axes) for term in model.design.terms],
         "variances": list(model.variances),
         "log_ratio": model.log_ratio,
         "noise": {
-            "shape": noise.shape and asdict(noise.shape),
+            "shape": noise.shape and _shape_fields(noise.shape, x_axes),
             "correlation": noise.correlation and asdict(noise.correlation),
         },
     }
@@ -63,14 +63,20 @@ def agree(given: Array, expected: Array, size: Array) -> bool:
     return bool(np.all((np.abs(given - expected) <= 1e-9 * size + 1e-300) | ~np.isfinite(size)))
 
 
-def _term_fields(term: Term, axis: Axis) -> dict[str, Any]:
+def _shape_fields(shape: NoiseShape, x_axes: Sequence[Axis]) -> dict[str, Any]:
+    fields = vars(shape) | {"terms": [_term_fields(term, x_axes) for term in shape.terms]}
+    return fields | {"terms": [], "domain": asdict(shape.terms[0].domain)} if shape.along_curve else fields
+
+
+def _term_fields(term: Term, x_axes: Sequence[Axis]) -> dict[str, Any]:
+    axis = x_axes[term.column]
     return {
         "predictor": term.column,
         "basis": _basis_fields(term.basis),
-        "domain": {name: float(value) for name, value in asdict(term.domain).items()},
+        "domain": {name: float(value) for name, value in asdict(term.domain).items() if value is not None},
         "origin_date": axis.format(term.domain.origin, 17) if axis.dates else None,
         "constants": {name: plain(value) for name, value in term.basis.constants(term.domain).items()},
-    }
+    } | ({"by": _term_fields(term.by, x_axes)} if term.by else {})
 
 
 def _basis_fields(basis: Basis) -> dict[str, Any]:
@@ -125,15 +131,50 @@ class Part(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
 
 
-class _Term(Part):
+class _Factor(Part):
     predictor: NonNegativeInt
     basis: SavedBasis
     domain: Domain
     constants: dict[str, float | Vector]
 
+    def term(self, predictors: int) -> Term:
+        require(self.predictor < predictors, "its terms don't match its predictors")
+        require(0 < self.domain.width < math.inf, "a domain has no width")
+        return Term(self.basis, self.domain, self.predictor)
+
+    @np.errstate(all="ignore")
+    def check(self, term: Term) -> None:
+        for name, value in term.basis.constants(term.domain).items():
+            given = np.array(self.constants.get(name, np.nan))
+            same = given.shape == np.shape(value) and agree(given, value, np.abs(value).max(initial=0))
+            require(same, f"the constant “{name}” doesn't belong to its {term.basis.name} basis")
+
+
+class _Term(_Factor):
+    by: _Factor | None = None
+
+    def term(self, predictors: int) -> Term:
+        term = super().term(predictors)
+        return term.times(self.by.term(predictors)) if self.by else term
+
+
+class _Shape(Part):
+    terms: list[_Factor] = []
+    domain: Domain | None = None  # in their place, for the one spline along a curve
+    weights: tuple[float, ...]
+    log_prior: float = 0.0
+    margin: float = 0.0
+    level: float = 0.0
+
+    def shape(self, predictors: int) -> NoiseShape:
+        terms = (Term(SPLINE, self.domain),) if self.domain else tuple(t.term(predictors) for t in self.terms)
+        sizes = [term.size for term in terms if term.domain.width > 0]
+        require(sizes and sum(sizes) == len(self.weights), "the noise has no shape")
+        return NoiseShape(terms, self.weights, self.log_prior, self.margin, self.level)
+
 
 class SavedNoise(Part):
-    shape: NoiseShape | None
+    shape: _Shape | None
     correlation: Correlation | None = None
 
 
@@ -150,25 +191,15 @@ class SavedModel(Part):
 
     def model(self, predictors: int) -> Model:
         shape, correlation, columns = self.noise.shape, self.noise.correlation, set(range(predictors))
-        require({term.predictor for term in self.terms} == columns, "its terms don't match its predictors")
-        require(all(0 < term.domain.width < math.inf for term in self.terms), "a domain has no width")
+        terms = tuple(term.term(predictors) for term in self.terms)
         require(
-            not shape or (len(shape.weights) == SPLINE.size and shape.domain.width > 0),
-            "the noise has no shape",
+            {term.column for term in terms if term.main} == columns, "its terms don't match its predictors"
         )
         sound = not correlation or (correlation.length > 0 and 0 < correlation.share < 1)
         require(sound, "the noise's correlation is out of range")
         require(all(warp.scale > 0 and warp.column in columns for warp in self.warps), "a warp has no scale")
-        design = Design(tuple(Term(t.basis, t.domain, t.predictor) for t in self.terms), self.intercept)
-        with np.errstate(all="ignore"):
-            self._check_constants(design)
-        return Model(
-            design, self.response, Noise(shape, correlation), self.warps, self.variances, self.log_ratio
-        )
-
-    def _check_constants(self, design: Design) -> None:
+        design = Design(terms, self.intercept)
         for saved, term in zip(self.terms, design.terms, strict=True):
-            for name, value in term.basis.constants(term.domain).items():
-                given = np.array(saved.constants.get(name, np.nan))
-                same = given.shape == np.shape(value) and agree(given, value, np.abs(value).max(initial=0))
-                require(same, f"the constant “{name}” doesn't belong to its {term.basis.name} basis")
+            saved.check(term)
+        noise = Noise(shape.shape(predictors) if shape else None, correlation)
+        return Model(design, self.response, noise, self.warps, self.variances, self.log_ratio)

@@ -68,7 +68,9 @@ def posterior_fields(posterior: Posterior) -> dict[str, Any]:
         "mean": plain(estimate),
         "covariance": plain(covariance),
         "weights": {"mean": plain(weights.mean), "root": plain(weights.root)},
-        "extent": {name: plain(values) for name, values in posterior.extent._asdict().items()},
+        "extent": {
+            name: plain(each) for name, each in posterior.extent._asdict().items() if each is not None
+        },
     }
 
 
@@ -108,6 +110,7 @@ class _Extent(Part):
     high: VectorWithGaps
     centre: VectorWithGaps
     covariance: list[VectorWithGaps]
+    quantiles: Matrix = Field(default_factory=list)
 
 
 class _Document(SavedModel):
@@ -167,10 +170,11 @@ class _Document(SavedModel):
 
     def _extent(self) -> Extent:
         extent, size = self.extent, len(self.x)
-        vectors = extent.low, extent.high, extent.centre
+        vectors: list[Sequence[float | None]] = [extent.low, extent.high, extent.centre, *extent.quantiles]
         require(all(len(each) == size for each in vectors), "its extent doesn't match its predictors")
-        low, high, centre = np.array(vectors, float)
-        return Extent(low, high, centre, _square(extent.covariance, size, "extent.covariance"))
+        low, high, centre = np.array(vectors[:3], float)
+        quantiles = np.array(extent.quantiles) if extent.quantiles else None
+        return Extent(low, high, centre, _square(extent.covariance, size, "extent.covariance"), quantiles)
 
     def _check_coefficients(self, posterior: Posterior) -> None:
         """The file holds the posterior twice, so a number changed in either form is noticed."""

@@ -35,14 +35,26 @@ def to_predictors(x: Any, posterior: Posterior) -> Array:
 
 
 def on_axes(x: Any, axes: Sequence[Axis]) -> Array:
-    if isinstance(x, pd.DataFrame) and (x.shape[1] > 1 or len(axes) > 1 or _are_named(x, axes[0])):
-        columns = [x.iloc[:, place] for place in _places(list(map(str, x.columns)), axes)]
+    if isinstance(x, pd.DataFrame):
+        columns = [x.iloc[:, place] for place in places_in(x, axes)]
     else:
         columns = [values for values, _ in split(x, "x")]
     if len(columns) != len(axes):
         names = ", ".join(axis.name for axis in axes)
         raise InputError(f"The model needs a column for each of its predictors: {names}.")
     return np.column_stack([_conform(values, axis) for values, axis in zip(columns, axes, strict=True)])
+
+
+def places_in(frame: pd.DataFrame, axes: Sequence[Axis]) -> list[int]:
+    """Of the predictors among its columns."""
+    lone = frame.shape[1] == len(axes) == 1 and not _are_named(frame, axes[0])
+    return [0] if lone else list(_places(list(map(str, frame.columns)), axes))
+
+
+def parse_cell(text: str, axis: Axis) -> float:
+    """One typed value of a row to predict at, where a category may be new."""
+    new = axis.levels and text.strip() not in axis.levels
+    return np.nan if new else parse_value(text, axis)
 
 
 def parse_value(text: str, axis: Axis) -> float:
@@ -98,15 +110,11 @@ def _places(names: list[str], axes: Sequence[Axis]) -> Iterator[int]:
 
 def _conform(column: Any, axis: Axis) -> Array:
     given, values = to_column(column, "x", any_zone=axis.any_zone)
+    if given.kind == axis.kind or axis.kind == "text":
+        return axis.recode(values, given, strict=False)
     if np.isnan(values).all():
         return values
-    if given.kind == axis.kind:
-        return axis.recode(values, given)
     if given.kind == "text":
         parsed = np.array([*(parse_value(level, axis) for level in given.levels), np.nan])
         return parsed[np.nan_to_num(values, nan=-1).astype(np.intp)]
-    if axis.kind == "text":
-        return np.array(
-            [np.nan if np.isnan(value) else parse_value(given.format(value, 17), axis) for value in values]
-        )
     raise InputError(f"“{axis.name}” holds {axis.kind}s, but {given.kind}s were given.")

@@ -121,9 +121,13 @@ def _read_members(archive: zipfile.ZipFile, document: "_Document") -> Iterator[A
 def _check_references(project: Project) -> None:
     """Every number that points at a column, a predictor or a text value must find one."""
     table, variables, display = project.table, project.variables, project.display
-    used = {*variables.x, variables.y, variables.y_error} - {None}
+    used = {*variables.x, *variables.categories, variables.y, variables.y_error} - {None}
     require(variables.x and used <= set(range(len(table.columns))), "x or y is not among its columns")
     require(len(project.settings.bases) == len(variables.x), "its bases don't match its predictors")
+    pairs = project.settings.interactions
+    require(
+        all(a != b and {a, b} <= {*variables.x} for a, b in pairs), "an interaction is not of its predictors"
+    )
     shown = {display.predictor, *(predictor for predictor, _ in display.held)}
     require(shown <= set(range(len(variables.x))), "it shows a predictor that it doesn't have")
     counts = display.samples, display.seed, project.settings.first_rows or 0, *display.lessons

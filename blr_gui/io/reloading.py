@@ -170,8 +170,16 @@ def _with_model(old: Project, new: Project, columns: Columns) -> tuple[Project, 
             words.append("“{}” is fitted in place of “{}”.".format(*names))
     errors = None if before.y_error is None else columns.get(before.y_error)
     project = replace(project, table=table, source=replace(new.source, former=old.source.files))
+    logged = project.variables.log_x
+    project = project.with_interactions(
+        map(fitted.__getitem__, pair) for pair in project.settings.interactions
+    )
     project = project.with_variables(
-        x=tuple(map(fitted.__getitem__, kept)), y=fitted[before.y], y_error=errors
+        x=tuple(map(fitted.__getitem__, kept)),
+        y=fitted[before.y],
+        y_error=errors,
+        log_x=logged if isinstance(logged, bool) else tuple(map(fitted.__getitem__, logged)),
+        categories=tuple(sorted(columns[column] for column in before.categories if column in columns)),
     )
     same = old.kept and not words
     project = replace(
@@ -186,7 +194,8 @@ def _with_model(old: Project, new: Project, columns: Columns) -> tuple[Project, 
             else []
         )
         return bare, words + dropped
-    held = ((p, axes[p][1].recode(np.array([v]), axes[p][0], False).item()) for p, v in project.display.held)
+    then, now = old.x_axes, project.x_axes
+    held = ((p, now[p].recode(np.array([v]), then[p], False).item()) for p, v in project.display.held)
     return project.with_display(held=tuple((p, v) for p, v in held if not np.isnan(v))), words
 
 

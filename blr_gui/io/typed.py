@@ -9,7 +9,7 @@ import pandas as pd
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.data.axis import Axis
-from blr_gui.io.predictors import parse_value
+from blr_gui.io.predictors import parse_cell, parse_value
 from blr_gui.io.tables.options import Pasted
 from blr_gui.io.tables.reader import read
 
@@ -44,7 +44,10 @@ def typed_rows(text: str, axes: Sequence[Axis], decimal: str = ".") -> Array:
     for place, cells in enumerate(rows):
         if len(cells) != len(axes):
             raise InputError(f"Each line needs: {', '.join(axis.name for axis in axes)}.")
-        values[place] = [typed_value(cell, axis, decimal) for cell, axis in zip(cells, axes, strict=True)]
+        values[place] = [
+            parse_cell(cell, axis) if axis.levels else typed_value(cell, axis, decimal)
+            for cell, axis in zip(cells, axes, strict=True)
+        ]
     return values
 
 

@@ -1,4 +1,4 @@
-"""The smooth bases, and categories."""
+"""The smooth bases."""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -7,6 +7,10 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.model.basis import MAX_WEIGHTS, Basis, Domain, Parameter, bell, clip, declare, ramp
+
+CUBICS = (
+    np.array([[1, -3, 3, -1], [4, 0, -6, 3], [1, 3, 3, -3], [0, 0, 0, 1]]) / 6
+)  # the pieces of a B-spline
 
 
 @dataclass(frozen=True)
@@ -124,15 +128,25 @@ class Spline(Basis):
 
     def values(self, x: Array, domain: Domain) -> Array:
         """Only four functions are non-zero at any x."""
-        position = (x - domain.low) / self.resolution(domain)
+        segment, powers = self._pieces(x, domain)
+        values, place = np.zeros(self.count * len(x)), segment * len(x) + np.arange(len(x))
+        for k, piece in enumerate(CUBICS @ powers):
+            values[k * len(x) :][place] = piece
+        return values.reshape(self.count, len(x))
+
+    def curve(self, x: Array, domain: Domain, weights: Array) -> Array:
+        segment, powers = self._pieces(x, domain)
+        cubics = CUBICS.T @ np.lib.stride_tricks.sliding_window_view(weights, 4).T
+        return np.asarray(np.einsum("kn,kn->n", cubics.take(segment, axis=1), powers))
+
+    def _pieces(self, x: Array, domain: Domain) -> tuple[Array, Array]:
+        """Each x's segment, and the powers of its place there, continued along their tangents."""
+        position = (x - domain.low) / (domain.width / (self.count - 3))
         inside = clip(position, 0, self.count - 3)
         segment = np.minimum(inside.astype(np.intp), self.count - 4)
         t, beyond = inside - segment, position - inside
-        pieces = np.array([[1, -3, 3, -1], [4, 0, -6, 3], [1, 3, 3, -3], [0, 0, 0, 1]]) / 6
         powers = [np.ones_like(t), t + beyond, t * (t + 2 * beyond), t * t * (t + 3 * beyond)]
-        values = np.zeros((self.count, len(x)))
-        values[segment + np.arange(4)[:, None], np.arange(len(x))] = pieces @ powers
-        return values
+        return segment, np.array(powers)
 
     def penalty(self) -> Array:
         """The level, the slope if stiff, and differences of the weights: each part of unit mean variance."""
@@ -253,6 +267,7 @@ class Unwarped(Basis):
 
     name, title = "unwarped", "Straight line"
     help = "A line in x, where the other terms and the noise see x stretched."
+    offered = False
 
     @property
     def size(self) -> int:
@@ -279,27 +294,3 @@ class Root(Unwarped):
     @staticmethod
     def function(x: Any, reach: Any) -> Any:
         return np.exp(x / 2) / reach
-
-
-@dataclass(frozen=True)
-class Category(Basis):
-    """An indicator for each value of a text column, whose x is the value's number."""
-
-    name, title = "category", "Categories"
-    help = "One level for each value of a text column."
-    spans_constant = True
-    count: int = declare(2, Parameter("Count", "How many values the column has.", (1, MAX_WEIGHTS)))
-
-    @property
-    def size(self) -> int:
-        return self.count
-
-    def constants(self, domain: Domain) -> dict[str, Any]:
-        return {"k": np.arange(float(self.count))}
-
-    @staticmethod
-    def function(x: Any, k: Any) -> Any:
-        return np.maximum(1 - np.abs(np.floor(x + 0.5) - k), 0)
-
-    def resolution(self, domain: Domain) -> float:
-        return 1e-3  # the functions jump

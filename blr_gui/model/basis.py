@@ -32,6 +32,7 @@ class Domain:
     low: float
     high: float
     origin: float = 0.0
+    median: float | None = None  # of the data, where there are several predictors
 
     @classmethod
     def around(cls, low: float, high: float, origin: float = 0.0) -> Self:
@@ -74,6 +75,7 @@ class Basis(ABC):
     placed: ClassVar[bool] = False  # and the user chose that place
     seasonal: ClassVar[bool] = False  # it repeats, and has a `period`
     dated: ClassVar[bool] = False  # it follows the calendar
+    offered: ClassVar[bool] = True  # in the window's menu
 
     def __post_init__(self) -> None:
         for name, parameter in self.parameters().items():
@@ -104,6 +106,14 @@ class Basis(ABC):
         """(size, len(x)): every function at every x. A basis may override it with a quicker equal."""
         values: Array = self.function(x[:, None], **self.constants(domain)).T
         return values
+
+    def curve(self, x: Array, domain: Domain, weights: Array) -> Array:
+        """The weighted sum of the functions. A basis may override it with a quicker equal."""
+        return np.asarray(weights @ self.values(x, domain))
+
+    def usual(self, domain: Domain) -> float:
+        """The x that stands in for a missing one."""
+        return domain.middle if domain.median is None else domain.median
 
     def resolution(self, domain: Domain) -> float:
         """The distance in x over which a function changes much."""

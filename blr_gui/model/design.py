@@ -1,8 +1,9 @@
-"""The right-hand side of a model: an intercept and a sum of terms, each a basis on one predictor."""
+"""The right-hand side of a model: an intercept and a sum of terms."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
 from typing import Self
 
 import numpy as np
@@ -10,18 +11,54 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.model.basis import MAX_WEIGHTS, Basis, Domain
+from blr_gui.model.tabular import Blank, Category
 from blr_gui.model.wandering import Level
 
 
 @dataclass(frozen=True)
 class Term:
+    """A basis on one predictor. In an interaction, each of its functions times each of another term's."""
+
     basis: Basis
     domain: Domain
     column: int = 0
+    by: "Term | None" = None
+
+    @property
+    def factors(self) -> tuple["Term", ...]:
+        return (Term(self.basis, self.domain, self.column), self.by) if self.by else (self,)
+
+    @property
+    def columns(self) -> tuple[int, ...]:
+        return (self.column, self.by.column) if self.by else (self.column,)
+
+    @property
+    def size(self) -> int:
+        return self.basis.size * (self.by.size if self.by else 1)
+
+    @property
+    def main(self) -> bool:
+        """Whether it is part of one predictor's own curve."""
+        return not (self.by or isinstance(self.basis, Blank))
+
+    def times(self, other: "Term") -> "Term":
+        return replace(self, by=other)
 
     def values(self, x: Array) -> Array:
         """(size, n) from x of shape (n, predictors)."""
-        return self.basis.values(x[:, self.column], self.domain)
+        values = self.basis.values(self._along(x), self.domain)
+        return (values[:, None] * self.by.values(x)).reshape(self.size, len(x)) if self.by else values
+
+    def curve(self, x: Array, weights: Array) -> Array:
+        if not self.by:
+            return self.basis.curve(self._along(x), self.domain, weights)
+        first, second = (factor.values(x) for factor in self.factors)
+        return np.asarray(np.einsum("kn,kn->n", first, weights.reshape(len(first), -1) @ second))
+
+    def _along(self, x: Array) -> Array:
+        along = x[:, self.column]
+        blank = np.isnan(along)
+        return np.where(blank, self.basis.usual(self.domain), along) if blank.any() else along
 
 
 @dataclass(frozen=True)
@@ -31,7 +68,7 @@ class Design:
 
     def __post_init__(self) -> None:
         if not self.intercept:
-            terms = (Term(term.basis.without_constant(), term.domain, term.column) for term in self.terms)
+            terms = (replace(term, basis=term.basis.without_constant()) for term in self.terms)
             object.__setattr__(self, "terms", tuple(terms))
         if self.size == 0:
             raise InputError("The model has no weights: switch the intercept on, or raise the degree.")
@@ -39,14 +76,53 @@ class Design:
             raise InputError(f"The model has {self.size:,} weights; the limit is {MAX_WEIGHTS:,}.")
 
     @classmethod
-    def of(cls, bases: Iterable[Iterable[Basis]], domains: Sequence[Domain], intercept: bool = True) -> Self:
-        """From the bases and the domain of each predictor."""
+    def of(
+        cls,
+        bases: Iterable[Iterable[Basis]],
+        domains: Sequence[Domain],
+        intercept: bool = True,
+        extras: Iterable[Term] = (),
+    ) -> Self:
+        """From the bases and the domain of each predictor, and any interactions and blanks."""
         terms = (Term(basis, domains[column], column) for column, each in enumerate(bases) for basis in each)
-        return cls(tuple(terms), intercept)
+        return cls((*terms, *extras), intercept)
+
+    def plus(self, terms: Iterable[Term]) -> Self:
+        """Each predictor's own terms stay together."""
+        every = sorted([*self.terms, *terms], key=lambda term: term.column if term.main else math.inf)
+        return replace(self, terms=tuple(every))
 
     @cached_property
     def size(self) -> int:
-        return self.intercept + sum(term.basis.size for term in self.terms)
+        return self.intercept + sum(term.size for term in self.terms)
+
+    @cached_property
+    def predictors(self) -> int:
+        return 1 + max(term.column for term in self.terms)
+
+    @cached_property
+    def tabular(self) -> bool:
+        """Whether there are several predictors, or one of categories."""
+        return self.predictors > 1 or isinstance(self.terms[0].basis, Category)
+
+    @cached_property
+    def factors(self) -> list[Term]:
+        """Those of all its terms, each once."""
+        return list(dict.fromkeys(factor for term in self.terms for factor in term.factors))
+
+    @property
+    def extras(self) -> tuple[Term, ...]:
+        return tuple(term for term in self.terms if not term.main)
+
+    @property
+    def pairs(self) -> list[tuple[int, ...]]:
+        """The predictors that interact."""
+        return list(dict.fromkeys(term.columns for term in self.terms if term.by))
+
+    @cached_property
+    def blanks(self) -> list[int]:
+        """The predictors whose blank cells have a term."""
+        return [term.column for term in self.terms if isinstance(term.basis, Blank)]
 
     @cached_property
     def resolution(self) -> float:
@@ -76,15 +152,18 @@ class Design:
         return [period for period in every if period]
 
     def by_predictor(self) -> list[list[Basis]]:
-        columns = sorted({term.column for term in self.terms})
-        return [[term.basis for term in self.terms if term.column == column] for column in columns]
+        """The bases of each one's own curve."""
+        bases: list[list[Basis]] = [[] for _ in range(self.predictors)]
+        for term in self.terms:
+            bases[term.column] += [term.basis] * term.main
+        return bases
 
     def blocks(self) -> Iterator[tuple[Term, slice]]:
         """Each term, with the place of its weights."""
         start = int(self.intercept)
         for term in self.terms:
-            yield term, slice(start, start + term.basis.size)
-            start += term.basis.size
+            yield term, slice(start, start + term.size)
+            start += term.size
 
     def matrix(self, x: Array, spare: int = 0) -> Array:
         """Φ, (n, size), from x of shape (n, predictors), with `spare` more columns for the caller to fill."""
@@ -94,12 +173,19 @@ class Design:
             matrix[block] = term.values(x)
         return matrix.T
 
+    def curve(self, x: Array, weights: Array) -> Array:
+        """Φw, without Φ."""
+        total = np.full(len(x), weights[0] * self.intercept)
+        for term, block in self.blocks():
+            total += term.curve(x, weights[block])
+        return total
+
     def to_user(self) -> Array:
         """(size, size), upper triangular: from weights to the coefficients that users see."""
         change = np.eye(self.size)
         for term, block in self.blocks():
-            part = term.basis.to_user(term.domain)
-            change[block, block] = part[1:]
-            if self.intercept:
-                change[0, block] = part[0]
+            parts = [factor.basis.to_user(factor.domain) for factor in term.factors]
+            change[block, block] = reduce(np.kron, [part[1:] for part in parts])
+            if self.intercept and not term.by:
+                change[0, block] = parts[0][0]
         return change

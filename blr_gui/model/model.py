@@ -10,6 +10,7 @@ from blr_gui.model.bases import Unwarped
 from blr_gui.model.design import Design
 from blr_gui.model.noise import Noise
 from blr_gui.model.response import Number, Response
+from blr_gui.model.tabular import Stretched
 from blr_gui.model.warp import Warp
 
 
@@ -22,7 +23,7 @@ class Model:
     noise: Noise = field(default_factory=Noise)
     warps: tuple[Warp, ...] = ()
     variances: tuple[float, ...] = ()  # each term's part of the prior's; by default, equal parts
-    log_ratio: float | None = None  # of the prior's variance to the noise's, where a series settled it
+    log_ratio: float | None = None  # of the prior's variance to the noise's, where the search settled it
 
     def __post_init__(self) -> None:
         if len(self.variances) != (count := len(self.design.terms)):
@@ -32,12 +33,20 @@ class Model:
     def departures(self) -> dict[str, int]:
         """How many it has of each thing that the textbook's model lacks."""
         return {
-            "warp": len(self.warps),
+            "warp": len(self.warps) + len(self.stretched),
+            "interact": len(self.design.pairs),
             "features": sum(basis.local and not basis.placed for basis in self.design.bases),
             "robust": len(self.noise.outliers),
             "varying": bool(self.noise.shape),
             "correlated": bool(self.noise.correlation),
         }
+
+    @property
+    def stretched(self) -> list[int]:
+        """The predictors of a table that have a stretched term."""
+        return sorted(
+            {factor.column for factor in self.design.factors if isinstance(factor.basis, Stretched)}
+        )
 
     def with_noise(self, **changes: Any) -> Self:
         return replace(self, noise=replace(self.noise, **changes))
@@ -55,7 +64,7 @@ class Model:
     def relative_noise(self, x: Array) -> Array:
         """A new point's sd at x, over a typical point's."""
         shape = self.noise.shape
-        return shape.at(np.nan_to_num(self.warped(x)[:, 0])) if shape else np.ones(len(x))
+        return shape.at(self.warped(x)) if shape else np.ones(len(x))
 
     def to_user(self) -> Array:
         """(size, size): from weights to the coefficients that users see. A line's slope is in x itself."""
@@ -68,3 +77,7 @@ class Model:
 
     def matrix(self, x: Array) -> Array:
         return self.design.matrix(self.warped(x))
+
+    def curve(self, x: Array, weights: Array) -> Array:
+        """f, the sum of the terms."""
+        return self.design.curve(self.warped(x), weights)

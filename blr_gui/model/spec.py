@@ -6,7 +6,7 @@ from typing import Any
 
 from blr_gui.core.errors import InputError
 from blr_gui.data.units import format_length, format_place, parse_length, parse_place
-from blr_gui.model import bases, calendar, features, wandering
+from blr_gui.model import bases, calendar, features, tabular, wandering
 from blr_gui.model.basis import Basis, Parameter
 from blr_gui.model.polynomials import Polynomial
 
@@ -18,7 +18,8 @@ BASES: dict[str, type[Basis]] = {
         *(bases.Fourier, bases.Swell, wandering.Walk),
         *(calendar.CalendarFourier, calendar.MonthDay, calendar.Weekend),
         *(wandering.Level, wandering.Momentum, bases.Drift, bases.Bend),
-        *(bases.Unwarped, bases.Root, bases.Category),
+        *(bases.Unwarped, bases.Root),
+        *(tabular.Category, tabular.Blank, tabular.Slope, tabular.Stretched),
         *(features.Peak, features.Step, features.Shift, features.Turn),
     )
 }

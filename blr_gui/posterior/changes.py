@@ -33,7 +33,7 @@ def sizes(section: Section, level: float | None = None) -> Iterator[Size]:
         place = np.array([basis.place(domain)]) if isinstance(basis, Change) else place
         here = section.at(place)
         if isinstance(basis, Turn):
-            gain = (section.gain(here) / (basis.run(domain) * section.axis.stretch(place))).item()
+            gain = (posterior.gain(here) / (basis.run(domain) * section.axis.stretch(place))).item()
             size, sigma = gain * weights.mean[k], abs(gain) * np.linalg.norm(weights.root[k])
         else:
             after, before = here.matrix[0], here.matrix[0] * (np.arange(len(weights.mean)) != k)
@@ -49,7 +49,7 @@ def _linearised(section: Section, here: Predictive, functions: Array) -> tuple[f
     """y at these values of the basis functions, and how it moves with each of the weights' errors."""
     f, root = functions @ here.weights.mean, functions @ here.weights.root
     reach = np.linalg.norm(root) + 1e-6 * abs(f) + 1e-100
-    low, middle, high = section.y(here, f + reach * np.array([-1, 0, 1]))
+    low, middle, high = section.posterior.y(here, f + reach * np.array([-1, 0, 1]))
     return middle, root * (high - low) / (2 * reach)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,16 +10,17 @@ from scipy import special
 
 from blr_gui.core.arrays import Array, row_norms
 from blr_gui.core.errors import InputError
-from blr_gui.data.axis import Axis, time_among
+from blr_gui.data.axis import BLANK, Axis, time_among
 from blr_gui.data.cadence import Cadence
 from blr_gui.inference.student import StudentT
 from blr_gui.model.bases import Unwarped
 from blr_gui.model.basis import Domain
-from blr_gui.model.design import Design
+from blr_gui.model.design import Design, Term
 from blr_gui.model.model import Model
 from blr_gui.model.response import Binary
 from blr_gui.model.spec import describe, format_spec
-from blr_gui.posterior.predictive import Columns, Predictive
+from blr_gui.model.tabular import Slope
+from blr_gui.posterior.predictive import Columns, Predictive, unknown
 
 
 class Extent(NamedTuple):
@@ -26,8 +28,9 @@ class Extent(NamedTuple):
 
     low: Array
     high: Array
-    centre: Array  # the mean or, for text, the commonest value
+    centre: Array  # the mean or, for text and for two values, the commonest
     covariance: Array
+    quantiles: Array | None = None  # (quantiles, predictors) at even steps, if there are several
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +89,11 @@ class Posterior:
         """About how many points lie behind it, those of earlier batches included."""
         return max(self.count, self.weights.dof if math.isfinite(self.weights.dof) else 0)
 
+    @property
+    def has_blanks(self) -> bool:
+        """Whether rows with blank cells were fitted."""
+        return bool(self.design.blanks) or any(BLANK in axis.levels for axis in self.x_axes)
+
     def domain(self, column: int = 0) -> Domain:
         """Where the predictor's terms are laid out, before any warp."""
         domain = next(term.domain for term in self.design.terms if term.column == column)
@@ -124,6 +132,20 @@ class Posterior:
             y_error = y_error / self.y_axis.stretch(self.predictive(x).mean)
         return self.predictive(x, y_error)
 
+    def y(self, predictive: Predictive, f: Array) -> Array:
+        """The mean in the user's units, were the sum of the terms f."""
+        return self.y_axis.untransform(predictive.curve(f))
+
+    def gain(self, predictive: Predictive) -> Array:
+        """The change of y, in the user's units, for a change in f."""
+        return np.asarray(predictive.gain * self.y_axis.stretch(predictive.mean))
+
+    def interval(self, mean: Array, gradient: Array, level: float | None) -> Columns:
+        """Of quantities that move with the weights at these rates."""
+        sigma = row_norms(gradient @ self.weights.root)
+        margin = self.weights.multiplier(level) * sigma
+        return {"mean": mean, "sigma": sigma, "lower": mean - margin, "upper": mean + margin}
+
     def sample(self, x: Array, count: int, seed: int = 0) -> Array:
         """(count, n): posterior sample functions."""
         if count < 0 or seed < 0:
@@ -149,12 +171,16 @@ class Posterior:
         """A name for each coefficient."""
         labels = ["intercept"] if self.design.intercept else []
         for term in self.design.terms:
-            axis = self.x_axes[term.column]
-            by_level = [f"{axis.name} = {level}" for level in axis.levels]
-            variable = self.variable(term.column)
-            line = [variable.removeprefix("stretched ")] if type(term.basis) is Unwarped else []
-            labels += by_level or line or term.basis.labels(variable)
+            labels += map(" × ".join, product(*map(self._labels, term.factors)))
         return labels
+
+    def _labels(self, factor: Term) -> list[str]:
+        axis, variable, basis = self.x_axes[factor.column], self.variable(factor.column), factor.basis
+        if isinstance(basis, Slope) and (median := basis.usual(factor.domain) - factor.domain.origin):
+            return [f"({variable} {'−' if median > 0 else '+'} {abs(median):.10g})"]
+        if type(basis) in (Unwarped, Slope):
+            return [variable.removeprefix("stretched ")]
+        return [f"{axis.name} = {level}" for level in axis.levels] or basis.labels(variable)
 
     def scale_name(self, y: str | None = None) -> str:
         """The quantity that the terms add up to."""
@@ -170,17 +196,19 @@ class Posterior:
         return f"stretched {name}" if self.model.warp(column) else name
 
     def spec(self, column: int = 0) -> str:
-        bases = [term.basis for term in self.design.terms if term.column == column]
-        return format_spec(bases, self.x_axes[column].dates)
+        return format_spec(self.design.by_predictor()[column], self.x_axes[column].dates)
 
     def term_names(self) -> list[str]:
         """Each term in words."""
-        several = len(self.x_axes) > 1
-        return [
-            (f"{self.x_axes[term.column].name}: " if several else "")
-            + describe(term.basis, self.x_axes[term.column].dates)
-            for term in self.design.terms
-        ]
+
+        def name(factor: Term) -> str:
+            axis = self.x_axes[factor.column]
+            return f"{axis.name}: " * (len(self.x_axes) > 1) + describe(factor.basis, axis.dates)
+
+        return [" × ".join(map(name, term.factors)) for term in self.design.terms]
+
+    def pair_name(self, pair: tuple[int, ...]) -> str:
+        return " × ".join(self.x_axes[column].name for column in pair)
 
     def predictor_correlation(self) -> tuple[Array, Array]:
         """Which predictors are numbers or dates that vary, and their correlation matrix."""
@@ -190,12 +218,12 @@ class Posterior:
         return varying, covariance[np.ix_(varying, varying)] / np.outer(sd, sd)
 
     def far_from_data(self, x: Array) -> Array:
-        """Whether each row is outside a predictor's range, or combines values as the data never do."""
+        """Whether each row has a value beyond or unlike the data's, or combines values as they never do."""
         x, extent = self.transform(x), self.extent
-        far = np.asarray(((x < extent.low) | (x > extent.high)).any(axis=1))
+        far = np.asarray(((x < extent.low) | (x > extent.high) | unknown(self.design, x)).any(axis=1))
         varying, correlation = self.predictor_correlation()
         if len(varying) > 1:
-            z = (x - extent.centre)[:, varying] / np.sqrt(extent.covariance.diagonal()[varying])
+            z = np.nan_to_num(x - extent.centre)[:, varying] / np.sqrt(extent.covariance.diagonal()[varying])
             distance = np.sum(z * np.linalg.solve(correlation + 1e-9 * np.eye(len(varying)), z.T).T, axis=1)
             far |= distance > 2 * special.chdtri(len(varying), 1e-3)
         return far

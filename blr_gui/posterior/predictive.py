@@ -10,18 +10,28 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.levels import tail_of
 from blr_gui.core.progress import tracked
 from blr_gui.inference.student import StudentT
+from blr_gui.model.design import Design
 from blr_gui.model.model import Model
 from blr_gui.model.response import Binary, Latent, Number, Scaled
+from blr_gui.model.tabular import Category
 
 Columns = dict[str, Array]
 Band = tuple[Array, Array]
 
 SLICE = 4096
+PROBES = 32
+
+
+def unknown(design: Design, x: Array) -> Array:
+    """Which cells of a table hold a new category, or a blank where the data had none."""
+    cells = np.isnan(x) & design.tabular
+    cells[:, design.blanks] = False
+    return np.asarray(cells)
 
 
 @dataclass(frozen=True, eq=False)
 class Predictive:
-    """All in the plot's units, which are logarithms on a log axis. It is NaN where x is missing."""
+    """All in the plot's units, which are logarithms on a log axis. It is NaN where a curve's x is missing."""
 
     model: Model
     weights: StudentT
@@ -42,6 +52,9 @@ class Predictive:
             f, sigma = np.hstack(
                 [self._moments(self._matrix(self.x[start : start + SLICE])) for start in starts]
             )
+        if (lacking := unknown(self.model.design, self.x)).any():
+            columns = np.flatnonzero(lacking.any(axis=0)).tolist()
+            sigma = np.sqrt(sigma**2 + lacking[:, columns] @ np.array(list(map(self._ignorance, columns))))
         response = self.model.response
         if not isinstance(response, Scaled):
             if self.error is not None:
@@ -108,10 +121,24 @@ class Predictive:
     def _matrix(self, x: Array) -> Array:
         if np.isfinite(x).all():
             return self.model.matrix(x)
-        known = np.isfinite(x).all(axis=1)
+        design, flat = self.model.design, np.isinf(self.weights.prior_sd)
+        optional = np.full(design.predictors, design.tabular and not flat)  # least squares needs every number
+        optional[[term.column for term in design.terms if isinstance(term.basis, Category)]] = True
+        known = (np.isfinite(x) | (np.isnan(x) & optional)).all(axis=1)
         matrix = np.full((len(x), self.model.design.size), np.nan)
         matrix[known] = self.model.matrix(x[known])
         return matrix
+
+    def _ignorance(self, column: int) -> float:
+        """The variance that f gains where this predictor's value is unknown: that of f over its values."""
+        design = self.model.design
+        term = next(term for term in design.terms if term.column == column)
+        count = term.size if isinstance(term.basis, Category) else PROBES
+        rows = np.full((count + 1, design.predictors), np.nan)
+        rows[1:, column] = term.domain.low + term.domain.width * (np.arange(count) + 0.5) / count
+        matrix = design.matrix(rows)
+        change, doubt = self._moments(matrix[1:] - matrix[0])
+        return float(np.mean(change**2 + doubt**2)) * (count + 1) / max(count - 1, 1)
 
     def _moments(self, matrix: Array) -> tuple[Array, Array]:
         return matrix @ self.weights.mean, row_norms(matrix @ self.weights.root)

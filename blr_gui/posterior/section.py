@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from blr_gui.core.arrays import Array, row_norms
+from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import tail_of
 from blr_gui.core.progress import tracked
@@ -31,12 +31,14 @@ class Section:
 
     @property
     def terms(self) -> list[Term]:
-        return [term for term in self.posterior.design.terms if term.column == self.column]
+        """Those of the predictor's own curve."""
+        return [term for term in self.posterior.design.terms if term.column == self.column and term.main]
 
     @property
     def resolution(self) -> float:
         """The distance in warped x over which the curve changes much, apart from steps and peaks."""
-        return min(term.basis.resolution(term.domain) for term in self.terms)
+        factors = self.posterior.design.factors
+        return min(each.basis.resolution(each.domain) for each in factors if each.column == self.column)
 
     @property
     def breaks(self) -> Array:
@@ -90,10 +92,13 @@ class Section:
         run = (ends[0] - ends[1]) * self.axis.stretch(along)
         here, after, before = map(self.at, (along, *ends))
         # The change in f is taken weight by weight, or a large intercept would swamp it.
-        rise, gain, f = after.matrix - before.matrix, self.gain(here), here.latent.f
-        mean = gain * (rise @ weights) + (self.y(after, f) - self.y(before, f))
-        gradient = gain[:, None] * rise + (self.gain(after) - self.gain(before))[:, None] * here.matrix
-        return self._interval(mean / run, gradient / run[:, None], level)
+        rise, gain, f = after.matrix - before.matrix, self.posterior.gain(here), here.latent.f
+        mean = gain * (rise @ weights) + (self.posterior.y(after, f) - self.posterior.y(before, f))
+        gradient = (
+            gain[:, None] * rise
+            + (self.posterior.gain(after) - self.posterior.gain(before))[:, None] * here.matrix
+        )
+        return self.posterior.interval(mean / run, gradient / run[:, None], level)
 
     def area(self, start: float, stop: float, level: float | None = None) -> Columns:
         """∫ y dx in the user's units; y·days for dates. On a scale of y, its band is linearised."""
@@ -102,17 +107,9 @@ class Section:
         mean, gradient = 0.0, np.zeros(self.posterior.design.size)
         for first in range(0, len(along), SLICE):
             here, width = self.at(along[first : first + SLICE]), widths[first : first + SLICE]
-            mean += width @ self.y(here, here.latent.f)
-            gradient += (width * self.gain(here)) @ here.matrix
-        return self._interval(np.array([mean]), gradient[None], level)
-
-    def y(self, predictive: Predictive, f: Array) -> Array:
-        """The mean in the user's units, were the sum of the terms f."""
-        return self.posterior.y_axis.untransform(predictive.curve(f))
-
-    def gain(self, predictive: Predictive) -> Array:
-        """The change of y, in the user's units, for a change in f."""
-        return np.asarray(predictive.gain * self.posterior.y_axis.stretch(predictive.mean))
+            mean += width @ self.posterior.y(here, here.latent.f)
+            gradient += (width * self.posterior.gain(here)) @ here.matrix
+        return self.posterior.interval(np.array([mean]), gradient[None], level)
 
     def peak(self, level: float | None = None, lowest: bool = False) -> Columns:
         """Where the curve is highest within the data, with the place's interval among posterior draws."""
@@ -211,11 +208,6 @@ class Section:
         half = np.diff(edges)[:, None] / 2
         along, widths = edges[:-1, None] + half * (nodes + 1), np.sign(stop - start) * half * weights
         return along.ravel(), widths.ravel()
-
-    def _interval(self, mean: Array, gradient: Array, level: float | None) -> Columns:
-        sigma = row_norms(gradient @ self.posterior.weights.root)
-        margin = self.posterior.weights.multiplier(level) * sigma
-        return {"mean": mean, "sigma": sigma, "lower": mean - margin, "upper": mean + margin}
 
 
 def _edge(function: Callable[[Array], Array], a: Array, b: Array) -> Array:

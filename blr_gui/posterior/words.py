@@ -1,15 +1,18 @@
 """A model in words."""
 
 import math
+from itertools import compress
 
+from blr_gui.core.arrays import Array
 from blr_gui.core.levels import level_name
-from blr_gui.core.wording import counted
+from blr_gui.core.wording import counted, listed
 from blr_gui.data.units import YEAR
 from blr_gui.model.features import Turn
 from blr_gui.model.response import Binary, Count, Fenced, Floored, Number, Scaled
 from blr_gui.model.warp import Warp
 from blr_gui.posterior.changes import sizes
 from blr_gui.posterior.posterior import Posterior
+from blr_gui.posterior.predictive import unknown
 from blr_gui.posterior.section import Section
 
 
@@ -24,7 +27,11 @@ def noise_in_words(posterior: Posterior) -> str:
     typical = "typically " if noise.shape or posterior.typical_error is not None else ""
     scale = posterior.scale_name()
     unit = "" if scale == posterior.y_axis.name else f" in {scale}"
-    manner = ", varying with x" * bool(noise.shape) + ", correlated" * bool(noise.correlation)
+    names = dict.fromkeys(
+        posterior.x_axes[term.column].name for term in (noise.shape.terms if noise.shape else ())
+    )
+    along = listed(list(names), most=3) if posterior.design.tabular else "x"
+    manner = f", varying with {along}" * bool(noise.shape) + ", correlated" * bool(noise.correlation)
     return f"{typical}{posterior.weights.noise:.4g}{unit}{manner}"
 
 
@@ -74,12 +81,22 @@ def changes_in_words(posterior: Posterior, level: float, placed: bool) -> list[s
     return texts
 
 
+def unknown_in_words(posterior: Posterior, x: Array) -> str:
+    """About any rows with values that the model has not seen."""
+    cells = unknown(posterior.design, x)
+    names = listed([f"“{axis.name}”" for axis in compress(posterior.x_axes, cells.sum(axis=0))])
+    rows = counted(int(cells.any(axis=1).sum()), "row")
+    return f"A new category or a blank in {names} widens the band of {rows}." if names else ""
+
+
 def choices(posterior: Posterior) -> dict[str, str]:
     """Each way in which the model departs from the textbook's."""
     model = posterior.model
     words = {
         "y is taken as": response_in_words(posterior) if model.response.name != "number" else "",
-        "Stretched x": ", ".join(warp_in_words(posterior, warp) for warp in model.warps),
+        "Stretched x": ", ".join(warp_in_words(posterior, warp) for warp in model.warps)
+        + ", ".join(posterior.x_axes[column].name for column in model.stretched),
+        "Interactions": ", ".join(map(posterior.pair_name, model.design.pairs)),
         "Outliers": f"{posterior.set_aside:,} set aside" if posterior.set_aside else "",
     }
     return {label: text for label, text in words.items() if text}

@@ -9,11 +9,13 @@ from blr_gui.inference.candidate import Candidate
 from blr_gui.inference.sample import Sample
 from blr_gui.model.bases import Spline
 from blr_gui.model.basis import Basis
+from blr_gui.model.design import Design
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Noise, Outliers
 from blr_gui.model.polynomials import Polynomial
 from blr_gui.model.response import Count, Floored, Number, Positive, Response
 from blr_gui.model.warp import Warp
+from blr_gui.search.scope import Scope
 
 FEW_POINTS = 12  # below this there is no step or peak, and no series but on even dates
 FEWEST_FOR_NOISE = 20  # points, to tell varying or correlated noise from the curve
@@ -37,6 +39,9 @@ LOG_PRIORS = {
     "wild prior of a count": -0.05,  # the same on a log scale, where zeros would pull it down without end
     "warp": 13.0,  # times how far it evens x, since the evidence can't see into the gaps
     "line on uneven x": 1.0,  # and the warp's due, since a line does nothing wild in the gaps either
+    "bend in a table": -0.5,  # each, beside the cost of choosing among the predictors
+    "interaction": -0.5,  # each, times ln(n / 20): among more points, fewer true ones are barely seen
+    "choice of pairs": 0.6,  # times its cost: the pairs of related predictors stand for one another
     # The response
     "number": 0.0,
     "binary": 0.0,
@@ -64,21 +69,43 @@ PLAIN_WEIGHTS = 4  # that a curve may need without wiggling
 
 
 def log_prior(
-    candidate: Candidate, sample: Sample, warps: Sequence[Warp], automatic: bool, dated: bool
+    candidate: Candidate, sample: Sample, warps: Sequence[Warp], scope: Scope, dated: bool
 ) -> float:
-    """`warps` are those on offer, and `automatic` is whether the search chose the basis."""
-    model = candidate.model
+    """`warps` are those on offer."""
+    model, automatic = candidate.model, scope.one_curve
     total = LOG_PRIORS["weight"] * model.design.size + candidate.components.log_prior
     wild = "wild prior of a count" if isinstance(model.response, Count) else "wild prior"
     total += sum(of_basis(basis, sample.count) for basis in model.design.bases)
     total += (
         automatic * LOG_PRIORS[wild] * (candidate.mixture.prior_sd / candidate.working.scaling.scale) ** 2
     )
+    if scope.table:
+        total += of_table(model.design, scope, sample.count)
     if model.design.level:
         total += dated * LOG_PRIORS["series on dates"] + of_shape(model) * bool(model.noise.shape)
         total += dated * LOG_PRIORS["feature in a series"] * model.departures["features"]
         total += dated * (type(model.response) is Positive) * LOG_PRIORS["positive series"]
     return total + _of_warps(model, warps) + of_response(model.response) + _of_noise(model.noise, sample)
+
+
+def of_table(design: Design, scope: Scope, count: int) -> float:
+    """Each count of bends, or of interactions, is as likely as another. So among many, each is less so."""
+    free = [column for column, given in enumerate(scope.bases) if not given]
+    bends = [t.column for t in design.terms if t.main and isinstance(t.basis, Spline) and t.column in free]
+    asked, products = (
+        {term.columns for term in scope.extras if term.by},
+        sum(bool(t.by) for t in design.terms),
+    )
+    pairs = _log_choices(math.comb(len(scope.bases), 2) - len(asked), len({*design.pairs} - asked))
+    each = LOG_PRIORS["bend in a table"] * len(bends) + LOG_PRIORS["interaction"] * products * math.log(
+        max(count / 20, math.e)
+    )
+    return each - _log_choices(len(free), len({*bends})) - LOG_PRIORS["choice of pairs"] * pairs
+
+
+def _log_choices(among: int, taken: int) -> float:
+    """Past the half, one more is no likelier for there being fewer left."""
+    return math.log(math.comb(among, min(taken, among // 2)))
 
 
 def of_shape(model: Model) -> float:

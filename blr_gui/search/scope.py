@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from blr_gui.model.basis import Basis, Domain
+from blr_gui.model.design import Term
 from blr_gui.model.response import Number, Response
+from blr_gui.model.tabular import Category
 from blr_gui.model.warp import Warp
 
 
@@ -17,6 +19,7 @@ class Scope:
     dates: bool = False  # whether it holds dates
     driven: bool = False  # it is a series, and the other predictors are its drivers
     placed: tuple[Basis, ...] = ()  # changes along it, which every model has
+    extras: tuple[Term, ...] = ()  # blanks and interactions, which every model has
     intercept: bool = True
     flat: bool = False  # the model is for least squares
     raw: bool = False  # or for the textbook's prior, under which the terms of a series have no usual sizes
@@ -25,6 +28,7 @@ class Scope:
     warps: tuple[Warp, ...] = ()  # to start with
     warped: bool | None = False
     features: bool | None = False  # steps and narrow peaks
+    interact: bool | None = False
     robust: bool | None = False
     correlated: bool | None = False
     varying: bool | None = False
@@ -33,6 +37,11 @@ class Scope:
     def one_curve(self) -> bool:
         """Whether there is one predictor, and its basis is automatic."""
         return self.bases == ((),)
+
+    @property
+    def table(self) -> bool:
+        """Whether there are several predictors, or one of categories."""
+        return len(self.bases) > 1 or any(isinstance(basis, Category) for basis in self.bases[0])
 
     @property
     def own_curve(self) -> bool:

@@ -9,15 +9,16 @@ from blr_gui.inference.candidate import Candidate, settled
 from blr_gui.inference.sample import Sample
 from blr_gui.model.design import Design
 from blr_gui.model.model import Model
+from blr_gui.model.noise import Outliers
 from blr_gui.model.response import Discrete, Positive
 from blr_gui.search.priors import FEW_POINTS
-from blr_gui.search.proposers import bases, correlation, features, outliers, scales, series, varying
+from blr_gui.search.proposers import bases, correlation, features, outliers, scales, series, terms, varying
 from blr_gui.search.scope import Scope
 from blr_gui.search.trials import LINE, Trials
 
 Proposer = Callable[[Trials, Candidate], Iterable[Candidate]]
 
-CURVES: tuple[Proposer, ...] = (bases.smooth, series.wandering, bases.bends)
+CURVES: tuple[Proposer, ...] = (bases.smooth, series.wandering)
 DEPARTURES: tuple[Proposer, ...] = (
     bases.finer,
     bases.about_proportion,
@@ -28,6 +29,17 @@ DEPARTURES: tuple[Proposer, ...] = (
     correlation.correlation,
     varying.shape,
 )
+TABLES: tuple[Proposer, ...] = (
+    series.wandering,
+    terms.bends,
+    scales.responses,
+    terms.interactions,
+    terms.interactions,
+    outliers.outliers,
+    features.features,
+    varying.shape,
+)
+MOST_TURNS = 4  # that each proposer of a table has
 LEAST_GAIN = 1e-4  # nats; above rounding
 MOST_ROUNDS = 24
 MOST_SETTLED = 3  # proposals in a round, for a discrete y
@@ -36,7 +48,7 @@ FEWEST_FOR_SCATTER = 7
 
 def search(sample: Sample, scope: Scope) -> Candidate:
     """The sample must have three points or more, and x must vary."""
-    if not sample.small and (sample.predictors == 1 or scope.driven):
+    if not sample.small:
         return _search_many(sample, scope)
     found = _climb(Trials(sample, scope))
     if not (scope.known_errors and sample.count < FEW_POINTS):
@@ -51,11 +63,24 @@ def _search_many(sample: Sample, scope: Scope) -> Candidate:
     """Each scale of x or y takes a pass over the rows, so a pilot settles those, and looks for outliers."""
     trials, [response, *others] = Trials(sample, scope), scope.responses
     scaled = not others and scope.warped is False and not isinstance(response, Discrete)
-    if scaled and (scope.robust is False or outliers.plainly_tame(trials.fit(_simplest(trials)))):
+    if (
+        scaled
+        and not scope.table
+        and (scope.robust is False or outliers.plainly_tame(trials.fit(_simplest(trials))))
+    ):
         return _climb(trials)
     pilot = _climb(Trials(sample.pilot, replace(scope, correlated=False), whole=sample))
     scope = replace(scope, responses=(pilot.model.response,), warps=pilot.model.warps, warped=False)
-    return _climb(Trials(sample, scope), pilot)
+    return (_extend if scope.table else _climb)(Trials(sample, scope), pilot)
+
+
+def _extend(trials: Trials, pilot: Candidate) -> Candidate:
+    """Each fit of a large table reads every row, so its pilot's terms stand, but for a series'."""
+    wild = outliers.wild_points(trials, pilot) if pilot.model.noise.outliers else Outliers()
+    best = trials.first(pilot.model.with_noise(outliers=wild))
+    for proposer in (series.wandering, outliers.outliers):
+        best = _improved(trials, best, [proposer]) or best
+    return best
 
 
 def _simplest(trials: Trials) -> Model:
@@ -64,7 +89,7 @@ def _simplest(trials: Trials) -> Model:
     # Most positive series end on the square root, and starting there spares them a round.
     likely = (each for each in scope.responses if type(each) is Positive and trials.sample.y_low > 0)
     response = next(likely, scope.responses[0]) if trials.dated else scope.responses[0]
-    model = Model(Design.of(simplest, scope.domains), response, warps=scope.warps)
+    model = Model(Design.of(simplest, scope.domains, extras=scope.extras), response, warps=scope.warps)
     return trials.laid_out(model, simplest)
 
 
@@ -76,6 +101,8 @@ def _climb(trials: Trials, pilot: Candidate | None = None) -> Candidate:
     elif pilot and pilot.model.noise.outliers:
         model = model.with_noise(outliers=outliers.wild_points(trials, pilot))
     best = trials.first(model)
+    if trials.scope.table:
+        return scales.stopped(trials, _in_turns(trials, best))
     for proposer in (series.wandering, scales.responses, *CURVES) if trials.dated else CURVES:
         best = _improved(trials, best, [proposer]) or best
     for _ in range(MOST_ROUNDS):
@@ -83,6 +110,17 @@ def _climb(trials: Trials, pilot: Candidate | None = None) -> Candidate:
             break
         best = better
     return scales.stopped(trials, best)
+
+
+def _in_turns(trials: Trials, best: Candidate) -> Candidate:
+    """A table's fits are dear and its changes seldom rivals, so each gain is taken at once."""
+    idle = 0
+    for proposer in TABLES * MOST_TURNS:
+        if best.exact or idle == len(TABLES):
+            break
+        better = _improved(trials, best, [proposer])
+        best, idle = better or best, 0 if better else idle + 1
+    return best
 
 
 def _improved(trials: Trials, best: Candidate, proposers: Iterable[Proposer]) -> Candidate | None:

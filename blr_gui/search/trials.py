@@ -79,7 +79,7 @@ class Trials:
     @cached_property
     def warps(self) -> tuple[Warp, ...]:
         """Those worth trying."""
-        if self.scope.warped is False or (self.series and not self.scope.warped):
+        if self.scope.table or self.scope.warped is False or (self.series and not self.scope.warped):
             return ()
         return find_warps(self.sample.whole.x[:, 0], forced=bool(self.scope.warped))
 
@@ -97,7 +97,7 @@ class Trials:
     def score(self, candidate: Candidate) -> float:
         """Log prior plus log evidence."""
         if candidate not in self._scores:
-            prior = log_prior(candidate, self.sample, self.warps, self.scope.one_curve, self.dated)
+            prior = log_prior(candidate, self.sample, self.warps, self.scope, self.dated)
             self._scores[candidate] = prior + candidate.log_evidence
         return self._scores[candidate]
 
@@ -105,7 +105,8 @@ class Trials:
         """What was asked for comes before any score."""
         scope, model = self.scope, candidate.model
         asked = [
-            (scope.warped, model.warps),
+            (scope.warped, model.warps or model.stretched),
+            (scope.interact, model.design.pairs),
             (scope.correlated, model.noise.correlation),
             (scope.varying, model.noise.shape),
         ]
@@ -130,7 +131,7 @@ class Trials:
             ]
             for column, each in enumerate(bases)
         ]
-        design = Design.of(bases, domains, self.scope.intercept)
+        design = Design.of(bases, domains, self.scope.intercept, model.design.extras)
         return model if design == model.design else replace(model, design=design, log_ratio=None)
 
     def curve(self, model: Model) -> list[Basis]:

@@ -20,7 +20,7 @@ PANELS = {
     "forecast": ("Forecast", "The next steps beyond the data, and their totals."),
     "backtest": ("Back-test", "How well the end of the data would have been forecast."),
     "weights": ("Weights", "The coefficients and the equation."),
-    "terms": ("Terms", "Each term's or predictor's effect, and how much it matters."),
+    "effects": ("Effects", "How much each predictor, interaction or term moves y."),
     "residuals": ("Residuals", "Checks of the fit, and suspected outliers."),
     "compare": ("Compare", "Other bases, ranked."),
     "learning": ("Learning", "Watch the band shrink as the points come in."),

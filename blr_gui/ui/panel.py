@@ -14,6 +14,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Mark
 from blr_gui.figure.plot import Plot
+from blr_gui.figure.sketches import Sketch
 from blr_gui.figure.viewport import Viewport, padded
 from blr_gui.ui.session import Session
 from blr_gui.ui.tasks import Lane
@@ -147,9 +148,13 @@ class Chart(Plot):
         self, x_axis: Axis, y_axis: Axis, marks: Sequence[Mark], x: Array, *y: Array, margin: float = 0.05
     ) -> None:
         """Framed around these x and y."""
-        self.set_axes(x_axis, y_axis, self.session.theme)
-        self.show_marks(marks)
-        self.look_at(Viewport(padded(x, margin=margin), padded(*y, margin=margin)))
+        view = Viewport(padded(x, margin=margin), padded(*y, margin=margin))
+        self.show_sketch(Sketch(x_axis, y_axis, list(marks), view))
+
+    def show_sketch(self, sketch: Sketch) -> None:
+        self.set_axes(sketch.x_axis, sketch.y_axis, self.session.theme)
+        self.show_marks(sketch.marks)
+        self.look_at(sketch.view)
 
 
 def need_points(fit: Fit, count: int) -> None:

@@ -1,7 +1,8 @@
 """Small controls. Each has a tooltip and an accessible name, and reports only what the user does."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -286,6 +287,29 @@ class MenuButton(QToolButton):
         explain(self, name, help)
         self.choices = QMenu(self, toolTipsVisible=True)
         self.clicked.connect(lambda: self.choices.popup(self.mapToGlobal(self.rect().bottomLeft())))
+
+
+class Removables(QWidget):
+    """Lines of text, each with a button that reports its place."""
+
+    def __init__(self, noun: str, removed: Callable[[int], None]) -> None:
+        super().__init__()
+        self.labels: list[Label] = []
+        self._rows: list[QWidget] = []
+        self.count, self._noun, self._removed, self._list = 0, noun, removed, column()
+        self.setLayout(self._list)
+
+    def show_value(self, texts: Sequence[str]) -> None:
+        for place in range(len(self.labels), len(texts)):
+            name, removed = f"Remove this {self._noun}", partial(self._removed, place)
+            self.labels.append(Label(wrap=True))
+            remove = icon_button("remove", name, "Take it out of the model.", removed)
+            self._rows.append(holding(row(self.labels[-1], remove, stretches=(1, 0))))
+            self._list.addWidget(self._rows[-1])
+        for place, label in enumerate(self.labels):
+            label.setText(texts[place] if place < len(texts) else "")
+            self._rows[place].setHidden(place >= len(texts))
+        self.count = len(texts)
 
 
 def row(*parts: Part, stretches: tuple[int, ...] = ()) -> QBoxLayout:

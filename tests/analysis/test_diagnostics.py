@@ -116,13 +116,13 @@ def test_components_recover_trend_and_season():
     x = np.linspace(0, 10, 300)
     y = 0.5 * x + 2 * np.sin(2 * np.pi * x) + np.random.default_rng(0).normal(0, 0.3, 300)
     trend, season = find_components(analyse(project_of(x, y, "polynomial:1+fourier:2:1")))
-    for component, truth, sd in (
-        (trend, 0.5 * (trend.x - 5), 0.5 * x.std()),
-        (season, 2 * np.sin(2 * np.pi * season.x), np.sqrt(2)),
+    for component, truth, change in (
+        (trend, 0.5 * (trend.x - 5), 5),
+        (season, 2 * np.sin(2 * np.pi * season.x), 4),
     ):
         assert (abs(component.mean - truth) <= 2 * component.margin).all()
         assert component.margin.max() < 0.12
-        assert component.size[0] == pytest.approx(sd, abs=0.05)
+        assert abs(component.effect.estimate) == pytest.approx(change, abs=0.15)
 
 
 def test_a_backtest_is_a_fit_to_the_first_part_alone():

@@ -10,7 +10,7 @@ import blr_gui
 from blr_gui.model.spec import BASES
 
 AWKWARD = ["=1+1", "a<b and <i>c", 'say """hi""",\n\'ok\' \\ {0} µ', "<r>x</r>"]
-SPECS = {name: name for name in BASES if name not in ("category", "unwarped", "root")}
+SPECS = {name: name for name in BASES if name not in ("category", "blank", "unwarped", "root")}
 SPECS |= {"drift": "drift:12", "level": "level:12", "momentum": "momentum:12:3", "walk": "walk:1"}
 NAMES = [*SPECS, "varying", "dates", "old_dates", "timestamps", "logs", "no_intercept", "textbook", "flat"]
 NAMES += ["errors", "category", "several", "empty", "constant"]
@@ -27,6 +27,7 @@ AUTOMATIC = [
     "sharp",
     "zeros",
     "series",
+    "table",
 ]
 NAMES += AUTOMATIC
 
@@ -47,6 +48,16 @@ def automatic_case(name):
         months = pd.date_range("2020", periods=30, freq="QE").to_numpy()
         y = (9 + x[:20] + np.arange(20) % 4 + 0.1 * noise[:20]) ** 2
         return Case(blr_gui.fit(months[:20], y, step_at="2022-03-31"), months[[0, 7, 8, 19, 20, 29]])
+    if name == "table":
+        frame = pd.DataFrame(
+            {"u": rng.lognormal(size=300), "v": rng.normal(size=300), "w": rng.uniform(size=300)}
+        )
+        frame["kind"], sd = rng.choice(["a", "b", "c", None], 300), 0.03 * np.exp(2.5 * frame.w)
+        y = np.log(frame.u) * (1 + (frame.kind == "a")) + frame.v * frame.w + sd * rng.normal(size=300)
+        frame.loc[::9, ["u", "w"]] = np.nan
+        fit = blr_gui.fit(frame, y, noise="varying")
+        assert (fit.posterior.model.stretched, len(fit.interactions) > 1) == ([0], True)
+        return Case(fit, frame[8:20].fillna({"kind": "(blank)"}).reset_index(drop=True))
     if name == "proportional":
         return Case(blr_gui.fit(np.exp(x), np.exp(x) * (2 + 0.1 * noise), response="number"), at)
     y, options = {

@@ -73,7 +73,9 @@ def evaluate(text, symbols):
     names = vars(np) | names | symbols
     for head, result, steps in re.findall(r"  (f\d+\(.*?\)) = (.*)((?:\n    with .*)*)", legend):
         exec(f"def {head}:{steps.replace('with ', '')}\n    return {result}", names)
-    left, right = total.split(" = ", 1)
+    left, right = re.sub(r"(x\d) is blank", r"blank_\1", total).split(" = ", 1)
+    for x, usual in re.findall(r"a blank (x\d) counts elsewhere as (.*)", legend):
+        names[f"blank_{x}"], names[x] = np.isnan(names[x]), np.nan_to_num(names[x], nan=float(usual))
     if scale := re.search("  x is (.*“x”.*)", legend):
         names["x"] = eval(scale[1].replace("“x”", "x"), names | {"asinh": np.arcsinh})
     names["f"] = eval(f"({right})", names)

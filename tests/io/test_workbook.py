@@ -32,7 +32,9 @@ def type_into(source, target, x):
     """A copy with x and a level of 90% typed in, and no cached value that could pass for a result."""
     typed = {"B5": 0.9}
     for row, values in enumerate(pd.DataFrame(x).itertuples(index=False), FIRST_EMPTY_ROW):
-        typed |= {f"{letter}{row}": value for letter, value in zip("ABC", values, strict=False)}
+        typed |= {
+            f"{letter}{row}": value for letter, value in zip("ABCD", values, strict=False) if pd.notna(value)
+        }
     with zipfile.ZipFile(source) as before, zipfile.ZipFile(target, "w") as after:
         for name in before.namelist():
             xml = re.sub(r"</f><v>[^<]*</v>", "</f>", before.read(name).decode())

@@ -114,8 +114,8 @@ def test_the_curve_band_widens_beyond_real_data(shared):
 
 
 def test_of_several_predictors_only_those_that_bend_get_a_curve():
-    names = [term.basis.name for term in blr_gui.fit(*data("several", 200, 0)).posterior.design.terms]
-    assert names == ["spline", "polynomial", "polynomial"]
+    specs = blr_gui.fit(*data("several", 200, 0)).basis.split(", ")
+    assert ["spline" in spec for spec in specs] == [True, False, False]
 
 
 def test_rescaling_one_predictor_changes_only_its_own_coefficients():

@@ -67,14 +67,14 @@ def test_predict_names_what_it_cannot_read(line):
     assert not cells(panel.grid)
 
 
-def test_predict_takes_a_new_table_and_terms_ranks_the_predictors(robot, naming, tmp_path):
+def test_predict_takes_a_new_table_and_effects_ranks_the_predictors(robot, naming, tmp_path):
     random = np.random.default_rng(0)
     frame = pd.DataFrame(random.random((80, 2)), columns=["a", "b"])
     frame["y"] = frame.a + 10 * frame.b + random.normal(0, 0.01, 80)
     robot.load(Project(to_table(frame)).with_columns((0, 1), 2))
-    terms = robot.panel("terms").grid.table.columns
-    assert terms[0].text(0).startswith("b")
-    assert terms[1].values == pytest.approx([10 * frame.b.std(ddof=0), frame.a.std(ddof=0)], rel=0.02)
+    name, start, stop, change = robot.panel("effects").grid.table.columns[:4]
+    assert name.text(0) == "b"
+    assert change.values[0] == pytest.approx(10 * (float(stop.text(0)) - float(start.text(0))), rel=0.01)
     naming(tmp_path / "new.csv").write_text("B,other,A\n0.5,7,0.25\n0.1,7,0.5\n")
     panel = robot.panel("predict")
     robot.press("Import…")

@@ -69,7 +69,7 @@ def test_a_change_is_placed_read_kept_and_removed(robot, tmp_path):
     group = robot.sidebar.changes
     robot.press("Known changes")
     robot.type(group.place, "2006-01-01")
-    assert group.sizes[0].text().startswith("At 2006-01-01 the level changes by +1.")
+    assert group.sizes.labels[0].text().startswith("At 2006-01-01 the level changes by +1.")
     assert marks(robot)["Without the change"].y.ravel()[0] == pytest.approx(TRUTH[60], abs=0.4)
     save_project(robot.session.as_shown, None, tmp_path / "a.blr")
     robot.load(load_project(tmp_path / "a.blr")[0])
@@ -84,10 +84,10 @@ def test_a_change_of_slope_is_placed_by_a_right_click(robot):
     load(robot, y=TRUTH + NOISE + 0.5 * np.maximum(K - 48, 0))
     robot.click((MONTHS[48] - pd.Timestamp(0)).days, 30, Qt.MouseButton.RightButton)
     robot.pick(robot.window.commands.context, "Place a change of slope")
-    words = robot.sidebar.changes.sizes[0].text().split()
+    words = robot.sidebar.changes.sizes.labels[0].text().split()
     assert words[:6] == ["At", "2005-01-01", "the", "slope", "changes", "by"]
     assert float(words[6]) == pytest.approx(6, abs=0.3)
-    size = robot.sidebar.changes.sizes[0]
+    size = robot.sidebar.changes.sizes.labels[0]
     robot.wait(lambda: size.visibleRegion().boundingRect() == size.rect(), seconds=2)
 
 

@@ -12,7 +12,7 @@ from blr_gui.data.axis import DURATION
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.export.tracing import PYTHON, number, trace, trace_prediction, trace_scale
 from blr_gui.model.basis import Basis, Domain
-from blr_gui.model.noise import SPLINE
+from blr_gui.model.design import Term
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.words import facts
 
@@ -78,6 +78,7 @@ def codes(values, categories):
         repr(float(each)).removesuffix(".0") if isinstance(each, (float, np.floating)) else str(each)
         for each in values
     ]
+    words = ["(blank)" if word in {"nan", "None", "<NA>", ""} - set(categories) else word for word in words]
     if unknown := set(words) - set(categories):
         raise ValueError(f"The model has not seen the category {unknown.pop()!r}.")
     return [categories.index(word) for word in words]'''
@@ -87,8 +88,15 @@ CONVERSIONS = {"number": NUMBERS, "date": DAYS, "text": CODES}
 NOISE = '''\
 def noise(x):
     """The sd of a new observation about the curve. It is level beyond the data."""
-    inside = np.clip(x[:, [0]], {low}, {high})
-    return NOISE * np.exp({spline}(inside, **NOISE_BASIS) @ NOISE_WEIGHTS / 2)'''
+    functions = np.hstack([
+        {functions}
+    ])
+    return NOISE * np.exp((NOISE_LEVEL + functions @ NOISE_WEIGHTS) / 2)'''
+
+TIMES = '''\
+def times(first, second):
+    """Each column of the first times each of the second."""
+    return (first[:, :, None] * second[:, None]).reshape(len(first), -1)'''
 
 WANTED = {
     "number": "a number or a sequence of numbers",
@@ -109,12 +117,23 @@ def _functions(posterior: Posterior) -> Iterator[str]:
     yield "\n    ".join(_to_numbers(posterior))
     yield from dict.fromkeys(CONVERSIONS[axis.kind] for axis in posterior.x_axes)
     yield "\n    ".join(_design_matrix(posterior))
-    bases = {term.basis.name: (term.basis, term.domain) for term in posterior.design.terms}
-    if shape := posterior.model.noise.shape:
-        yield NOISE.format(low=number(shape.domain.low), high=number(shape.domain.high), spline=SPLINE.name)
-        bases.setdefault(SPLINE.name, (SPLINE, shape.domain))
-    for basis, domain in bases.values():
-        yield _basis_function(basis, domain)
+    shaping = shape.terms if (shape := posterior.model.noise.shape) else ()
+    if shaping:
+        calls = (
+            f"{_call(posterior, term, f'NOISE_{k}', clipped=True)}," for k, term in enumerate(shaping, 1)
+        )
+        yield NOISE.format(functions="\n        ".join(calls))
+    yield from [TIMES] * bool(posterior.design.pairs)
+    for factor in {each.basis.name: each for each in (*shaping, *posterior.design.factors)}.values():
+        yield _basis_function(factor.basis, factor.domain)
+
+
+def _call(posterior: Posterior, factor: Term, constants: str, clipped: bool = False) -> str:
+    x, domain = f"x[:, [{factor.column}]]", factor.domain
+    if factor.main and factor.column in posterior.design.blanks:
+        x = f"np.nan_to_num({x}, nan={number(factor.basis.usual(domain))})"
+    x = f"np.clip({x}, {number(domain.low)}, {number(domain.high)})" if clipped else x
+    return f"{factor.basis.name}({x}, **{constants})"
 
 
 def _predict(posterior: Posterior) -> str:
@@ -162,8 +181,10 @@ def _design_matrix(posterior: Posterior) -> Iterator[str]:
     yield "return np.hstack(["
     if posterior.design.intercept:
         yield "    np.ones((len(x), 1)),"
-    for place, term in enumerate(posterior.design.terms, 1):
-        yield f"    {term.basis.name}(x[:, [{term.column}]], **TERM_{place}),"
+    names = {factor: f"TERM_{place}" for place, factor in enumerate(posterior.design.factors, 1)}
+    for term in posterior.design.terms:
+        calls = ", ".join(_call(posterior, factor, names[factor]) for factor in term.factors)
+        yield f"    times({calls})," if term.by else f"    {calls},"
     yield "])"
 
 
@@ -188,9 +209,10 @@ def _data(subject: Subject) -> Iterator[str]:
     yield f"MULTIPLIERS = {_dictionary({level: number(weights.multiplier(level)) for level in levels})}"
     yield f"NOISE = {number(weights.noise)}"
     if shape := posterior.model.noise.shape:
-        yield f"NOISE_BASIS = {_constants(SPLINE, shape.domain)}"
+        yield from (f"NOISE_{k} = {_constants(t.basis, t.domain)}" for k, t in enumerate(shape.terms, 1))
+        yield f"NOISE_LEVEL = {number(shape.level)}"
         yield f"NOISE_WEIGHTS = np.array({_list(shape.weights)})"
-    for place, term in enumerate(posterior.design.terms, 1):
+    for place, term in enumerate(posterior.design.factors, 1):
         yield f"TERM_{place} = {_constants(term.basis, term.domain)}"
     yield "\n# The weights' mean, and a lower triangular root of their covariance or scale matrix."
     yield f"WEIGHTS = np.array({_list(weights.mean)})"

@@ -13,7 +13,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.levels import level_name
 from blr_gui.io.export.as_picture import picture
 from blr_gui.io.export.equation import equation
-from blr_gui.io.export.facts import held_values, model_facts, origin_facts, quotable, weight_rows
+from blr_gui.io.export.facts import effect_rows, held_values, model_facts, origin_facts, quotable, weight_rows
 from blr_gui.io.export.residual_plot import residual_plot
 from blr_gui.io.export.subject import Subject
 
@@ -57,6 +57,9 @@ def _page(subject: Subject) -> Iterator[str]:
     yield from (f'<p class="notice">{_text(notice)}</p>' for notice in subject.all_notices)
     if subject.forecast:
         yield from _forecast(subject.forecast)
+    if effects := effect_rows(subject):
+        yield "<h2>Effects</h2>"
+        yield _numbers(effects[0], effects[1:])
     yield "<h2>Model</h2>"
     yield _facts(model_facts(subject))
     yield from _weights(subject)
@@ -127,7 +130,9 @@ def _diagnostics(subject: Subject) -> Iterator[str]:
     yield _facts(
         {
             "Error of the fit (RMS)": f"{residuals.rmse:.4g}{unit}",
-            "Leave-one-out error (RMS)": f"{residuals.loo_rmse:.4g}{unit}",
+            "Leave-one-out error (RMS)": "; ".join(
+                filter(None, [f"{residuals.loo_rmse:.4g}{unit}", residuals.gap_in_words()])
+            ),
             "Leave-one-out coverage": coverage,
             "Leave-one-out log density": f"{residuals.loo_log_density:.3f} per point",
             "Outliers": outliers_in_words(residuals, subject.fit),

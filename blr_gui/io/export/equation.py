@@ -1,14 +1,16 @@
 """The mean curve as plain text, at full precision."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
 from blr_gui.io.export.tracing import PLAIN, number, trace, trace_scale
-from blr_gui.model.bases import Category, Unwarped
+from blr_gui.model.bases import Unwarped
 from blr_gui.model.design import Term
 from blr_gui.model.features import Turn
 from blr_gui.model.polynomials import ContinuedPolynomial, Polynomial
+from blr_gui.model.tabular import Blank, Category, Slope
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.words import noise_in_words
 
@@ -20,24 +22,7 @@ def equation(posterior: Posterior) -> str:
     factors = [""] if posterior.design.intercept else []
     definitions: list[str] = []
     for term in posterior.design.terms:
-        if isinstance(term.basis, Polynomial):
-            factors += _powers(posterior, term)
-        elif type(term.basis) is Unwarped and (warp := posterior.model.warp(term.column)):
-            factors += [
-                f"*({number(warp.centre)} + {number(warp.scale)}*sinh({_symbol(posterior, term.column)}))"
-            ]
-        elif isinstance(term.basis, Turn):
-            factors += [
-                f"*max({_symbol(posterior, term.column)} - {number(term.basis.place(term.domain))}, 0)"
-            ]
-        elif isinstance(term.basis, Category):
-            levels = posterior.x_axes[term.column].levels
-            factors += [f"*({_symbol(posterior, term.column)} == {level!r})" for level in levels]
-        else:
-            name = f"f{len(definitions) + 1}"
-            calls, definition = _function(name, _symbol(posterior, term.column), term)
-            factors += calls
-            definitions.append(definition)
+        factors += map("".join, product(*(_functions(posterior, each, definitions) for each in term.factors)))
     estimates = posterior.coefficients()["estimate"]
     summands = [
         f"{'-' if value < 0 else '+'} {number(abs(value))}{factor}"
@@ -49,18 +34,42 @@ def equation(posterior: Posterior) -> str:
     return "\n".join([f"{posterior.scale_name('y')} = {total}", *(["\nwhere"] if legend else []), *legend])
 
 
+def _functions(posterior: Posterior, term: Term, definitions: list[str]) -> list[str]:
+    """What each of its coefficients multiplies. Any function that needs one is added to the definitions."""
+    basis, x = term.basis, _symbol(posterior, term.column)
+    if isinstance(basis, Polynomial):
+        return _powers(posterior, term, term.domain.origin)
+    if isinstance(basis, Slope):
+        return _powers(posterior, term, basis.usual(term.domain))
+    if type(basis) is Unwarped and (warp := posterior.model.warp(term.column)):
+        return [f"*({number(warp.centre)} + {number(warp.scale)}*sinh({x}))"]
+    if isinstance(basis, Turn):
+        return [f"*max({x} - {number(basis.place(term.domain))}, 0)"]
+    if isinstance(basis, Category):
+        return [f"*({x} == {level!r})" for level in posterior.x_axes[term.column].levels]
+    if isinstance(basis, Blank):
+        return [f"*({x} is blank)"]
+    calls, definition = _function(f"f{len(definitions) + 1}", x, term)
+    definitions.append(definition)
+    return calls
+
+
 def _symbol(posterior: Posterior, column: int) -> str:
     return f"x{column + 1}" if len(posterior.x_axes) > 1 else "x"
 
 
 def _zero(posterior: Posterior, column: int) -> float:
     """Where the symbol counts from: a polynomial's own origin, unless other bases share its predictor."""
-    alone = all(isinstance(t.basis, Polynomial) for t in posterior.design.terms if t.column == column)
+    alone = all(
+        isinstance(f.basis, Polynomial | Slope | Blank)
+        for f in posterior.design.factors
+        if f.column == column
+    )
     return posterior.domain(column).origin if alone and posterior.x_axes[column].dates else 0.0
 
 
-def _powers(posterior: Posterior, term: Term) -> list[str]:
-    x, shift = _symbol(posterior, term.column), term.domain.origin - _zero(posterior, term.column)
+def _powers(posterior: Posterior, term: Term, origin: float) -> list[str]:
+    x, shift = _symbol(posterior, term.column), origin - _zero(posterior, term.column)
     if shift:
         x = f"({x} {'-' if shift > 0 else '+'} {number(abs(shift))})"
     return [f"*{x}" + (f"^{k}" if k > 1 else "") for k in range(1, term.basis.size + 1)]
@@ -96,6 +105,9 @@ def _meanings(posterior: Posterior) -> Iterator[str]:
 def _limits(posterior: Posterior) -> Iterator[str]:
     """Where the sum is not the whole story."""
     for term in posterior.design.terms:
+        if isinstance(term.basis, Blank):
+            usual = Slope().usual(term.domain) - _zero(posterior, term.column)
+            yield f"  a blank {_symbol(posterior, term.column)} counts elsewhere as {number(usual)}"
         if isinstance(term.basis, ContinuedPolynomial):
             middle = term.domain.middle - _zero(posterior, term.column)
             low, high = (number(middle + side * term.basis.edge * term.domain.width / 2) for side in (-1, 1))

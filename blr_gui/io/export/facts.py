@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from blr_gui import __version__
 from blr_gui.core.levels import level_name
 from blr_gui.io.export.subject import Subject
-from blr_gui.model.bases import Category
 from blr_gui.model.features import Change, Feature
 from blr_gui.model.polynomials import Polynomial
+from blr_gui.model.tabular import Blank, Category, Slope
+from blr_gui.posterior.effects import effects
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.words import changes_in_words, estimate_in_words, facts
 
 MOST_WEIGHTS_PRINTED = 25
+PLAIN = Polynomial, Category, Slope, Blank, Feature, Change
 
 
 def model_facts(subject: Subject) -> dict[str, str]:
@@ -81,6 +83,20 @@ def weight_rows(subject: Subject) -> list[list[str]]:
     return rows
 
 
+def effect_rows(subject: Subject) -> list[list[str]]:
+    """A header, and then each predictor's effect, the largest first. A curve has none."""
+    posterior, level = subject.posterior, level_name(subject.level)
+    if not (posterior.design.tabular and posterior.count):
+        return []
+    rows = [["Effect of", "From", "To", f"Change in {posterior.y_axis.name}", f"Lower ({level})", "Upper"]]
+    for each in sorted(effects(posterior, subject.level), key=lambda each: -abs(each.estimate)):
+        axis = posterior.x_axes[each.columns[0]]
+        rows.append(
+            [axis.name, *map(axis.format, each.start + each.stop), *(f"{size:+.4g}" for size in each[3:])]
+        )
+    return rows
+
+
 def _digits(estimate: float, sigma: float) -> int:
     """Six, or as many more as tell the bounds apart."""
     ratio = abs(estimate) / sigma if sigma > 0 else 0
@@ -94,7 +110,7 @@ def quotable(posterior: Posterior) -> list[int]:
     plain = (
         block
         for term, block in posterior.design.blocks()
-        if isinstance(term.basis, Polynomial | Category | Feature | Change)
+        if all(isinstance(each.basis, PLAIN) for each in term.factors)
     )
     return ([0] if posterior.design.intercept else []) + [
         k for block in plain for k in range(block.start, block.stop)
@@ -109,7 +125,9 @@ def summary(subject: Subject) -> str:
     if more := len(rows) - len(shown):
         weights.append(f"{more:,} more are not shown; --out NAME.csv --content weights writes them all.")
     notices = "\n".join(f"Notice: {text}" for text in subject.all_notices)
-    return "\n\n".join(filter(None, [described, "\n".join(weights), notices]))
+    return "\n\n".join(
+        filter(None, [described, "\n".join(_aligned(effect_rows(subject), ">")), "\n".join(weights), notices])
+    )
 
 
 def _aligned(rows: list[list[str]], side: str) -> Iterator[str]:

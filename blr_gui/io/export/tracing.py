@@ -129,5 +129,5 @@ _SHORT = {"absolute": "abs", "minimum": "min", "maximum": "max", "log": "ln"}
 _SHORT |= {f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
 
 PYTHON = Language({"absolute": "abs", "hypot": "hypot"}, "np.{}".format, power="**")
-SPREADSHEET = Language(_SHORT | {"floor": "int"}, str.upper, space="")
+SPREADSHEET = Language(_SHORT | {"floor": "int", "isnan": "istext"}, str.upper, space="")
 PLAIN = Language(_SHORT)

@@ -10,7 +10,7 @@ from blr_gui.inference.solver import least_squares
 from blr_gui.model.bases import Bumps, Spline
 from blr_gui.model.basis import Basis
 from blr_gui.model.polynomials import ContinuedPolynomial, Polynomial
-from blr_gui.search.priors import ALL_ROUND, FEW_POINTS
+from blr_gui.search.priors import ALL_ROUND
 from blr_gui.search.trials import LINE, Trials, proportional
 
 POLYNOMIALS = (LINE, ContinuedPolynomial(2), ContinuedPolynomial(3))
@@ -18,7 +18,6 @@ COARSE = (*map(Bumps, (3, 5, 8, 12, 18, 27)), ALL_ROUND, Spline(43, 1))
 FINE = (*map(Bumps, (40, 60, 90, 128)), Spline(123, 2), Spline(123, 1))
 UNPENALISED = (*map(Polynomial, (1, 2, 3)), *map(Spline, (6, 9, 13, 19)))
 MOST_COARSE = 16  # weights determined; past this the finer bases have a chance
-BENT = 1.8  # weights that a spline must determine beside a line
 
 
 def smooth(trials: Trials, best: Candidate) -> Iterator[Candidate]:
@@ -44,22 +43,6 @@ def finer(trials: Trials, best: Candidate) -> Iterator[Candidate]:
 
 def leaves_detail(candidate: Candidate) -> bool:
     return candidate.mixture.effective_size > MOST_COARSE or serial_correlation(candidate.sites)[1] > 2
-
-
-def bends(trials: Trials, best: Candidate) -> Iterator[Candidate]:
-    """Of several predictors, a spline for each that bends."""
-    scope, count = trials.scope, trials.sample.count
-    if len(scope.bases) == 1 or all(scope.bases) or scope.flat or count < FEW_POINTS:
-        return
-    curve = Spline(min(23, max(6, count // 8)))
-    fixed, own = list(scope.bases), tuple(trials.curve(best.model))
-    if best.model.design.level and scope.driven:
-        fixed[scope.time] = own
-    both = trials.fit(trials.laid_out(best.model, [bases or [LINE, curve] for bases in fixed]), best)
-    sizes = zip(both.model.design.terms, both.components.effective_sizes, strict=True)
-    bent = {term.column for term, size in sizes if term.basis == curve and size > BENT}
-    chosen = [bases or [curve if column in bent else LINE] for column, bases in enumerate(fixed)]
-    yield trials.fit(trials.laid_out(best.model, chosen), best)
 
 
 def _curves(trials: Trials, best: Candidate, bases: Sequence[Basis]) -> Iterator[Candidate]:

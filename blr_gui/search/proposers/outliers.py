@@ -148,7 +148,9 @@ def plainly_tame(candidate: Candidate) -> bool:
     parts = [summarise(batch, cells) for batch in sample.batches]
     edges = np.linspace(cells.domain.low, cells.domain.high, cells.parts + 1)
     curve = model.design.matrix(edges[:, None]) @ candidate.weights.mean
-    sd = candidate.weights.noise * (model.noise.shape.at(edges) if model.noise.shape else np.ones(len(edges)))
+    sd = candidate.weights.noise * (
+        model.noise.shape.at(edges[:, None]) if model.noise.shape else np.ones(len(edges))
+    )
     return not any(
         len(part.outside) or (np.abs(part.y_range - curve[edge]) > _rare(sample.count) * sd[edge]).any()
         for part in parts
@@ -224,7 +226,7 @@ def _sd(candidate: Candidate, points: Points) -> Array | float:
     if points.weight is not None:
         sd = sd / (candidate.working.sample.typical_error * points.weight)
     if shape := candidate.model.noise.shape:
-        sd = sd * sd_at(shape, candidate.model.warped(points.x)[:, 0])
+        sd = sd * sd_at(shape, candidate.model.warped(points.x))
     return sd
 
 

@@ -52,7 +52,7 @@ def _unbiased(sample: Sample, candidate: Candidate) -> bool:
     model, weights = candidate.model, candidate.weights
     points = sample.whole[np.delete(np.arange(sample.count), model.noise.outliers.places)]
     noise = weights.noise * model.relative_noise(points.x)
-    errors = points.y - model.response.mean(model.matrix(points.x) @ weights.mean, noise)
+    errors = points.y - model.response.mean(model.curve(points.x, weights.mean), noise)
     return bool(abs(errors.sum()) <= BIASED * np.linalg.norm(errors))
 
 

@@ -1,4 +1,4 @@
-"""Noise that varies along x."""
+"""Noise that varies with x."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,9 @@ from blr_gui.inference.candidate import Candidate, centred
 from blr_gui.inference.cells import CELLS, Cells
 from blr_gui.inference.sample import Sample
 from blr_gui.inference.varying import Scatter, fit_noise_shape, sd_in_cells, unevenness
+from blr_gui.model.noise import NoiseShape
 from blr_gui.search.priors import FEWEST_FOR_NOISE, of_shape
+from blr_gui.search.proposers.spread import table_shape
 from blr_gui.search.trials import Trials
 
 ROUNDS = 3
@@ -29,17 +31,27 @@ def with_shape(trials: Trials, constant: Candidate) -> Candidate:
 
 
 def _with_shape(trials: Trials, constant: Candidate) -> Candidate:
-    if constant.exact or (not trials.scope.varying and not _uneven(constant)):
+    if constant.exact or not (trials.scope.varying or _uneven(trials, constant)):
         return constant
-    fits, domain = [constant], constant.model.design.terms[0].domain
-    for _ in range(ROUNDS):
-        fits.append(trials.fit(constant.model.with_noise(shape=fit_noise_shape(_scatter(fits[-1]), domain))))
+    fits = [constant]
+    for _ in range(1 if trials.scope.table else ROUNDS):
+        if not (shape := _learnt(trials, fits[-1])):
+            break
+        fits.append(trials.fit(constant.model.with_noise(shape=shape)))
         if fits[-1].log_evidence < fits[-2].log_evidence + 1:
             break
     return trials.best(fits)
 
 
-def _uneven(candidate: Candidate) -> bool:
+def _learnt(trials: Trials, fit: Candidate) -> NoiseShape | None:
+    if trials.scope.table:
+        return table_shape(trials, fit, _rounding(fit.working.sample))
+    return fit_noise_shape(_scatter(fit), fit.model.design.terms[0].domain)
+
+
+def _uneven(trials: Trials, candidate: Candidate) -> bool:
+    if trials.scope.table:
+        return trials.sample.count >= FEWEST_FOR_NOISE
     scatter = _scatter(candidate, leverage=False)
     needed = UNEVEN - of_shape(candidate.model)
     return scatter.points.sum() >= FEWEST_FOR_NOISE and unevenness(scatter.points, scatter.squares) >= needed
@@ -56,9 +68,12 @@ def _scatter(candidate: Candidate, leverage: bool = True) -> Scatter:
             sigma = row_norms((system.matrix[:, :-1] @ weights.root).reshape(len(cell), -1))
             sd = weights.noise * (sd_in_cells(model.noise.shape)[cell] if model.noise.shape else 1)
             freedom += np.bincount(cell, np.maximum(system.points - (sigma / sd) ** 2, 0.05), CELLS)
-    return Scatter(
-        count, freedom, squares + count * sample.remember("grain", (), lambda: _grain(sample)) ** 2 / 12
-    )
+    return Scatter(count, freedom, squares + count * _rounding(sample))
+
+
+def _rounding(sample: Sample) -> float:
+    """Its variance."""
+    return sample.remember("grain", (), lambda: _grain(sample)) ** 2 / 12
 
 
 def _grain(sample: Sample) -> float:

@@ -15,9 +15,11 @@ from blr_gui.data.axis import Axis
 from blr_gui.figure.ticks import ticks
 from blr_gui.io.atomic import replacing
 from blr_gui.io.csv_text import write_csv
-from blr_gui.io.predictors import to_predictors
+from blr_gui.io.scoring import Asked
 from blr_gui.io.tables.reader import Reading, read
 from blr_gui.io.typed import headed_table
+from blr_gui.posterior.predictive import unknown
+from blr_gui.posterior.words import unknown_in_words
 from blr_gui.ui.files import TABLES, choose_target
 from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import CONTROLS, Panel
@@ -27,8 +29,10 @@ from blr_gui.ui.tasks import Lane
 from blr_gui.ui.values import read_error, read_rows, read_value
 from blr_gui.ui.widgets import Entry, TextBox, button, column, holding, row, warn
 
+Result = tuple[list[Column], list[str]]  # the table, and remarks on it
 
-class Tab(Panel[tuple[list[Column], int]]):
+
+class Tab(Panel[Result]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.files = Lane(self, writing=True)
@@ -58,7 +62,7 @@ class Tab(Panel[tuple[list[Column], int]]):
         for signal in (session.opened, self.input.textChanged):
             signal.connect(self._forget_file)
 
-    def job(self, fit: Fit) -> Callable[[], tuple[list[Column], int]]:
+    def job(self, fit: Fit) -> Callable[[], Result]:
         posterior, asked = fit.posterior, fit.project.questions
         text, imported = asked.predict, None if asked.predict else self._imported
         names = ", ".join(axis.name for axis in posterior.x_axes)
@@ -68,22 +72,20 @@ class Tab(Panel[tuple[list[Column], int]]):
         limit = read_value(asked.threshold, posterior.y_axis) if asked.threshold else None
         error = read_error(asked.predict_error)
 
-        def work() -> tuple[list[Column], int]:
+        def work() -> Result:
             frame = imported[1].frame if imported else headed_table(text, posterior.x_axes[0])
-            x = read_rows(text, posterior.x_axes) if frame is None else to_predictors(frame, posterior)
-            x = x if len(x) or imported else _across_the_data(fit)
-            return _table(fit, x, limit, np.full(len(x), error) if error else None)
+            if frame is not None:
+                return _table(fit, Asked.of(frame, posterior), limit, error)
+            x = read_rows(text, posterior.x_axes)
+            return _table(fit, Asked.at(x if len(x) else _across_the_data(fit), posterior), limit, error)
 
         return work
 
-    def present(self, fit: Fit, result: tuple[list[Column], int]) -> None:
-        columns, far = result
+    def present(self, fit: Fit, result: Result) -> None:
+        columns, remarks = result
         self.grid.show_columns(columns)
         doubts = self._imported[1].doubts if self._imported else ()
-        warning = (
-            [f"{counted(far, 'row')} far from the data: the model's assumptions decide there."] if far else []
-        )
-        self.say(" ".join([*doubts, *warning]))
+        self.say(" ".join(filter(None, [*doubts, *remarks])))
 
     def use_file(self, path: Path) -> None:
         def done(reading: Reading) -> None:
@@ -128,8 +130,9 @@ def _across_the_data(fit: Fit) -> Array:
     return section.user_rows(section.axis.untransform(np.array(along)))
 
 
-def _table(fit: Fit, x: Array, threshold: float | None, error: Array | None) -> tuple[list[Column], int]:
-    posterior, level = fit.posterior, fit.project.display.level
+def _table(fit: Fit, asked: Asked, threshold: float | None, sd: float | None) -> Result:
+    posterior, level, x = fit.posterior, fit.project.display.level, asked.rows
+    error, new = np.full(len(x), sd) if sd else None, unknown(posterior.design, x).any(axis=1)
     predicted, far, name = posterior.predict(x, level, error), posterior.far_from_data(x), level_name(level)
     titles = {
         "mean": posterior.centre_name.capitalize(),
@@ -138,9 +141,18 @@ def _table(fit: Fit, x: Array, threshold: float | None, error: Array | None) -> 
         "curve_lower": "Curve from",
         "curve_upper": "Curve to",
     }
-    inputs = [Column(axis.name, values, axis, 10) for axis, values in zip(posterior.x_axes, x.T, strict=True)]
+    inputs, others = (
+        [Column(axis.name, v, axis, 10) for axis, v in each] for each in (asked.inputs, asked.others)
+    )
     answers = [Column(title, predicted[key]) for key, title in titles.items()]
     if threshold is not None:
         answers.append(Column(f"P(y > {threshold:g})", posterior.exceedance(x, threshold, error), digits=3))
-    answers.append(Column("Note", far.astype(float), Axis("", "text", ("", "far from data"))))
-    return inputs + answers if len(inputs) < 3 else answers + inputs, int(far.sum())
+    notes = Axis("", "text", ("", "far from data", "new category or blank"))
+    answers.append(Column("Note", far.astype(float) + new, notes))
+    score, beyond = asked.score(predicted), int(np.sum(far & ~new))
+    remarks = [
+        score.in_words(level) if score else "",
+        f"{counted(beyond, 'row')} far from the data: the model's assumptions decide there." * bool(beyond),
+        unknown_in_words(posterior, x),
+    ]
+    return (inputs + answers if len(inputs) < 3 else answers + inputs) + others, remarks

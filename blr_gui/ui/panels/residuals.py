@@ -11,6 +11,7 @@ from blr_gui.core.levels import level_name
 from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Dots, Lines
 from blr_gui.figure.theme import tint
+from blr_gui.figure.viewport import padded
 from blr_gui.ui import edits
 from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import CONTROLS, Chart, Panel, need_points
@@ -23,6 +24,9 @@ class Tab(Panel[Residuals]):
         super().__init__(session)
         self.along = Chart(session, "Residuals against x", "A good fit leaves no pattern here.")
         self.quantiles = Chart(session, "Q-Q plot", "If the noise is normal, the points follow the line.")
+        self.agreement = Chart(
+            session, "Predicted against observed", "A perfect fit would lie along the line."
+        )
         self.grid = Grid("Figures", "Leave-one-out (LOO) figures predict each point from all the others.")
         self.grid.horizontalHeader().hide()
         self.exclude = button(
@@ -31,8 +35,8 @@ class Tab(Panel[Residuals]):
             lambda: edits.exclude(session, session.ringed),
         )
         figures = holding(column(self.grid, row(self.exclude, self.grid.copy_button())), CONTROLS)
-        parts = self.along, self.quantiles, self.grid
-        self.arrange(row(self.along, self.quantiles, figures, stretches=(5, 3, 0)), *parts)
+        charts = self.along, self.quantiles, self.agreement
+        self.arrange(row(*charts, figures, stretches=(4, 3, 3, 0)), *charts, self.grid)
 
     def job(self, fit: Fit) -> Callable[[], Residuals]:
         self.exclude.setEnabled(bool(len(self.session.ringed)))
@@ -47,7 +51,7 @@ class Tab(Panel[Residuals]):
         size, ink = (5.0, tint(theme.ink, 0.8)) if len(kept.row) < 400 else (3.0, tint(theme.ink, 0.5))
         x, ringed = kept.x[:, display.predictor], outliers.only(slice(500))
         marks = [
-            Lines(np.array([x.min(), x.max()]), np.zeros(2), colour=tint(theme.curve)),
+            Lines(np.array(padded(x, margin=0)), np.zeros(2), colour=tint(theme.curve)),
             Dots(x, kept.residual, size, colour=ink),
             Dots(ringed.x[:, display.predictor], ringed.residual, 11, hollow=True, colour=tint(theme.alert)),
         ]
@@ -62,6 +66,12 @@ class Tab(Panel[Residuals]):
         self.quantiles.draw(
             Axis("Normal quantile"), Axis("Residual in sigmas"), marks, expected, scores, expected
         )
+        observed, log = kept.fitted + kept.residual, fit.posterior.y_axis.log
+        ends = np.array(padded(observed, kept.fitted, margin=0))
+        marks = [Lines(ends, ends, colour=tint(theme.curve)), Dots(kept.fitted, observed, size, colour=ink)]
+        self.agreement.draw(Axis("Predicted", log=log), Axis("Observed", log=log), marks, ends, ends)
+        if gap := result.gap_in_words():
+            self.say(f"The leave-one-out error is {gap}, where x is unlike that of the other rows.")
         figures = {
             "RMSE": f"{result.rmse:.4g}",
             "LOO RMSE": f"{result.loo_rmse:.4g}",

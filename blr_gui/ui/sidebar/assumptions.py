@@ -14,11 +14,12 @@ SWITCHES = {
         "Let the curve bend quickly where x crowds together. The axis stays.",
     ),
     "features": ("Fit steps and narrow peaks", "Give a sudden change or a sharp peak a term of its own."),
+    "interact": ("Predictors interact", "Let one predictor's effect depend on another."),
     "robust": (
         "Set outliers aside",
         "Leave wild points out of the fit. They are ringed, and stay in the data.",
     ),
-    "varying": ("Noise varies along x", "Let the scatter grow or shrink along x."),
+    "varying": ("Noise varies along x", "Let the scatter grow or shrink with any predictor."),
     "correlated": ("Neighbouring errors are alike", "Widen the curve's band for errors that linger along x."),
 }
 
@@ -60,10 +61,12 @@ class AssumptionGroup(Group):
             )
         self.reveal(self.chosen, worded)
         curve = len(project.variables.x) == 1 and project.x_axes[0].kind != "text"
+        several = len(project.variables.x) > 1
         series = bool(fit and fit.model.design.level)
         noisy = not (fit and isinstance(fit.model.response, Discrete))
         usable = {
-            "warp": curve and not settings.earlier,
+            "warp": (curve or (several and not all(settings.bases))) and not settings.earlier,
+            "interact": several and not (settings.earlier or settings.flat) and settings.intercept,
             "features": (curve or series) and not settings.bases[project.time] and not settings.earlier,
             "robust": noisy,
             "varying": noisy and not project.known_errors,
@@ -71,10 +74,12 @@ class AssumptionGroup(Group):
         }
         for key, switch in self.switches.items():
             on = bool(found.get(key)) if asked[key] is None else bool(asked[key])
-            counted = on and key in ("robust", "features") and key in found
+            counted = on and key in ("robust", "features", "interact") and key in found
             switch.setText(SWITCHES[key][0] + (f" ({found[key]:,})" if counted else ""))
             switch.show_value(on)
             switch.setEnabled(usable[key] or bool(asked[key]))
+        self.reveal(self.switches["interact"], several)
+        self.reveal(self.switches["correlated"], not several or bool(asked["correlated"]))
         self.reveal(self._reset_row, any(each is not None for each in asked.values()))
 
     def _choose_response(self, kind: ResponseKind) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from blr_gui.data.units import format_length, format_place, parse_length
-from blr_gui.model.bases import Bend, Category, Fourier, Swell, Unwarped
+from blr_gui.model.bases import Bend, Fourier, Swell
 from blr_gui.model.basis import Basis
 from blr_gui.model.polynomials import Polynomial, PolynomialThroughOrigin
 from blr_gui.model.spec import BASES, describe
@@ -14,9 +14,7 @@ from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group
 from blr_gui.ui.widgets import Choice, Counter, Entry, Label, MenuButton, Slider, explain, icon_button, row
 
-OFFERED = [
-    basis for basis in BASES.values() if not issubclass(basis, Category | Unwarped) and not basis.local
-]
+OFFERED = [basis for basis in BASES.values() if basis.offered and not basis.local]
 SIZE_HELP = "How flexible this term can be. Moving it takes over from the automatic choice."
 
 
@@ -126,7 +124,7 @@ class BasisGroup(Group):
             self.reveal(self.second_count, False)
             self.reveal(self.length, False)
             return
-        (size_key, size), *others = basis.parameters().items()
+        (size_key, size), *others = list(basis.parameters().items())[:2]
         assert size.limits
         value = getattr(basis, size_key)
         self._titles[0].setText(size.label)

@@ -1,16 +1,13 @@
 """Changes of level or of slope that the user knows of, and the size of each."""
 
-from functools import partial
-
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
 
 from blr_gui.model.features import Shift, Turn
 from blr_gui.ui.edits import place_change
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group
 from blr_gui.ui.values import read_value
-from blr_gui.ui.widgets import Choice, Entry, Label, column, holding, icon_button, row
+from blr_gui.ui.widgets import Choice, Entry, Removables, row
 
 
 class ChangeGroup(Group):
@@ -27,10 +24,8 @@ class ChangeGroup(Group):
             self._type,
         )
         self.add("Add", row(self.kind, self.place, stretches=(2, 3)))
-        self.sizes: list[Label] = []
-        self._rows: list[QWidget] = []
-        self._list = column()
-        self.form.addRow(self._list)
+        self.sizes = Removables("change", self._remove)
+        self.form.addRow(self.sizes)
 
     def refresh(self) -> None:
         project, fit = self.project, self.session.fit
@@ -42,25 +37,10 @@ class ChangeGroup(Group):
             from blr_gui.posterior.words import changes_in_words  # the fit has brought scipy by now
 
             texts = changes_in_words(fit.posterior, project.display.level, placed=True)
-        if len(changes) > sum(not each.isHidden() for each in self._rows):
+        if len(changes) > self.sizes.count:
             self.header.setChecked(True)
             self.grown.emit()
-        while len(self._rows) < len(changes):
-            self._add_row()
-        for place, (holder, size) in enumerate(zip(self._rows, self.sizes, strict=True)):
-            holder.setHidden(place >= len(changes))
-            size.setText(texts[place] if place < len(texts) else "")
-
-    def _add_row(self) -> None:
-        remove = icon_button(
-            "remove",
-            "Remove this change",
-            "Take it out of the model.",
-            partial(self._remove, len(self._rows)),
-        )
-        self.sizes.append(Label(wrap=True))
-        self._rows.append(holding(row(self.sizes[-1], remove, stretches=(1, 0))))
-        self._list.addWidget(self._rows[-1])
+        self.sizes.show_value(texts)
 
     def _type(self, text: str) -> None:
         if text:

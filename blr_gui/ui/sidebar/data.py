@@ -25,16 +25,20 @@ class DataGroup(Group):
             "Trust only how the errors compare, and learn their overall size from the scatter.",
             self._weigh,
         )
-        self.log_x = Switch("Log x", "Fit against the logarithm of x.", self._log)
+        self.log_x = Switch("Log x", "Fit against the logarithm of the x that is shown.", self._log)
         self.log_y = Switch(
             "Log y",
             "Fit the logarithm of y. The centre line is then the median.",
             self._log,
         )
+        self.named = Switch(
+            "x is categories", "Take the numbers of the x that is shown as mere names.", self._name
+        )
         self.x_title = self.add("x", row(self.x_column, self.more))
         self.add("y", self.y_column)
         self.add("Errors", self.errors)
         self.add("", self.relative)
+        self.add("", self.named)
         self.add("", row(self.log_x, self.log_y, None))
 
     def refresh(self) -> None:
@@ -57,7 +61,12 @@ class DataGroup(Group):
         self.reveal(self.errors, bool(others))
         self.reveal(self.relative, variables.y_error is not None)
         self.relative.show_value(project.settings.relative_errors)
-        self.log_x.show_value(variables.log_x)
+        shown = variables.x[project.display.predictor]
+        named, numbers = shown in variables.categories, project.table.columns[shown].kind == "number"
+        self.named.show_value(named)
+        self.reveal(self.named, named or (numbers and not project.source.drawn))
+        self.log_x.show_value(variables.logged(shown) and (not several or (numbers and not named)))
+        self.log_x.setEnabled(not several or (numbers and not named))
         self.log_y.show_value(variables.log_y)
 
     def _choose_x(self, chosen: int) -> None:
@@ -85,7 +94,18 @@ class DataGroup(Group):
         self.session.edit(project.with_settings(relative_errors=relative), "Relative weights")
 
     def _log(self, _: bool) -> None:
-        self.session.edit(self.project.with_logs(self.log_x.isChecked(), self.log_y.isChecked()), "Log scale")
+        project, on = self.project, self.log_x.isChecked()
+        axes = enumerate(zip(project.variables.x, project.x_axes, strict=True))
+        logged = tuple(
+            c for place, (c, axis) in axes if (on if place == project.display.predictor else axis.log)
+        )
+        several = len(project.variables.x) > 1
+        self.session.edit(project.with_logs(logged if several else on, self.log_y.isChecked()), "Log scale")
+
+    def _name(self, _: bool) -> None:
+        project, variables = self.project, self.project.variables
+        changed = {*variables.categories} ^ {variables.x[project.display.predictor]}
+        self.session.edit(project.with_categories(changed), "Take as categories")
 
     def _candidates(self) -> list[int]:
         variables = self.project.variables

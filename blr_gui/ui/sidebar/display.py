@@ -102,7 +102,11 @@ class HeldGroup(Group):
                 self.fields[index] = (
                     Choice(axis.name, help, partial(self._hold, index), levels)
                     if levels
-                    else Entry(axis.name, f"{help} Blank is its mean.", partial(self._hold, index))
+                    else Entry(
+                        axis.name,
+                        f"{help} Blank is its mean, or the commoner of two values.",
+                        partial(self._hold, index),
+                    )
                 )
                 self.add(axis.name if len(axis.name) < 20 else axis.name[:18] + "…", self.fields[index])
 

@@ -10,6 +10,7 @@ from blr_gui.ui.sidebar.basis import BasisGroup
 from blr_gui.ui.sidebar.changes import ChangeGroup
 from blr_gui.ui.sidebar.data import DataGroup
 from blr_gui.ui.sidebar.display import DisplayGroup, HeldGroup
+from blr_gui.ui.sidebar.interactions import InteractionGroup
 from blr_gui.ui.sidebar.precisions import PrecisionGroup
 from blr_gui.ui.widgets import column, holding
 
@@ -29,12 +30,14 @@ class Sidebar(QScrollArea):
             AdvancedGroup(session),
         )
         self.assumptions = AssumptionGroup(session)
+        self.interactions = InteractionGroup(session)
         self.changes = ChangeGroup(session)
         groups = (
             self.data,
             self.basis,
             self.precisions,
             self.assumptions,
+            self.interactions,
             self.changes,
             self.held,
             self.display,

@@ -6,20 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from blr_gui.core.progress import tracked
-from blr_gui.io.export.tracing import SPREADSHEET, trace
+from blr_gui.io.export.tracing import SPREADSHEET, number, trace
 from blr_gui.io.export.workbook.sheet import Formula, Sheet
-from blr_gui.model.basis import Basis, Domain
-from blr_gui.model.noise import SPLINE
+from blr_gui.model.design import Term
 from blr_gui.posterior.posterior import Posterior
 
 NOISE, DOF, MULTIPLIER, TAIL, HEADER, WEIGHT = 3, 4, 5, 6, 8, 9  # rows
 
 
 class Function(NamedTuple):
-    """One basis function as a formula, with {x} for its argument."""
+    """One basis function as a formula, with {x[0]}, {x[1]} and so on for the predictors."""
 
     label: str
-    predictor: int
     formula: str
 
 
@@ -43,7 +41,7 @@ def write_parameters(sheet: Sheet, posterior: Posterior, level: Formula) -> Para
     weights, size, shape = posterior.weights, posterior.design.size, posterior.model.noise.shape
     sheet.heading("Model", "The numbers that the formulas read. Polynomials are held in the Chebyshev basis.")
     sheet.cells.set_column(0, 0, 22)
-    sheet.cells.set_column(1, size + SPLINE.size, 14)
+    sheet.cells.set_column(1, size + len(shape.weights if shape else ()), 14)
     for row, label, value in (
         (NOISE, "noise", weights.noise),
         (DOF, "degrees of freedom", weights.dof if np.isfinite(weights.dof) else "infinite"),
@@ -53,11 +51,13 @@ def write_parameters(sheet: Sheet, posterior: Posterior, level: Formula) -> Para
         sheet.put(row, 0, label, "label")
         sheet.put(row, 1, value)
 
-    columns = _FunctionColumns(sheet)
+    columns = _FunctionColumns(sheet, posterior.design.blanks)
     curve = [columns.add_constant()] if posterior.design.intercept else []
     for term in posterior.design.terms:
-        curve += columns.add(term.basis, term.domain, term.column, term.basis.name)
-    noise_shape = columns.add(SPLINE, shape.domain, 0, "noise", clipped=True) if shape else []
+        curve += columns.add(term, " × ".join(factor.basis.name for factor in term.factors))
+    noise_shape = [
+        f for term in (shape.terms if shape else ()) for f in columns.add(term, "noise", clipped=True)
+    ]
     sheet.put_row(HEADER, 0, ["", *(function.label for function in curve + noise_shape)], "header")
     sheet.put(WEIGHT, 0, "weight", "label")
     sheet.put_row(WEIGHT, 1, [*weights.mean, *(shape.weights if shape else ())])
@@ -72,7 +72,7 @@ def write_parameters(sheet: Sheet, posterior: Posterior, level: Formula) -> Para
         weights=sheet.span(WEIGHT, 1, WEIGHT, size),
         root=sheet.span(top, 1, top + size - 1, size),
         noise=sheet.address(NOISE, 1),
-        noise_weights=sheet.span(WEIGHT, size + 1, WEIGHT, size + SPLINE.size),
+        noise_weights=sheet.span(WEIGHT, size + 1, WEIGHT, size + max(len(noise_shape), 1)),
         multiplier=sheet.address(MULTIPLIER, 1),
         tail=sheet.address(TAIL, 1),
         levels=_write_levels(sheet, posterior, top + size + 1),
@@ -103,28 +103,36 @@ def _write_levels(sheet: Sheet, posterior: Posterior, top: int) -> dict[int, str
 class _FunctionColumns:
     """Fills columns from left to right. Constants of the same name share a row."""
 
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet, self.column = sheet, 0
+    def __init__(self, sheet: Sheet, blanks: list[int]) -> None:
+        self.sheet, self.blanks, self.column = sheet, blanks, 0
         self.rows: dict[str, int] = {}
 
     def add_constant(self) -> Function:
         self.column += 1
-        return Function("intercept", 0, "1")
+        return Function("intercept", "1")
 
-    def add(
-        self, basis: Basis, domain: Domain, predictor: int, name: str, clipped: bool = False
-    ) -> list[Function]:
-        constants = basis.constants(domain)
-        x = "MIN(MAX({{x}},{low}),{high})" if clipped else "{{x}}"
-        formula = SPREADSHEET.formula(trace(basis.function, x=x, **{key: f"{{{key}}}" for key in constants}))
+    def add(self, term: Term, name: str, clipped: bool = False) -> list[Function]:
+        factors = [(each.basis.constants(each.domain), self._formula(each, clipped)) for each in term.factors]
         functions = []
-        for k in range(basis.size):
+        for k, places in enumerate(np.ndindex(*(each.size for each in term.factors)), 1):
             self.column += 1
-            cells = {
-                key: self._put(key, value[k] if np.ndim(value) else value) for key, value in constants.items()
-            }
-            functions.append(Function(f"{name} {k + 1}", predictor, formula.format(**cells)))
+            parts = []
+            for prefix, place, (constants, formula) in zip(("", "other "), places, factors, strict=False):
+                values = {key: value[place] if np.ndim(value) else value for key, value in constants.items()}
+                parts.append(formula.format(**{key: self._put(prefix + key, v) for key, v in values.items()}))
+            functions.append(Function(f"{name} {k}", "({})*({})".format(*parts) if term.by else parts[0]))
         return functions
+
+    def _formula(self, factor: Term, clipped: bool) -> str:
+        """With a field for each constant's cell. The Working sheet holds a blank as empty text."""
+        basis, domain, x = factor.basis, factor.domain, f"{{{{x[{factor.column}]}}}}"
+        if factor.main and factor.column in self.blanks:
+            x = f"IF(ISTEXT({x}),{number(basis.usual(domain))},{x})"
+        if factor.main and clipped:
+            x = f"MIN(MAX({x},{number(domain.low)}),{number(domain.high)})"
+        return SPREADSHEET.formula(
+            trace(basis.function, x=x, **{key: f"{{{key}}}" for key in basis.constants(domain)})
+        )
 
     def _put(self, name: str, value: float) -> str:
         row = self.rows.setdefault(name, WEIGHT + 1 + len(self.rows))

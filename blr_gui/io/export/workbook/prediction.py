@@ -9,7 +9,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import Axis
 from blr_gui.io.export.subject import Subject
-from blr_gui.io.export.tracing import SPREADSHEET, trace_prediction, trace_scale
+from blr_gui.io.export.tracing import SPREADSHEET, number, trace_prediction, trace_scale
 from blr_gui.io.export.workbook.parameters import Parameters
 from blr_gui.io.export.workbook.sheet import (
     SERIAL_OF_1970,
@@ -19,7 +19,6 @@ from blr_gui.io.export.workbook.sheet import (
     date_format,
     decimals_format,
 )
-from blr_gui.model.noise import SPLINE
 from blr_gui.model.response import Scaled
 from blr_gui.posterior.posterior import Posterior
 
@@ -127,7 +126,7 @@ def _working_values(posterior: Posterior, rows: Array) -> Array:
     x = posterior.model.warped(posterior.transform(rows))
     columns = [x, latent_columns(posterior, rows), posterior.design.matrix(x)]
     if shape := posterior.model.noise.shape:
-        columns.append(SPLINE.values(np.clip(x[:, 0], shape.domain.low, shape.domain.high), shape.domain).T)
+        columns.append(shape.matrix(x).T)
     return np.hstack(columns)
 
 
@@ -135,22 +134,25 @@ def _working_formulas(front: Sheet, posterior: Posterior, parameters: Parameters
     """A formula in braces is an array formula."""
     width, size = len(posterior.x_axes), posterior.design.size
     x = [xl_rowcol_to_cell(row, column, col_abs=True) for column in range(width)]
-    incomplete = f"COUNTA({front.name}!{xl_range(row, 0, row, width - 1)})<{width}"
+    blanks, typed = posterior.design.blanks, f"COUNTA({front.name}!{xl_range(row, 0, row, width - 1)})"
+    optional = "".join(f"+ISBLANK({front.name}!{x[column]})" for column in blanks)
+    incomplete = f"OR({typed}=0,{typed}{optional}<{width})" if blanks else f"{typed}<{width}"
     for column, axis in enumerate(posterior.x_axes):
         value = _inward(axis, f"{front.name}!{x[column]}", parameters.levels.get(column))
         value = SPREADSHEET.formula(trace_scale(posterior, column, f"({value})"))
+        value = f'IF(ISBLANK({front.name}!{x[column]}),"",{value})' if column in blanks else value
         yield f'{{=IF({incomplete},"",{value})}}' if axis.levels else f'=IF({incomplete},"",{value})'
 
-    given, first = f'=IF({x[0]}="","",{{}})', width + len(STEPS)
+    given, first = f'=IF(COUNT({xl_range(row, 0, row, width - 1)})=0,"",{{}})', width + len(STEPS)
     phi, noise = xl_range(row, first, row, first + size - 1), parameters.noise
-    if parameters.noise_shape:
-        spline = xl_range(row, first + size, row, first + size + SPLINE.size - 1)
-        noise += f"*EXP(SUMPRODUCT({spline},{parameters.noise_weights})/2)"
+    if shape := posterior.model.noise.shape:
+        functions = xl_range(row, first + size, row, first + size + len(shape.weights) - 1)
+        noise += f"*EXP((SUMPRODUCT({functions},{parameters.noise_weights})+{number(shape.level)})/2)"
     yield given.format(f"SUMPRODUCT({phi},{parameters.weights})")
     yield "{" + given.format(f"SQRT(SUMSQ(MMULT({phi},{parameters.root})))") + "}"
     yield given.format(noise if isinstance(posterior.model.response, Scaled) else 0)
     for function in parameters.curve + parameters.noise_shape:
-        yield given.format(function.formula.format(x=x[function.predictor]))
+        yield given.format(function.formula.format(x=x))
 
 
 def _inward(axis: Axis, cell: str, levels: str | None) -> str:

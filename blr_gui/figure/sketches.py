@@ -1,0 +1,94 @@
+"""Small plots of one part of a fit: a predictor's curve, a term's, or two predictors together."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.ndimage import zoom
+
+from blr_gui.analysis.components import Component
+from blr_gui.analysis.fit import Fit
+from blr_gui.core.arrays import Array
+from blr_gui.data.axis import Axis
+from blr_gui.figure.curves import grid
+from blr_gui.figure.marks import Band, Bars, Box, Dots, Lines, Mark, Raster, image_of
+from blr_gui.figure.theme import Theme, blend, tint
+from blr_gui.figure.ticks import ticks
+from blr_gui.figure.viewport import Viewport, padded
+from blr_gui.posterior.section import Section
+from blr_gui.project import Range
+
+NODES, FINER = 60, 8  # along each side of a contour plot; and the pixels between them
+MOST_DOTS = 400
+MOST_BANDS = 9
+
+
+class Sketch(NamedTuple):
+    x_axis: Axis
+    y_axis: Axis
+    marks: list[Mark]
+    view: Viewport
+
+
+def estimate_marks(
+    axis: Axis, x: Array, mean: Array, lower: Array, upper: Array, hue: str, label: str = ""
+) -> list[Mark]:
+    """A curve on its band or, along categories, dots on their intervals."""
+    if axis.levels:
+        return [Bars(x, lower, upper, 2, colour=tint(hue, 0.7)), Dots(x, mean, colour=tint(hue), label=label)]
+    return [Band(x, lower, upper, colour=tint(hue, 0.22)), Lines(x, mean, 1.6, colour=tint(hue), label=label)]
+
+
+def of_component(fit: Fit, part: Component, theme: Theme) -> Sketch:
+    axis, band = fit.posterior.x_axes[fit.posterior.time], (part.mean - part.margin, part.mean + part.margin)
+    marks, name = estimate_marks(axis, part.x, part.mean, *band, theme.curve), fit.posterior.scale_name("y")
+    return Sketch(axis, Axis(f"Part of {name}"), marks, Viewport(padded(part.x), padded(*band)))
+
+
+def of_predictors(fit: Fit, columns: tuple[int, ...], theme: Theme) -> Sketch:
+    """With the others held as they are on the canvas."""
+    axes, held = (
+        fit.posterior.x_axes,
+        fit.section().rows(fit.posterior.extent.centre[[fit.section().column]])[0],
+    )
+    along, *others = sorted(columns, key=lambda column: -len(axes[column].levels) or -np.inf)
+    section = Section(fit.posterior, along, held)
+    if others and not axes[others[0]].levels:
+        return _contours(fit, section, others[0], theme)
+    names = axes[others[0]].levels[: len(theme.hues)] if others else ("",)
+    x, marks, bands = grid(section, _range(fit, along), 200), list[Mark](), []
+    for code, name in enumerate(names):
+        here = replace(section, held=np.where(np.isin(np.arange(len(held)), others), code, held)).at(x)
+        bands.append(band := here.curve_band(fit.project.display.level))
+        aside = 0.4 * ((code + 0.5) / len(names) - 0.5) * bool(section.axis.levels)
+        marks[:0] = estimate_marks(section.axis, x + aside, here.mean, *band, theme.hue(code), name)
+    across = (-0.5, len(x) - 0.5) if section.axis.levels else padded(x)
+    return Sketch(section.axis, fit.posterior.y_axis, marks, Viewport(across, padded(np.array(bands))))
+
+
+def _range(fit: Fit, column: int) -> Range:
+    domain = fit.posterior.domain(column)
+    return domain.low, domain.high
+
+
+def _contours(fit: Fit, section: Section, upward: int, theme: Theme) -> Sketch:
+    """The mean in bands of colour, under the places of the points."""
+    posterior, view = fit.posterior, Viewport(_range(fit, section.column), _range(fit, upward))
+    rows = section.rows(np.tile(np.linspace(*view.x, NODES), NODES))
+    rows[:, upward] = np.repeat(np.linspace(*view.y[::-1], NODES), NODES)
+    mean = zoom(posterior.predictive(rows).mean.reshape(NODES, NODES), FINER, order=1, mode="nearest")
+    edges = ticks(posterior.y_axis, padded(mean, margin=0), MOST_BANDS) or [(mean.min(), "")]
+    colours = [blend(theme.paper, theme.curve, share) for share in np.linspace(0.06, 0.95, len(edges) + 1)]
+    band = np.searchsorted([edge for edge, _ in edges], mean)
+    pixels = np.array([each.getRgb() for each in colours])[band]
+    pixels[1:, 1:][(band[1:, 1:] != band[:-1, 1:]) | (band[1:, 1:] != band[1:, :-1])] = tint(
+        theme.paper
+    ).getRgb()
+    names = [f"{posterior.y_axis.name} < {edges[0][1]}", *(f"{text}+" for _, text in edges)]
+    keys = [Box((0, 0), colour=colour, label=name) for colour, name in zip(colours, names, strict=True)]
+    x = fit.data.sample.pilot.whole.x
+    x = x[:: 1 + len(x) // MOST_DOTS, [section.column, upward]]
+    across, up = x[~np.isnan(x).any(axis=1)].T
+    dots = Dots(across, up, 2.5, colour=tint(theme.ink, 0.55))
+    marks = [*keys[::-1], Raster(image_of(pixels), view.x, view.y, colour=colours[-1]), dots]
+    return Sketch(section.axis, posterior.x_axes[upward], marks, view)

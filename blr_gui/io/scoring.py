@@ -1,0 +1,86 @@
+"""A table to be predicted: its own columns, and how near the predictions come to any true y in it."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
+from blr_gui.core.levels import TWO_SIGMA, level_name
+from blr_gui.core.wording import counted
+from blr_gui.data.table import folded
+from blr_gui.io.frames import Column, split, to_column
+from blr_gui.io.predictors import places_in, to_predictors
+from blr_gui.posterior.posterior import Posterior
+from blr_gui.posterior.predictive import Columns
+
+
+class Score(NamedTuple):
+    rmse: float
+    mae: float
+    r2: float
+    coverage: float
+    rows: int  # that have both a y and a prediction
+
+    def in_words(self, level: float | None) -> str:
+        return (
+            f"On {counted(self.rows, 'row')} with a true y: RMSE {self.rmse:.4g}, MAE {self.mae:.4g}, "
+            f"R² {self.r2:.3f}; the {level_name(level or TWO_SIGMA)} band holds {self.coverage:.1%}."
+        )
+
+
+class Asked(NamedTuple):
+    rows: Array  # for the model
+    inputs: list[Column]  # as they were given
+    others: list[Column]
+    y: Array | None = None
+
+    @classmethod
+    def at(cls, rows: Array, posterior: Posterior) -> "Asked":
+        return cls(rows, list(zip(posterior.x_axes, rows.T, strict=True)), [])
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame, posterior: Posterior) -> "Asked":
+        """A frame from the reader."""
+        rows, places = to_predictors(frame, posterior), places_in(frame, posterior.x_axes)
+        given = [to_column(values, name, copy=False) for values, name in split(frame, "x")]
+        inputs = [  # the model has no code for a new category
+            (replace(given[place][0], name=axis.name), given[place][1]) if axis.levels else (axis, values)
+            for axis, values, place in zip(posterior.x_axes, rows.T, places, strict=True)
+        ]
+        others, y = [place for place in range(len(given)) if place not in places], None
+        for place in others:
+            with suppress(InputError):  # it holds something else, and is only carried along
+                named = folded(given[place][0].name) == folded(posterior.y_axis.name)
+                y = true_y(frame.iloc[:, place], posterior) if named else y
+        return cls(rows, inputs, [given[place] for place in others], y)
+
+    def score(self, predicted: Columns) -> Score | None:
+        scorable = self.y is not None and np.isfinite(self.y + predicted["mean"]).any()
+        return score(predicted, self.y) if scorable and self.y is not None else None
+
+
+def true_y(values: Any, posterior: Posterior) -> Array:
+    (given, y), axis = to_column(values, "y"), posterior.y_axis
+    if given.levels and axis.levels:
+        return axis.recode(y, given)
+    if given.kind != "number":
+        raise InputError(f"“{given.name}” must hold numbers, as “{axis.name}” did.")
+    return y
+
+
+def score(predicted: Columns, y: Array) -> Score:
+    known = np.isfinite(y + predicted["mean"])
+    if not known.any():
+        raise InputError("No row has both a y and a prediction.")
+    y, mean, lower, upper = (
+        each[known] for each in (y, predicted["mean"], predicted["lower"], predicted["upper"])
+    )
+    squares = float(np.mean((y - mean) ** 2))
+    r2 = 1 - squares / float(y.var()) if y.var() else np.nan
+    return Score(
+        squares**0.5, float(np.abs(y - mean).mean()), r2, float(np.mean((lower <= y) & (y <= upper))), len(y)
+    )

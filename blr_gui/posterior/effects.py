@@ -1,0 +1,70 @@
+"""How much y changes as a predictor goes from one value to another, averaged over the other predictors."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.progress import tracked
+from blr_gui.posterior.posterior import Posterior
+
+
+class Effect(NamedTuple):
+    """In the user's units. That of two predictors is how much the first's changes as the second does."""
+
+    columns: tuple[int, ...]
+    start: tuple[float, ...]
+    stop: tuple[float, ...]
+    estimate: float
+    lower: float
+    upper: float
+
+
+def effects(posterior: Posterior, level: float | None = None, pairs: bool = False) -> list[Effect]:
+    """Of each predictor and then, with `pairs`, of each two that interact."""
+    rows, columns = _typical_rows(posterior), range(len(posterior.x_axes))
+    ends = [_ends(posterior, rows, column) for column in columns]
+    wanted = [(column,) for column in columns] + posterior.design.pairs * pairs
+    return [_effect(posterior, rows, each, [ends[c] for c in each], level) for each in tracked(wanted)]
+
+
+def _typical_rows(posterior: Posterior) -> Array:
+    """Each predictor's quantiles, paired at random. A posterior holds no rows of its data."""
+    extent = posterior.extent
+    if extent.quantiles is None:
+        return extent.centre[None]
+    return np.random.default_rng(0).permuted(extent.quantiles, axis=0)
+
+
+def _ends(posterior: Posterior, rows: Array, column: int) -> Array:
+    """The quartiles, or else the range. Of categories, the lowest and the highest fitted, in their order."""
+    if levels := len(posterior.x_axes[column].levels):
+        every = _moved(rows, [column], np.arange(levels)[:, None])
+        f = posterior.model.curve(every, posterior.weights.mean).reshape(levels, -1).mean(axis=1)
+        return np.sort(np.argsort(f)[[0, -1]]).astype(float)
+    low, high = np.sort(rows[:, column])[[len(rows) // 4, -1 - len(rows) // 4]]
+    extent = posterior.extent
+    return np.array([low, high] if low < high else [extent.low[column], extent.high[column]])
+
+
+def _moved(rows: Array, columns: Sequence[int], places: Array) -> Array:
+    """A copy of the rows at each of these places."""
+    every = np.tile(rows, (len(places), 1))
+    every[:, columns] = np.repeat(places, len(rows), axis=0)
+    return every
+
+
+def _effect(
+    posterior: Posterior, rows: Array, columns: tuple[int, ...], ends: list[Array], level: float | None
+) -> Effect:
+    here = posterior.predictive(_moved(rows, list(columns), np.array(list(product(*ends)))))
+    shares = np.repeat(np.prod(list(product([-1, 1], repeat=len(columns))), axis=1), len(rows)) / len(rows)
+    gradient = (shares * posterior.gain(here)) @ here.matrix
+    change = posterior.interval(np.array([shares @ posterior.y(here, here.latent.f)]), gradient[None], level)
+    start, stop = zip(
+        *(posterior.x_axes[c].untransform(each).tolist() for c, each in zip(columns, ends, strict=True)),
+        strict=True,
+    )
+    return Effect(columns, start, stop, *(change[key].item() for key in ("mean", "lower", "upper")))

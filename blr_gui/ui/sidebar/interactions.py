@@ -1,0 +1,49 @@
+"""Pairs of predictors that interact: those that were found, and those that the user adds."""
+
+from blr_gui.core.wording import listed
+from blr_gui.ui.session import Session
+from blr_gui.ui.sidebar.group import Group
+from blr_gui.ui.widgets import Choice, Label, Removables, icon_button, row
+
+
+class InteractionGroup(Group):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Interactions")
+        self.sides = [
+            Choice(f"{which} predictor", "One of two predictors that interact.", lambda _: self._enable())
+            for which in ("First", "Second")
+        ]
+        self.join = icon_button(
+            "add", "Add this interaction", "Let each one's effect depend on the other.", self._add
+        )
+        self.asked, self.found = Removables("interaction", self._remove), Label(muted=True, wrap=True)
+        for part in (self.found, row(self.sides[0], "×", self.sides[1], self.join), self.asked):
+            self.form.addRow(part)
+
+    def refresh(self) -> None:
+        project, fit = self.project, self.session.fit
+        x, columns = project.variables.x, project.table.columns
+        self.setVisible(len(x) > 1)
+        for side, usual in zip(self.sides, x, strict=False):
+            chosen = side.value
+            side.offer((columns[column].name, column) for column in x)
+            side.show_value(chosen if chosen in x else usual)
+        asked = [sorted(pair, key=x.index) for pair in project.settings.interactions]
+        names = [" × ".join(columns[column].name for column in pair) for pair in asked]
+        self.asked.show_value(names)
+        every = map(fit.posterior.pair_name, fit.model.design.pairs) if fit else ()
+        self.found.setText(f"Found: {listed([name for name in every if name not in names]) or 'none'}")
+        self._enable()
+
+    def _enable(self) -> None:
+        self.join.setEnabled(self.sides[0].value != self.sides[1].value and not self.project.settings.prior)
+
+    def _add(self) -> None:
+        pairs = *self.project.settings.interactions, [side.value for side in self.sides]
+        self.session.edit(self.project.with_interactions(pairs), "Add interaction")
+
+    def _remove(self, place: int) -> None:
+        pairs = self.project.settings.interactions
+        self.session.edit(
+            self.project.with_interactions(pairs[:place] + pairs[place + 1 :]), "Remove interaction"
+        )
