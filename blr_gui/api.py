@@ -1,9 +1,9 @@
 """The Python door."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
-from functools import cache
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -14,10 +14,12 @@ import pandas as pd
 from blr_gui.analysis.fit import Fit, analyse
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.core.levels import TWO_SIGMA
 from blr_gui.data.axis import Axis
 from blr_gui.data.table import Table
 from blr_gui.io.atomic import stamp
 from blr_gui.io.frames import aligned, index_of, split, to_column
+from blr_gui.io.labels import ByLabel, code_of
 from blr_gui.io.loading import with_changes, with_roles, with_specs
 from blr_gui.io.predictors import as_rows, to_predictors
 from blr_gui.io.rounding import Rounding
@@ -27,11 +29,22 @@ from blr_gui.io.tables.reader import read
 from blr_gui.model.features import Turn
 from blr_gui.posterior.changes import sizes
 from blr_gui.posterior.effects import effects
+from blr_gui.posterior.groups import Groups
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import Columns
 from blr_gui.posterior.section import Section
 from blr_gui.posterior.totals import total
-from blr_gui.project import GivenPrior, NoiseMode, Project, ResponseKind, Settings, Source, Variables
+from blr_gui.project import (
+    Display,
+    GivenPrior,
+    NoiseMode,
+    Project,
+    Questions,
+    ResponseKind,
+    Settings,
+    Source,
+    Variables,
+)
 
 Index: TypeAlias = "pd.Index[Any] | None"
 
@@ -44,9 +57,16 @@ class Result:
     """A posterior, and the questions that it answers. `level` is a probability; by default that of 2σ."""
 
     def __init__(
-        self, posterior: Posterior, fit: Fit | None = None, notices: Sequence[str] = (), index: Index = None
+        self,
+        posterior: Posterior,
+        fit: Fit | None = None,
+        notices: Sequence[str] = (),
+        index: Index = None,
+        labels: Any = None,
     ) -> None:
         self.posterior, self._fit, self._notices = posterior, fit, notices
+        labels = np.ravel(labels) if np.ndim(labels) > 1 else labels
+        self._labels = None if labels is None else pd.Series(labels).drop_duplicates()
         self._index, self._sources = index, tuple(_TABLES_READ)
 
     def __repr__(self) -> str:
@@ -92,7 +112,52 @@ class Result:
             raise InputError("A saved posterior holds no rows, so it can't say which were outliers.")
         aside = np.zeros(len(self._fit.project.table), bool)
         aside[self._fit.outliers] = True
-        return pd.Series(aside, self._index, name="outlier")
+        project, every = self._fit.project, pd.Series(aside, self._index, name="outlier")
+        if project.variables.only is None:
+            return every
+        return every[np.concatenate([np.array(project.in_group(block)) for block in project.table.blocks])]
+
+    @cached_property
+    def groups(self) -> Mapping[Any, "Result"]:
+        """From each label to that group's fit. It is empty if there are no groups."""
+        return ByLabel(self.posterior.groups, self._labels, self._member) if self.posterior.groups else {}
+
+    def difference(self, a: Any, b: Any, x: Any, level: float | None = None) -> pd.DataFrame:
+        """Group a's curve less group b's."""
+        groups, (rows, index) = self._groups(), self._rows(x)
+        return _frame(groups.difference(code_of(groups, a), code_of(groups, b), rows, level), index)
+
+    def group_table(
+        self, at: Any = None, y: Any = None, area: Any = None, horizon: Any = None, level: float | None = None
+    ) -> pd.DataFrame:
+        """A row for each group: its value and slope `at` an x, its peak, its area between two x and, if they
+        are given, the x of a `y` and the forecast at a `horizon`."""
+        from blr_gui.io.group_table import GroupTable
+
+        section = self._section("A table of groups")
+        at, area, horizon = (
+            () if x is None else to_predictors(x, self.posterior)[:, 0].tolist() for x in (at, area, horizon)
+        )
+        y = () if y is None else _numbers(y, "y").tolist()
+        if max(map(len, (at, y, horizon))) > 1 or len(area) not in (0, 2):
+            raise InputError("at, y and horizon are each one value, and area is a pair.")
+        shown = Display(
+            level=level or TWO_SIGMA, limits=tuple(area) or None, horizon=next(iter(horizon), None)
+        )
+        asked = Questions(group_at="".join(section.axis.words(np.array(at))), group_y="".join(map(repr, y)))
+        _, *columns = GroupTable(section, shown, asked).columns()
+        index = pd.Index(list(self.groups), name=self._groups().axis.name)
+        return pd.DataFrame({axis.name: _typed(axis, values) for axis, values in columns}, index)
+
+    def _groups(self) -> Groups:
+        if not self.posterior.groups:
+            raise InputError("This fit has no groups.")
+        return self.posterior.groups
+
+    def _member(self, code: int) -> "Result":
+        member = Result(self._groups()[code], self._fit and self._fit.member(code), index=self._index)
+        member._sources = self._sources
+        return member
 
     @property
     def notices(self) -> list[str]:
@@ -193,7 +258,7 @@ class Result:
         return self._typed(self._section("A peak").peak(level, lowest))
 
     def export(self, path: str | PathLike[str], content: str | None = None) -> None:
-        """Write the format that the extension names. A .csv holds the `curve`, `weights` or `draws`."""
+        """Write the format that the extension names. `content` chooses what a .csv holds."""
         from blr_gui.io.export.formats import export
         from blr_gui.io.export.subject import Subject
 
@@ -238,6 +303,8 @@ def fit(
     categories: str | Sequence[str] = (),
     step_at: Any = (),
     turn_at: Any = (),
+    group: Any = None,
+    apart: bool | None = None,
     y_error: Any = None,
     relative_errors: bool = False,
     prior: Result | tuple[Any, Any] | None = None,
@@ -245,28 +312,35 @@ def fit(
     log_y: bool = False,
 ) -> Result:
     """Fit y against x, which is an array, a Series or, for several predictors, a DataFrame."""
-    index, inputs = index_of(x, y, y_error), split(x, "x")
+    index, inputs = index_of(x, y, y_error, group), split(x, "x")
     if not (predictors := len(inputs)):
         raise InputError("x has no columns.")
-    inputs.append((aligned(y, index, "y"), "y"))
+    inputs += (ys := split(aligned(y, index, "y"), "y"))
     lost: list[Rounding] = []
     columns = [to_column(values, name, lost=lost) for values, name in inputs]
     count = len(columns[-1][1])
     if y_error is not None:
         given = np.full(count, y_error) if np.ndim(y_error) == 0 else aligned(y_error, index, "y_error")
         columns.append(to_column(given, "y_error"))
+    if group is not None:
+        if ys[1:]:
+            raise InputError("Give either a group or several columns of y, not both.")
+        columns.append(to_column(group := aligned(group, index, "group"), "group"))
     for axis, values in columns:
         if len(values) != count:
             raise InputError(f"“{axis.name}” has {len(values):,} values, but y has {count:,}.")
     if coarse := [each for each in lost if each.matters]:
         raise InputError(str(coarse[0]))
     table = Table.of([axis for axis, _ in columns], [values for _, values in columns])
-    errors = None if y_error is None else predictors + 1
+    errors = None if y_error is None else len(inputs)
     logged = log_x if isinstance(log_x, str) or np.ndim(log_x) else ()
     variables = Variables(
         tuple(range(predictors)), predictors, errors, not np.size(logged) and bool(log_x), bool(log_y)
     )
     project = Project(table, variables, Settings(((),) * predictors), source=Source("Python"))
+    project = project.with_groups(
+        None if group is None else len(columns) - 1, tuple(range(predictors + 1, len(inputs)))
+    )
     project = with_roles(project, categories, logged, interactions)
     project = with_specs(project, _specs(basis))
     project = _with_prior(project, prior).with_settings(
@@ -281,12 +355,13 @@ def fit(
         warp=_choice(warp, "warp"),
         features=_choice(features, "features"),
         interact=_choice(interact, "interact"),
+        apart=_choice(apart, "apart"),
         relative_errors=bool(relative_errors),
     )
     result = analyse(with_changes(project, step_at, turn_at))
     if count and not result.posterior.count:
         raise InputError("No row has a finite value in every column.")
-    return Result(result.posterior, result, list(map(str, lost)), index)
+    return Result(result.posterior, result, list(map(str, lost)), index, group)
 
 
 def load(path: str | PathLike[str]) -> Result:

@@ -6,8 +6,9 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 
@@ -26,9 +27,13 @@ from blr_gui.io.arguments import (
 from blr_gui.io.export.formats import CONTENTS, SUFFIXES, export, find_format
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.tables.options import ReadOptions
-from blr_gui.project import PROJECT_SUFFIX, Project, View, adjusted, is_project_file
+from blr_gui.project import PROJECT_SUFFIX, Layout, Project, View, adjusted, is_project_file
 
 if TYPE_CHECKING:
+    import pandas as pd
+
+    from blr_gui.analysis.fit import Fit
+    from blr_gui.io.frames import Column
     from blr_gui.io.tables.reader import Reading
     from blr_gui.posterior.posterior import Posterior
 
@@ -106,6 +111,7 @@ def _parser() -> ArgumentParser:
     ahead = "forecast this many steps in the summary and the exports"
     fit.add_argument("--steps", type=int, metavar="N", help=ahead)
     add_model_options(fit)
+    _add_group_questions(fit)
 
     predict = add_command("predict", _predict, "print predictions from an exported posterior, as CSV")
     predict.add_argument("posterior", type=Path, metavar="POSTERIOR.json", help="from blr fit --out")
@@ -120,6 +126,9 @@ def _parser() -> ArgumentParser:
     ahead = "forecast this many of the data's own steps; FILE then holds the other predictors' future values"
     predict.add_argument("--steps", type=int, metavar="N", help=ahead)
 
+    whose = "this group's (default: each row's own, every group's forecast, or else the typical group's)"
+    predict.add_argument("--group", metavar="LABEL", help=whose)
+
     read = add_command("read", _read, "print a table as it is understood, as clean CSV")
     read.add_argument("file", type=Path, metavar="FILE", help="a text table or a workbook")
 
@@ -128,6 +137,36 @@ def _parser() -> ArgumentParser:
     for each in (fit, predict, read):
         add_file_options(each)
     return parser
+
+
+def _add_group_questions(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("asking about groups").add_argument
+    add("--at", metavar="X", help="where the table of groups gives values and slopes (default: the middle)")
+    add("--reading", metavar="Y", help="add to that table the x at which each curve has this y")
+    add(
+        "--area", nargs=2, metavar="X", help="the limits of its areas (default: the x that most groups cover)"
+    )
+    add("--difference", nargs=2, metavar="LABEL", help="compare the first group with the second")
+    add("--show", metavar="LABEL", help="summarise, plot and export this group alone")
+    add("--layout", choices=get_args(Layout), help="of the groups in a picture (default: overlaid)")
+
+
+def _asking(fit: "Fit", args: Namespace) -> "Fit":
+    """With the questions about groups that were given."""
+    from blr_gui.io.typed import typed_value
+
+    asked = {"group_at": args.at, "group_y": args.reading}
+    shown = {"group": args.show, "layout": args.layout, "pair": args.difference and tuple(args.difference)}
+    shown["limits"] = args.area and tuple(sorted(typed_value(x, fit.section().axis) for x in args.area))
+    asked, shown = ({key: value for key, value in each.items() if value} for each in (asked, shown))
+    if not (asked or shown):
+        return fit
+    if not fit.posterior.groups:
+        raise InputError("There are no groups to ask about: give --group, or --y more than once.")
+    for label in filter(None, [args.show, *(args.difference or ())]):
+        fit.posterior.groups.find(label)
+    project = replace(fit.project, questions=replace(fit.project.questions, **asked))
+    return replace(fit, project=project.with_display(**shown))
 
 
 def _level(text: str) -> float:
@@ -153,16 +192,18 @@ def _fit(args: Namespace) -> None:
 
         horizon = float(next_x(fit.posterior, args.steps)[-1])
         fit, view = analyse(fit.project.with_display(predictor=project.time, horizon=horizon), fit), None
-        shown_forecast(fit)  # it refuses if the drivers run short
+        shown_forecast(fit.member(0) if fit.grouping else fit)  # it refuses if the drivers run short
+    fit = _asking(fit, args)
     subject = Subject(fit.posterior, fit, view)
+    words = summary(subject.focus)
     for path, content in outputs:
         if is_project_file(path):
             from blr_gui.io.project_file import save_project
 
-            save_project(fit.project.keeping(fit.model), view, path)
+            save_project(fit.keeping, view, path)
         else:
             export(subject, path, content)
-    print(summary(subject))
+    print(words)
 
 
 def _outputs(paths: list[Path], contents: list[str | None]) -> Iterator[tuple[Path, str | None]]:
@@ -213,35 +254,52 @@ def _predict(args: Namespace) -> None:
     if (args.at is None) == (args.file is None and args.steps is None):
         raise InputError("Say where to predict, with either --at X or a FILE, or with --steps N.")
 
-    from blr_gui.io.csv_text import csv_text, named
-    from blr_gui.io.forecasting import forecast
+    from blr_gui.io.csv_text import csv_text
     from blr_gui.io.posterior_file import read_posterior
-    from blr_gui.io.scoring import Asked
-    from blr_gui.posterior.words import unknown_in_words
 
     posterior = read_posterior(args.posterior)[0]
+    if args.group is not None:
+        if not posterior.groups:
+            raise InputError(f"{args.posterior.name} has no groups.")
+        posterior = posterior.groups[posterior.groups.find(args.group)]
     frame = _reading(args.file, read_options(args)).frame if args.file else None
-    if args.steps is not None:
-        asked = Asked.at(forecast(posterior, None, args.steps, args.level, frame).rows, posterior)
-    else:
-        asked = (
-            Asked.at(_typed_rows(args.at, posterior), posterior)
-            if frame is None
-            else Asked.of(frame, posterior)
-        )
-    rows = asked.rows
-    predicted = posterior.predict(
-        rows, args.level, None if args.y_error is None else np.full(len(rows), args.y_error)
+    _print(csv_text((_predictions if args.steps is None else _forecasts)(args, posterior, frame)))
+
+
+def _predictions(args: Namespace, posterior: "Posterior", frame: "pd.DataFrame | None") -> list["Column"]:
+    from blr_gui.io.csv_text import named
+    from blr_gui.io.scoring import Asked
+
+    asked = (
+        Asked.at(_typed_rows(args.at, posterior), posterior) if frame is None else Asked.of(frame, posterior)
     )
-    if args.steps is None and len(far := np.flatnonzero(posterior.far_from_data(rows))):
+    predicted = asked.predict(args.level, args.y_error)
+    if len(far := np.flatnonzero(asked.far)):
         numbers = listed((far[:SHOWN] + 1).tolist(), len(far))
         subject = f"Row {numbers} lies" if len(far) == 1 else f"Rows {numbers} lie"
         _tell(f"Warning: {subject} beyond the data, where a prediction rests on the model's form.")
-    if doubt := unknown_in_words(posterior, rows):
+    for doubt in asked.doubts:
         _tell(f"Warning: {doubt}")
     if score := asked.score(predicted):
         _tell(score.in_words(args.level))
-    _print(csv_text([*asked.inputs, *named(predicted), *asked.others]))
+    return [*asked.inputs, *named(predicted), *asked.others]
+
+
+def _forecasts(args: Namespace, posterior: "Posterior", frame: "pd.DataFrame | None") -> list["Column"]:
+    """Of each group, from the rows of the drivers that name it, or from them all."""
+    from blr_gui.io.csv_text import named
+    from blr_gui.io.forecasting import forecast
+    from blr_gui.io.labels import codes_in, stacked
+    from blr_gui.io.scoring import Asked
+
+    codes = None if frame is None else codes_in(frame, posterior)
+
+    def table(own: "Posterior", code: int) -> list["Column"]:
+        drivers = frame if frame is None or codes is None else frame[codes == code]
+        asked = Asked.at(forecast(own, None, args.steps, args.level, drivers).rows, own)
+        return [*asked.inputs, *named(asked.predict(args.level, args.y_error))]
+
+    return stacked(posterior, table)
 
 
 def _typed_rows(texts: Sequence[str], posterior: "Posterior") -> Array:

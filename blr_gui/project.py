@@ -1,7 +1,7 @@
 """Everything that the user has chosen, frozen. An edit returns a new Project."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from pathlib import Path
@@ -12,6 +12,7 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import TWO_SIGMA
+from blr_gui.core.wording import listed
 from blr_gui.data.axis import Axis, time_among
 from blr_gui.data.table import Block, Table
 from blr_gui.model.basis import Basis, without_units
@@ -25,6 +26,7 @@ if TYPE_CHECKING:  # the window opens before scipy is imported
 Range = tuple[float, float]
 NoiseMode = Literal["auto", "constant", "varying"]
 ResponseKind = Literal["auto", "number", "positive", "proportion", "count", "binary"]
+Layout = Literal["overlaid", "panels", "typical"]
 Layer = Literal["points", "mean", "band", "curve_band", "samples", "basis", "beyond", "legend"]
 
 NOISE_MODES: tuple[NoiseMode, ...] = get_args(NoiseMode)
@@ -57,6 +59,17 @@ class Variables:
     log_y: bool = False
     x_range: Range | None = None  # of the first predictor; rows outside it are not fitted
     categories: tuple[int, ...] = ()  # columns of numbers that are only names
+    group: int | None = None  # the column that names each row's group
+    beside: tuple[int, ...] = ()  # or more columns of y, each of them a group
+    only: str | None = None  # in the project of one group, its label
+
+    @property
+    def ys(self) -> tuple[int, ...]:
+        return self.y, *self.beside
+
+    @property
+    def grouped(self) -> bool:
+        return bool(self.beside) or (self.group is not None and self.only is None)
 
     def logged(self, column: int) -> bool:
         return self.log_x if isinstance(self.log_x, bool) else column in self.log_x
@@ -84,6 +97,7 @@ class Settings:
     interact: bool | None = None  # whether interactions are sought
     robust: bool | None = None
     correlated: bool | None = None
+    apart: bool | None = None  # whether groups are fitted each on its own
     changes: tuple[Change, ...] = ()  # of level or of slope, placed along the time
     interactions: tuple[tuple[int, int], ...] = ()  # pairs of columns that the user asked for
     relative_errors: bool = False
@@ -134,6 +148,9 @@ class Display:
     ghost: "Posterior | None" = None
     limits: Range | None = None  # of the area
     horizon: float | None = None  # forecast up to this x
+    group: str | None = None  # the one that is singled out
+    layout: Layout = "overlaid"  # of the groups, while none is
+    pair: tuple[str, str] | None = None  # the groups whose difference is asked for
 
 
 @dataclass(frozen=True)
@@ -147,6 +164,8 @@ class Questions:
     reading_error: str = ""
     slope_at: str = ""
     drivers: str = ""
+    group_at: str = ""
+    group_y: str = ""
 
 
 @dataclass(frozen=True)
@@ -186,6 +205,7 @@ class Chosen:
     table: Table
     variables: Variables
     settings: Settings
+    members: Mapping[str, Model] = field(default_factory=dict)  # of groups that were fitted apart
 
     def serves(self, project: "Project") -> bool:
         """Whether nothing has changed since but α and β."""
@@ -237,8 +257,8 @@ class Project:
         )
         return self.with_settings(beta=None) if lost else self
 
-    def keeping(self, model: Model) -> Self:
-        return replace(self, chosen=Chosen(model, self.table, self.variables, self.settings))
+    def keeping(self, model: Model, members: Mapping[str, Model] | None = None) -> Self:
+        return replace(self, chosen=Chosen(model, self.table, self.variables, self.settings, members or {}))
 
     def with_table(self, table: Table) -> Self:
         return replace(self, table=table)
@@ -258,6 +278,8 @@ class Project:
         if (x, y) == (before.x, before.y):
             return self
         project = project.assuming(**dict.fromkeys(SWITCHES))  # they spoke of the old columns
+        beside = tuple(column for column in before.beside if column not in (*x, y))
+        project = project.with_groups(None if before.group in (*x, y) else before.group, beside)
         if x[0] != before.x[0]:
             project = project.with_variables(x_range=None).with_settings(domain=None)
         if y != before.y or before.y_error in x:
@@ -270,6 +292,31 @@ class Project:
         kept = dict(zip(before.x, self.settings.bases, strict=True))
         project = project.with_settings(bases=tuple(kept.get(c, ()) for c in x), prior=None, frame=None)
         return project.with_display(predictor=0, held=(), ghost=None, limits=None, horizon=None)
+
+    def with_groups(self, column: int | None, beside: tuple[int, ...] = ()) -> Self:
+        """Less what belongs to one curve."""
+        if (column, beside) == (self.variables.group, self.variables.beside):
+            return self
+        project = self.with_variables(group=column, beside=beside)
+        project = project.with_settings(prior=None, first_rows=None, apart=None)
+        return project.with_display(group=None, pair=None, lessons=())
+
+    def of_group(self, label: str, column: int) -> Self:
+        """The project of one group, whose y is in this column."""
+        only = None if self.variables.beside else label
+        project = self.with_variables(y=column, beside=(), only=only)
+        if not (self.chosen and self.kept and label in self.chosen.members):
+            return replace(project, chosen=None)
+        variables = replace(self.chosen.variables, y=column, beside=(), only=only)
+        return replace(
+            project, chosen=replace(self.chosen, model=self.chosen.members[label], variables=variables)
+        )
+
+    @property
+    def layers(self) -> list[Self]:
+        """One for each column of y."""
+        ys = self.variables.ys
+        return [self.with_variables(y=column, beside=()) for column in ys] if ys[1:] else [self]
 
     def assuming(self, **switches: Any) -> Self:
         if "varying" in switches:
@@ -344,7 +391,7 @@ class Project:
         project = project.with_categories([*before.categories, *(c for c, old in axes if old.levels)])
         log_x = before.log_x or tuple(column for column, old in axes if old.log)
         project = project.with_logs(log_x, before.log_y or earlier.y_axis.log)
-        return project.with_settings(prior=earlier)
+        return project.with_settings(prior=earlier.of_new_group)
 
     @property
     def x_axes(self) -> tuple[Axis, ...]:
@@ -371,7 +418,10 @@ class Project:
     def y_axis(self) -> Axis:
         """Text of two values is a number: 1 for the later of them."""
         earlier = (self.settings.earlier.y_axis,) if self.settings.earlier else ()
-        axis = self._axis(self.variables.y, self.variables.log_y, earlier)
+        axis, ys = self._axis(self.variables.y, self.variables.log_y, earlier), self.variables.ys
+        if ys[1:]:
+            axis = self.table.on_log_scale(*ys) if axis.log else axis
+            axis = replace(axis, name=listed([self.table.columns[column].name for column in ys], most=3))
         two = len(axis.levels) == 2 or (axis.levels and earlier and earlier[0].levels)
         return replace(axis, kind="number") if two else axis
 
@@ -408,9 +458,18 @@ class Project:
             complete &= np.isfinite(block.values[column])
         return complete
 
+    def in_group(self, block: Block) -> Array | bool:
+        """Which rows are those of the one group whose project this is, if it is one's."""
+        column, label = self.variables.group, self.variables.only
+        if column is None or label is None:
+            return True
+        return np.asarray(
+            Axis("", "text", (label,)).recode(block.values[column], self.table.columns[column], False) == 0
+        )
+
     def wanted(self, block: Block) -> Array:
         """Which rows the user has neither excluded nor left outside the range of x."""
-        wanted: Array = ~block.excluded
+        wanted: Array = ~block.excluded & self.in_group(block)
         if limits := self.variables.x_range:
             x = block.values[self.variables.x[0]]
             wanted &= ~((x < limits[0]) | (x > limits[1]))

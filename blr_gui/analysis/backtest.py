@@ -13,6 +13,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.levels import level_name
 from blr_gui.data.units import MONTH, YEAR, format_length
 from blr_gui.posterior.posterior import Posterior
+from blr_gui.project import Project
 
 SEASONS = {1.0: "the last day", 7.0: "last week", MONTH: "last month", YEAR: "last year"}
 
@@ -59,8 +60,9 @@ def backtest(fit: Fit, held_out: HeldOut) -> Backtest:
         raise InputError("A back-test needs at least 4 points before the part that it holds out.")
     cutoff = float(x[~later].max())
     known = tuple(each for each in project.settings.changes if (each.at or 0) < cutoff)
-    earlier = project.with_settings(first_rows=None, domain=None, changes=known).with_display(lessons=())
-    posterior = analyse(replace(earlier, table=table.excluding(rows[later]))).posterior
+    whole = fit.whole.project if fit.whole and fit.borrowed else project
+    earlier = whole.with_settings(first_rows=None, domain=None, changes=known).with_display(lessons=())
+    posterior = _without(fit, earlier, rows[later], cutoff)
     error = None if project.variables.y_error is None else table.take(rows[later], project.variables.y_error)
     columns = zip(project.variables.x, posterior.x_axes, strict=True)
     hidden = np.column_stack(
@@ -81,6 +83,16 @@ def backtest(fit: Fit, held_out: HeldOut) -> Backtest:
     }
     naive = dict(sorted(seasons.items(), key=lambda each: each[1])[:1]) | {"the last value": rmse(means[-1])}
     return Backtest(posterior, cutoff, hidden, rmse(predicted["mean"]), naive, float(covered.mean()))
+
+
+def _without(fit: Fit, project: Project, rows: Array, cutoff: float) -> Posterior:
+    """A group that borrows strength may not borrow from the others' future."""
+    if not (fit.whole and fit.borrowed):
+        return analyse(replace(project, table=project.table.excluding(rows))).posterior
+    later = np.flatnonzero(project.table.column(project.variables.x[fit.posterior.time]) > cutoff)
+    groups = analyse(replace(project, table=project.table.excluding(later))).posterior.groups
+    assert groups
+    return groups[groups.find(fit.whole.data.labels[fit.code])]
 
 
 def _seasons(posterior: Posterior) -> dict[float, str]:

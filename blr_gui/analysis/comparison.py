@@ -5,16 +5,20 @@ from typing import NamedTuple
 
 from blr_gui.analysis.conditioning import build_posterior
 from blr_gui.analysis.fit import Fit
+from blr_gui.analysis.grouping import build_groups, regrouped
 from blr_gui.analysis.residuals import find_residuals
 from blr_gui.analysis.scoping import FEWEST_TO_LEARN
 from blr_gui.core.progress import tracked
 from blr_gui.core.threads import one_blas_thread
 from blr_gui.inference.candidate import settled
+from blr_gui.inference.pooling import MOST_CELLS
 from blr_gui.model.bases import Bumps, Spline
 from blr_gui.model.basis import Basis
 from blr_gui.model.design import Design, Term
+from blr_gui.model.model import Model
 from blr_gui.model.polynomials import Polynomial
 from blr_gui.model.spec import format_spec
+from blr_gui.project import Project
 from blr_gui.search.proposers.bases import COARSE, FINE, POLYNOMIALS
 
 OTHERS = (Polynomial(0), *map(Polynomial, (4, 5, 7, 9)), *map(Spline, (6, 10, 20)))
@@ -52,10 +56,21 @@ def compare_bases(fit: Fit) -> list[Rival]:
         model = fit.model
         if bases != own:
             every = Design((*rest, *(Term(b, terms[0].domain, column) for b in bases)), design.intercept)
-            model = settled(sample, replace(model, design=every.plus([]))).model
-        refit = Fit(project, fit.data, build_posterior(project, fit.data, model))
+            model = replace(model, design=every.plus([]))
+        refit = _refitted(project, fit, model)
         residuals, log_evidence = find_residuals(refit, thinned=True), refit.posterior.weights.log_evidence
         return Rival(bases, log_evidence, residuals.loo_rmse, residuals.loo_log_density, bases == own)
 
-    others = [each for each in rivals if format_spec(each) != format_spec(own)]
+    room = (MOST_CELLS / max(len(fit.data.labels), 1)) ** 0.5 - sum(term.size for term in rest)
+    others = [each for each in rivals if format_spec(each) != format_spec(own) and each[0].size < room]
     return sorted(map(score, tracked([own, *others])), key=lambda rival: -rival.log_evidence)
+
+
+def _refitted(project: Project, fit: Fit, model: Model) -> Fit:
+    data, own = fit.data, model is fit.model
+    if fit.grouping:
+        grouping = fit.grouping if own else regrouped(project, data, model)
+        return Fit(project, data, build_groups(project, data, grouping, True), grouping=grouping)
+    return Fit(
+        project, data, build_posterior(project, data, model if own else settled(data.sample, model).model)
+    )

@@ -103,6 +103,26 @@ def build_posterior(
     )
 
 
+def posterior_of(
+    project: Project, data: Data, model: Model, weights: StudentT, y_scale: float, error: float
+) -> Posterior:
+    """Of all these data, from weights that were found elsewhere. `error` is that of a typical point."""
+    typical = None if project.variables.y_error is None else error
+    count, set_aside = data.sample.count, len(model.noise.outliers)
+    return Posterior(
+        data.x_axes,
+        data.y_axis,
+        model,
+        weights,
+        data.extent,
+        count,
+        y_scale,
+        typical,
+        set_aside,
+        data.cadence,
+    )
+
+
 def _start(sample: Sample, model: Model, checked: bool) -> Working:
     """Reweighting many rows is slow, so it starts from a pilot's fit."""
     if sample.small or not isinstance(model.response, Discrete):

@@ -8,6 +8,7 @@ import numpy as np
 from blr_gui.analysis.choice import choose_model, hold_model
 from blr_gui.analysis.conditioning import build_posterior
 from blr_gui.analysis.gathering import Data, gather
+from blr_gui.analysis.grouping import Grouping, build_groups, choose_grouping, hold_grouping
 from blr_gui.analysis.notices import Notice, find_notices
 from blr_gui.analysis.responses import admits
 from blr_gui.analysis.scoping import FEWEST_TO_LEARN, scope_of
@@ -30,6 +31,9 @@ class Fit:
     posterior: Posterior
     lessons: tuple[Posterior, ...] = ()  # the fits to the first few points
     held: bool = False  # made during a drag, with the earlier fit's model
+    grouping: Grouping | None = None
+    whole: "Fit | None" = None  # if it is one group's, the fit of them all
+    code: int = 0  # and its place among them
 
     @property
     def model(self) -> Model:
@@ -38,7 +42,39 @@ class Fit:
     @cached_property
     def outliers(self) -> Array:
         """The rows that are set aside."""
-        return self.data.rows(self.model.noise.outliers.places)
+        return np.unique(self.data.rows(self.model.noise.outliers.places))
+
+    @property
+    def keeping(self) -> Project:
+        """The project with this fit's choices."""
+        return self.project.keeping(self.model, self.grouping.members if self.grouping else None)
+
+    def member(self, code: int) -> "Fit":
+        """One group's."""
+        assert self.posterior.groups
+        project, data = self.data.of_group(self.project, code), self.data.member(code)
+        return Fit(project, data, self.posterior.groups[code], held=self.held, whole=self, code=code)
+
+    @property
+    def names(self) -> list[str]:
+        """Of its groups, as they are shown."""
+        groups = self.posterior.groups
+        return list(map(groups.name, range(len(groups)))) if groups else []
+
+    @property
+    def borrowed(self) -> bool:
+        """Whether it is one group's, and leans on the others."""
+        return bool(self.whole and self.whole.grouping and not self.whole.grouping.members)
+
+    @cached_property
+    def singled(self) -> int | None:
+        """The group that the display singles out, if it does."""
+        label, labels = self.project.display.group, self.data.labels
+        return labels.index(label) if label in labels else None
+
+    @property
+    def focus(self) -> "Fit":
+        return self if self.singled is None else self.member(self.singled)
 
     @cached_property
     def suspicious(self) -> bool:
@@ -51,7 +87,7 @@ class Fit:
 
     def section(self, posterior: Posterior | None = None) -> Section:
         """This model, or a like one, along the predictor that is shown."""
-        display, held = self.project.display, self.posterior.extent.centre.copy()
+        display, held = self.project.display, (self.whole or self).posterior.extent.centre.copy()
         for predictor, value in display.held:
             axis = self.posterior.x_axes[predictor]
             [value] = axis.transform(
@@ -71,25 +107,39 @@ def analyse(project: Project, previous: Fit | None = None, hold: bool = False) -
         if project.display.lessons == previous.project.display.lessons:
             return fit
     else:
-        if previous and (hold := hold and _alike(project, data, previous)):
-            model = hold_model(project, data, previous.project, previous.model)
-        else:
-            model = choose_model(project, data)
-        posterior = build_posterior(project, data, model, project.settings.first_rows, checked=not hold)
-        fit = Fit(project, data, posterior, held=hold)
-    return replace(fit, lessons=_lessons(fit)) if project.display.lessons or fit.lessons else fit
+        held = previous if previous and hold and _alike(project, data, previous) else None
+        fit = (_fit_groups if data.groups else _fit)(project, data, held)
+    lessons = (project.display.lessons or fit.lessons) and not data.groups
+    return replace(fit, lessons=_lessons(fit)) if lessons else fit
+
+
+def _fit(project: Project, data: Data, held: Fit | None) -> Fit:
+    model = hold_model(project, data, held.project, held.model) if held else choose_model(project, data)
+    posterior = build_posterior(project, data, model, project.settings.first_rows, checked=not held)
+    return Fit(project, data, posterior, held=bool(held))
+
+
+def _fit_groups(project: Project, data: Data, held: Fit | None) -> Fit:
+    if held and held.grouping:
+        grouping = hold_grouping(project, data, held.project, held.grouping)
+    else:
+        grouping = choose_grouping(project, data)
+    return Fit(
+        project, data, build_groups(project, data, grouping, not held), held=bool(held), grouping=grouping
+    )
 
 
 def _alike(project: Project, data: Data, previous: Fit) -> bool:
     """Whether the previous model can stand in for this project's."""
-    before = previous.project
+    before, members = previous.project, previous.grouping.members.values() if previous.grouping else ()
     return (
-        (project.variables, data.x_axes, data.y_axis)
-        == (before.variables, previous.data.x_axes, previous.data.y_axis)
+        (project.variables, data.x_axes, data.y_axis, data.groups)
+        == (before.variables, previous.data.x_axes, previous.data.y_axis, previous.data.groups)
         and (project.settings.intercept, project.settings.earlier)
         == (before.settings.intercept, before.settings.earlier)
         and (project.settings.bases == before.settings.bases or all(project.settings.bases))
         and admits(data, previous.model.response)
+        and all(admits(data.member(code), own.response) for code, own in enumerate(members))
         and (data.sample.count >= previous.data.sample.count or not previous.model.noise.outliers)
         and (data.sample.count < FEWEST_TO_LEARN) == (previous.data.sample.count < FEWEST_TO_LEARN)
     )

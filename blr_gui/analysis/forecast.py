@@ -135,7 +135,7 @@ def blank_rows(fit: Fit | None, posterior: Posterior) -> Array:
         later = (
             posterior.x_axes[time].transform(block.values[variables.x[time]]) > posterior.extent.high[time]
         )
-        blank = later & np.isnan(block.values[variables.y]) & ~block.excluded
+        blank = later & np.isnan(block.values[variables.y]) & ~block.excluded & fit.project.in_group(block)
         columns = zip(variables.x, posterior.x_axes, strict=True)
         found.append(
             np.column_stack(
@@ -172,7 +172,7 @@ def with_drivers(posterior: Posterior, x: Array, drivers: Array) -> Array:
 
 def _since(fit: Fit | None, start: float) -> tuple[Array, Array]:
     """The fitted dates and y from the start on."""
-    if not (fit and fit.data.sample.count):
+    if not (fit and fit.data.sample.count) or fit.grouping:
         return np.empty(0), np.empty(0)
     time, start = fit.posterior.time, start - cadence_of(fit.posterior).midnight / 2
     recent = Points.joined([batch[batch.x[:, time] >= start] for batch in fit.data.sample.batches])

@@ -1,9 +1,9 @@
 """The rows of a project that are fitted, in the model's units."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import compress
+from itertools import accumulate, compress
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import BLANK, Axis
 from blr_gui.data.cadence import Cadence
-from blr_gui.data.table import Block
+from blr_gui.data.table import MOST_NAMES, Block
 from blr_gui.inference.rows import Points
 from blr_gui.inference.sample import Sample
 from blr_gui.posterior.posterior import Extent
@@ -30,13 +30,24 @@ class Data:
     y_axis: Axis
     points: dict[Block, Points]
     sample: Sample
+    groups: Axis | None = None  # with a level for each
+    picks: tuple[Project, dict[Block, Array]] | None = None  # of one group: its places among all the groups'
+    _members: dict[int, "Data"] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.groups.levels if self.groups else ()
 
     @cached_property
     def incomplete(self) -> int:
         """How many rows were left out for a missing value."""
-        if self.sample.count == len(self.project.table):
+        project, layers = self.project, self.project.layers
+        if self.sample.count == len(project.table) * len(layers):
             return 0
-        return sum(int(np.count_nonzero(~self.project.complete(block))) for block in self.points)
+        lacking = (
+            ~np.any([each.complete(b) for each in layers], axis=0) & project.in_group(b) for b in self.points
+        )
+        return int(sum(map(np.count_nonzero, lacking)))
 
     @cached_property
     def extent(self) -> Extent:
@@ -86,14 +97,66 @@ class Data:
 
     def rows(self, places: Array) -> Array:
         """The rows in the table of the points at these places in the sample."""
-        if not len(places) or self.sample.count == len(self.project.table):
+        if not len(places) or (
+            self.sample.count == len(self.project.table) and not self.project.variables.beside
+        ):
             return places
         return np.asarray(np.concatenate([numbers for numbers, _ in self.numbered()])[places])
 
     def numbered(self) -> Iterator[tuple[Array, Points]]:
         """The points of each block, with their rows in the table."""
         for start, block in tracked(list(self.project.table.numbered())):
-            yield start + np.flatnonzero(_used(self.project, block)), self.points[block]
+            whole, picks = self.picks or (self.project, None)
+            rows = _rows(whole, block)
+            yield start + (rows[picks[block]] if picks else rows), self.points[block]
+
+    def member(self, code: int) -> "Data":
+        """One group's."""
+        if code not in self._members:
+            project, picks = self.of_group(self.project, code), self._picks(code)
+            points = {
+                block: each.memory(f"group {code}", (), partial(_of_group, each, picks[block]))
+                for block, each in self.points.items()
+            }
+            y_axis, sample = (
+                replace(self.y_axis, name=project.y_axis.name),
+                Sample(points.values(), len(self.x_axes)),
+            )
+            self._members[code] = Data(
+                project, self.x_axes, y_axis, points, sample, None, (self.project, picks)
+            )
+        return self._members[code]
+
+    def of_group(self, project: Project, code: int) -> Project:
+        label, variables = self.labels[code], project.variables
+        return project.of_group(label, project.table.find(label) if variables.beside else variables.y)
+
+    def places(self, code: int) -> Array:
+        """Of one group's points in the sample."""
+        starts = accumulate(map(len, self.points.values()), initial=0)
+        picks = zip(starts, self._picks(code).values(), strict=False)
+        return np.concatenate([start + each.astype(np.intp) for start, each in picks])
+
+    def _picks(self, code: int) -> dict[Block, Array]:
+        return {block: each.by_group.get(code, np.empty(0, np.intp)) for block, each in self.points.items()}
+
+
+def _of_group(points: Points, places: Array) -> Points:
+    return replace(points[places], group=None)
+
+
+def _rows(project: Project, block: Block) -> Array:
+    """Of the block's points, one column of y after another."""
+
+    def find() -> Array:
+        return np.concatenate([np.flatnonzero(_used(each, block)) for each in project.layers])
+
+    return block.memory("rows", _use(project), find, 1) if project.variables.grouped else find()
+
+
+def _use(project: Project) -> Hashable:
+    """What settles which of a block's rows are fitted."""
+    return project.variables, project.keeps_blanks
 
 
 def gather(project: Project, previous: Data | None = None) -> Data:
@@ -108,14 +171,16 @@ def gather(project: Project, previous: Data | None = None) -> Data:
         and before.settings.earlier is project.settings.earlier
     ):
         return previous
-    x_axes, y_axis = _axes(project)
+    (x_axes, y_axis), groups = _axes(project), _groups(project)
     known = (
         previous.points
-        if previous and before and (previous.x_axes, previous.y_axis) == (x_axes, y_axis)
+        if previous
+        and before
+        and (previous.x_axes, previous.y_axis, previous.groups) == (x_axes, y_axis, groups)
         else {}
     )
     points = {
-        block: known[block] if block in known else _points(project, x_axes, y_axis, block, start)
+        block: known[block] if block in known else _grouped(project, x_axes, y_axis, groups, block, start)
         for start, block in tracked(list(project.table.numbered()))
     }
     sample = Sample(points.values(), len(x_axes))
@@ -127,7 +192,43 @@ def gather(project: Project, previous: Data | None = None) -> Data:
             raise InputError(f"“{axis.name}” is blank in every row that is fitted.")
         if 0 < high - low < 1 / LARGEST:
             raise InputError(f"“{axis.name}” varies by less than {1 / LARGEST:g}: use smaller units.")
-    return Data(project, x_axes, y_axis, points, sample)
+    return Data(project, x_axes, y_axis, points, sample, groups)
+
+
+def _groups(project: Project) -> Axis | None:
+    """Those that have any points."""
+    variables, table = project.variables, project.table
+    if not variables.grouped:
+        return None
+    if variables.group is None:
+        for layer in project.layers:
+            if (axis := table.columns[layer.variables.y]).kind != "number":
+                raise InputError(f"Columns of y side by side must hold numbers, and “{axis.name}” doesn't.")
+        filled = (each for each in project.layers if any(_used(each, block).any() for block in table.blocks))
+        axis = Axis("column", "text", tuple(table.columns[each.variables.y].name for each in filled))
+    else:
+        axis = table.as_categories(variables.group)
+        if len(axis.levels) > MOST_NAMES:
+            raise InputError(f"“{axis.name}” has more than {MOST_NAMES:,} groups, which is the limit.")
+        axis = _occurring(project, axis, variables.group)
+    return axis
+
+
+def _grouped(
+    project: Project, x_axes: tuple[Axis, ...], y_axis: Axis, groups: Axis | None, block: Block, start: int
+) -> Points:
+    if not groups:
+        return _points(project, x_axes, y_axis, block, start)
+    parts, column, columns = [], project.variables.group, project.table.columns
+    for layer in project.layers:
+        name = columns[layer.variables.y].name
+        points = _points(layer, x_axes, replace(y_axis, name=name), block, start)
+        if column is None:
+            codes = np.full(len(points), groups.levels.index(name) if len(points) else 0)
+        else:
+            codes = groups.recode(block.values[column][_used(layer, block)], columns[column])
+        parts.append(replace(points, group=codes.astype(np.int16)))
+    return Points.joined(parts) if parts[1:] else parts[0]
 
 
 def _axes(project: Project) -> tuple[tuple[Axis, ...], Axis]:
@@ -170,10 +271,14 @@ def _occurring(project: Project, axis: Axis, column: int) -> Axis:
     """With only the categories that have fitted rows: of the others the model knows nothing."""
     if not axis.levels:
         return axis
+
+    def fitted(block: Block) -> Array:
+        return np.unique(block.values[column][_rows(project, block)])
+
     every = replace(axis, levels=tuple(dict.fromkeys([*axis.levels, BLANK])))
     seen = np.zeros(len(every.levels), bool)
     for block in tracked(project.table.blocks):
-        values = np.unique(block.values[column][_used(project, block)])
+        values = block.memory(f"fitted of {column}", _use(project), partial(fitted, block), 1)
         seen[every.recode(values, project.table.columns[column]).astype(np.intp)] = True
     return replace(axis, levels=tuple(compress(every.levels, seen))) if seen.any() else axis
 

@@ -45,6 +45,8 @@ def find_notices(project: Project, data: Data, posterior: Posterior) -> Iterator
         )
     if posterior.count < FEWEST_TO_LEARN:
         yield from _about_first_points(project, posterior)
+    elif posterior.groups:
+        yield from _about_outliers(posterior)
     elif project.settings.first_rows is None:
         yield from _about_fit(project, data, posterior)
         yield from _about_outliers(posterior)

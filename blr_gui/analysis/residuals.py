@@ -1,6 +1,7 @@
 """Residuals, and what leaving each point out would show, with α and β held as they are."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from blr_gui.analysis.conditioning import build_posterior
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
 from blr_gui.core.levels import tail_of
+from blr_gui.core.progress import tracked
 from blr_gui.core.threads import one_blas_thread
 from blr_gui.core.wording import listed
 from blr_gui.inference.rows import Points
@@ -37,6 +39,7 @@ class Rows(NamedTuple):
     score: Array  # that, in sigmas on the response's scale: Student-t or normal, if the model is right
     log_density: Array  # of that fit's prediction, at the point
     covered: Array  # by that fit's band
+    aside: Array  # as an outlier
 
     def only(self, chosen: Array | slice) -> "Rows":
         return Rows(*(each[chosen] for each in self))
@@ -63,21 +66,15 @@ class Residuals:
 @one_blas_thread
 def find_residuals(fit: Fit, thinned: bool = False) -> Residuals:
     """Of the points that the model was fitted to, at least one. `thinned` looks only at those it keeps."""
-    data, posterior, fixed = fit.data, fit.posterior, _fixed(fit)
-    others = replace(posterior.weights, dof=max(posterior.weights.dof - 1, 1))
-    suspect, aside = others.multiplier(1 - FALSE_ALARMS / posterior.count), fit.outliers
-    if not fit.suspicious:
-        suspect = math.inf
-    stride, remaining = math.ceil(posterior.count / MOST_KEPT), posterior.count
+    posterior, others = fit.posterior, _of_others(fit.member(0).posterior if fit.grouping else fit.posterior)
+    suspect = others.multiplier(1 - FALSE_ALARMS / posterior.count) if fit.suspicious else math.inf
+    stride = math.ceil(posterior.count / MOST_KEPT)
     kept, outliers, swaying, sums = [], [], [], np.zeros(5)
-    for numbers, points in data.numbered():
-        chosen = slice(0, max(remaining, 0), stride if thinned else 1)
-        remaining -= len(points)
-        rows = _rows(fit, fixed, numbers[chosen], points[chosen], others)
+    for rows in _every_row(fit, stride if thinned else 1):
         score = np.abs(rows.score)
         kept.append(rows.only(np.arange(0, len(score), 1 if thinned else stride)))
-        outliers.append(rows.only((score > suspect) | np.isin(rows.row, aside)))
-        rows = rows.only(np.isin(rows.row, aside, invert=True)) if len(aside) else rows
+        outliers.append(rows.only((score > suspect) | rows.aside))
+        rows = rows.only(~rows.aside) if rows.aside.any() else rows
         swaying.append(rows.only(np.abs(rows.left_out) > SWAY * np.abs(rows.residual)))
         errors = rows.residual @ rows.residual, rows.left_out @ rows.left_out
         sums += np.array([len(rows.row), *errors, rows.covered.sum(), rows.log_density.sum()])
@@ -87,7 +84,7 @@ def find_residuals(fit: Fit, thinned: bool = False) -> Residuals:
     # Where all the points scatter more than their errors claim, none of them is the odd one out.
     scatter = max(1.0, float(np.median(np.abs(shown.score))) / others.multiplier(0.5))
     wild = np.abs(suspects.score) > suspect * (scatter if math.isinf(others.dof) else 1)
-    suspects = suspects.only(wild | np.isin(suspects.row, aside))
+    suspects = suspects.only(wild | suspects.aside)
     squares, loo_squares, coverage, log_density = sums[1:] / sums[0]
     far = far.only(far.left_out**2 > max(BLAME * sums[2], FAR_OFF**2 * loo_squares))
     rest = math.sqrt(max(sums[2] - far.left_out @ far.left_out, 0) / (sums[0] - len(far.row)))
@@ -96,10 +93,25 @@ def find_residuals(fit: Fit, thinned: bool = False) -> Residuals:
     )
 
 
+def _every_row(fit: Fit, stride: int) -> Iterator[Rows]:
+    """A point of a group is judged by that group's curve."""
+    for part in map(fit.member, tracked(range(len(fit.data.labels)))) if fit.grouping else [fit]:
+        fixed, remaining = _fixed(part), part.posterior.count
+        for numbers, points in part.data.numbered():
+            chosen = slice(0, max(remaining, 0), stride)
+            remaining -= len(points)
+            yield _rows(part, fixed, numbers[chosen], points[chosen])
+
+
+def _of_others(posterior: Posterior) -> StudentT:
+    """With the degrees of freedom of a fit to one point fewer."""
+    return replace(posterior.weights, dof=max(posterior.weights.dof - 1, 1))
+
+
 def _fixed(fit: Fit) -> Posterior:
     """The fit at its own α and β. Leaving a point out has a closed form for that, and none for a mixture."""
     project, posterior = fit.project, fit.posterior
-    if project.settings.flat or posterior.count > MANY:
+    if project.settings.flat or posterior.count > MANY or fit.borrowed:
         return posterior
     alpha, beta = np.clip([posterior.alpha, posterior.beta], LARGEST**-2, LARGEST**2).tolist()
     known = project.known_errors or isinstance(fit.model.response, Discrete)
@@ -107,7 +119,7 @@ def _fixed(fit: Fit) -> Posterior:
     return build_posterior(project, fit.data, fit.model, project.settings.first_rows)
 
 
-def _rows(fit: Fit, fixed: Posterior, numbers: Array, points: Points, others: StudentT) -> Rows:
+def _rows(fit: Fit, fixed: Posterior, numbers: Array, points: Points) -> Rows:
     """A discrete y is taken as normal near its fit. With correlated errors no point is left out."""
     posterior, response, level = fit.posterior, fit.model.response, fit.project.display.level
     error = None if points.weight is None else 1 / points.weight
@@ -122,7 +134,8 @@ def _rows(fit: Fit, fixed: Posterior, numbers: Array, points: Points, others: St
         residual, sd = np.array(
             [points.y - response.mean(f, 0), np.sqrt(response.variance(f))]
         ) / response.slope(f)
-    fitted = np.isin(numbers, fit.outliers, invert=True) & (not fit.model.noise.correlation)
+    aside = np.isin(numbers, fit.outliers)
+    fitted = ~aside & (not fit.model.noise.correlation)
     free = np.where(fitted, np.maximum(1 - (curve_sigma / sd) ** 2, 1e-12), 1)
     without, dof = (
         Latent(f + residual - residual / free, curve_sigma / np.sqrt(free), noise),
@@ -131,7 +144,7 @@ def _rows(fit: Fit, fixed: Posterior, numbers: Array, points: Points, others: St
     sigma = np.hypot(without.sigma, sd)
     if 1 < dof < math.inf:  # without this point, the noise would have been estimated from the others
         sigma *= np.where(fitted, np.sqrt(np.maximum(dof - (residual / sd) ** 2 / free, 1e-3) / (dof - 1)), 1)
-    score, z, tail = residual / free / sigma, others.multiplier(level), tail_of(level)
+    score, z, tail = residual / free / sigma, _of_others(posterior).multiplier(level), tail_of(level)
     if isinstance(response, Scaled):
         log_jacobian = log_jacobians(fit.data.sample, response, points.y)
         log_density, covered = (
@@ -144,9 +157,8 @@ def _rows(fit: Fit, fixed: Posterior, numbers: Array, points: Points, others: St
             points.y <= response.quantile(without, z, 1 - tail)
         )
     left_out = points.y - predictive.curve(without.f)
-    return Rows(
-        numbers, points.x, predictive.mean, points.y - predictive.mean, left_out, score, log_density, covered
-    )
+    mean = predictive.mean
+    return Rows(numbers, points.x, mean, points.y - mean, left_out, score, log_density, covered, aside)
 
 
 def outliers_in_words(residuals: Residuals, fit: Fit) -> str:

@@ -89,6 +89,7 @@ def _driven(project: Project, data: Data) -> bool:
         or settings.bases[project.time]
         or settings.earlier
         or data.blanks[project.time]
+        or data.groups
     ):
         return False
     return not data.x_axes[project.time].levels and spacing(sample.along(project.time)).regular

@@ -10,6 +10,7 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.core.memory import Memory
 from blr_gui.core.wording import listed
 from blr_gui.data.axis import Axis
 from blr_gui.data.changes import Changes, checksums
@@ -24,25 +25,28 @@ MOST_NAMES = 10_000
 class Block:
     values: tuple[Array, ...]  # float64, one for each column
     excluded: Array
-    _least: dict[int, tuple[bool, float]] = field(default_factory=dict, init=False, repr=False)
-    _distinct: dict[int, Array] = field(default_factory=dict, init=False, repr=False)
+    memory: Memory = field(default_factory=Memory, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.excluded)
 
     def least(self, column: int) -> tuple[bool, float]:
         """Among the rows that aren't excluded: whether any is zero, and the least value above zero."""
-        if column not in self._least:
+
+        def find() -> tuple[bool, float]:
             values = self.values[column][~self.excluded]
-            self._least[column] = bool((values == 0).any()), float(values[values > 0].min(initial=np.inf))
-        return self._least[column]
+            return bool((values == 0).any()), float(values[values > 0].min(initial=np.inf))
+
+        return self.memory(f"least of {column}", (), find)
 
     def distinct(self, column: int) -> Array:
         """Its finite values, or enough of them to show that they are too many to be names."""
-        if column not in self._distinct:
-            values = self.values[column]
-            self._distinct[column] = np.unique(values[np.isfinite(values)])[: MOST_NAMES + 1].copy()
-        return self._distinct[column]
+        values = self.values[column]
+        return self.memory(
+            f"distinct of {column}",
+            (),
+            lambda: np.unique(values[np.isfinite(values)])[: MOST_NAMES + 1].copy(),
+        )
 
     def thinned(self, skip: int) -> "Block":
         """Every row but the `skip` that follow it."""
@@ -109,9 +113,9 @@ class Table:
             return int(wanted) - 1
         raise no_column(name, names)
 
-    def on_log_scale(self, column: int) -> Axis:
-        """If the column holds a zero, the scale turns straight at the next value up."""
-        least = [block.least(column) for block in self.blocks]
+    def on_log_scale(self, column: int, *others: int) -> Axis:
+        """If it or another on its scale holds a zero, the scale turns straight at the next value up."""
+        least = [block.least(each) for block in self.blocks for each in (column, *others)]
         knee = min(value for _, value in least) if any(zero for zero, _ in least) else 0.0
         return replace(self.columns[column], log=True, knee=knee if knee < np.inf else 1.0)
 

@@ -12,12 +12,12 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.levels import level_name
 from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Band, Bars, Box, Dots, Lines, Mark
-from blr_gui.figure.points import Scatter, positions
+from blr_gui.figure.points import Scatter
 from blr_gui.figure.theme import Theme, blend, tint
 from blr_gui.figure.truths import TRUTHS
 from blr_gui.figure.viewport import Viewport, padded, placed
 from blr_gui.model.response import Binary
-from blr_gui.project import Display, Layer, Project, Range
+from blr_gui.project import Display, Layer, Range
 
 if TYPE_CHECKING:
     from blr_gui.analysis.fit import Fit
@@ -81,7 +81,7 @@ def draw_posterior(
     if "basis" not in hidden:
         beneath.append(_basis_functions(section, x, view, theme))
     if "band" not in hidden and not binary:
-        label = f"{level} new observation"
+        label = f"{level} {_of_outer_band(posterior)}"
         beneath.append(Band(x, *predictive.band(display.level), colour=tint(theme.curve, 0.14), label=label))
     if "curve_band" not in hidden:
         colour, label = tint(theme.curve, 0.28), f"{level} curve"
@@ -93,19 +93,26 @@ def draw_posterior(
                 x, samples, colour=tint(theme.sample, 0.85 if display.samples < 12 else 0.5), label="Samples"
             )
         )
-    centre = Lines(x, predictive.mean, 2, colour=tint(theme.curve), label=posterior.centre_name.capitalize())
+    centre = Lines(x, predictive.mean, 2, colour=tint(theme.curve), label=_of_centre(posterior))
     return Drawing(beneath, [] if "mean" in hidden else [centre])
+
+
+def _of_centre(posterior: Posterior) -> str:
+    return "Typical group" if posterior.groups else posterior.centre_name.capitalize()
+
+
+def _of_outer_band(posterior: Posterior) -> str:
+    return "new group" if posterior.groups else "new observation"
 
 
 def _draw_categories(section: Section, display: Display, view: Viewport, theme: Theme) -> Drawing:
     """A dot for each, on its two intervals."""
     x, level, hue = grid(section, view.x), level_name(display.level), theme.curve
     here, width = section.at(x), min(max(0.6 * view.width / (view.x[1] - view.x[0]), 2), 60)
-    name, samples = section.posterior.centre_name.capitalize(), here.draws(display.samples, display.seed)
+    name, samples = _of_centre(section.posterior), here.draws(display.samples, display.seed)
+    outer = f"{level} {_of_outer_band(section.posterior)}"
     layers: dict[Layer, Mark] = {
-        "band": Bars(
-            x, *here.band(display.level), width, colour=tint(hue, 0.14), label=f"{level} new observation"
-        ),
+        "band": Bars(x, *here.band(display.level), width, colour=tint(hue, 0.14), label=outer),
         "samples": Dots(
             np.tile(x + 0.08, len(samples)), samples.ravel(), 4, colour=tint(theme.sample), label="Samples"
         ),
@@ -120,28 +127,11 @@ def _draw_categories(section: Section, display: Display, view: Viewport, theme: 
     return Drawing([shown.pop("band")] if "band" in shown else [], list(shown.values()))
 
 
-def draw_fit(fit: Fit, view: Viewport, theme: Theme) -> Drawing:
+def draw_fit(fit: Fit, view: Viewport, theme: Theme, ink: str = "") -> Drawing:
     most = MOST_X // 2 if fit.held else MOST_X  # a curve in motion needs no more than a point to a pixel
     beneath, above = draw_posterior(fit.section(), fit.project.display, view, theme, most)
-    return Drawing([*_lessons(fit, view, theme), *beneath], [*_overlays(fit, view, theme), *above])
-
-
-def whole_view(project: Project, fit: Fit | None) -> Viewport:
-    """The fitted points, the forecast, and as much of the band as leaves the points room."""
-    display, frame = project.display, project.settings.frame
-    axis = project.x_axes[display.predictor]
-    if frame and (not fit or fit.data.sample.count < 3):
-        return Viewport((0, 1), (0, 1)).with_view(frame, axis, project.y_axis)
-    if fit and fit.data.sample.count and len(project.variables.x) == 1:
-        sample = fit.data.sample
-        x, y = np.array([sample.x_low, sample.x_high]), np.array([sample.y_low, sample.y_high])
-    else:
-        blocks = [
-            positions(project, fit, block.thinned(len(project.table) // 20_000))
-            for block in project.table.blocks
-        ]
-        x, y = (np.concatenate([np.empty(0), *(pair[side] for pair in blocks)]) for side in (0, 1))
-    return posterior_view(fit.section(), display, x, y) if fit else Viewport(padded(x), padded(y))
+    above = [replace(mark, colour=tint(ink)) for mark in above] if ink else above
+    return Drawing([*_lessons(fit, view, theme), *beneath], [*overlays(fit, view, theme), *above])
 
 
 def posterior_view(section: Section, display: Display, x: Array, y: Array) -> Viewport:
@@ -193,14 +183,14 @@ def _changes(section: Section, places: list[float], view: Viewport, theme: Theme
 
     for place in places:
         yield Lines(np.full(2, place), np.array(view.y), colour=tint(theme.ghost, 0.6))
-    if (start := max(min(places), view.x[0])) < view.x[1]:
+    if (start := max(min(places), view.x[0])) < view.x[1] and not section.posterior.groups:
         x, label = grid(section, (start, view.x[1])), "Without the change" + "s" * (len(places) > 1)
         yield Lines(
             x, without_changes(section.at(x)), 1.6, dashed=True, colour=tint(theme.ghost), label=label
         )
 
 
-def _overlays(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
+def overlays(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
     project, display, section = fit.project, fit.project.display, fit.section()
     if (ghost := display.ghost) and _scales(ghost) == _scales(fit.posterior):
         pinned = fit.section(ghost)

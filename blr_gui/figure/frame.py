@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from blr_gui.core.wording import printable
 from blr_gui.data.axis import Axis
-from blr_gui.figure.marks import Mark
+from blr_gui.figure.marks import Key, Mark, Remark
 from blr_gui.figure.theme import Theme
 from blr_gui.figure.ticks import ticks
 from blr_gui.figure.viewport import Viewport
@@ -20,6 +20,8 @@ LEGEND_LINE = 20
 MARGIN = 8
 GAP = 2  # between the marks and the axes, so that a new frame repaints only the marks
 TICK = 4
+GUTTER = 14  # between panes
+PANE_SHAPE = 1.4  # the width over the height that suits a curve
 SLANT = 50  # degrees, of the names of categories that have no room side by side
 
 
@@ -42,45 +44,71 @@ class Frame:
     ) -> None:
         self.size, self.font, self.theme, self._metrics = size, font, theme, QFontMetricsF(font)
         self.line = line = math.ceil(self._metrics.height())
-        self._legend = self._arrange_legend(keys, size.width() - 4 * line - MARGIN)
-        top = MARGIN + 2 + (self._legend[-1][0].y() + LEGEND_LINE if keys else 0)
+        headings = [key for key in keys if isinstance(key, Key) and key.heading]
+        self._legend = self._arrange_legend(
+            [k for k in keys if k not in headings], size.width() - 4 * line - MARGIN
+        )
+        top = MARGIN + 2 + (self._legend[-1][0].bottom() - MARGIN + 2 if self._legend else 0)
+        columns = _columns(len(headings), size)
+        rows, head = math.ceil(len(headings) / columns) or 1, LEGEND_LINE if headings else 0
         names = [self._width(text) for _, text in ticks(axes[0], view.x, 0)] if axes[0].levels else []
-        crowded = len(names) * (max(names, default=0) + line / 2) > size.width() - 6 * line
+        crowded = columns * len(names) * (max(names, default=0) + line / 2) > size.width() - 6 * line
         depth = (
             min(math.ceil(max(names) * math.sin(math.radians(SLANT))), size.height() // 4) if crowded else 0
         )
         self.foot = 2 * line + 12 + depth  # the height of the bottom axis, with its labels and title
-        height = max(size.height() - top - self.foot - MARGIN / 2, 1)
-        down = [(y, printable(text)) for y, text in ticks(axes[1], view.y, height / (2.4 * line))]
+        height = max((size.height() - top - self.foot - MARGIN / 2) // rows - head, 1)
+        down = [(y, printable(text)) for y, text in ticks(axes[1], view.y, max(height / (2.4 * line), 2))]
         left = MARGIN + line + 14 + max([2 * line, *(math.ceil(self._width(text)) for _, text in down)])
-        self.origin = QPointF(left, top)
-        self.view = view._replace(width=max(size.width() - left - 2 * MARGIN, 1), height=height)
+        width = max((size.width() - left - 2 * MARGIN + GUTTER) // columns - GUTTER, 1)
+        self.origin, self.view = QPointF(left, top), view._replace(width=width, height=height)
+        lefts, tops = np.arange(columns) * (width + GUTTER), np.arange(rows) * (height + head) + head
+        self.area = QRectF(0, 0, lefts[-1] + width, tops[-1] + height)
+        self.corners = [QPointF(x, y) for y in tops.tolist() for x in lefts.tolist()][: len(headings) or 1]
+        self._legend += [
+            (QRectF(0, -head, width, head).translated(self.origin + corner), key)
+            for corner, key in zip(self.corners, headings, strict=False)
+        ]
         ys = self.view.down(np.array([y for y, _ in down])).tolist()
-        self.left = Scale(
-            self._title(axes[1], height + line), [(y, t) for y, (_, t) in zip(ys, down, strict=True)]
+        upward = [(top + y, text) for top in tops for y, (_, text) in zip(ys, down, strict=True)]
+        self.left = Scale(self._title(axes[1], self.area.height() + line), upward)
+        slanted = self._names_across(axes[0], depth) if crowded else []
+        across = [(x, "") for x, _ in slanted] or self._ticks_across(axes[0], columns > 1)
+        self._slanted = [(left + x, text) for left in lefts for x, text in slanted]
+        self.bottom = Scale(
+            self._title(axes[0], self.area.width()), [(at + x, t) for at in lefts for x, t in across]
         )
-        self._slanted = self._names_across(axes[0], depth) if crowded else []
-        across = [(x, "") for x, _ in self._slanted] or self._ticks_across(axes[0])
-        self.bottom = Scale(self._title(axes[0], self.view.width), across)
-        self._grid = [QLineF(x, 0, x, height) for x, _ in self.bottom.ticks]
-        self._grid += [QLineF(0, y, self.view.width, y) for y in ys]
-
-    @property
-    def area(self) -> QRectF:
-        return QRectF(0, 0, self.view.width, self.view.height)
+        self._grid = [QLineF(x, 0, x, height) for x, _ in across] + [QLineF(0, y, width, y) for y in ys]
 
     @property
     def whole(self) -> QRectF:
         return QRectF(-self.origin, self.size.toSizeF())
 
+    def pane_at(self, at: QPointF) -> int:
+        """The nearest to a place in the plotting area."""
+        middle = QPointF(self.view.width, self.view.height) / 2
+        return int(np.argmin([(corner + middle - at).manhattanLength() for corner in self.corners]))
+
+    def key_at(self, at: QPointF) -> Key | None:
+        """At a place in the whole."""
+        return next((mark for box, mark in self._legend if isinstance(mark, Key) and box.contains(at)), None)
+
     def paint_marks(self, painter: QPainter, marks: Sequence[Mark]) -> None:
-        painter.setClipRect(self.area)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setPen(QPen(QColor(self.theme.grid), 1))
-        painter.drawLines(self._grid)
-        for mark in marks:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            mark.paint(painter, self.view)
+        box = QRectF(0, 0, self.view.width, self.view.height)
+        for pane, corner in enumerate(self.corners):
+            painter.translate(corner)
+            painter.setClipRect(box)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.setPen(QPen(QColor(self.theme.grid), 1))
+            painter.drawLines(self._grid)
+            if self.corners[1:]:
+                painter.setPen(QPen(QColor(self.theme.rule), 1))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(box.adjusted(0.5, 0.5, -1, -1))
+            for mark in (mark for mark in marks if mark.pane == pane):
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                mark.paint(painter, self.view)
+            painter.translate(-corner)
 
     def paint_legend(self, painter: QPainter) -> None:
         """It stands above the plot, where it hides no data."""
@@ -88,10 +116,15 @@ class Frame:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(self.font)
         for place, mark in self._legend:
-            corner = place + QPointF(4 * self.line, MARGIN - 2) - self.origin
-            mark.paint_key(painter, QRectF(corner.x() + 1, corner.y() + 4, KEY - 1, LEGEND_LINE - 8))
-            painter.setPen(self.theme.ink)
-            self.write(painter, corner.x() + KEY + 6, corner.y() + LEGEND_LINE / 2, mark.label, anchor=0)
+            box, indent = place.translated(-self.origin), _indent(mark)
+            if indent:
+                mark.paint_key(painter, QRectF(box.x() + 1, box.y() + 4, KEY - 1, LEGEND_LINE - 8))
+            quiet = not indent or (isinstance(mark, Key) and mark.faint)
+            painter.setPen(self.theme.muted if quiet else self.theme.ink)
+            text = self._metrics.elidedText(
+                mark.label, Qt.TextElideMode.ElideMiddle, box.width() - indent + 1
+            )
+            self.write(painter, box.x() + indent, box.center().y(), text, anchor=0)
 
     def paint_names(self, painter: QPainter) -> None:
         """The categories that the bottom axis has no room to write level."""
@@ -100,7 +133,7 @@ class Frame:
             painter.setClipRect(self.whole)
             painter.setFont(self.font)
             painter.setPen(self.theme.muted)
-            painter.translate(x, self.view.height + GAP + 2 * TICK)
+            painter.translate(x, self.area.height() + GAP + 2 * TICK)
             painter.rotate(-SLANT)
             self.write(painter, 0, 0, text, anchor=1)
             painter.restore()
@@ -113,22 +146,23 @@ class Frame:
     def _width(self, text: str) -> float:
         return self._metrics.horizontalAdvance(text)
 
-    def _arrange_legend(self, keys: Sequence[Mark], width: float) -> list[tuple[QPointF, Mark]]:
+    def _arrange_legend(self, keys: Sequence[Mark], width: float) -> list[tuple[QRectF, Mark]]:
         entries, x, y = [], 0.0, 0.0
         for mark in keys:
-            length = KEY + 6 + self._width(mark.label)
+            length = _indent(mark) + self._width(mark.label)
             x, y = (0.0, y + LEGEND_LINE) if x and x + length > width else (x, y)
-            entries.append((QPointF(x, y), mark))
+            entries.append((QRectF(4 * self.line + x, MARGIN - 2 + y, length, LEGEND_LINE), mark))
             x += length + 16
         return entries
 
-    def _ticks_across(self, axis: Axis) -> list[tuple[float, str]]:
+    def _ticks_across(self, axis: Axis, flanked: bool) -> list[tuple[float, str]]:
         """As many as have room for their labels. A label that would be cut off is left out."""
         view, line = self.view, self.line
         found = ticks(axis, view.x, max(view.width / (5 * line), min(view.width / (2.6 * line), 6)))
         longest = max((self._width(text) for _, text in found), default=0) + line / 2
         found = found[:: math.ceil(longest * len(found) / view.width) or 1]
-        xs, whole = view.across(np.array([x for x, _ in found])).tolist(), self.whole
+        xs = view.across(np.array([x for x, _ in found])).tolist()
+        whole = QRectF(2 - GUTTER / 2, 0, view.width + GUTTER - 4, 1) if flanked else self.whole
         return [
             (x, printable(text) if self._width(text) < 2 * min(whole.right() - x, x - whole.left()) else "")
             for x, (_, text) in zip(xs, found, strict=True)
@@ -152,6 +186,20 @@ class Frame:
         return self._metrics.elidedText(printable(title), Qt.TextElideMode.ElideRight, length)
 
 
-def keys_of(marks: Sequence[Mark]) -> list[Mark]:
-    """Later marks lie on top, and come first in the legend."""
-    return [mark for mark in reversed(marks) if mark.label]
+def keys_of(marks: Sequence[Mark], legend: bool) -> list[Mark]:
+    """Later marks lie on top, and come first in the legend. Panes keep their headings without one."""
+    keys = {(m.label, isinstance(m, Key) and m.group): m for m in reversed(marks) if m.label}.values()
+    return [key for key in keys if legend or (isinstance(key, Key) and key.heading)]
+
+
+def _indent(mark: Mark) -> int:
+    return 0 if isinstance(mark, Remark) else KEY + 6
+
+
+def _columns(panes: int, size: QSize) -> int:
+    """As many as make the panes largest."""
+
+    def scale(columns: int) -> float:
+        return min(size.width() / columns / PANE_SHAPE, size.height() / math.ceil(panes / columns))
+
+    return max(range(1, panes + 1), key=scale, default=1)

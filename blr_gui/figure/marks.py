@@ -22,6 +22,7 @@ SAG = 0.15  # pixels that an edge may stray from its curve
 class Mark(ABC):
     colour: QColor
     label: str = ""  # its entry in the legend, if it has one
+    pane: int = 0
 
     @abstractmethod
     def paint(self, painter: QPainter, view: Viewport) -> None: ...
@@ -148,6 +149,28 @@ class Raster(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Remark(Mark):
+    """Words in the legend, with no symbol."""
+
+    def paint(self, painter: QPainter, view: Viewport) -> None: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Key(Mark):
+    """A group's entry in the legend, or the heading of its pane. A click on it singles the group out."""
+
+    group: str
+    faint: bool = False  # another group is singled out
+    heading: bool = False
+
+    def paint(self, painter: QPainter, view: Viewport) -> None: ...
+
+    def paint_key(self, painter: QPainter, box: QRectF) -> None:
+        painter.fillRect(QRectF(box.left(), box.center().y() - 1, box.width(), 2), self.colour)
+        _dot(painter, box.center(), self.colour, 8, hollow=False)
+
+
+@dataclass(frozen=True, eq=False)
 class Note(Mark):
     """Plain text on a card, pinned to the plot's frame."""
 
@@ -208,7 +231,8 @@ def _polygons(x: Array, ys: Array) -> list[QPolygonF]:
     """One for each row, less any points that overflowed."""
     whole = not np.isnan(ys.sum() + x.sum())
     kept = (slice(None) if whole else ~np.isnan(x + y) for y in ys)
-    return [pg.functions.arrayToQPolygonF(x[each], y[each]) for y, each in zip(ys, kept, strict=True)]
+    pairs = ((x[each], y[each]) for y, each in zip(ys, kept, strict=True))
+    return [pg.functions.arrayToQPolygonF(x, y) if len(x) else QPolygonF() for x, y in pairs]
 
 
 def _corners(x: Array, y: Array) -> Array:

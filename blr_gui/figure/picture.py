@@ -1,5 +1,7 @@
 """A fit as a PNG, SVG or PDF, with or without a display."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPen
@@ -7,10 +9,12 @@ from PySide6.QtSvg import QSvgGenerator
 
 from blr_gui.analysis.fit import Fit
 from blr_gui.figure.application import application
-from blr_gui.figure.curves import draw_fit, draw_posterior, posterior_view, whole_view
+from blr_gui.figure.curves import draw_posterior, posterior_view
 from blr_gui.figure.frame import GAP, TICK, Frame, keys_of
-from blr_gui.figure.marks import Mark
+from blr_gui.figure.layout import panes
+from blr_gui.figure.marks import Key, Mark
 from blr_gui.figure.points import scatter
+from blr_gui.figure.scene import draw_scene, whole_view
 from blr_gui.figure.theme import LIGHT
 from blr_gui.figure.viewport import Viewport
 from blr_gui.posterior.posterior import Posterior
@@ -64,15 +68,26 @@ def _pdf(buffer: QBuffer) -> QPdfWriter:
 
 
 def _paint(device: QPaintDevice, posterior: Posterior, fit: Fit | None, view: View | None) -> None:
+    if fit and fit.whole:  # a group keeps its colour
+        fit = replace(
+            fit.whole, project=fit.whole.project.with_display(group=fit.whole.data.labels[fit.code])
+        )
     section, display = (fit.section(), fit.project.display) if fit else (Section(posterior), Display())
     ends = np.array([posterior.extent.low[0], posterior.extent.high[0]])
     shown = whole_view(fit.project, fit) if fit else posterior_view(section, display, ends, np.empty(0))
     shown = shown.with_view(view, section.axis, posterior.y_axis) if view else shown
-    marks = _marks(section, fit, shown)
     font = application().font()
     font.setPixelSize(13)  # points would depend on the screen
-    keys = [] if "legend" in display.hidden else keys_of(marks)
-    frame = Frame(SIZE, font, (section.axis, posterior.y_axis), shown, keys, LIGHT)
+
+    def framed(marks: list[Mark]) -> Frame:
+        keys = [
+            k for k in keys_of(marks, "legend" not in display.hidden) if not (isinstance(k, Key) and k.faint)
+        ]
+        return Frame(SIZE, font, (section.axis, posterior.y_axis), shown, keys, LIGHT)
+
+    if len(panes(fit)) > 1:  # what is drawn depends on the size of a pane
+        shown = framed(draw_scene(fit, shown, LIGHT).drawing.around(None)).view
+    frame = framed(marks := _marks(section, fit, shown))
     with QPainter(device) as painter:
         painter.scale(device.width() / SIZE.width(), device.height() / SIZE.height())
         painter.translate(frame.origin)
@@ -85,9 +100,9 @@ def _paint(device: QPaintDevice, posterior: Posterior, fit: Fit | None, view: Vi
 
 def _paint_rulers(painter: QPainter, frame: Frame) -> None:
     """As pyqtgraph's are on the screen. Those are widgets, which only the window's thread may touch."""
-    view, whole, line = frame.view, frame.whole, frame.line
-    left, bottom = -GAP, view.height + GAP
-    rules = [QLineF(left, 0, left, view.height), QLineF(0, bottom, view.width, bottom)]
+    width, height, whole, line = frame.area.width(), frame.area.height(), frame.whole, frame.line
+    left, bottom = -GAP, height + GAP
+    rules = [QLineF(left, 0, left, height), QLineF(0, bottom, width, bottom)]
     rules += [QLineF(left - TICK, y, left, y) for y, _ in frame.left.ticks]
     rules += [QLineF(x, bottom, x, bottom + TICK) for x, _ in frame.bottom.ticks]
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -99,12 +114,12 @@ def _paint_rulers(painter: QPainter, frame: Frame) -> None:
     for x, text in frame.bottom.ticks:
         frame.write(painter, x, bottom + TICK + 2 + line / 2, text)
     painter.setPen(LIGHT.ink)
-    frame.write(painter, view.width / 2, whole.bottom() - TICK - line / 2, frame.bottom.title)
+    frame.write(painter, width / 2, whole.bottom() - TICK - line / 2, frame.bottom.title)
     painter.rotate(-90)
-    frame.write(painter, -view.height / 2, whole.left() + TICK + line / 2, frame.left.title)
+    frame.write(painter, -height / 2, whole.left() + TICK + line / 2, frame.left.title)
 
 
 def _marks(section: Section, fit: Fit | None, view: Viewport) -> list[Mark]:
     if fit is None:
         return draw_posterior(section, Display(), view, LIGHT).around(None)
-    return draw_fit(fit, view, LIGHT).around(scatter(fit.project, fit, view, LIGHT))
+    return draw_scene(fit, view, LIGHT).drawing.around(scatter(fit.project, fit, view, LIGHT))

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
 
 from blr_gui.data.axis import Axis
 from blr_gui.figure.frame import GAP, MARGIN, TICK, Frame, Scale, keys_of
-from blr_gui.figure.marks import Mark
+from blr_gui.figure.marks import Key, Mark
 from blr_gui.figure.theme import LIGHT, Theme
 from blr_gui.figure.viewport import Viewport
 
@@ -98,9 +98,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.moved.emit()
 
     def show_marks(self, marks: Sequence[Mark], legend: bool = True) -> None:
-        self.marks, keys = marks, keys_of(marks) if legend else []
+        self.marks, keys = marks, keys_of(marks, legend)
         self.viewport().update(self._frame.area.translated(self.origin).toRect())
-        if [(key.label, key.colour) for key in keys] != [(key.label, key.colour) for key in self._keys]:
+        if list(map(_look, keys)) != list(map(_look, self._keys)):
             self._keys, before = keys, self.view
             self._arrange(before)
             if self.view != before:
@@ -113,12 +113,14 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         painter.save()
-        painter.translate(self.origin)
-        self._frame.paint_marks(painter, self.marks)
-        if exposed.top() < self.origin.y() - GAP:
-            self._frame.paint_legend(painter)
-        self._frame.paint_names(painter)
-        painter.restore()
+        try:
+            painter.translate(self.origin)
+            self._frame.paint_marks(painter, self.marks)
+            if exposed.top() < self.origin.y() - GAP or self._frame.corners[0].y():
+                self._frame.paint_legend(painter)
+            self._frame.paint_names(painter)
+        finally:
+            painter.restore()
 
     def _arrange(self, view: Viewport) -> None:
         axes = self.x_axis, self.y_axis
@@ -130,3 +132,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             frame.left, QRectF(MARGIN - GAP, area.top(), area.left() - MARGIN, area.height()), frame
         )
         self.viewport().update()
+
+
+def _look(mark: Mark) -> object:
+    return mark.label, mark.colour, isinstance(mark, Key) and (mark.group, mark.heading)

@@ -15,6 +15,7 @@ from blr_gui.figure.marks import Band, Bars, Box, Dots, Lines, Mark, Raster, ima
 from blr_gui.figure.theme import Theme, blend, tint
 from blr_gui.figure.ticks import ticks
 from blr_gui.figure.viewport import Viewport, padded
+from blr_gui.posterior.groups import Difference
 from blr_gui.posterior.section import Section
 from blr_gui.project import Range
 
@@ -64,6 +65,20 @@ def of_predictors(fit: Fit, columns: tuple[int, ...], theme: Theme) -> Sketch:
         marks[:0] = estimate_marks(section.axis, x + aside, here.mean, *band, theme.hue(code), name)
     across = (-0.5, len(x) - 0.5) if section.axis.levels else padded(x)
     return Sketch(section.axis, fit.posterior.y_axis, marks, Viewport(across, padded(np.array(bands))))
+
+
+def of_difference(difference: Difference, theme: Theme) -> Sketch:
+    """Shaded where it is clear of zero."""
+    axis, band = difference.axis, difference.band
+    x, half = axis.transform(difference.x), 0.5 * bool(axis.levels)
+    across = (-half, len(x) - half) if axis.levels else padded(x, margin=0)
+    clear = (axis.transform(each[[0, -1]]) for _, each in difference.stretches())
+    marks = [
+        *(Box((low - half, high + half), colour=tint(theme.sample, 0.11)) for low, high in clear),
+        Lines(np.array(across), np.zeros(2), colour=tint(theme.ink)),
+        *estimate_marks(axis, x, band["mean"], band["lower"], band["upper"], theme.curve),
+    ]
+    return Sketch(axis, Axis("Difference"), marks, Viewport(across, padded(np.zeros(1), *band.values())))
 
 
 def _range(fit: Fit, column: int) -> Range:

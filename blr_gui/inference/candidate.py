@@ -14,7 +14,7 @@ from blr_gui.inference.solver import Mixture, marginalise_ratio
 from blr_gui.inference.student import StudentT
 from blr_gui.inference.variances import SettledFit, Variances, learn_table, learn_variances
 from blr_gui.inference.varying import weigh
-from blr_gui.inference.working import Working, restarted, reweighted, working
+from blr_gui.inference.working import Working, curve_at, restarted, reweighted, working
 from blr_gui.model.model import Model
 from blr_gui.model.response import Count, Discrete
 
@@ -73,20 +73,25 @@ def settled(sample: Sample, model: Model, start: Working | None = None, disperse
     def solve(problem: Working) -> tuple[Model, Array, Candidate]:
         nonlocal model
         candidate = fit_candidate(problem, model)
-        model = _dispersed(sample.pilot, candidate) if dispersed else candidate.model
-        return model, candidate.weights.mean, candidate
+        model, mean = candidate.model, candidate.weights.mean
+        if dispersed:
+            model = with_dispersion(
+                sample.pilot, model, mean, candidate.mixture.effective_size / sample.count
+            )
+        return model, mean, candidate
 
     return reweighted(sample, start or working(sample, model), solve, tolerance=0.05)
 
 
-def _dispersed(sample: Sample, candidate: Candidate) -> Model:
-    """A count's dispersion by weighted moments; none where Poisson's scatter is within two errors."""
-    model, points = candidate.model, sample.whole
+def with_dispersion(sample: Sample, model: Model, weights: Array, determined: float) -> Model:
+    """A count's, by weighted moments; none where Poisson's scatter is within two errors.
+
+    `determined` is the fit's effective size over its number of points.
+    """
     if not isinstance(count := model.response, Count):
         return model
-    mean, dispersion = count.mean(model.curve(points.x, candidate.weights.mean)), count.dispersion
-    free = max(1 - candidate.mixture.effective_size / candidate.working.sample.count, 0.1)
-    excess = (points.y - mean) ** 2 / free - mean
+    mean, dispersion = count.mean(np.concatenate([*curve_at(sample, model, weights)])), count.dispersion
+    excess = (sample.whole.y - mean) ** 2 / max(1 - determined, 0.1) - mean
     if excess.sum() <= 2 * np.sqrt(2 * mean @ mean):
         return replace(model, response=replace(count, dispersion=0.0))
     for _ in range(8):

@@ -13,7 +13,7 @@ from numpy.polynomial.polynomial import polyvander
 from scipy.linalg import lapack
 
 from blr_gui.core.arrays import Array, row_norms
-from blr_gui.inference.rows import Groups, Points
+from blr_gui.inference.rows import Bundles, Points
 from blr_gui.model.basis import Domain
 from blr_gui.model.design import Design
 
@@ -22,7 +22,7 @@ ORDER = 6  # the coefficients of the polynomial
 NODES = np.cos(np.pi * (np.arange(ORDER) + 0.5) / ORDER)
 FROM_NODES = np.linalg.inv(np.vander(NODES, increasing=True))
 BETWEEN_NODES = np.array([0.0, 0.99])  # where interpolation is at its worst
-GROUPS_AT_ONCE = 680
+BUNDLES_AT_ONCE = 680
 LEAST_PIVOT = 1e-3  # of its column's sum of squares; a Cholesky factor then keeps about 12 digits
 
 
@@ -72,7 +72,7 @@ def summarise(points: Points, cells: Cells) -> Summary:
     return summary
 
 
-def as_groups(parts: Sequence[Summary], cells: Cells, breaks: tuple[float, ...] = ()) -> list[Groups]:
+def as_bundles(parts: Sequence[Summary], cells: Cells, breaks: tuple[float, ...] = ()) -> list[Bundles]:
     """Rows that stand for all the parts' points within the domain, but for cells with a break."""
     cell, place = np.unique(np.concatenate([part.cell for part in parts]), return_inverse=True)
     count = np.bincount(place, np.concatenate([part.points for part in parts]))
@@ -89,11 +89,11 @@ def as_groups(parts: Sequence[Summary], cells: Cells, breaks: tuple[float, ...] 
         count,
         r[:, -1, -1] ** 2,
     )
-    starts = range(0, len(cell), GROUPS_AT_ONCE)
-    return [Groups(*(each[start : start + GROUPS_AT_ONCE] for each in whole)) for start in starts]
+    starts = range(0, len(cell), BUNDLES_AT_ONCE)
+    return [Bundles(*(each[start : start + BUNDLES_AT_ONCE] for each in whole)) for start in starts]
 
 
-def pieces(batches: Sequence[Points], cells: Cells, breaks: tuple[float, ...]) -> Iterator[Points | Groups]:
+def pieces(batches: Sequence[Points], cells: Cells, breaks: tuple[float, ...]) -> Iterator[Points | Bundles]:
     """Rows that stand for the points of the cells with a break, cut at each break."""
     if not breaks:
         return
@@ -107,26 +107,26 @@ def pieces(batches: Sequence[Points], cells: Cells, breaks: tuple[float, ...]) -
     points = Points.joined(
         [batch.memory("near", (cells, breaks), partial(near, batch), 1) for batch in batches]
     )
-    piece, groups = np.searchsorted(breaks, points.x[:, 0]) * cells.parts + cells.of(points.x[:, 0]), []
+    piece, bundles = np.searchsorted(breaks, points.x[:, 0]) * cells.parts + cells.of(points.x[:, 0]), []
     for each in np.unique(piece):
         part = points[piece == each]
         own = Cells(Domain(part.totals.x_low[0], part.totals.x_high[0]), 1)
         if own.width:
-            groups += as_groups([summarise(part, own)], own)
+            bundles += as_bundles([summarise(part, own)], own)
         else:
             yield part.merged()
-    if groups:
-        yield Groups(*map(np.concatenate, zip(*(vars(each).values() for each in groups), strict=True)))
+    if bundles:
+        yield Bundles(*map(np.concatenate, zip(*(vars(each).values() for each in bundles), strict=True)))
 
 
-def interpolation_errors(groups: Groups, design: Design, sd: Array | float) -> Array:
+def interpolation_errors(bundles: Bundles, design: Design, sd: Array | float) -> Array:
     """(rows, weights): how far each cell's polynomial is from each basis function, weighted by its points."""
-    middle = groups.nodes.mean(axis=1, keepdims=True)
-    between = middle + BETWEEN_NODES * (groups.nodes[:, :1] - middle) / NODES[0]
-    x = np.hstack([groups.nodes, between])
+    middle = bundles.nodes.mean(axis=1, keepdims=True)
+    between = middle + BETWEEN_NODES * (bundles.nodes[:, :1] - middle) / NODES[0]
+    x = np.hstack([bundles.nodes, between])
     contrast = np.hstack([np.vander(BETWEEN_NODES, ORDER, True) @ FROM_NODES, -np.eye(len(BETWEEN_NODES))])
     errors = design.matrix(x.reshape(-1, 1)).T.reshape(design.size, *x.shape) @ contrast.T
-    weighted: Array = errors * (row_norms(groups.mix.sum(axis=2)) / sd)[:, None]
+    weighted: Array = errors * (row_norms(bundles.mix.sum(axis=2)) / sd)[:, None]
     return weighted.reshape(design.size, -1).T
 
 

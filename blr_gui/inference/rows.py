@@ -26,12 +26,12 @@ def _upper(rows: int, columns: int) -> Array:
 
 
 class System(NamedTuple):
-    """Weighted rows [Φ y] in groups of equal size, each of which stands for some `points` near `site`."""
+    """Weighted rows [Φ y] in bundles of equal size, each of which stands for some `points` near `site`."""
 
-    matrix: Array  # (groups × rows in a group, weights + 1)
+    matrix: Array  # (bundles × rows in a bundle, weights + 1)
     site: Array
     points: Array
-    scatter: Array  # the sum of squares within each group that no curve can explain
+    scatter: Array  # the sum of squares within each bundle that no curve can explain
     x: Array | None = None  # of a table's points
     log_volume: float = 0.0  # what weighing them by the noise's shape adds to the evidence
 
@@ -40,18 +40,18 @@ class System(NamedTuple):
         return len(self.matrix) // len(self.site)
 
     def residuals(self, weights: Array) -> Array:
-        """(groups, depth). The first column is the group's mean residual, times the root of its weight."""
+        """(bundles, depth). The first column is the bundle's mean residual, times the root of its weight."""
         residuals: Array = self.matrix[:, -1] - self.matrix[:, :-1] @ weights
         return residuals.reshape(len(self.site), -1)
 
 
 @dataclass(frozen=True, eq=False)
-class Groups:
-    """Groups of points, each replaced by a few mixtures of the basis at its nodes."""
+class Bundles:
+    """Bundles of points, each replaced by a few mixtures of the basis at its nodes."""
 
-    nodes: Array  # (groups, depth)
-    mix: Array  # (groups, depth, depth)
-    y: Array  # (groups, depth)
+    nodes: Array  # (bundles, depth)
+    mix: Array  # (bundles, depth, depth)
+    y: Array  # (bundles, depth)
     count: Array
     scatter: Array
 
@@ -83,6 +83,7 @@ class Points:
     x: Array
     y: Array
     weight: Array | None = None
+    group: Array | None = None  # each one's number
     summaries: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
     memory: Memory = field(default_factory=Memory, init=False, repr=False)
 
@@ -90,13 +91,28 @@ class Points:
         return len(self.y)
 
     def __getitem__(self, rows: slice | Array) -> "Points":
-        return Points(self.x[rows], self.y[rows], None if self.weight is None else self.weight[rows])
+        weight, group = (None if each is None else each[rows] for each in (self.weight, self.group))
+        return Points(self.x[rows], self.y[rows], weight, group)
 
     @classmethod
     def joined(cls, parts: Sequence["Points"]) -> "Points":
         weights = [part.weight for part in parts if part.weight is not None]
+        groups = [part.group for part in parts if part.group is not None]
         x, y = np.concatenate([part.x for part in parts]), np.concatenate([part.y for part in parts])
-        return cls(x, y, np.concatenate(weights) if weights else None)
+        return cls(x, y, *(np.concatenate(each) if each else None for each in (weights, groups)))
+
+    @property
+    def codes(self) -> Array:
+        """Of the groups, which it must have."""
+        assert self.group is not None
+        return self.group
+
+    @cached_property
+    def by_group(self) -> dict[int, Array]:
+        """The places of each group's points."""
+        order = np.argsort(self.codes, kind="stable").astype(np.int32)
+        codes, starts = np.unique(self.codes[order], return_index=True)
+        return dict(zip(codes.tolist(), np.split(order, starts[1:]), strict=False))
 
     @cached_property
     def totals(self) -> Totals:
@@ -116,16 +132,16 @@ class Points:
         table = self.x if self.x.shape[1] > 1 else None
         return System(matrix, self.x[:, 0], np.ones(len(self)), np.zeros(len(self)), table)
 
-    def merged(self) -> "Points | Groups":
+    def merged(self) -> "Points | Bundles":
         """In order of x, with equal x as one row: rounding would make their copies look like information."""
         points = self[np.argsort(self.x[:, 0])]
         x = points.x[:, 0]
         if (x[1:] > x[:-1]).all():
             return points
-        sites, group, count = np.unique(x, return_inverse=True, return_counts=True)
+        sites, bundle, count = np.unique(x, return_inverse=True, return_counts=True)
         weight = np.ones(len(x)) if points.weight is None else points.weight**2
-        total = np.bincount(group, weight)
-        mean = np.bincount(group, weight * points.y) / total
-        scatter = np.bincount(group, weight * (points.y - mean[group]) ** 2)
+        total = np.bincount(bundle, weight)
+        mean = np.bincount(bundle, weight * points.y) / total
+        scatter = np.bincount(bundle, weight * (points.y - mean[bundle]) ** 2)
         root = np.sqrt(total)
-        return Groups(sites[:, None], root[:, None, None], (root * mean)[:, None], count, scatter)
+        return Bundles(sites[:, None], root[:, None, None], (root * mean)[:, None], count, scatter)

@@ -12,8 +12,8 @@ from blr_gui.core.arrays import EPSILON, Array
 from blr_gui.core.memory import Memory
 from blr_gui.core.progress import tracked
 from blr_gui.core.threads import in_parallel
-from blr_gui.inference.cells import CELLS, Cells, as_groups, interpolation_errors, pieces, summarise
-from blr_gui.inference.rows import Groups, Points, System, triangle
+from blr_gui.inference.cells import CELLS, Cells, as_bundles, interpolation_errors, pieces, summarise
+from blr_gui.inference.rows import Bundles, Points, System, triangle
 from blr_gui.inference.sites import Sites
 from blr_gui.inference.varying import weigh
 from blr_gui.model.design import Design
@@ -76,15 +76,15 @@ class Sample:
     @cached_property
     def pilot(self) -> "Sample":
         """A small sample itself; of a large one, enough points at random to show what kind of data it is."""
-        if self.small:
-            return self
         count = PILOT if self.predictors == 1 else SMALL
+        return self if self.small else Sample([self.some(count)], self.predictors)
+
+    def some(self, count: int) -> Points:
+        """At random, and the same each time."""
         places = np.sort(np.random.default_rng(0).choice(self.count, count, replace=False))
         parts = np.split(places, np.searchsorted(places, self.starts[1:]))
         batches = zip(self.batches, parts, self.starts, strict=True)
-        return Sample(
-            [Points.joined([batch[part - start] for batch, part, start in batches])], self.predictors
-        )
+        return Points.joined([batch[part - start] for batch, part, start in batches])
 
     def along(self, column: int) -> "Sample":
         """With this predictor alone."""
@@ -155,9 +155,11 @@ class Sample:
 
         def errors() -> Iterator[Array]:
             summary = self._summary(cells, design.breaks)
-            for groups in tracked([g for g in summary if isinstance(g, Groups) and g.nodes.shape[1] > 1]):
-                sd = (noise.at(groups.nodes.mean(axis=1, keepdims=True)) if noise else 1) / self.typical_error
-                yield interpolation_errors(groups, design, sd)
+            for bundles in tracked([g for g in summary if isinstance(g, Bundles) and g.nodes.shape[1] > 1]):
+                sd = (
+                    noise.at(bundles.nodes.mean(axis=1, keepdims=True)) if noise else 1
+                ) / self.typical_error
+                yield interpolation_errors(bundles, design, sd)
 
         root = self.remember("errors", (design, noise, finer), lambda: _stacked(errors(), design.size))
         return float(np.linalg.norm(root @ weights))
@@ -172,16 +174,16 @@ class Sample:
         return gradient.astype(float)
 
     @cached_property
-    def _merged(self) -> list[Points | Groups]:
+    def _merged(self) -> list[Points | Bundles]:
         return [self.whole.merged() if self.predictors == 1 else self.whole] if self.count else []
 
-    def _summary(self, cells: Cells, breaks: tuple[float, ...]) -> list[Points | Groups]:
+    def _summary(self, cells: Cells, breaks: tuple[float, ...]) -> list[Points | Bundles]:
         """A cell with a break in it gives way to its pieces."""
 
-        def gather() -> list[Points | Groups]:
+        def gather() -> list[Points | Bundles]:
             parts = [summarise(batch, cells) for batch in tracked(self.batches)]
             outside = Sample(part.outside for part in parts).slices()
-            return [*as_groups(parts, cells, breaks), *pieces(self.batches, cells, breaks), *outside]
+            return [*as_bundles(parts, cells, breaks), *pieces(self.batches, cells, breaks), *outside]
 
         return self.remember("summary", (cells, breaks), gather)
 

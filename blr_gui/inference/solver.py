@@ -65,10 +65,10 @@ class AugmentedQR:
     def weights(self, best: Array, noise: float) -> tuple[Array, Array]:
         """The mean and triangular root of the weights, at the reference ratio."""
         both = self.unpivoted(np.column_stack([best, noise * np.eye(len(best))]))
-        return self.prior.mean + both[:, 0], _lower(both[:, 1:])
+        return self.prior.mean + both[:, 0], lower_root(both[:, 1:])
 
 
-def _lower(root: Array) -> Array:
+def lower_root(root: Array) -> Array:
     """The lower triangular root of the same covariance."""
     lower = triangle(root.T).T
     return np.asarray(lower * np.copysign(1, lower.diagonal()))
@@ -158,7 +158,7 @@ class Mixture:
         within, counts = spectrum.curves * np.sqrt(weighted @ (1 / precision)), self.mass > 1e-30
         between = spectrum.curves @ ((means - mean).T * np.sqrt(self.mass))[:, counts]
         mean = spectrum.qr.prior.mean + spectrum.qr.unpivoted((spectrum.directions @ mean)[:, None])[:, 0]
-        root = _lower(np.hstack([within, between]))
+        root = lower_root(np.hstack([within, between]))
         noise = math.sqrt(weighted.sum())
         prior_sd = prior_sd or self.prior_sd
         return StudentT(mean, root, dof, noise, prior_sd, self.log_evidence, self.effective_size)

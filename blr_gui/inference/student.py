@@ -21,6 +21,7 @@ class StudentT:
     prior_sd: float  # the prior's sd, as given or learnt; infinite for the flat prior
     log_evidence: float  # NaN for the flat prior
     effective_size: float  # how many weights the data determine
+    deviation: Array | None = None  # of the typical group: a root of a new group's covariance about it
 
     def multiplier(self, level: float | None) -> float:
         """How many sigmas either side of the mean hold this probability."""

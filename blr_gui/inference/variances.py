@@ -62,7 +62,7 @@ class SettledFit:
 class Pull(NamedTuple):
     """The prior of each log ratio: a half-Cauchy's on the sds, about this centre and to this power."""
 
-    power: float = 1.0
+    power: float | Array = 1.0
     centre: float = 0.0
 
     def step(self, log_ratios: Array, explained: Array, sizes: Array, last: Array) -> tuple[Array, Array]:

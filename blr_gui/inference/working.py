@@ -68,7 +68,7 @@ def _scaled(sample: Sample, model: Model, response: Scaled) -> Working:
         if isinstance(response, Number) and not model.warps:
             return tame, 0.0
         log_jacobian = float(response.log_jacobian(np.clip(tame.y, *limits)).sum())
-        return Points(model.warped(tame.x), response.scale(tame.y), tame.weight), log_jacobian
+        return Points(model.warped(tame.x), response.scale(tame.y), tame.weight, tame.group), log_jacobian
 
     places, batches, log_jacobian = model.noise.outliers.places, [], 0.0
     for start, batch in tracked(list(zip(sample.starts, sample.batches, strict=True))):
@@ -112,11 +112,19 @@ def log_wild_density(sample: Sample, y: Array) -> Array:
 
 
 def curve_at(sample: Sample, model: Model, weights: Array) -> Iterator[Array]:
-    """f at each batch's points. Among very many on one predictor it is interpolated, so nearly right."""
+    """f at each batch's points. Among very many on one predictor it is interpolated, so nearly right.
+
+    With groups, the weights have a row for each.
+    """
+    if weights.ndim == 2:
+        for batch in tracked(sample.batches):
+            parts = (batch[start : start + NODES] for start in range(0, len(batch), NODES))
+            yield np.concatenate([np.einsum("np,np->n", model.matrix(p.x), weights[p.codes]) for p in parts])
+        return
     if sample.predictors > 1 or sample.count <= 4 * NODES or not sample.x_low < sample.x_high:
         for batch in tracked(sample.batches):
-            parts = np.array_split(batch.x, math.ceil(len(batch) / (2 * NODES)))
-            yield np.concatenate([*in_parallel(partial(model.curve, weights=weights), parts)])
+            rows = np.array_split(batch.x, math.ceil(len(batch) / (2 * NODES)))
+            yield np.concatenate([*in_parallel(partial(model.curve, weights=weights), rows)])
         return
     low, high = model.warped(np.array([sample.x_low, sample.x_high]))[:, 0]
     nodes = np.linspace(low, high, NODES + 1)[:, None]
@@ -136,7 +144,7 @@ def linearised(sample: Sample, model: Model, guess: tuple[Array, ...]) -> Workin
     for batch, f in tracked(list(zip(sample.batches, guess, strict=True))):
         sd, slope = np.sqrt(response.variance(f)), response.slope(f)
         score = (batch.y - response.mean(f, 0)) / sd
-        batches.append(Points(model.warped(batch.x), f + score * sd / slope, slope / sd))
+        batches.append(Points(model.warped(batch.x), f + score * sd / slope, slope / sd, batch.group))
         log_jacobian += np.sum(
             response.log_probability(batch.y, f) + score**2 / 2 + math.log(2 * math.pi) / 2
         )

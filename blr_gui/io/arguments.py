@@ -53,7 +53,8 @@ def add_model_options(parser: ArgumentParser) -> None:
         "the model", "A column is its header, or its position from 1."
     ).add_argument
     add("--x", action="append", metavar="COLUMN", help="a predictor; repeat it for several")
-    add("--y", metavar="COLUMN", help="the response")
+    add("--y", action="append", metavar="COLUMN", help="the response; repeated, each column is a group")
+    add("--group", metavar="COLUMN", help="fit a curve for each of this column's values")
     named = "a predictor whose numbers are only names; may be repeated"
     add("--category", action="append", default=[], metavar="COLUMN", help=named)
     pair = "two predictors that interact; may be repeated"
@@ -81,6 +82,7 @@ def add_model_options(parser: ArgumentParser) -> None:
         ("correlated", "whether neighbouring errors are alike"),
         ("warp", "whether bunched x is stretched"),
         ("features", "whether steps and narrow peaks are sought"),
+        ("apart", "whether each group is fitted on its own"),
         ("interact", "whether interactions of two predictors are sought"),
     ):
         add(f"--{name}", action=BooleanOptionalAction, help=f"{purpose} (default: by evidence)")
@@ -118,6 +120,7 @@ def apply_model_options(project: Project, args: Namespace) -> Project:
         project = replace(project, chosen=None)
     project = with_changes(project, args.step_at, args.turn_at)
     given = {name: getattr(args, name) for name in SWITCHES} | {
+        "apart": args.apart,
         "alpha": args.alpha,
         "beta": args.beta,
         "noise": args.noise,
@@ -132,16 +135,32 @@ def with_chosen_columns(project: Project, args: Namespace) -> Project:
     """Where the one that was given takes the other's column, the other takes the column left free."""
     before, find = project.variables, project.table.find
     x = tuple(dict.fromkeys(map(find, args.x))) if args.x else before.x
-    y = before.y if args.y is None else find(args.y)
+    y, *beside = dict.fromkeys(map(find, args.y)) if args.y else before.ys
     if y in x and not args.x:
         x = tuple(column for column in x if column != y) or (before.y,)
-    elif y in x and args.y is None:
+    elif y in x and not args.y:
         numbers = [column for column, axis in enumerate(project.table.columns) if axis.kind == "number"]
         y = next((column for column in reversed(numbers) if column not in x), y)
     if y in x and args.x:
         raise InputError(f"“{project.table.columns[y].name}” can't be both x and y.")
+    group = None if args.group is None else find(args.group)
+    if group is not None and beside and args.y:
+        raise InputError("Give either --group or several --y, not both.")
+    if asked := ((beside if args.y else []) if group is None else [group]):
+        x = x if args.x else _unclaimed(project, x, [y, *asked])
+        if twice := [column for column in asked if column in (*x, y)]:
+            raise InputError(f"“{project.table.columns[twice[0]].name}” can't be both a group and x or y.")
     project = project.with_columns(x, y)
+    if group is not None or (args.y and (beside or before.beside)):
+        project = project.with_groups(group, tuple(beside) if group is None else ())
     return project if args.y_error is None else project.with_variables(y_error=find(args.y_error))
+
+
+def _unclaimed(project: Project, x: tuple[int, ...], taken: list[int]) -> tuple[int, ...]:
+    """The predictors less those columns or, if none is left, the first other one of numbers or dates."""
+    columns = enumerate(project.table.columns)
+    others = tuple(column for column, axis in columns if axis.kind != "text" and column not in taken)
+    return tuple(column for column in x if column not in taken) or others[:1] or x
 
 
 def _delimiter(text: str) -> str:

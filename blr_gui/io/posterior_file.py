@@ -18,26 +18,32 @@ from pydantic import (
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.core.progress import tracked
 from blr_gui.data.axis import Axis
 from blr_gui.data.cadence import Cadence
 from blr_gui.inference.student import StudentT
 from blr_gui.io.documents import MAX_DOCUMENT_BYTES, DocumentKind, reading, require
 from blr_gui.io.model_file import Part, SavedModel, SavedNoise, Vector, agree, model_fields, plain
+from blr_gui.io.tables.limits import check_size
 from blr_gui.model.model import Model
+from blr_gui.posterior.groups import Groups, Member
 from blr_gui.posterior.posterior import Extent, Posterior
 
 POSTERIOR = DocumentKind("blr-posterior", 2, "posterior file")
 
 
 def write_posterior(posterior: Posterior, notices: Sequence[str], file: BinaryIO) -> None:
-    file.write(POSTERIOR.encode(posterior_fields(posterior) | {"notices": list(notices)}))
+    groups = {"groups": _group_fields(posterior.groups)} if posterior.groups else {}
+    text = POSTERIOR.encode(posterior_fields(posterior) | groups | {"notices": list(notices)})
+    check_size(len(text), MAX_DOCUMENT_BYTES, "The posterior's text")
+    file.write(text)
 
 
 def read_posterior(path: Path) -> tuple[Posterior, tuple[str, ...]]:
     """The model and its notices."""
     with reading(path, MAX_DOCUMENT_BYTES):
         document = POSTERIOR.decode(path.read_bytes(), path)
-        saved = _Document.model_validate(document)
+        saved = _File.model_validate(document)
         if document["version"] == 1:  # it doesn't say whether its times had a zone
             saved.x = tuple(replace(axis, any_zone=axis.dates) for axis in saved.x)
         return saved.posterior(), saved.notices
@@ -67,11 +73,22 @@ def posterior_fields(posterior: Posterior) -> dict[str, Any]:
         "labels": posterior.labels(),
         "mean": plain(estimate),
         "covariance": plain(covariance),
-        "weights": {"mean": plain(weights.mean), "root": plain(weights.root)},
+        "weights": {"mean": plain(weights.mean), "root": plain(weights.root)}
+        | ({} if weights.deviation is None else {"deviation": plain(weights.deviation)}),
         "extent": {
             name: plain(each) for name, each in posterior.extent._asdict().items() if each is not None
         },
     }
+
+
+def _group_fields(groups: Groups) -> dict[str, Any]:
+    def fields(code: int) -> dict[str, Any]:
+        posterior, shared = groups.member(code)
+        own = {"label": groups.axis.levels[code], **posterior_fields(posterior)}
+        return own | {"shared": None if shared is None else plain(shared)}
+
+    members = list(map(fields, tracked(range(len(groups)))))
+    return {"name": groups.axis.name, "numbers": groups.numbers, "apart": groups.apart, "members": members}
 
 
 def _to_user(model: Model) -> Array:
@@ -103,6 +120,7 @@ class _Noise(SavedNoise):
 class _Weights(Part):
     mean: Vector
     root: Matrix
+    deviation: Matrix | None = None
 
 
 class _Extent(Part):
@@ -130,7 +148,6 @@ class _Document(SavedModel):
     covariance: Annotated[list[VectorWithGaps], Field(fail_fast=True)]
     weights: _Weights
     extent: _Extent
-    notices: tuple[str, ...] = ()
 
     def posterior(self) -> Posterior:
         require(self.y.kind == "number", "y is not a number column")
@@ -156,7 +173,7 @@ class _Document(SavedModel):
         return posterior
 
     def _weights(self, size: int) -> StudentT:
-        root = _square(self.weights.root, size, "weights.root")
+        root, deviation = _square(self.weights.root, size, "weights.root"), self.weights.deviation
         require(not np.triu(root, 1).any(), "weights.root is not lower triangular")
         return StudentT(
             mean=np.array(self.weights.mean),
@@ -166,6 +183,7 @@ class _Document(SavedModel):
             prior_sd=self.prior_spread or math.inf,
             log_evidence=math.nan if self.log_evidence is None else self.log_evidence,
             effective_size=math.nan if self.effective_size is None else self.effective_size,
+            deviation=None if deviation is None else _square(deviation, size, "weights.deviation"),
         )
 
     def _extent(self) -> Extent:
@@ -185,6 +203,43 @@ class _Document(SavedModel):
         sd = np.abs(change) @ np.abs(root).sum(axis=1)
         same = agree(covariance, _outer_square(change @ root), np.outer(sd, sd))
         require(same, "covariance disagrees with weights.root")
+
+
+class _Member(_Document):
+    label: str
+    shared: Matrix | None
+
+    def member(self, typical: Posterior) -> Member:
+        posterior, size = self.posterior(), typical.design.size
+        require(posterior.x_axes == typical.x_axes, "a group has other predictors than the rest")
+        if self.shared is None:
+            return Member(posterior)
+        require(posterior.design == typical.design, "a group that borrows strength has terms of its own")
+        return Member(posterior, _square(self.shared, size, "a group's shared"))
+
+
+class _Groups(Part):
+    name: str
+    numbers: bool
+    apart: bool
+    members: list[_Member] = Field(min_length=1, fail_fast=True)
+
+    def groups(self, typical: Posterior) -> Groups:
+        labels, members = (
+            tuple(each.label for each in self.members),
+            [m.member(typical) for m in self.members],
+        )
+        require(len({*labels}) == len(labels), "two groups have the same label")
+        return Groups(Axis(self.name, "text", labels), self.numbers, self.apart, members.__getitem__)
+
+
+class _File(_Document):
+    groups: _Groups | None = None
+    notices: tuple[str, ...] = ()
+
+    def posterior(self) -> Posterior:
+        typical = super().posterior()
+        return replace(typical, groups=self.groups.groups(typical)) if self.groups else typical
 
 
 def _square(rows: Sequence[Sequence[float | None]], size: int, name: str) -> Array:

@@ -29,6 +29,7 @@ from blr_gui.io.locating import located, relative_path
 from blr_gui.io.model_file import SavedBasis, SavedChange, SavedModel, Vector, model_fields
 from blr_gui.io.posterior_file import Matrix, SavedPosterior, posterior_fields
 from blr_gui.io.tables.limits import MAX_COLUMNS, check_size
+from blr_gui.model.model import Model
 from blr_gui.model.noise import Outliers
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import Chosen, Display, GivenPrior, Project, Questions, Settings, Source, Variables, View
@@ -121,8 +122,10 @@ def _read_members(archive: zipfile.ZipFile, document: "_Document") -> Iterator[A
 def _check_references(project: Project) -> None:
     """Every number that points at a column, a predictor or a text value must find one."""
     table, variables, display = project.table, project.variables, project.display
-    used = {*variables.x, *variables.categories, variables.y, variables.y_error} - {None}
+    used = {*variables.x, *variables.categories, *variables.ys, variables.y_error, variables.group} - {None}
     require(variables.x and used <= set(range(len(table.columns))), "x or y is not among its columns")
+    one_way = variables.only is None and not (variables.beside and variables.group is not None)
+    require(one_way, "its groups are given in more than one way")
     require(len(project.settings.bases) == len(variables.x), "its bases don't match its predictors")
     pairs = project.settings.interactions
     require(
@@ -223,10 +226,24 @@ class _Changes(BaseModel):
         return replace(changes, deleted=deleted[0], remains=tuple(deleted[1].reshape(-1, self.deleted)))
 
 
+class _Member(BaseModel):
+    """A group that was fitted apart."""
+
+    model: dict[str, Any]
+    outliers: list[Annotated[int, Field(ge=0, lt=2**62)]]
+
+
+def _restored(fields: dict[str, Any], outliers: Array, project: Project) -> Model:
+    require((np.diff(outliers, prepend=-1) > 0).all(), "its outliers are out of order")
+    model = SavedModel.model_validate(fields).model(len(project.variables.x))
+    return model.with_noise(outliers=Outliers.at(outliers))
+
+
 class _Chosen(BaseModel):
     model: dict[str, Any]
     outliers: NonNegativeInt
     current: bool  # or else the data or the settings have changed since it was chosen
+    members: dict[str, _Member] = {}
 
     @classmethod
     def of(cls, project: Project) -> "_Chosen | None":
@@ -234,15 +251,22 @@ class _Chosen(BaseModel):
         if not chosen or not (chosen.serves(project) or project.kept):
             return None
         model, outliers = model_fields(chosen.model, project.x_axes), len(chosen.model.noise.outliers)
-        return cls(model=model, outliers=outliers, current=chosen.serves(project))
+        members = {
+            label: _Member(
+                model=model_fields(own, project.x_axes), outliers=own.noise.outliers.places.tolist()
+            )
+            for label, own in chosen.members.items()
+        }
+        return cls(model=model, outliers=outliers, current=chosen.serves(project), members=members)
 
     def restored(self, project: Project, places: Array) -> Project:
-        model = SavedModel.model_validate(self.model).model(len(project.variables.x))
-        if self.outliers:
-            require((np.diff(places, prepend=-1) > 0).all(), "its outliers are out of order")
-            model = model.with_noise(outliers=Outliers.at(places))
+        model = _restored(self.model, places if self.outliers else np.empty(0, int), project)
+        members = {
+            label: _restored(own.model, np.array(own.outliers, int), project)
+            for label, own in self.members.items()
+        }
         table = project.table if self.current else Table()
-        return replace(project, chosen=Chosen(model, table, project.variables, project.settings))
+        return replace(project, chosen=Chosen(model, table, project.variables, project.settings, members))
 
 
 class _Document(BaseModel):

@@ -140,7 +140,7 @@ class _Work:
 
 def _require_fitted(old: Project, new: Project, columns: Columns, alike: Columns) -> None:
     variables = old.variables
-    for column in (*variables.x, variables.y, variables.y_error):
+    for column in (*variables.x, *variables.ys, variables.y_error, variables.group):
         if column is not None and column not in alike:
             name = old.table.changes.names.get(column, old.table.columns[column].name)
             fault = "has another kind of value in" if column in columns else "has no column"
@@ -158,16 +158,19 @@ def _with_model(old: Project, new: Project, columns: Columns) -> tuple[Project, 
     before, table = old.variables, new.table
     kept = tuple(column for column in before.x if column in columns) or before.x[:1]
     project = old.with_columns(kept, before.y)
-    words = [f"“{old.table.columns[c].name}” is gone." for c in before.x if c not in kept]
+    gone = [c for c in before.x if c not in kept]
+    gone += [c for c in (*before.beside, before.group) if c is not None and c not in columns]
+    words = [f"“{old.table.columns[c].name}” is gone." for c in gone]
     if before.y_error is not None and before.y_error not in columns:
         words.append(f"The errors in “{old.table.columns[before.y_error].name}” are gone.")
     fitted = {column: columns[column] for column in (*kept, before.y) if column in columns}
     for column, suggested in ((kept[0], new.variables.x[0]), (before.y, new.variables.y)):
         if column not in fitted:
-            spare = (suggested, *new.variables.x, new.variables.y)
-            fitted[column] = next((each for each in spare if each not in fitted.values()), suggested)
+            offered = (suggested, *new.variables.x, new.variables.y)
+            fitted[column] = next((each for each in offered if each not in fitted.values()), suggested)
             names = table.columns[fitted[column]].name, old.table.columns[column].name
             words.append("“{}” is fitted in place of “{}”.".format(*names))
+    spare = {column: place for column, place in columns.items() if place not in fitted.values()}
     errors = None if before.y_error is None else columns.get(before.y_error)
     project = replace(project, table=table, source=replace(new.source, former=old.source.files))
     logged = project.variables.log_x
@@ -178,6 +181,8 @@ def _with_model(old: Project, new: Project, columns: Columns) -> tuple[Project, 
         x=tuple(map(fitted.__getitem__, kept)),
         y=fitted[before.y],
         y_error=errors,
+        group=None if before.group is None else spare.get(before.group),
+        beside=tuple(spare[column] for column in before.beside if column in spare),
         log_x=logged if isinstance(logged, bool) else tuple(map(fitted.__getitem__, logged)),
         categories=tuple(sorted(columns[column] for column in before.categories if column in columns)),
     )
@@ -209,10 +214,10 @@ def _without_units(project: Project) -> Project:
 
 def _shows(view: View | None, project: Project, rows: Array) -> bool:
     """Whether the rows are in view. Where a place on the canvas is not plainly x and y, only none are."""
-    (x, *others), y = project.variables.x, project.variables.y
+    (x, *others), ys = project.variables.x, project.variables.ys
     if not view or others or project.x_axes[0].kind == "text":
         return not len(rows)
-    places = (project.table.take(rows, column) for column in (x, y))
+    places = project.table.take(rows, x), np.concatenate([project.table.take(rows, y) for y in ys])
     return not any(((at < low) | (at > high)).any() for at, (low, high) in zip(places, view, strict=True))
 
 

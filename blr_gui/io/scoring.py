@@ -1,5 +1,6 @@
 """A table to be predicted: its own columns, and how near the predictions come to any true y in it."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -13,9 +14,11 @@ from blr_gui.core.levels import TWO_SIGMA, level_name
 from blr_gui.core.wording import counted
 from blr_gui.data.table import folded
 from blr_gui.io.frames import Column, split, to_column
+from blr_gui.io.labels import codes_in
 from blr_gui.io.predictors import places_in, to_predictors
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import Columns
+from blr_gui.posterior.words import unknown_in_words
 
 
 class Score(NamedTuple):
@@ -33,14 +36,16 @@ class Score(NamedTuple):
 
 
 class Asked(NamedTuple):
+    posterior: Posterior
     rows: Array  # for the model
     inputs: list[Column]  # as they were given
     others: list[Column]
     y: Array | None = None
+    codes: Array | None = None  # of the rows' groups, if the table names them; NaN for a new group
 
     @classmethod
     def at(cls, rows: Array, posterior: Posterior) -> "Asked":
-        return cls(rows, list(zip(posterior.x_axes, rows.T, strict=True)), [])
+        return cls(posterior, rows, list(zip(posterior.x_axes, rows.T, strict=True)), [])
 
     @classmethod
     def of(cls, frame: pd.DataFrame, posterior: Posterior) -> "Asked":
@@ -56,7 +61,28 @@ class Asked(NamedTuple):
             with suppress(InputError):  # it holds something else, and is only carried along
                 named = folded(given[place][0].name) == folded(posterior.y_axis.name)
                 y = true_y(frame.iloc[:, place], posterior) if named else y
-        return cls(rows, inputs, [given[place] for place in others], y)
+        return cls(posterior, rows, inputs, [given[place] for place in others], y, codes_in(frame, posterior))
+
+    def answer(self, question: Callable[[Posterior, Array], Columns]) -> Columns:
+        """Each row's, from its own group's posterior."""
+        if self.codes is None:
+            return question(self.posterior, self.rows)
+        return self.posterior.by_group(np.nan_to_num(self.codes, nan=-1).astype(int), self.rows, question)
+
+    def predict(self, level: float | None, sd: float | None) -> Columns:
+        """`sd` is the new points' own error."""
+        return self.answer(lambda own, x: own.predict(x, level, None if sd is None else np.full(len(x), sd)))
+
+    @property
+    def far(self) -> Array:
+        return self.answer(lambda own, x: {"far": own.far_from_data(x)})["far"]
+
+    @property
+    def doubts(self) -> list[str]:
+        """About values and groups that the model has not seen."""
+        new = 0 if self.codes is None else int(np.isnan(self.codes).sum())
+        of_groups = f"A new group, in {counted(new, 'row')}, gets the typical group's curve and a wider band."
+        return list(filter(None, [unknown_in_words(self.posterior, self.rows), of_groups * bool(new)]))
 
     def score(self, predicted: Columns) -> Score | None:
         scorable = self.y is not None and np.isfinite(self.y + predicted["mean"]).any()

@@ -224,7 +224,7 @@ class Fenced(Floored):
 
 @dataclass(frozen=True)
 class Discrete(Response):
-    """Whole numbers, whose variance follows from their mean. There is no noise on f's scale."""
+    """Whole numbers, whose variance follows from their mean. The only noise on f's scale is a new group's."""
 
     low = 0.0
 
@@ -277,7 +277,7 @@ class Count(Discrete):
         return np.asarray(ways + y * np.log(d * mean) - (y + 1 / d) * np.log1p(d * mean))
 
     def sigma(self, at: Latent) -> Any:
-        return np.hypot(self.variance(at.f) ** 0.5, self.curve_sigma(at))
+        return np.hypot(self.variance(at.f) ** 0.5, self.curve_sigma(at._replace(sigma=at.total)))
 
     def quantile(self, at: Latent, z: Any, probability: Any) -> Any:
         return whole_quantile(self.mean(at.f), self.sigma(at), z)

@@ -1,7 +1,8 @@
 """A fitted model that stands alone: it predicts in the user's units without the data."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from blr_gui.core.arrays import Array, row_norms
 from blr_gui.core.errors import InputError
 from blr_gui.data.axis import BLANK, Axis, time_among
 from blr_gui.data.cadence import Cadence
+from blr_gui.inference.solver import lower_root
 from blr_gui.inference.student import StudentT
 from blr_gui.model.bases import Unwarped
 from blr_gui.model.basis import Domain
@@ -20,6 +22,7 @@ from blr_gui.model.model import Model
 from blr_gui.model.response import Binary
 from blr_gui.model.spec import describe, format_spec
 from blr_gui.model.tabular import Slope
+from blr_gui.posterior.groups import Groups
 from blr_gui.posterior.predictive import Columns, Predictive, unknown
 
 
@@ -47,6 +50,7 @@ class Posterior:
     typical_error: float | None  # the geometric mean of the points' errors, if they have any
     set_aside: int = 0  # how many of the `count` points are outliers
     cadence: Cadence | None = None  # of the time
+    groups: Groups | None = None  # it is then the typical group's
 
     @property
     def time(self) -> int:
@@ -93,6 +97,27 @@ class Posterior:
     def has_blanks(self) -> bool:
         """Whether rows with blank cells were fitted."""
         return bool(self.design.blanks) or any(BLANK in axis.levels for axis in self.x_axes)
+
+    @property
+    def of_new_group(self) -> "Posterior":
+        """What is known of a group that has no points yet. With no groups, it is itself."""
+        if self.weights.deviation is None:
+            return self
+        root = lower_root(np.hstack([self.weights.root, self.weights.deviation]))
+        return replace(self, weights=replace(self.weights, root=root, deviation=None), groups=None)
+
+    def by_group(self, codes: Array, x: Array, answer: Callable[["Posterior", Array], Columns]) -> Columns:
+        """For each row of x, from its own group's posterior; from this one where its code is -1."""
+        if not (self.groups and len(x)):
+            return answer(self, x)
+        order = np.argsort(codes, kind="stable")
+        present, starts = np.unique(codes[order], return_index=True)
+        parts = [
+            answer(self.groups[code] if code >= 0 else self, x[places])
+            for code, places in zip(present.tolist(), np.split(order, starts[1:]), strict=True)
+        ]
+        back = order.argsort()
+        return {key: np.concatenate([part[key] for part in parts])[back] for key in parts[0]}
 
     def domain(self, column: int = 0) -> Domain:
         """Where the predictor's terms are laid out, before any warp."""

@@ -45,13 +45,11 @@ class Predictive:
 
     @cached_property
     def latent(self) -> Latent:
-        if len(self.x) <= SLICE:
-            f, sigma = self._moments(self.matrix)
-        else:
-            starts = tracked(range(0, len(self.x), SLICE))
-            f, sigma = np.hstack(
-                [self._moments(self._matrix(self.x[start : start + SLICE])) for start in starts]
-            )
+        starts = range(0, len(self.x), SLICE)
+        matrices = (self._matrix(self.x[start : start + SLICE]) for start in tracked(starts))
+        f, sigma, *apart = (
+            self._moments(self.matrix) if len(starts) < 2 else np.hstack([*map(self._moments, matrices)])
+        )
         if (lacking := unknown(self.model.design, self.x)).any():
             columns = np.flatnonzero(lacking.any(axis=0)).tolist()
             sigma = np.sqrt(sigma**2 + lacking[:, columns] @ np.array(list(map(self._ignorance, columns))))
@@ -61,8 +59,9 @@ class Predictive:
                 raise InputError(
                     f"y is taken as “{response.title.lower()}”, so a new point has no error of its own."
                 )
-            return Latent(f, sigma, np.zeros(len(f)))
-        return Latent(f, sigma, self.weights.noise * self.relative_error * self.model.relative_noise(self.x))
+            return Latent(f, sigma, apart[0] if apart else np.zeros(len(f)))
+        noise = self.weights.noise * self.relative_error * self.model.relative_noise(self.x)
+        return Latent(f, sigma, np.hypot(noise, apart[0]) if apart else noise)
 
     @cached_property
     def _observed(self) -> Latent:
@@ -70,7 +69,10 @@ class Predictive:
         latent, response = self.latent, self.model.response
         if self.error is None or not isinstance(response, Scaled):
             return latent
-        return latent._replace(noise=response.scaled_error(latent, self.error))
+        noise = response.scaled_error(latent, self.error)
+        if self.weights.deviation is not None:
+            noise = np.hypot(noise, row_norms(self.matrix @ self.weights.deviation))
+        return latent._replace(noise=noise)
 
     @cached_property
     def mean(self) -> Array:
@@ -137,8 +139,10 @@ class Predictive:
         rows = np.full((count + 1, design.predictors), np.nan)
         rows[1:, column] = term.domain.low + term.domain.width * (np.arange(count) + 0.5) / count
         matrix = design.matrix(rows)
-        change, doubt = self._moments(matrix[1:] - matrix[0])
+        change, doubt, *_ = self._moments(matrix[1:] - matrix[0])
         return float(np.mean(change**2 + doubt**2)) * (count + 1) / max(count - 1, 1)
 
-    def _moments(self, matrix: Array) -> tuple[Array, Array]:
-        return matrix @ self.weights.mean, row_norms(matrix @ self.weights.root)
+    def _moments(self, matrix: Array) -> list[Array]:
+        """f and its sigma; and for the typical group, the sd of a new group's f about it."""
+        roots = [root for root in (self.weights.root, self.weights.deviation) if root is not None]
+        return [matrix @ self.weights.mean, *(row_norms(matrix @ root) for root in roots)]

@@ -115,7 +115,7 @@ class Section:
         """Where the curve is highest within the data, with the place's interval among posterior draws."""
         low, high = self.posterior.extent.low[self.column], self.posterior.extent.high[self.column]
         self._continuous(np.ones(1))
-        along = self._grid(low, high, most=SLICE)
+        along = self.grid(low, high, most=SLICE)
         here = self.at(along)
         curves = np.vstack([here.mean, here.draws(1000, 1)])
         places = _summits(along, -curves if lowest else curves)
@@ -137,7 +137,7 @@ class Section:
         """
         self._continuous(np.ones(1))
         domain, extent = self.posterior.domain(self.column), self.posterior.extent
-        near = self._grid(domain.low - domain.width, domain.high + domain.width)
+        near = self.grid(domain.low - domain.width, domain.high + domain.width)
         far = domain.width * np.geomspace(0.01, 1e6, 200)
         grid = np.concatenate([near[0] - far[::-1], near, near[-1] + far])
         on_grid, heights = self.at(grid), self.posterior.y_axis.transform(y)
@@ -195,7 +195,7 @@ class Section:
             raise InputError("x must be finite.")
         return self.axis.transform(x)
 
-    def _grid(self, low: float, high: float, most: int = MOST_NODES) -> Array:
+    def grid(self, low: float, high: float, most: int = MOST_NODES) -> Array:
         return self.refined(np.linspace(low, high, int(np.clip(4 * self.detail(low, high), 601, most))))
 
     def _quadrature(self, start: float, stop: float) -> tuple[Array, Array]:

@@ -38,7 +38,8 @@ def _of_scaled(posterior: Posterior, here: Predictive, response: Scaled, z: Arra
     def y(value: Array) -> Array:
         return posterior.y_axis.untransform(response.unscale(value))
 
-    f, sd, noise = here.latent.f, here.latent.total, here.latent.noise
+    f, sd = here.latent.f, here.latent.total
+    noise = here.weights.noise * here.model.relative_noise(here.x)
     gain = (y(f + sd) - y(f - sd)) / sd
     gain = gain / gain.max() + 1e-9 if gain.max() > 0 else np.ones(len(f))  # all may lie beyond a bound
     alike = _lingering(here.model.warped(here.x)[:, 0], gain * noise, here.model.noise.correlation)
@@ -60,6 +61,8 @@ def _of_whole_numbers(here: Predictive, response: Discrete, z: Array) -> Array:
 def _shared(here: Predictive, gain: Array) -> Array:
     """The covariance of each f with Σ gain · f."""
     parts, root = [slice(start, start + SLICE) for start in range(0, len(gain), SLICE)], here.weights.root
+    if here.weights.deviation is not None:  # a new group's is shared by all its observations
+        root = np.hstack([root, here.weights.deviation])
     gradient = np.sum([gain[part] @ here.model.matrix(here.x[part]) for part in parts], axis=0)
     of_weights = root @ (gradient @ root)
     return np.concatenate([here.model.matrix(here.x[part]) @ of_weights for part in parts])

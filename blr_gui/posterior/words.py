@@ -11,6 +11,7 @@ from blr_gui.model.features import Turn
 from blr_gui.model.response import Binary, Count, Fenced, Floored, Number, Scaled
 from blr_gui.model.warp import Warp
 from blr_gui.posterior.changes import sizes
+from blr_gui.posterior.groups import Groups
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import unknown
 from blr_gui.posterior.section import Section
@@ -54,8 +55,10 @@ def warp_in_words(posterior: Posterior, warp: Warp) -> str:
     return f"asinh({shifted} / {warp.scale:.6g})"
 
 
-def estimate_in_words(estimate: float, lower: float, upper: float, level: float, sign: str = "") -> str:
-    """With the digits that its interval warrants."""
+def estimate_in_words(
+    estimate: float, lower: float, upper: float, level: float | None, sign: str = ""
+) -> str:
+    """With the digits that its interval warrants, and its level if that is given."""
     width = upper - lower
     decimals = 2 - math.floor(math.log10(width)) if 1e-6 < width < 1e12 else None
 
@@ -64,7 +67,8 @@ def estimate_in_words(estimate: float, lower: float, upper: float, level: float,
             return f"{value:{sign}.6g}".replace("-", "−")
         return f"{round(value, decimals):{sign},.{max(decimals, 0)}f}".replace("-", "−")
 
-    return f"{written(estimate)} ({level_name(level)}: {written(lower)} to {written(upper)})"
+    name = f"{level_name(level)}: " if level else ""
+    return f"{written(estimate)} ({name}{written(lower)} to {written(upper)})"
 
 
 def changes_in_words(posterior: Posterior, level: float, placed: bool) -> list[str]:
@@ -89,10 +93,16 @@ def unknown_in_words(posterior: Posterior, x: Array) -> str:
     return f"A new category or a blank in {names} widens the band of {rows}." if names else ""
 
 
+def groups_in_words(groups: Groups) -> str:
+    manner = "fitted apart" if groups.apart else "borrowing strength from each other"
+    return f"{len(groups):,} by {groups.axis.name}, {manner}"
+
+
 def choices(posterior: Posterior) -> dict[str, str]:
     """Each way in which the model departs from the textbook's."""
-    model = posterior.model
+    model, groups = posterior.model, posterior.groups
     words = {
+        "Groups": f"{groups_in_words(groups)}. This model is the typical group's." if groups else "",
         "y is taken as": response_in_words(posterior) if model.response.name != "number" else "",
         "Stretched x": ", ".join(warp_in_words(posterior, warp) for warp in model.warps)
         + ", ".join(posterior.x_axes[column].name for column in model.stretched),
@@ -108,7 +118,9 @@ def headline(posterior: Posterior) -> str:
     parts = [
         counted(posterior.count, "point")
         + f" ({posterior.set_aside:,} set aside)" * bool(posterior.set_aside),
-        counted(posterior.design.size, "weight"),
+        counted(len(posterior.groups), "group")
+        if posterior.groups
+        else counted(posterior.design.size, "weight"),
         f"noise {noise_in_words(posterior)}",
     ]
     return " · ".join(

@@ -42,6 +42,9 @@ LOG_PRIORS = {
     "bend in a table": -0.5,  # each, beside the cost of choosing among the predictors
     "interaction": -0.5,  # each, times ln(n / 20): among more points, fewer true ones are barely seen
     "choice of pairs": 0.6,  # times its cost: the pairs of related predictors stand for one another
+    # Groups
+    "shared term": -1.0,  # each, for its variances
+    "a group apart": -12.0,  # each: its own search's choices are not charged for in its evidence
     # The response
     "number": 0.0,
     "binary": 0.0,
@@ -106,6 +109,14 @@ def of_table(design: Design, scope: Scope, count: int) -> float:
 def _log_choices(among: int, taken: int) -> float:
     """Past the half, one more is no likelier for there being fewer left."""
     return math.log(math.comb(among, min(taken, among // 2)))
+
+
+def of_shared(model: Model) -> float:
+    """Of a model that groups share."""
+    noise, terms = model.noise, LOG_PRIORS["shared term"] * len(model.design.terms)
+    total = terms + LOG_PRIORS["warp"] * sum(warp.evens for warp in model.warps) + of_response(model.response)
+    total += LOG_PRIORS["weight"] * model.design.size + LOG_PRIORS["outliers"] * bool(noise.outliers)
+    return total + (LOG_PRIORS["varying noise"] + noise.shape.log_prior if noise.shape else 0)
 
 
 def of_shape(model: Model) -> float:

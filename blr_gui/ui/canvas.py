@@ -1,16 +1,21 @@
 """The main plot: it draws the session, and turns the mouse into gestures."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QSinglePointEvent, QWheelEvent
 
 from blr_gui.core.levels import level_name
-from blr_gui.figure.curves import Drawing, draw_fit, trace, whole_view
+from blr_gui.core.wording import printable
+from blr_gui.figure.curves import trace
+from blr_gui.figure.layout import panes
 from blr_gui.figure.marks import Bars, Dots, Mark, Note
 from blr_gui.figure.plot import Plot
-from blr_gui.figure.points import MOST_DOTS, Scatter, Spots, scatter
+from blr_gui.figure.points import MOST_DOTS, Scatter, scatter
+from blr_gui.figure.scene import draw_scene, whole_view
+from blr_gui.figure.spots import Spots
 from blr_gui.figure.theme import tint
 from blr_gui.figure.viewport import placed
 from blr_gui.project import Project
@@ -34,7 +39,8 @@ class Canvas(Plot):
     refused = Signal(str)  # a gesture can't apply, for this reason
     menu_wanted = Signal(QPointF)
 
-    _pointer: QPointF | None = None  # in the plotting area, while it is over the canvas
+    _pointer: QPointF | None = None  # in its pane, while it is over the canvas
+    _pane = 0
 
     menu_x = 0.0  # where the menu was last opened, in the plot's units
 
@@ -43,7 +49,7 @@ class Canvas(Plot):
         self.session = session
         self.tool: Tool = "draw"
         self.selecting, self._scattering = Lane(self), Lane(self)
-        self._drawing = Drawing()
+        self._scene = draw_scene(None, self.view, session.theme)
         self._points: Scatter | None = None
         self._points_key: object = None
         self._gesture: Gesture | None = None
@@ -78,12 +84,22 @@ class Canvas(Plot):
         self.tool = tool
         self.viewport().setCursor(CURSORS[tool])
 
+    @property
+    def alone(self) -> int | None:
+        """The group that has the pointer's pane to itself, if one has."""
+        groups = panes(self.session.fit)
+        return groups[min(self._pane, len(groups) - 1)]
+
+    def group_at(self, at: QPointF) -> int | None:
+        """That one, or else the one whose curve is nearest."""
+        return self._scene.nearest(self.view, at.x(), at.y()) if self.alone is None else self.alone
+
     def compose(self) -> None:
         """Put the cached layers together with what follows the pointer."""
         project, theme = self.session.shown, self.session.theme
-        marks = self._drawing.around(self._points) + (
-            self._gesture.marks() if self._gesture else self._read_out()
-        )
+        marks = self._scene.drawing.around(self._points)
+        following = self._gesture.marks() if self._gesture else self._read_out()
+        marks += [replace(mark, pane=self._pane) for mark in following]
         if not len(project.table):
             marks.append(Note(HINT, tint(theme.paper, 0.88), colour=tint(theme.ink)))
         self.show_marks(marks, "legend" not in project.display.hidden)
@@ -115,10 +131,11 @@ class Canvas(Plot):
         session, project, fit = self.session, self.session.shown, self.session.fit
         if not session.arriving:
             session.view = self.view.to_view(self.x_axis, self.y_axis)
-        self._drawing = draw_fit(fit, self.view, session.theme) if fit else Drawing()
+        self._scene = draw_scene(fit, self.view, session.theme)
         several = len(project.variables.x) > 1
         rows = project.table, project.variables, project.settings.first_rows, len(session.suspects)
-        key = rows, fit and fit.model.noise.outliers, self.view, session.theme, fit if several else None
+        groups = fit and (fit.model.noise.outliers, fit.data.groups, panes(fit), project.display.layout)
+        key = rows, groups, self.view, session.theme, fit if several else None
         if key != self._points_key or not self._points:
             self._points_key = key
             if len(project.table) <= MOST_DOTS:
@@ -147,8 +164,8 @@ class Canvas(Plot):
             return []
         x = np.array([self.view.at(self._pointer.x(), 0)[0]])
         x = np.clip(np.round(x), 0, len(self.x_axis.levels) - 1) if self.x_axis.levels else x
-        level = fit.project.display.level
-        mean, (lower, upper) = trace(fit.section(), x, level)
+        level, group = fit.project.display.level, self.group_at(self._pointer)
+        mean, (lower, upper) = trace((fit if group is None else fit.member(group)).section(), x, level)
         view, y_axis = self.view, self.y_axis
         at = self.x_axis.format_near(self.x_axis.untransform(x).item(), (view.x[1] - view.x[0]) / view.width)
         step = min((view.y[1] - view.y[0]) / view.height, (upper - lower).item() / 10 or np.inf)
@@ -157,12 +174,20 @@ class Canvas(Plot):
         )
         name = fit.posterior.centre_name
         text = f"x {at}     {name} {centre}     {level_name(level)}  {low} to {high}"
+        text = text if group is None else f"{printable(fit.names[group])}     {text}"
+        hue = theme.curve if group is None else theme.hue(group)
         corner = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
         return [
-            Bars(x, lower, upper, colour=tint(theme.curve)),
-            Dots(x, mean, 6, colour=tint(theme.curve)),
+            Bars(x, lower, upper, colour=tint(hue)),
+            Dots(x, mean, 6, colour=tint(hue)),
             Note(text, tint(theme.panel, 0.92), corner, colour=tint(theme.ink)),
         ]
+
+    def _placed(self, event: QSinglePointEvent) -> QPointF:
+        """Within a pane, which stays the same throughout a gesture."""
+        at, frame = event.position() - self.origin, self._frame
+        self._pane = min(self._pane, len(frame.corners) - 1) if self._gesture else frame.pane_at(at)
+        return QPointF(at - frame.corners[self._pane])
 
     def _inside(self, at: QPointF) -> bool:
         return 0 <= at.x() <= self.view.width and 0 <= at.y() <= self.view.height
@@ -176,7 +201,7 @@ class Canvas(Plot):
             or "points" in project.display.hidden
         ):
             return None
-        return points.nearest(self.view, at.x(), at.y())
+        return points.nearest(self.view, at.x(), at.y(), self.alone)
 
     def _limit_opposite(self, at: QPointF) -> float | None:
         """If the pointer is on one limit of the area, the other."""
@@ -186,13 +211,17 @@ class Canvas(Plot):
         return None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        at, button = event.position() - self.origin, event.button()
+        at, button = self._placed(event), event.button()
         if self._gesture or self.session.arriving:
             return
         spot = self._point_at(at) if self._inside(at) else None
-        if button == Qt.MouseButton.RightButton:
+        if button == Qt.MouseButton.LeftButton and (key := self._frame.key_at(event.position())):
+            edits.single_out(
+                self.session, None if key.group == self.session.project.display.group else key.group
+            )
+        elif button == Qt.MouseButton.RightButton:
             if spot and self.tool == "draw":
-                edits.delete(self.session, spot.row)
+                edits.delete_point(self.session, spot)
             else:
                 self.menu_x = self.view.at(at.x(), at.y())[0]
                 self.menu_wanted.emit(event.globalPosition())
@@ -211,12 +240,14 @@ class Canvas(Plot):
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._pointer = at = event.position() - self.origin
+        self._pointer = at = self._placed(event)
         if self._gesture:
             self._gesture.move(at)
             return
         cursor = CURSORS[self.tool]
-        if self.tool != "pan" and self._limit_opposite(at) is not None:
+        if self._frame.key_at(event.position()):
+            cursor = Qt.CursorShape.PointingHandCursor
+        elif self.tool != "pan" and self._limit_opposite(at) is not None:
             cursor = Qt.CursorShape.SplitHCursor
         elif self.tool == "draw" and self._points and not self._points.dense and self._point_at(at):
             cursor = Qt.CursorShape.SizeAllCursor
@@ -231,13 +262,18 @@ class Canvas(Plot):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Over an axis, only that axis zooms."""
-        at, factor = event.position() - self.origin, 0.85 ** (event.angleDelta().y() / 120)
+        at, factor = self._placed(event), 0.85 ** (event.angleDelta().y() / 120)
         x_factor, y_factor = (factor if at.x() >= 0 else 1), (factor if at.y() <= self.view.height else 1)
         self.look_at(self.view.zoomed(at.x(), at.y(), x_factor, y_factor))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         """A notice that comes or goes must not move the plot under the pointer."""
-        if event and self._pointer and event.oldSize().width() == event.size().width():
+        if (
+            event
+            and self._pointer
+            and not self._frame.corners[1:]
+            and event.oldSize().width() == event.size().width()
+        ):
             taller = event.size().height() - event.oldSize().height()
             view = self.view
             self.look_at(view._replace(y=(view.at(0, max(view.height + taller, 1))[1], view.y[1])))
@@ -256,14 +292,17 @@ class Canvas(Plot):
     def delete_points(self) -> None:
         """The selected ones or, while drawing with none selected, the one under the pointer."""
         spot = self._point_at(self._pointer) if self._pointer and self.tool == "draw" else None
-        if not self._gesture:
-            edits.delete(
-                self.session, spot.row if spot and not len(self.session.selection) else self.session.selection
-            )
+        if self._gesture:
+            return
+        if spot and not len(self.session.selection):
+            edits.delete_point(self.session, spot)
+        else:
+            edits.delete(self.session, self.session.selection)
 
 
 def _subject(project: Project) -> object:
     """What the view depends on."""
     display, variables = project.display, project.variables
     axes = [(axis.kind, axis.log) for axis in (*project.x_axes, project.y_axis)]
-    return axes, variables.x, variables.y, display.predictor, display.horizon, project.source.origin
+    groups = variables.grouped and (variables.group, display.layout == "typical")
+    return axes, variables.x, variables.ys, groups, display.predictor, display.horizon, project.source.origin

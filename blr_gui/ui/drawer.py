@@ -14,6 +14,7 @@ from blr_gui.ui.widgets import column, holding, icon_button, row
 # The module in `panels`, which has a class `Tab`; then the tab's title and tooltip.
 PANELS = {
     "data": ("Data", "The table: edit cells, and exclude or include rows."),
+    "groups": ("Groups", "A row for each group, and how two of them differ."),
     "predict": ("Predict", "y at any x, with its intervals."),
     "invert": ("Read x", "The x that gives a measured y, as in a calibration."),
     "measure": ("Measure", "Slope, area and peak."),

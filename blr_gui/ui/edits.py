@@ -6,6 +6,7 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.data.table import Table
+from blr_gui.figure.spots import Spots
 from blr_gui.model.features import Change
 from blr_gui.project import Source
 from blr_gui.ui.session import Session, blank_project
@@ -14,6 +15,42 @@ from blr_gui.ui.session import Session, blank_project
 def delete(session: Session, rows: Array) -> None:
     if len(rows):
         session.edit(session.project.with_table(session.project.table.without(rows)), _named("Delete", rows))
+
+
+def delete_point(session: Session, spot: Spots) -> None:
+    """Its row stays if other columns of y have points in it."""
+    if not shares_row(session, spot):
+        return delete(session, spot.row)
+    project, column = session.project, y_column(session, spot.group.item())
+    return session.edit(
+        project.with_table(project.table.with_cells(spot.row.item(), {column: np.nan})), "Delete point"
+    )
+
+
+def shares_row(session: Session, spot: Spots) -> bool:
+    project = session.project
+    return (
+        sum(np.isfinite(project.table.take(spot.row, column)).item() for column in project.variables.ys) > 1
+    )
+
+
+def y_column(session: Session, group: int | None) -> int:
+    fit = session.fit
+    wide = fit and fit.project.variables.beside and group is not None
+    return fit.member(group or 0).project.variables.y if fit and wide else session.project.variables.y
+
+
+def single_out(session: Session, label: str | None) -> None:
+    session.edit(
+        session.project.with_display(group=label), "Show all groups" if label is None else "Show one group"
+    )
+
+
+def forecast(session: Session, horizon: float | None) -> None:
+    project = session.project
+    if project.display.predictor != project.time:
+        project = project.with_display(predictor=project.time, limits=None)
+    session.edit(project.with_display(horizon=horizon), "Forecast")
 
 
 def exclude(session: Session, rows: Array, excluded: bool = True) -> None:
@@ -78,7 +115,7 @@ def clear(session: Session) -> None:
         session.edit(replace(blank_project(), source=source), "Clear")
     elif len(project.table):
         emptied = replace(project, table=Table(project.table.columns), source=source)
-        emptied = emptied.with_variables(x_range=None)
+        emptied = emptied.with_variables(x_range=None).with_groups(None)
         session.edit(emptied.with_settings(frame=session.view, first_rows=None, changes=()), "Clear")
 
 

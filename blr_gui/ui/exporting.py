@@ -24,23 +24,26 @@ if TYPE_CHECKING:
 
 
 class ExportDialog(Dialog):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, grouped: bool) -> None:
         super().__init__(parent, "Export", "Export…")
         self.list, self.help = QListWidget(), Label(muted=True, wrap=True)
         self.list.setSpacing(2)
         explain(self.list, "Format", "What to export. Double-click to go on.")
-        self.list.addItems([each.title for each in FORMATS])
+        self.formats = [each for each in FORMATS if grouped or each.groups != "needed"]
+        self.list.addItems([each.title for each in self.formats])
         self.list.currentRowChanged.connect(lambda: self.help.setText(self.format.help))
         self.list.itemDoubleClicked.connect(self.accept)
-        self.list.setCurrentRow(min(int(str(preferences.settings().value("format", 0))), len(FORMATS) - 1))
-        self.list.setMinimumSize(400, (self.list.sizeHintForRow(0) + 4) * len(FORMATS) + 8)
+        self.list.setCurrentRow(
+            min(int(str(preferences.settings().value("format", 0))), self.list.count() - 1)
+        )
+        self.list.setMinimumSize(400, (self.list.sizeHintForRow(0) + 4) * self.list.count() + 8)
         self.help.setFixedHeight(3 * self.fontMetrics().height() + 4)
         self.help.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.arrange(self.list, self.help)
 
     @property
     def format(self) -> Format:
-        return FORMATS[self.list.currentRow()]
+        return self.formats[self.list.currentRow()]
 
 
 class Exports(QObject):
@@ -51,7 +54,7 @@ class Exports(QObject):
 
     def choose(self) -> None:
         if self._ready():
-            dialog = ExportDialog(self.window)
+            dialog = ExportDialog(self.window, self.session.project.variables.grouped)
             dialog.accepted.connect(lambda: self._name(dialog.format, dialog.list.currentRow()))
             dialog.open()
 

@@ -1,4 +1,4 @@
-"""What a press, a drag and a release mean. Positions are pixels of the plotting area."""
+"""What a press, a drag and a release mean. Positions are pixels of a pane of the plot."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from blr_gui.figure.marks import Box, Dots, Mark
-from blr_gui.figure.points import NO_ROWS, Spots, rows_within
+from blr_gui.figure.spots import NO_ROWS, Spots, rows_within
 from blr_gui.figure.theme import tint
 from blr_gui.model.response import Discrete
 from blr_gui.project import Project
@@ -47,7 +47,7 @@ class Gesture:
     def marks(self) -> list[Mark]:
         return []
 
-    def cells(self, x: float, y: float) -> dict[int, float]:
+    def cells(self, x: float, y: float, group: int | None) -> dict[int, float]:
         """The table's values for a place in the plot."""
         project = self.session.project
         x, y = (
@@ -56,7 +56,7 @@ class Gesture:
         )
         if self.session.fit and isinstance(response := self.session.fit.model.response, Discrete):
             y = min(max(round(y), response.low), response.high)
-        return {project.variables.x[0]: x, project.variables.y: y}
+        return {project.variables.x[0]: x, edits.y_column(self.session, group): y}
 
 
 class Pan(Gesture):
@@ -73,13 +73,22 @@ class AddOrPan(Pan):
         if reason := edits.why_not_drawable(self.session):
             self.canvas.refused.emit(reason)
             return
-        project = self.session.project
-        cells = self._typical_error(project) | self.cells(
-            *self.canvas.view.at(self.start.x(), self.start.y())
-        )
+        project, group = self.session.project, self.canvas.group_at(self.start)
+        if project.variables.grouped and group is None:
+            self.canvas.refused.emit("A new point needs a group: choose one in the legend, or under Groups.")
+            return
+        place = self.canvas.view.at(self.start.x(), self.start.y())
+        cells = self._typical_error(project) | self._membership(group) | self.cells(*place, group)
         if not len(project.table):
             project = project.with_settings(frame=self.session.view)
         self.session.edit(project.with_table(project.table.appended(cells)), "Add point")
+
+    def _membership(self, group: int | None) -> dict[int, float]:
+        """As the group's first row has it."""
+        fit, column = self.session.fit, self.session.project.variables.group
+        if not fit or group is None or column is None:
+            return {}
+        return {column: fit.project.table.take(fit.data.member(group).rows(np.zeros(1, int)), column).item()}
 
     def _typical_error(self, project: Project) -> dict[int, float]:
         if (column := project.variables.y_error) is None:
@@ -92,7 +101,8 @@ class AddOrPan(Pan):
 class MovePoint(Gesture):
     def __init__(self, canvas: Canvas, start: QPointF, spot: Spots) -> None:
         super().__init__(canvas, start)
-        self.row = spot.row
+        self.row, self.group, self.x = spot.row, spot.group.item(), spot.x.item()
+        self.shares_x = edits.shares_row(self.session, spot)
         self.grip = QPointF(canvas.view.across(spot.x).item(), canvas.view.down(spot.y).item()) - start
 
     def click(self) -> None:
@@ -106,7 +116,10 @@ class MovePoint(Gesture):
             self.canvas.refused.emit(reason)
             return
         project = self.session.project
-        table = project.table.with_cells(self.row.item(), self.cells(*self._place()))
+        cells = self.cells(*self._place(), self.group)
+        if self.shares_x:
+            del cells[project.variables.x[0]]
+        table = project.table.with_cells(self.row.item(), cells)
         self.session.edit(project.with_table(table), "Move point")
 
     def end(self) -> None:
@@ -119,7 +132,8 @@ class MovePoint(Gesture):
         return [Dots(x, y, 13, hollow=True, colour=tint(self.session.theme.sample))]
 
     def _place(self) -> tuple[float, float]:
-        return self.canvas.view.at((self.now + self.grip).x(), (self.now + self.grip).y())
+        x, y = self.canvas.view.at((self.now + self.grip).x(), (self.now + self.grip).y())
+        return self.x if self.shares_x else x, y
 
 
 class MoveLimit(Gesture):
@@ -155,9 +169,10 @@ class Select(Gesture):
 
     def end(self) -> None:
         session, project, fit, box = self.session, self.session.shown, self.session.fit, self._box()
+        group = self.canvas.alone
 
         def work() -> np.ndarray:
-            rows = rows_within(project, fit, box.x, box.y)
+            rows = rows_within(project, fit, box.x, box.y, group)
             return np.union1d(self.kept, rows) if len(self.kept) else rows
 
         def done(rows: np.ndarray) -> None:

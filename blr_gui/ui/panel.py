@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLayout, QPushButton, QSizePolicy, QWidget
 
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
@@ -16,9 +18,14 @@ from blr_gui.figure.marks import Mark
 from blr_gui.figure.plot import Plot
 from blr_gui.figure.sketches import Sketch
 from blr_gui.figure.viewport import Viewport, padded
+from blr_gui.io.atomic import replacing
+from blr_gui.io.csv_text import write_csv
+from blr_gui.ui import edits
+from blr_gui.ui.files import choose_target
+from blr_gui.ui.grid import Grid
 from blr_gui.ui.session import Session
 from blr_gui.ui.tasks import Lane
-from blr_gui.ui.widgets import Entry, Label, TextBox, column, explain
+from blr_gui.ui.widgets import Choice, Entry, Label, TextBox, button, column, explain, holding, row, warn
 
 T = TypeVar("T")
 Field = TypeVar("Field", Entry, TextBox)
@@ -29,11 +36,17 @@ CONTROLS = 250  # the width of a panel's column of controls
 
 class Panel(QWidget, Generic[T]):
     live = True  # whether it follows a drag, or waits for its end
+    of_all = (
+        "The typical group"  # what it answers for while no group is singled out; blank if it ignores that
+    )
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.working = session, Lane(self)
+        self.session, self.working, self.files = session, Lane(self), Lane(self, writing=True)
         self.message = Label(muted=True, wrap=True)
+        self.group = Choice("Group", "The group that this answers for.", partial(edits.single_out, session))
+        self.group.setFixedWidth(CONTROLS - 60)
+        self._scope = holding(row("For", self.group))
         self.results: Sequence[QWidget] = ()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._start)
@@ -53,11 +66,15 @@ class Panel(QWidget, Generic[T]):
     def arrange(self, layout: QLayout, *results: QWidget) -> None:
         """`results` are emptied while there are none to show."""
         self.results = results
-        whole = column(self.message, layout, stretches=(0, 1))
+        head = row(self._scope, self.message, stretches=(0, 1))
+        whole = column(head, layout, stretches=(0, 1))
         whole.setContentsMargins(8, 6, 8, 6)
         self.setLayout(whole)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.message.hide()
+        self._scope.hide()
+        self._scope.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        head.setAlignment(self._scope, Qt.AlignmentFlag.AlignLeft)
 
     @property
     def busy(self) -> bool:
@@ -80,6 +97,24 @@ class Panel(QWidget, Generic[T]):
         field.show_value(getattr(self.session.project.questions, key))
         return field
 
+    def save_button(
+        self, grid: Grid, name: str, sources: Callable[[], Sequence[Path]] = tuple
+    ) -> QPushButton:
+        """`sources` are files, besides the project's, that may not be written over."""
+
+        def save() -> None:
+            columns, kept = grid.table.columns, (*self.session.project.source.files, *map(str, sources()))
+
+            def work(path: Path) -> None:
+                with replacing(path, *kept) as file:
+                    write_csv([(each.titled, each.values) for each in columns], file)
+
+            if columns and (path := choose_target(self, f"Save {name}", name, ".csv", "CSV")):
+                done = f"Saved {path.name}."
+                self.files.submit(lambda: work(path), lambda _: self.say(done), partial(warn, self), "Saving")
+
+        return button("Save…", "Write the whole table as CSV.", save)
+
     def say(self, text: str) -> None:
         self.message.setText(text)
         self.message.setVisible(bool(text))
@@ -100,10 +135,18 @@ class Panel(QWidget, Generic[T]):
             for key, field in self._fields.items():
                 field.show_value(getattr(questions, key))
 
-    def _start(self) -> None:
+    def _show_scope(self) -> None:
         fit = self.session.fit
+        labels = fit.data.labels if fit and self.of_all else ()
+        self._scope.setVisible(bool(labels))
+        self.group.offer([(self.of_all, None), *zip(fit.names if fit else (), labels, strict=False)])
+        self.group.show_value(label if (label := self.session.shown.display.group) in labels else None)
+
+    def _start(self) -> None:
+        fit = self.session.focus if self.of_all else self.session.fit
         if fit and fit.held and not self.live:
             return
+        self._show_scope()
         try:
             if not fit:
                 raise InputError("There is no fit.")
@@ -160,3 +203,8 @@ class Chart(Plot):
 def need_points(fit: Fit, count: int) -> None:
     if fit.posterior.count < count:
         raise InputError(f"This needs at least {count} points.")
+
+
+def need_one_group(fit: Fit) -> None:
+    if fit.grouping:
+        raise InputError("This is for one group at a time. The Groups tab has a forecast for each.")

@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
-from blr_gui.figure.points import NO_ROWS
+from blr_gui.figure.spots import NO_ROWS
 from blr_gui.figure.theme import LIGHT, Theme
 from blr_gui.project import Project, View
 from blr_gui.ui.tasks import Lane
@@ -173,6 +174,11 @@ class Session(QObject):
         self.restyled.emit()
 
     @property
+    def focus(self) -> Fit | None:
+        """The fit of the group that is singled out, or else the whole."""
+        return self.fit.focus if self.fit else None
+
+    @property
     def ringed(self) -> Array:
         """The rows of the outliers, whether set aside or only suspected."""
         return self.fit.outliers if self.fit and self.settled and len(self.fit.outliers) else self.suspects
@@ -181,11 +187,7 @@ class Session(QObject):
     def as_shown(self) -> Project:
         """The project with its fit's choices, so that saving it or taking over a slider changes nothing."""
         fit = self.fit
-        return (
-            self.project.keeping(fit.model)
-            if fit and fit.project is self.project and not fit.held
-            else self.project
-        )
+        return fit.keeping if fit and fit.project is self.project and not fit.held else self.project
 
     @property
     def settled(self) -> bool:
@@ -216,6 +218,6 @@ class Session(QObject):
 
             self._examining.submit(
                 lambda: find_residuals(fit),
-                lambda residuals: self.suspect(fit, residuals.outliers.row),
+                lambda residuals: self.suspect(fit, np.unique(residuals.outliers.row)),
                 lambda error: None,
             )

@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
     QToolTip,
     QVBoxLayout,
     QWidget,
+    QWidgetAction,
 )
 
 from blr_gui.core.errors import InputError
@@ -287,6 +288,37 @@ class MenuButton(QToolButton):
         explain(self, name, help)
         self.choices = QMenu(self, toolTipsVisible=True)
         self.clicked.connect(lambda: self.choices.popup(self.mapToGlobal(self.rect().bottomLeft())))
+
+
+class TickMenu(MenuButton):
+    """Check boxes in place of checkable actions, so that the menu stays open while several are ticked."""
+
+    def __init__(
+        self,
+        name: str,
+        help: str,
+        ticked: Callable[[], Sequence[int]],
+        chosen: Callable[[tuple[int, ...]], None],
+    ) -> None:
+        """At least one stays ticked."""
+        super().__init__("add", name, help)
+        self._ticked, self._chosen = ticked, chosen
+
+    def add_box(self, text: str, value: int) -> None:
+        box = QCheckBox(text.replace("&", "&&"))
+        box.setStyleSheet("padding: 4px 10px")
+        box.setChecked(value in self._ticked())
+        box.clicked.connect(partial(self._toggle, box, value))
+        action = QWidgetAction(self.choices)
+        action.setDefaultWidget(box)
+        self.choices.addAction(action)
+
+    def _toggle(self, box: QCheckBox, value: int, *_: object) -> None:
+        before = tuple(self._ticked())
+        self._chosen(
+            (*before, value) if box.isChecked() else tuple(v for v in before if v != value) or before
+        )
+        box.setChecked(value in self._ticked())
 
 
 class Removables(QWidget):

@@ -130,8 +130,13 @@ def test_the_curve_spans_the_view_or_the_data_up_to_the_horizon(line, tmp_path):
 
 def test_the_curve_is_what_predict_gives_at_its_x(case, tmp_path):
     curve, width = table_of(Subject(case.fit.posterior), tmp_path), len(case.fit.posterior.x_axes)
-    x = curve.iloc[:, :width].rename(columns=str.strip).map(lambda v: v.strip() if isinstance(v, str) else v)
-    np.testing.assert_allclose(curve.iloc[:, width:], case.fit.predict(x), rtol=1e-9, atol=1e-12)
+    curve = curve.rename(columns=str.strip).map(lambda v: v.strip() if isinstance(v, str) else v)
+    for label, fit in (case.fit.groups or {None: case.fit}).items():
+        own = curve if label is None else curve[curve.iloc[:, 0] == label].iloc[:, 1:]
+        assert len(own)
+        np.testing.assert_allclose(
+            own.iloc[:, width:], fit.predict(own.iloc[:, :width]), rtol=1e-9, atol=1e-12
+        )
 
 
 def test_other_predictors_are_held_as_shown(cases, tmp_path):
@@ -208,7 +213,9 @@ def test_the_report_names_an_outlier(tmp_path):
 
 
 @pytest.mark.usefixtures("qapp")
-@pytest.mark.parametrize("kind", FORMATS, ids=lambda kind: kind.title)
+@pytest.mark.parametrize(
+    "kind", [each for each in FORMATS if each.groups != "needed"], ids=lambda kind: kind.title
+)
 def test_every_format_is_written_without_data(kind, cases, tmp_path):
     starts = {".png": b"\x89PNG", ".pdf": b"%PDF", ".svg": b"<", ".xlsx": b"PK", ".npz": b"PK"}
     for subject in (Subject(cases["logs"].fit.posterior), subject_of(cases["empty"].fit)):

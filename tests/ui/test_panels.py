@@ -228,7 +228,7 @@ def is_filled(result):
 def test_every_panel_fills_its_results_and_empties_them_without_a_fit(wave):
     for project, filled in ((wave.session.project, True), (AWKWARD["no fit"], False)):
         wave.load(replace(project, questions=Questions(readings="1")))
-        for key in PANELS.keys() - {"data"}:
+        for key in PANELS.keys() - {"data", "groups"}:
             assert any(map(is_filled, wave.panel(key).results)) == filled, key
 
 

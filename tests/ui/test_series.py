@@ -105,4 +105,4 @@ def test_every_panel_opens_on_a_series_with_a_driver_and_a_change(robot):
     robot.press("Known changes")
     robot.type(robot.sidebar.changes.place, "2004-01-01")
     messages = {key: robot.panel(key).message.text() for key in PANELS}
-    assert [key for key, text in messages.items() if text] == ["forecast"]
+    assert [key for key, text in messages.items() if text] == ["groups", "forecast"]

@@ -1,4 +1,4 @@
-"""The curve, the weights or posterior draws as CSV."""
+"""The curve, the weights, posterior draws or what is asked of the groups, as CSV."""
 
 from typing import BinaryIO
 
@@ -7,21 +7,39 @@ import numpy as np
 from blr_gui.data.axis import Axis
 from blr_gui.io.csv_text import named, write_csv
 from blr_gui.io.export.subject import Subject
+from blr_gui.io.frames import Column
+from blr_gui.io.labels import stacked
+from blr_gui.posterior.posterior import Posterior
 
 DRAWS = 1000
 
 
 def write_curve(subject: Subject, file: BinaryIO) -> None:
-    posterior, rows = subject.posterior, subject.curve_rows()
-    write_csv(
-        [*zip(posterior.x_axes, rows.T, strict=True), *named(posterior.predict(rows, subject.level))], file
-    )
+    rows = subject.curve_rows()
+
+    def curve(posterior: Posterior, _: int) -> list[Column]:
+        return [*zip(posterior.x_axes, rows.T, strict=True), *named(posterior.predict(rows, subject.level))]
+
+    write_csv(stacked(subject.posterior, curve), file)
 
 
 def write_weights(subject: Subject, file: BinaryIO) -> None:
-    labels = tuple(subject.posterior.labels())
-    names = Axis("weight", "text", labels), np.arange(float(len(labels)))
-    write_csv([names, *named(subject.posterior.coefficients(subject.level))], file)
+    def weights(posterior: Posterior, _: int) -> list[Column]:
+        labels = tuple(posterior.labels())
+        names = Axis("weight", "text", labels), np.arange(float(len(labels)))
+        return [names, *named(posterior.coefficients(subject.level))]
+
+    write_csv(stacked(subject.posterior, weights), file)
+
+
+def write_groups(subject: Subject, file: BinaryIO) -> None:
+    write_csv(subject.group_table.columns(), file)
+
+
+def write_difference(subject: Subject, file: BinaryIO) -> None:
+    difference = subject.group_table.difference()
+    pair = Axis("difference", "text", (" − ".join(difference.names),)), np.zeros(len(difference.x))
+    write_csv([pair, (difference.axis, difference.x), *named(difference.band)], file)
 
 
 def write_draws(subject: Subject, file: BinaryIO) -> None:

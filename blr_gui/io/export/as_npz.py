@@ -27,5 +27,6 @@ def write(subject: Subject, file: BinaryIO) -> None:
         "level": subject.level,
         "x": rows,
     }
+    arrays |= {} if weights.deviation is None else {"weights_deviation": weights.deviation}
     arrays |= {f"predicted_{name}": values for name, values in posterior.predict(rows, subject.level).items()}
     np.savez(file, allow_pickle=False, **arrays)

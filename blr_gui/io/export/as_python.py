@@ -9,10 +9,12 @@ import numpy as np
 from blr_gui import __version__
 from blr_gui.core.levels import LEVELS
 from blr_gui.data.axis import DURATION
+from blr_gui.io.export.facts import group_facts
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.export.tracing import PYTHON, number, trace, trace_prediction, trace_scale
 from blr_gui.model.basis import Basis, Domain
 from blr_gui.model.design import Term
+from blr_gui.model.response import Scaled
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.words import facts
 
@@ -145,10 +147,14 @@ def _predict(posterior: Posterior) -> str:
         *(f'    "{name}": {each},' for name, each in zip(columns, formulas, strict=True)),
         "}",
     ]
+    noise = "noise(x)" if posterior.model.noise.shape else "NOISE"
+    noise = noise if isinstance(posterior.model.response, Scaled) else "0"
+    if posterior.weights.deviation is not None:
+        noise = f"np.hypot({noise}, np.linalg.norm(phi @ DEVIATION, axis=1))"
     return PREDICT.format(
         x=WANTED["several" if len(posterior.x_axes) > 1 else posterior.x_axes[0].kind],
         log_note=LOG_NOTE if posterior.y_axis.log else "",
-        noise="noise(x)" if posterior.model.noise.shape else "NOISE",
+        noise=noise,
         columns="\n    ".join(lines),
     )
 
@@ -198,7 +204,8 @@ def _basis_function(basis: Basis, domain: Domain) -> str:
 def _data(subject: Subject) -> Iterator[str]:
     posterior = subject.posterior
     weights, size = posterior.weights, posterior.design.size
-    yield f"ABOUT = {_dictionary({key: repr(text) for key, text in facts(posterior).items()})}"
+    about = group_facts(subject) | facts(posterior)
+    yield f"ABOUT = {_dictionary({key: repr(text) for key, text in about.items()})}"
     yield f"PREDICTORS = {[axis.name for axis in posterior.x_axes]!r}"
     if categories := {
         column: repr(axis.levels) for column, axis in enumerate(posterior.x_axes) if axis.levels
@@ -218,6 +225,9 @@ def _data(subject: Subject) -> Iterator[str]:
     yield f"WEIGHTS = np.array({_list(weights.mean)})"
     yield f"ROOT = np.zeros(({size}, {size}))"
     yield f"ROOT[np.tril_indices({size})] = {_list(weights.root[np.tril_indices(size)])}"
+    if weights.deviation is not None:
+        yield "\n# Those are the typical group's. This is a root of a new group's covariance about them."
+        yield f"DEVIATION = np.reshape({_list(weights.deviation.ravel())}, ({size}, {size}))"
 
 
 def _constants(basis: Basis, domain: Domain) -> str:

@@ -13,12 +13,22 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.levels import level_name
 from blr_gui.io.export.as_picture import picture
 from blr_gui.io.export.equation import equation
-from blr_gui.io.export.facts import effect_rows, held_values, model_facts, origin_facts, quotable, weight_rows
+from blr_gui.io.export.facts import (
+    effect_rows,
+    group_remarks,
+    group_rows,
+    held_values,
+    model_facts,
+    origin_facts,
+    quotable,
+    weight_rows,
+)
 from blr_gui.io.export.residual_plot import residual_plot
 from blr_gui.io.export.subject import Subject
 
 MOST_OUTLIERS = 20
 MOST_STEPS = 1000
+MOST_GROUPS = 100
 MOST_OPEN_LINES = 16
 FEWEST_FOR_DIAGNOSTICS = 3
 
@@ -37,6 +47,7 @@ th { font-weight: 600; white-space: nowrap }
 .numbers { width: 100%; font-variant-numeric: tabular-nums }
 .numbers tr { border-bottom: 1px solid #e8edf1 }
 .numbers th + th, .numbers td + td { text-align: right; padding-inline: 1.4rem 0; white-space: nowrap }
+.wide { overflow-x: auto; font-size: 0.85rem }
 .notice { background: #fff6e0; border-left: 4px solid #e69f00; padding: 0.5rem 0.8rem; margin: 0.5rem 0 }
 pre { background: #f4f6f8; padding: 0.8rem; font-size: 0.85rem; white-space: pre-wrap }
 @media print { body { margin: 0 auto } h2 { break-after: avoid } }
@@ -57,6 +68,9 @@ def _page(subject: Subject) -> Iterator[str]:
     yield from (f'<p class="notice">{_text(notice)}</p>' for notice in subject.all_notices)
     if subject.forecast:
         yield from _forecast(subject.forecast)
+    if groups := group_rows(subject, MOST_GROUPS):
+        yield f'<h2>Groups</h2>\n<div class="wide">{_numbers(groups[0], groups[1:])}</div>'
+        yield from (f'<p class="quiet">{_text(text)}</p>' for text in group_remarks(subject, MOST_GROUPS))
     if effects := effect_rows(subject):
         yield "<h2>Effects</h2>"
         yield _numbers(effects[0], effects[1:])
@@ -73,10 +87,12 @@ def _page(subject: Subject) -> Iterator[str]:
 
 def _figure(subject: Subject) -> str:
     level, held = level_name(subject.level), held_values(subject)
-    caption = (
-        f"The posterior's {subject.posterior.centre_name} curve. "
+    bands = (
         f"At the {level} level, the outer band is for a new observation and the inner for the curve itself."
-    ) + (f" The other predictors are held at {held}." if held else "")
+    )
+    caption = f"The posterior's {subject.posterior.centre_name} curve"
+    caption += "s. The legend names the bands." if subject.posterior.groups else f". {bands}"
+    caption += f" The other predictors are held at {held}." if held else ""
     source = "data:image/png;base64," + b64encode(picture(subject, ".png")).decode()
     return f'<figure><img alt="The fit" src="{source}"><figcaption>{_text(caption)}</figcaption></figure>'
 
@@ -138,7 +154,7 @@ def _diagnostics(subject: Subject) -> Iterator[str]:
             "Outliers": outliers_in_words(residuals, subject.fit),
         }
     )
-    bound = posterior.weights.multiplier(subject.level)
+    bound = (posterior.groups[0] if posterior.groups else posterior).weights.multiplier(subject.level)
     yield f"<figure>{residual_plot(residuals, subject.section, bound)}"
     yield "<figcaption>How far each point lies from a fit to all the others, in sigmas. A sound model leaves"
     yield "no pattern, and few points beyond the dashed lines.</figcaption></figure>"

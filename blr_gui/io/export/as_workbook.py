@@ -11,6 +11,7 @@ from blr_gui.io.export.facts import model_facts, origin_facts
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.export.workbook.chart import write_chart
 from blr_gui.io.export.workbook.forecast import write_forecast
+from blr_gui.io.export.workbook.groups import write_groups
 from blr_gui.io.export.workbook.parameters import write_parameters
 from blr_gui.io.export.workbook.prediction import HEADER, LEVEL, write_prediction
 from blr_gui.io.export.workbook.sheet import Formula, Sheet
@@ -33,6 +34,8 @@ def write(subject: Subject, file: BinaryIO) -> None:
     front = Sheet(book, "Predict")
     if subject.forecast:
         write_forecast(Sheet(book, "Forecast"), subject.forecast)
+    if posterior.groups:
+        write_groups(Sheet(book, "Groups"), subject.group_table)
     weights, covariance, about, curve, working, numbers = (Sheet(book, name) for name in SHEETS)
     parameters = write_parameters(numbers, posterior, Formula(front.address(*LEVEL), subject.level))
     write_prediction(front, working, subject, parameters)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from blr_gui import __version__
 from blr_gui.core.levels import level_name
@@ -11,9 +12,9 @@ from blr_gui.model.polynomials import Polynomial
 from blr_gui.model.tabular import Blank, Category, Slope
 from blr_gui.posterior.effects import effects
 from blr_gui.posterior.posterior import Posterior
-from blr_gui.posterior.words import changes_in_words, estimate_in_words, facts
+from blr_gui.posterior.words import changes_in_words, estimate_in_words, facts, groups_in_words
 
-MOST_WEIGHTS_PRINTED = 25
+MOST_PRINTED = 25  # weights, or groups
 PLAIN = Polynomial, Category, Slope, Blank, Feature, Change
 
 
@@ -21,11 +22,19 @@ def model_facts(subject: Subject) -> dict[str, str]:
     posterior = subject.posterior
     own = {"Prior": "given"} if subject.fit and subject.fit.project.settings.prior else {}
     return (
-        facts(posterior)
+        group_facts(subject)
+        | facts(posterior)
         | own
         | _answers(subject)
         | {"Spec": ", ".join(map(posterior.spec, range(len(posterior.x_axes))))}
     )
+
+
+def group_facts(subject: Subject) -> dict[str, str]:
+    """Which group's fit it is, if it is one's."""
+    if not (subject.fit and subject.fit.whole and (groups := subject.fit.whole.posterior.groups)):
+        return {}
+    return {"Group": f"“{groups.axis.levels[subject.fit.code]}”, one of {groups_in_words(groups)}"}
 
 
 def _answers(subject: Subject) -> dict[str, str]:
@@ -97,6 +106,27 @@ def effect_rows(subject: Subject) -> list[list[str]]:
     return rows
 
 
+def group_rows(subject: Subject, most: int) -> list[list[str]]:
+    """A header, and then the answers of the first groups, each with its interval."""
+    if not subject.posterior.groups:
+        return []
+    table = replace(subject.group_table, most=most)
+    (names, codes), (_, counts), *_ = table.about()
+    columns = [[names.name, *map(names.format, codes)], ["Points", *(f"{count:,.0f}" for count in counts)]]
+    columns += [[each.title, *each.in_words()] for each in table.measures()]
+    return list(map(list, zip(*columns, strict=True)))
+
+
+def group_remarks(subject: Subject, most: int) -> list[str]:
+    """What goes beneath those rows."""
+    if not (groups := subject.posterior.groups):
+        return []
+    remarks = [f"In brackets, the {level_name(subject.level)} intervals."]
+    remarks += [f"The table has the first {most} groups; the Groups CSV has all."] * (len(groups) > most)
+    compared = len(groups) == 2 or (len(groups) > 2 and subject.display.pair)
+    return remarks + ([subject.group_table.difference().in_words()] if compared else [])
+
+
 def _digits(estimate: float, sigma: float) -> int:
     """Six, or as many more as tell the bounds apart."""
     ratio = abs(estimate) / sigma if sigma > 0 else 0
@@ -105,7 +135,7 @@ def _digits(estimate: float, sigma: float) -> int:
 
 def quotable(posterior: Posterior) -> list[int]:
     """The coefficients to show first: all of a few, else those that mean something one by one."""
-    if posterior.design.size <= MOST_WEIGHTS_PRINTED:
+    if posterior.design.size <= MOST_PRINTED:
         return list(range(posterior.design.size))
     plain = (
         block
@@ -125,9 +155,9 @@ def summary(subject: Subject) -> str:
     if more := len(rows) - len(shown):
         weights.append(f"{more:,} more are not shown; --out NAME.csv --content weights writes them all.")
     notices = "\n".join(f"Notice: {text}" for text in subject.all_notices)
-    return "\n\n".join(
-        filter(None, [described, "\n".join(_aligned(effect_rows(subject), ">")), "\n".join(weights), notices])
-    )
+    groups = [*_aligned(group_rows(subject, MOST_PRINTED), ">"), *group_remarks(subject, MOST_PRINTED)]
+    tables = map("\n".join, (groups, _aligned(effect_rows(subject), ">"), weights))
+    return "\n\n".join(filter(None, [described, *tables, notices]))
 
 
 def _aligned(rows: list[list[str]], side: str) -> Iterator[str]:

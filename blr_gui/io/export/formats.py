@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import Literal
 
 from blr_gui.core.errors import InputError
 from blr_gui.io.atomic import replacing
@@ -16,6 +17,7 @@ class Format:
     writer: str  # module:function in this package; it takes a Subject and a binary file
     title: str
     help: str
+    groups: Literal["shown", "all", "needed"] = "shown"  # a group that is singled out stands for the fit
 
 
 # fmt: off
@@ -39,9 +41,14 @@ FORMATS: tuple[Format, ...] = (
     Format(".py", None, "as_python:write", "Python module",
            "A short module that needs only numpy, whose predict(x) gives the mean and both bands."),
     Format(".json", None, "as_json:write", "Posterior (JSON)",
-           "The whole fit without the data, to predict from later or to use as a prior."),
+           "The whole fit without the data, to predict from later or to use as a prior.", "all"),
     Format(".npz", None, "as_npz:write", "Posterior (NumPy)",
            "The weights, their covariance and the curve, as arrays for numpy.load."),
+    Format(".csv", "groups", "as_csv:write_groups", "Groups (CSV)",
+           "A row for each group, with its value, slope, peak and area, and any x from y or forecast.",
+           "needed"),
+    Format(".csv", "difference", "as_csv:write_difference", "Difference of two groups (CSV)",
+           "The difference that the Groups tab shows, with its band.", "needed"),
 )
 # fmt: on
 
@@ -64,6 +71,7 @@ def find_format(path: Path, content: str | None = None) -> Format:
 
 def export(subject: Subject, path: Path, content: str | None = None) -> None:
     """Write the format that the extension names. A failure leaves any old file as it was."""
-    write = resolve_name(f"{__package__}.{find_format(path, content).writer}")
+    chosen = find_format(path, content)
+    write = resolve_name(f"{__package__}.{chosen.writer}")
     with replacing(path, *subject.files) as file:
-        write(subject, file)
+        write(subject.focus if chosen.groups == "shown" else subject, file)

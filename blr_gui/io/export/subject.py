@@ -1,6 +1,6 @@
 """What is exported: a model, and as much as is known of its data and of how it is being looked at."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -8,11 +8,12 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
-from blr_gui.project import Display, Range, View
+from blr_gui.project import Display, Questions, Range, View
 
 if TYPE_CHECKING:  # the window imports this before scipy is needed
     from blr_gui.analysis.fit import Fit
     from blr_gui.analysis.forecast import Forecast
+    from blr_gui.io.group_table import GroupTable
     from blr_gui.posterior.posterior import Posterior
     from blr_gui.posterior.section import Section
 
@@ -26,6 +27,19 @@ class Subject:
     view: View | None = None
     notices: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()  # files that the data may have come from, where the project doesn't know
+
+    @property
+    def focus(self) -> "Subject":
+        """That of the group which the display singles out, if it does."""
+        if not self.fit or self.fit.singled is None:
+            return self
+        return replace(self, posterior=self.fit.focus.posterior, fit=self.fit.focus)
+
+    @property
+    def group_table(self) -> "GroupTable":
+        from blr_gui.io.group_table import GroupTable
+
+        return GroupTable.of(self.fit) if self.fit else GroupTable(self.section, self.display, Questions())
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -75,11 +89,11 @@ class Subject:
 
     @cached_property
     def _ahead(self) -> tuple["Forecast | None", str]:
-        """A series has a forecast unasked, if any drivers' future is known."""
+        """A series has a forecast unasked, if any drivers' future is known. Groups' are in their table."""
         from blr_gui.io.forecasting import forecast, shown_forecast
 
         posterior, asked = self.posterior, self.fit is not None and self.fit.project.horizon is not None
-        if not (asked or posterior.design.level):
+        if posterior.groups or not (asked or posterior.design.level):
             return None, ""
         try:
             return shown_forecast(self.fit) if self.fit else forecast(posterior, None, None, None), ""

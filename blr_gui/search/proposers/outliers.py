@@ -1,12 +1,9 @@
-"""Points that are likelier to be wild than to come from the curve and its noise, heavy tails and all."""
+"""Sets of points to set aside."""
 
-import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.special import betaln
 
 from blr_gui.core.arrays import Array, row_norms
 from blr_gui.inference.candidate import Candidate
@@ -18,9 +15,9 @@ from blr_gui.inference.working import TAME, WILD, curve_at, log_jacobians, log_w
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Outliers
 from blr_gui.model.response import Scaled
-from blr_gui.search.priors import LOG_PRIORS
 from blr_gui.search.proposers.varying import with_shape
 from blr_gui.search.trials import HOPELESS, Trials
+from blr_gui.search.wildness import MAD, Judge, Scores, credible, rare
 
 FEWEST_POINTS = 8
 FEWEST_BEATS = 5
@@ -28,10 +25,6 @@ ROUNDS = 5
 NEIGHBOURS = 3  # on each side, for a running median
 FAR = 4.0  # sigmas from a median, to start as an outlier
 SUSPECT = 3.0  # sigmas from the fit
-MAD = 0.6745  # the median of |z|
-HEAVY = (4.0, 2.0)  # the degrees of freedom of noise with heavy tails
-SCALES = np.geomspace(0.02, 1.25, 19)  # of the noise, over a fit's that outliers may have inflated
-RATES = np.array([0.005, 0.02, 0.08, 0.25])
 
 
 def outliers(trials: Trials, best: Candidate) -> Iterator[Candidate]:
@@ -47,7 +40,7 @@ def outliers(trials: Trials, best: Candidate) -> Iterator[Candidate]:
         far = np.abs(_scores(sample, best, sample.whole, _fitted(sample, model)).z) > SUSPECT
         medians = tuple(each for each in medians if far[each.places].any())
     for start in dict.fromkeys([own, *medians, Outliers()]):
-        if start != model.noise.outliers and _credible(sample, start):
+        if start != model.noise.outliers and credible(sample, start):
             first = trials.best(trials.variants(model.with_noise(outliers=start, shape=None)))
             if trials.score(first) < trials.score(trials.fit(model.with_noise(shape=None))) - HOPELESS:
                 continue
@@ -66,7 +59,7 @@ def _agreed(trials: Trials, candidate: Candidate) -> Iterator[Candidate]:
         if again := [place for place, fit in enumerate(fits) if _alike(wild, fit.model.noise.outliers)]:
             agreed, along = trials.best(fits[again[-1] :]), trials.series
             yield from [] if along and _keep_time(trials.sample, agreed, along.step) else [agreed]
-        if again or not _credible(trials.sample, wild):
+        if again or not credible(trials.sample, wild):
             return
         fits.append(trials.fit(candidate.model.with_noise(outliers=wild)))
 
@@ -94,13 +87,6 @@ def _keep_time(sample: Sample, candidate: Candidate, step: float) -> bool:
     return bool(abs(above.mean() - 0.5) > 0.4)
 
 
-def _credible(sample: Sample, wild: Outliers) -> bool:
-    """Where they are many, or all the rest are one value, they are the data."""
-    if len(wild) > min(0.15 * sample.count + 5, 0.35 * sample.count):
-        return False
-    return not sample.small or bool(np.ptp(np.delete(sample.whole.y, wild.places)))
-
-
 def _starts(sample: Sample) -> tuple[Outliers, ...]:
     """The points far from the line of least median residual, and those far from a running median."""
     order = np.lexsort([sample.whole.y, sample.whole.x[:, 0]])
@@ -114,24 +100,6 @@ def _starts(sample: Sample) -> tuple[Outliers, ...]:
     from_line, from_others = np.abs(y), np.abs(y - np.median(np.delete(windows, NEIGHBOURS, axis=1), axis=1))
     line, median = (np.sort(order[each > FAR * np.median(each) / MAD]) for each in (from_line, from_others))
     return Outliers.at(line), Outliers.at(median)
-
-
-class Scores(NamedTuple):
-    """Each point's residual from a fit to the others, in sigmas, and its density in those units if wild."""
-
-    z: Array
-    wild: Array
-
-
-class Tails(NamedTuple):
-    """The Student-t of the scores of points that aren't wild."""
-
-    dof: float
-    scale: float | Array
-
-    def density(self, z: Array) -> Array:
-        peak = math.exp(-betaln(0.5, self.dof / 2)) / math.sqrt(self.dof) / self.scale
-        return np.asarray(peak * np.exp(-(self.dof + 1) / 2 * np.log1p((z / self.scale) ** 2 / self.dof)))
 
 
 def wild_points(trials: Trials, candidate: Candidate) -> Outliers:
@@ -152,39 +120,30 @@ def plainly_tame(candidate: Candidate) -> bool:
         model.noise.shape.at(edges[:, None]) if model.noise.shape else np.ones(len(edges))
     )
     return not any(
-        len(part.outside) or (np.abs(part.y_range - curve[edge]) > _rare(sample.count) * sd[edge]).any()
+        len(part.outside) or (np.abs(part.y_range - curve[edge]) > rare(sample.count) * sd[edge]).any()
         for part in parts
         for edge in (part.cell, part.cell.astype(np.intp) + 1)
     )
-
-
-def _rare(count: int) -> float:
-    """Sigmas that this many normal points seldom reach, and an outlier among them must."""
-    return math.sqrt(2 * math.log(count)) + 0.5
 
 
 def _wild_points(sample: Sample, candidate: Candidate) -> Outliers:
     if candidate.working.sample.count == sample.count and plainly_tame(candidate):
         return Outliers()
     model, aside = candidate.model, candidate.model.noise.outliers.places
-    odds = (WILD + len(aside)) / (TAME + candidate.working.sample.count)
     fitted = _fitted(sample, model)
     scores = _scores(sample, candidate, sample.pilot.whole, fitted)
-    tails = _tails(scores, candidate.weights.dof)
-    # Where outliers are common the odds alone would take the tails of the tame points too, and unevenly.
-    least = _rare(sample.count) * tails.scale
-
-    def wild(scores: Scores) -> Array:
-        return (np.abs(scores.z) > least) & (odds * scores.wild > tails.density(scores.z))
-
+    odds = (WILD + len(aside)) / (TAME + candidate.working.sample.count)
+    judge = Judge.of(scores, candidate.weights.dof, odds, sample.count)
     if sample.small:
-        return Outliers.at(np.flatnonzero(_unconfirmed(sample.whole.x, scores.z / tails.scale, wild(scores))))
+        return Outliers.at(
+            np.flatnonzero(_unconfirmed(sample.whole.x, scores.z / judge.tails.scale, judge.wild(scores)))
+        )
     assert isinstance(model.response, Scaled)
     found, curves = [], curve_at(sample, model, candidate.weights.mean)
     for start, batch, f in zip(sample.starts, sample.batches, curves, strict=True):
-        far = np.abs(model.response.scale(batch.y) - f) > least * _sd(candidate, batch)
+        far = np.abs(model.response.scale(batch.y) - f) > judge.least * _sd(candidate, batch)
         for places in np.array_split(np.flatnonzero(far), 1 + np.count_nonzero(far) // SMALL):
-            found.append(start + places[wild(_scores(sample, candidate, batch[places], fitted))])
+            found.append(start + places[judge.wild(_scores(sample, candidate, batch[places], fitted))])
     return Outliers.at(np.concatenate(found))
 
 
@@ -205,20 +164,6 @@ def _unconfirmed(x: Array, z: Array, wild: Array) -> Array:
     astray = np.abs(z - (np.bincount(site, z) / count)[site]) > FAR
     confirmed = (count > 1) & (np.bincount(site, ~wild | astray) == 0)
     return np.asarray(wild & ~confirmed[site])
-
-
-def _tails(scores: Scores, dof: float) -> Tails:
-    """The likeliest, beside the likeliest rate of outliers. Heavy tails are noise, for the band to cover."""
-    normal, size = Tails(min(dof, 1e3), 1.0), np.abs(scores.z)
-    if size.max() < _rare(len(size)) * min(np.median(size) / MAD, 1):
-        return normal
-    options = []
-    for each, log_prior in [(normal.dof, 0.0), *((heavy, LOG_PRIORS["heavy tails"]) for heavy in HEAVY)]:
-        tame, rates = Tails(each, SCALES[:, None]).density(scores.z), RATES[:, None, None]
-        log_mass = np.log((1 - rates) * tame + rates * scores.wild).sum(axis=2)
-        log_mass = (log_mass + (WILD * np.log(RATES) + TAME * np.log1p(-RATES))[:, None]).max(axis=0)
-        options.append((log_mass.max() + log_prior, Tails(each, float(SCALES[log_mass.argmax()]))))
-    return max(options)[1]
 
 
 def _sd(candidate: Candidate, points: Points) -> Array | float:

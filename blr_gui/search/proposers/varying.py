@@ -45,7 +45,7 @@ def _with_shape(trials: Trials, constant: Candidate) -> Candidate:
 
 def _learnt(trials: Trials, fit: Candidate) -> NoiseShape | None:
     if trials.scope.table:
-        return table_shape(trials, fit, _rounding(fit.working.sample))
+        return table_shape(trials, fit, rounding(fit.working.sample))
     return fit_noise_shape(_scatter(fit), fit.model.design.terms[0].domain)
 
 
@@ -68,10 +68,10 @@ def _scatter(candidate: Candidate, leverage: bool = True) -> Scatter:
             sigma = row_norms((system.matrix[:, :-1] @ weights.root).reshape(len(cell), -1))
             sd = weights.noise * (sd_in_cells(model.noise.shape)[cell] if model.noise.shape else 1)
             freedom += np.bincount(cell, np.maximum(system.points - (sigma / sd) ** 2, 0.05), CELLS)
-    return Scatter(count, freedom, squares + count * _rounding(sample))
+    return Scatter(count, freedom, squares + count * rounding(sample))
 
 
-def _rounding(sample: Sample) -> float:
+def rounding(sample: Sample) -> float:
     """Its variance."""
     return sample.remember("grain", (), lambda: _grain(sample)) ** 2 / 12
 

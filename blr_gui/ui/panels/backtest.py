@@ -13,7 +13,7 @@ from blr_gui.figure.curves import grid, trace
 from blr_gui.figure.marks import Band, Box, Dots, Lines
 from blr_gui.figure.theme import tint
 from blr_gui.posterior.section import Section
-from blr_gui.ui.panel import Chart, Panel, need_points
+from blr_gui.ui.panel import Chart, Panel, need_one_group, need_points
 from blr_gui.ui.session import Session
 from blr_gui.ui.widgets import Choice, Label, column, holding, row
 
@@ -31,7 +31,7 @@ MOST_POINTS = 1500
 
 
 class Tab(Panel[Backtest]):
-    live = False
+    live, of_all = False, "Choose a group"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -50,6 +50,7 @@ class Tab(Panel[Backtest]):
         self.arrange(row(holding(controls, 320), self.chart), self.chart, self.verdict)
 
     def job(self, fit: Fit) -> Callable[[], Backtest]:
+        need_one_group(fit)
         need_points(fit, 6)
         posterior, chosen = fit.posterior, self.held_out.value
         step, width = cadence_of(posterior).step, posterior.domain(posterior.time).width

@@ -7,6 +7,7 @@ import numpy as np
 
 from blr_gui.analysis.comparison import Rival, compare_bases
 from blr_gui.analysis.fit import Fit
+from blr_gui.core.errors import InputError
 from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Dots, Lines, Mark
 from blr_gui.figure.theme import tint
@@ -20,7 +21,7 @@ DEEPEST = 60  # nats below the best that the chart shows at least
 
 
 class Tab(Panel[list[Rival]]):
-    live = False
+    live, of_all = False, "All groups"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -45,6 +46,9 @@ class Tab(Panel[list[Rival]]):
 
     def job(self, fit: Fit) -> Callable[[], list[Rival]]:
         self.unpin.setEnabled(fit.project.display.ghost is not None)
+        fit = fit.whole if fit.whole and fit.borrowed else fit  # they share one basis
+        if fit.grouping and fit.grouping.members:
+            raise InputError("Groups that are fitted apart each have their own basis: choose one of them.")
         need_points(fit, 4)
         return lambda: compare_bases(fit)
 
@@ -88,7 +92,8 @@ class Tab(Panel[list[Rival]]):
             self.session.edit(replace(adopted, chosen=project.chosen), "Choose basis")
 
     def _pin(self, pinned: bool = True) -> None:
-        ghost = self.session.fit.posterior if pinned and self.session.fit else None
+        fit = self.session.focus
+        ghost = replace(fit.posterior, groups=None) if pinned and fit else None
         self.session.edit(
             self.session.project.with_display(ghost=ghost), "Pin fit" if pinned else "Unpin fit"
         )

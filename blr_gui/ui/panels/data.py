@@ -12,7 +12,7 @@ from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.data.table import Table
-from blr_gui.figure.points import NO_ROWS
+from blr_gui.figure.spots import NO_ROWS
 from blr_gui.figure.theme import tint
 from blr_gui.ui import edits
 from blr_gui.ui.dialog import Dialog
@@ -78,6 +78,8 @@ class Sheet(Columns):
 
 
 class Tab(Panel[None]):
+    of_all = ""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.sheet = Sheet(session, self.say)

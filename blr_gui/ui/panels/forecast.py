@@ -14,8 +14,9 @@ from blr_gui.core.levels import level_name
 from blr_gui.data.units import MONTH, YEAR
 from blr_gui.io.forecasting import shown_forecast
 from blr_gui.posterior.posterior import Posterior
+from blr_gui.ui import edits
 from blr_gui.ui.grid import Column, Grid
-from blr_gui.ui.panel import Panel
+from blr_gui.ui.panel import Panel, need_one_group
 from blr_gui.ui.session import Session
 from blr_gui.ui.values import read_value
 from blr_gui.ui.widgets import Caption, Choice, Entry, TextBox, button, column, holding, row
@@ -27,6 +28,8 @@ Result = tuple[Forecast, list[Column], str]
 
 
 class Tab(Panel[Result]):
+    of_all = "Choose a group"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._lengths = [1.0, 10.0]
@@ -64,6 +67,7 @@ class Tab(Panel[Result]):
 
     def job(self, fit: Fit) -> Callable[[], Result]:
         self._show_controls(fit)
+        need_one_group(fit)
         period = self.period.value
 
         def work() -> Result:
@@ -100,15 +104,15 @@ class Tab(Panel[Result]):
             step.setText(f"+ {name}" if name[0].isdigit() else f"+ 1 {name}")
 
     def _toggle(self) -> None:
-        self._forecast(self._end if self.session.project.display.horizon is None else None)
+        edits.forecast(self.session, self._end if self.session.project.display.horizon is None else None)
 
     def _type_horizon(self, text: str) -> None:
         project = self.session.project
-        self._forecast(read_value(text, project.x_axes[project.time]) if text else None)
+        edits.forecast(self.session, read_value(text, project.x_axes[project.time]) if text else None)
 
     def _extend(self, index: int) -> None:
         """To a whole number of steps."""
-        if not (fit := self.session.fit):
+        if not (fit := self.session.focus):
             return
         posterior, ahead = fit.posterior, self.session.project.horizon
         end = self._lengths[index] + (posterior.last if ahead is None else ahead)
@@ -116,13 +120,7 @@ class Tab(Panel[Result]):
             cadence, dates = cadence_of(posterior), posterior.x_axes[posterior.time].dates
             steps = cadence.count_to(posterior.last, end + cadence.gap(end) / 2, dates)
             end = float(next_x(posterior, max(steps, 1))[-1])
-        self._forecast(end)
-
-    def _forecast(self, horizon: float | None) -> None:
-        project = self.session.project
-        if project.display.predictor != project.time:
-            project = project.with_display(predictor=project.time, limits=None)
-        self.session.edit(project.with_display(horizon=horizon), "Forecast")
+        edits.forecast(self.session, end)
 
 
 def _lengths(posterior: Posterior) -> dict[str, float]:

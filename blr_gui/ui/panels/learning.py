@@ -27,7 +27,7 @@ MOST_CHARTED = 100_000
 
 
 class Tab(Panel[Array]):
-    live = False
+    live, of_all = False, ""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -59,6 +59,10 @@ class Tab(Panel[Array]):
 
     def job(self, fit: Fit) -> Callable[[], Array]:
         self._follow()
+        for control in (self.play, self.slider, self.overlay, self.counts):
+            control.setEnabled(not fit.grouping)
+        if fit.grouping:
+            raise InputError("Learning follows one curve: choose no group under Data.")
         if fit.data.sample.count < 2:
             raise InputError("This needs at least 2 points.")
         return lambda: _band_widths(fit)

@@ -1,6 +1,7 @@
 """y at any x: typed, pasted, or a whole table from a file."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,24 +9,21 @@ from PySide6.QtWidgets import QFileDialog
 
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
-from blr_gui.core.errors import InputError
 from blr_gui.core.levels import level_name
 from blr_gui.core.wording import counted
 from blr_gui.data.axis import Axis
 from blr_gui.figure.ticks import ticks
-from blr_gui.io.atomic import replacing
-from blr_gui.io.csv_text import write_csv
+from blr_gui.io.labels import codes_in
 from blr_gui.io.scoring import Asked
 from blr_gui.io.tables.reader import Reading, read
 from blr_gui.io.typed import headed_table
-from blr_gui.posterior.predictive import unknown
-from blr_gui.posterior.words import unknown_in_words
-from blr_gui.ui.files import TABLES, choose_target
+from blr_gui.posterior.posterior import Posterior
+from blr_gui.posterior.predictive import Columns, unknown
+from blr_gui.ui.files import TABLES
 from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import CONTROLS, Panel
 from blr_gui.ui.preferences import last_folder
 from blr_gui.ui.session import Session
-from blr_gui.ui.tasks import Lane
 from blr_gui.ui.values import read_error, read_rows, read_value
 from blr_gui.ui.widgets import Entry, TextBox, button, column, holding, row, warn
 
@@ -35,7 +33,6 @@ Result = tuple[list[Column], list[str]]  # the table, and remarks on it
 class Tab(Panel[Result]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.files = Lane(self, writing=True)
         self._imported: tuple[Path, Reading] | None = None
         self.input = self.question("predict", TextBox, "x values", "Type or paste x, a row on each line.")
         self.threshold = self.question(
@@ -52,7 +49,9 @@ class Tab(Panel[Result]):
             "Predictions", "The mean, the interval for a new observation, and that for the curve."
         )
         load = button("Import…", "Take x from a file, whose columns are matched by name.", self._choose)
-        save = button("Save…", "Write the whole table as CSV.", self._save)
+        save = self.save_button(
+            self.grid, "predictions", lambda: self._imported[:1] if self._imported else ()
+        )
         controls = column(
             self.input,
             row("Threshold", self.threshold, "Error", self.error),
@@ -75,9 +74,12 @@ class Tab(Panel[Result]):
         def work() -> Result:
             frame = imported[1].frame if imported else headed_table(text, posterior.x_axes[0])
             if frame is not None:
-                return _table(fit, Asked.of(frame, posterior), limit, error)
-            x = read_rows(text, posterior.x_axes)
-            return _table(fit, Asked.at(x if len(x) else _across_the_data(fit), posterior), limit, error)
+                whole = (fit.whole or fit).posterior
+                asked = Asked.of(frame, posterior if codes_in(frame, whole) is None else whole)
+            else:
+                x = read_rows(text, posterior.x_axes)
+                asked = Asked.at(x if len(x) else _across_the_data(fit), posterior)
+            return _table(asked, fit.project.display.level, limit, error)
 
         return work
 
@@ -93,7 +95,7 @@ class Tab(Panel[Result]):
             self._imported = path.resolve(), reading
             self.refresh()
 
-        self.files.submit(lambda: read(path), done, self._warn, "Reading")
+        self.files.submit(lambda: read(path), done, partial(warn, self), "Reading")
 
     def _forget_file(self) -> None:
         self._imported = None
@@ -101,22 +103,6 @@ class Tab(Panel[Result]):
     def _choose(self) -> None:
         if name := QFileDialog.getOpenFileName(self, "Predict for a table", last_folder(), TABLES)[0]:
             self.use_file(Path(name))
-
-    def _save(self) -> None:
-        columns, sources = self.grid.table.columns, self.session.project.source.files
-        imported = self._imported[:1] if self._imported else ()
-
-        def work(path: Path) -> None:
-            with replacing(path, *sources, *imported) as file:
-                write_csv([(each.titled, each.values) for each in columns], file)
-
-        if columns and (path := choose_target(self, "Save predictions", "predictions", ".csv", "CSV")):
-            self.files.submit(
-                lambda: work(path), lambda _: self.say(f"Saved {path.name}."), self._warn, "Saving"
-            )
-
-    def _warn(self, error: InputError) -> None:
-        warn(self, error)
 
 
 def _across_the_data(fit: Fit) -> Array:
@@ -130,10 +116,15 @@ def _across_the_data(fit: Fit) -> Array:
     return section.user_rows(section.axis.untransform(np.array(along)))
 
 
-def _table(fit: Fit, asked: Asked, threshold: float | None, sd: float | None) -> Result:
-    posterior, level, x = fit.posterior, fit.project.display.level, asked.rows
-    error, new = np.full(len(x), sd) if sd else None, unknown(posterior.design, x).any(axis=1)
-    predicted, far, name = posterior.predict(x, level, error), posterior.far_from_data(x), level_name(level)
+def _table(asked: Asked, level: float, threshold: float | None, sd: float | None) -> Result:
+    posterior, new = asked.posterior, unknown(asked.posterior.design, asked.rows).any(axis=1)
+    predicted, far, name = asked.predict(level, sd), asked.far, level_name(level)
+    new |= asked.codes is not None and np.isnan(asked.codes)
+
+    def chance(own: Posterior, x: Array) -> Columns:
+        assert threshold is not None
+        return {"above": own.exceedance(x, threshold, np.full(len(x), sd) if sd else None)}
+
     titles = {
         "mean": posterior.centre_name.capitalize(),
         "lower": f"New y from ({name})",
@@ -146,13 +137,13 @@ def _table(fit: Fit, asked: Asked, threshold: float | None, sd: float | None) ->
     )
     answers = [Column(title, predicted[key]) for key, title in titles.items()]
     if threshold is not None:
-        answers.append(Column(f"P(y > {threshold:g})", posterior.exceedance(x, threshold, error), digits=3))
+        answers.append(Column(f"P(y > {threshold:g})", asked.answer(chance)["above"], digits=3))
     notes = Axis("", "text", ("", "far from data", "new category or blank"))
-    answers.append(Column("Note", far.astype(float) + new, notes))
+    answers.append(Column("Note", np.where(new, 2.0, far), notes))
     score, beyond = asked.score(predicted), int(np.sum(far & ~new))
     remarks = [
         score.in_words(level) if score else "",
         f"{counted(beyond, 'row')} far from the data: the model's assumptions decide there." * bool(beyond),
-        unknown_in_words(posterior, x),
+        *asked.doubts,
     ]
     return (inputs + answers if len(inputs) < 3 else answers + inputs) + others, remarks

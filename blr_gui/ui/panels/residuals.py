@@ -20,6 +20,8 @@ from blr_gui.ui.widgets import button, column, holding, row
 
 
 class Tab(Panel[Residuals]):
+    of_all = "All groups"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.along = Chart(session, "Residuals against x", "A good fit leaves no pattern here.")
@@ -46,7 +48,7 @@ class Tab(Panel[Residuals]):
     def present(self, fit: Fit, result: Residuals) -> None:
         theme, display, kept, outliers = self.session.theme, fit.project.display, result.kept, result.outliers
         if not fit.held and fit.suspicious:
-            self.session.suspect(fit, outliers.row)
+            self.session.suspect(fit, np.unique(outliers.row))
         self.exclude.setEnabled(bool(len(self.session.ringed)))
         size, ink = (5.0, tint(theme.ink, 0.8)) if len(kept.row) < 400 else (3.0, tint(theme.ink, 0.5))
         x, ringed = kept.x[:, display.predictor], outliers.only(slice(500))

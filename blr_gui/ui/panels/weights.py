@@ -125,5 +125,5 @@ class Tab(Panel[Weights]):
         self.refresh()
 
     def _copy_equation(self) -> None:
-        if self.session.fit:
-            QApplication.clipboard().setText(equation(self.session.fit.posterior))
+        if fit := self.session.focus:
+            QApplication.clipboard().setText(equation(fit.posterior))

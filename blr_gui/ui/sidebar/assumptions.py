@@ -47,7 +47,7 @@ class AssumptionGroup(Group):
         self.form.addRow(self._reset_row)
 
     def refresh(self) -> None:
-        project, fit = self.project, self.session.fit
+        project, fit = self.project, self.session.focus
         settings, asked = project.settings, project.settings.assumptions
         found = fit.model.departures if fit else {}
         self.response.show_value(settings.response)

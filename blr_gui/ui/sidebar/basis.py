@@ -57,7 +57,7 @@ class BasisGroup(Group):
     @property
     def _fitted(self) -> tuple[Basis, ...]:
         """The bases of the last fit, if it was of these columns."""
-        fit = self.session.fit
+        fit = self.session.focus
         if not fit or fit.project.variables.x != self.project.variables.x:
             return ()
         bases = fit.posterior.design.by_predictor()[self.project.display.predictor]

@@ -28,7 +28,7 @@ class ChangeGroup(Group):
         self.form.addRow(self.sizes)
 
     def refresh(self) -> None:
-        project, fit = self.project, self.session.fit
+        project, fit = self.project, self.session.focus
         axis, changes = project.x_axes[project.time], project.settings.changes
         self.place.setPlaceholderText("at this date" if axis.dates else "at this x")
         self.place.setEnabled(not axis.levels)

@@ -1,12 +1,10 @@
 """Which columns are fitted."""
 
-from functools import partial
-
-from PySide6.QtWidgets import QCheckBox, QWidgetAction
-
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import MOST_LISTED, Group
-from blr_gui.ui.widgets import Choice, MenuButton, Switch, row
+from blr_gui.ui.widgets import Choice, Switch, TickMenu, row
+
+BESIDE = -1  # in place of a group column
 
 
 class DataGroup(Group):
@@ -17,7 +15,17 @@ class DataGroup(Group):
         self.errors = Choice(
             "Error column", "A column with each point's known standard deviation.", self._choose_errors
         )
-        self.more = MenuButton("add", "More predictors", "Predict y from several columns.")
+        self.group = Choice("Group column", "Fit a curve for each value of this column.", self._choose_group)
+        self.more_y = TickMenu(
+            "More columns of y",
+            "Fit a curve for each of several columns.",
+            lambda: self.project.variables.ys,
+            self._respond,
+        )
+        self.more_y.choices.aboutToShow.connect(self._list_responses)
+        self.more = TickMenu(
+            "More predictors", "Predict y from several columns.", lambda: self.project.variables.x, self._use
+        )
         self.menu = self.more.choices
         self.menu.aboutToShow.connect(self._list_predictors)
         self.relative = Switch(
@@ -35,7 +43,8 @@ class DataGroup(Group):
             "x is categories", "Take the numbers of the x that is shown as mere names.", self._name
         )
         self.x_title = self.add("x", row(self.x_column, self.more))
-        self.add("y", self.y_column)
+        self.y_title = self.add("y", row(self.y_column, self.more_y))
+        self.add("Group", self.group)
         self.add("Errors", self.errors)
         self.add("", self.relative)
         self.add("", self.named)
@@ -49,15 +58,22 @@ class DataGroup(Group):
         self.y_column.offer(
             (c.name, i) for i, c in columns if c.kind == "number" or len(c.levels) == 2 or i == variables.y
         )
-        others = [
-            (c.name, i) for i, c in columns if c.kind == "number" and i not in predictors and i != variables.y
-        ]
+        spare = [(c, i) for i, c in columns if i not in predictors and i not in variables.ys]
+        others = [(c.name, i) for c, i in spare if c.kind == "number" and i != variables.group]
+        beside = [("The columns of y", BESIDE)] * bool(variables.beside)
+        self.group.offer(
+            [("None", None), *beside, *((c.name, i) for c, i in spare if i != variables.y_error)]
+        )
+        self.group.show_value(BESIDE if beside else variables.group)
+        self.reveal(self.group, len(columns) > 2)
+        self.y_title.setText(f"y ({len(variables.ys)})" if beside else "y")
         self.errors.offer([("None", None), *others])
         self.x_column.show_value(variables.x[project.display.predictor])
         self.x_title.setText(f"x ({len(variables.x)})" if several else "x")
         self.y_column.show_value(variables.y)
         self.errors.show_value(variables.y_error)
-        self.more.setEnabled(len(columns) > 2)
+        for more in (self.more, self.more_y):
+            more.setEnabled(len(columns) > 2)
         self.reveal(self.errors, bool(others))
         self.reveal(self.relative, variables.y_error is not None)
         self.relative.show_value(project.settings.relative_errors)
@@ -107,31 +123,40 @@ class DataGroup(Group):
         changed = {*variables.categories} ^ {variables.x[project.display.predictor]}
         self.session.edit(project.with_categories(changed), "Take as categories")
 
+    def _choose_group(self, chosen: int | None) -> None:
+        if chosen != BESIDE:
+            self.session.edit(self.project.with_groups(chosen), "Choose groups")
+
     def _candidates(self) -> list[int]:
+        """For predictors."""
         variables = self.project.variables
-        return [
-            c for c in range(len(self.project.table.columns)) if c not in (variables.y, variables.y_error)
-        ]
+        taken = *variables.ys, variables.y_error, variables.group
+        return [column for column in range(len(self.project.table.columns)) if column not in taken]
 
     def _list_predictors(self) -> None:
-        """Check boxes in place of checkable actions, so that the menu stays open while several are ticked."""
         self.menu.clear()
         self.menu.addAction("All other columns", self._use_all)
         self.menu.addAction("Only the one shown", lambda: self._use((self.x_column.value,)))
         self.menu.addSeparator()
         for column in self._candidates()[:MOST_LISTED]:
-            box = QCheckBox(self.project.table.columns[column].name.replace("&", "&&"))
-            box.setStyleSheet("padding: 4px 10px")
-            box.setChecked(column in self.project.variables.x)
-            box.clicked.connect(partial(self._toggle, box, column))
-            action = QWidgetAction(self.menu)
-            action.setDefaultWidget(box)
-            self.menu.addAction(action)
+            self.more.add_box(self.project.table.columns[column].name, column)
 
-    def _toggle(self, box: QCheckBox, column: int, *_: object) -> None:
-        x = self.project.variables.x
-        self._use((*x, column) if box.isChecked() else tuple(each for each in x if each != column) or x)
-        box.setChecked(column in self.project.variables.x)
+    def _list_responses(self) -> None:
+        variables, columns, menu = self.project.variables, self.project.table.columns, self.more_y.choices
+        taken = *variables.x, variables.y_error
+        numbers = tuple(c for c, axis in enumerate(columns) if axis.kind == "number" and c not in taken)
+        menu.clear()
+        menu.addAction("All other columns of numbers", lambda: self._respond(numbers or variables.ys))
+        menu.addAction("Only the one shown", lambda: self._respond((self.y_column.value,)))
+        menu.addSeparator()
+        for column in numbers[:MOST_LISTED]:
+            self.more_y.add_box(columns[column].name, column)
+
+    def _respond(self, ys: tuple[int, ...]) -> None:
+        project = self.project.with_columns(self.project.variables.x, ys[0])
+        self.session.edit(
+            project.with_groups(None if ys[1:] else project.variables.group, ys[1:]), "Choose y"
+        )
 
     def _use_all(self) -> None:
         """Names and notes, whose text hardly repeats, predict nothing."""

@@ -21,7 +21,7 @@ class InteractionGroup(Group):
             self.form.addRow(part)
 
     def refresh(self) -> None:
-        project, fit = self.project, self.session.fit
+        project, fit = self.project, self.session.focus
         x, columns = project.variables.x, project.table.columns
         self.setVisible(len(x) > 1)
         for side, usual in zip(self.sides, x, strict=False):

@@ -10,6 +10,7 @@ from blr_gui.ui.sidebar.basis import BasisGroup
 from blr_gui.ui.sidebar.changes import ChangeGroup
 from blr_gui.ui.sidebar.data import DataGroup
 from blr_gui.ui.sidebar.display import DisplayGroup, HeldGroup
+from blr_gui.ui.sidebar.grouping import GroupingGroup
 from blr_gui.ui.sidebar.interactions import InteractionGroup
 from blr_gui.ui.sidebar.precisions import PrecisionGroup
 from blr_gui.ui.widgets import column, holding
@@ -31,9 +32,11 @@ class Sidebar(QScrollArea):
         )
         self.assumptions = AssumptionGroup(session)
         self.interactions = InteractionGroup(session)
+        self.grouping = GroupingGroup(session)
         self.changes = ChangeGroup(session)
         groups = (
             self.data,
+            self.grouping,
             self.basis,
             self.precisions,
             self.assumptions,

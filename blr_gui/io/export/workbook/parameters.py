@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from blr_gui.core.arrays import Array
 from blr_gui.core.progress import tracked
 from blr_gui.io.export.tracing import SPREADSHEET, number, trace
 from blr_gui.io.export.workbook.sheet import Formula, Sheet
@@ -29,6 +30,7 @@ class Parameters:
     noise_shape: list[Function]
     weights: str
     root: str
+    deviation: str  # of a new group, if there are groups
     noise: str
     noise_weights: str
     multiplier: str
@@ -63,20 +65,29 @@ def write_parameters(sheet: Sheet, posterior: Posterior, level: Formula) -> Para
     sheet.put_row(WEIGHT, 1, [*weights.mean, *(shape.weights if shape else ())])
 
     top = WEIGHT + len(columns.rows) + 2
-    sheet.put(top, 0, "root of the covariance", "label")
-    for row in tracked(range(size)):
-        sheet.put_row(top + row, 1, weights.root[row].tolist())
+    root = _write_square(sheet, top, "root of the covariance", weights.root)
+    deviation = ""
+    if weights.deviation is not None:
+        deviation = _write_square(sheet, top := top + size + 1, "a new group's root", weights.deviation)
     return Parameters(
         curve,
         noise_shape,
         weights=sheet.span(WEIGHT, 1, WEIGHT, size),
-        root=sheet.span(top, 1, top + size - 1, size),
+        root=root,
+        deviation=deviation,
         noise=sheet.address(NOISE, 1),
         noise_weights=sheet.span(WEIGHT, size + 1, WEIGHT, size + max(len(noise_shape), 1)),
         multiplier=sheet.address(MULTIPLIER, 1),
         tail=sheet.address(TAIL, 1),
         levels=_write_levels(sheet, posterior, top + size + 1),
     )
+
+
+def _write_square(sheet: Sheet, top: int, label: str, matrix: Array) -> str:
+    sheet.put(top, 0, label, "label")
+    for row in tracked(range(len(matrix))):
+        sheet.put_row(top + row, 1, matrix[row].tolist())
+    return sheet.span(top, 1, top + len(matrix) - 1, len(matrix))
 
 
 def _multiplier(posterior: Posterior, level: Formula, dof_cell: str) -> Formula:

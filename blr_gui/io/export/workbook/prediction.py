@@ -8,6 +8,7 @@ from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import Axis
+from blr_gui.io.export.facts import group_facts
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.export.tracing import SPREADSHEET, number, trace_prediction, trace_scale
 from blr_gui.io.export.workbook.parameters import Parameters
@@ -76,7 +77,9 @@ def _write_front(sheet: Sheet, working: Sheet, subject: Subject, parameters: Par
     posterior, width = subject.posterior, rows.shape[1]
     predicted = posterior.predict(rows, subject.level)
     sheet.heading(
-        f"Predict {posterior.y_axis.name}",
+        f"Predict {posterior.y_axis.name}"
+        + " for the typical group" * bool(posterior.groups)
+        + "".join(f" for group {text}" for text in group_facts(subject).values()),
         "Type in the shaded cells. For more rows, copy the last one down, here and on the Working sheet.",
         "lower, upper and sigma are for a new observation; the curve_ columns are for the curve itself."
         + (" On this log scale, mean is the median." if posterior.y_axis.log else ""),
@@ -150,7 +153,9 @@ def _working_formulas(front: Sheet, posterior: Posterior, parameters: Parameters
         noise += f"*EXP((SUMPRODUCT({functions},{parameters.noise_weights})+{number(shape.level)})/2)"
     yield given.format(f"SUMPRODUCT({phi},{parameters.weights})")
     yield "{" + given.format(f"SQRT(SUMSQ(MMULT({phi},{parameters.root})))") + "}"
-    yield given.format(noise if isinstance(posterior.model.response, Scaled) else 0)
+    noise = noise if isinstance(posterior.model.response, Scaled) else "0"
+    with_group = "{" + given.format(f"SQRT(SUMSQ({noise},MMULT({phi},{parameters.deviation})))") + "}"
+    yield with_group if parameters.deviation else given.format(noise)
     for function in parameters.curve + parameters.noise_shape:
         yield given.format(function.formula.format(x=x))
 

@@ -1,0 +1,211 @@
+"""What is asked of every group at once: a table with a row for each, and the difference of two."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from blr_gui.analysis.fit import Fit
+from blr_gui.analysis.forecast import next_x, usual_steps
+from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
+from blr_gui.core.progress import tracked
+from blr_gui.data.axis import Axis
+from blr_gui.io.forecasting import shown_forecast
+from blr_gui.io.frames import Column
+from blr_gui.io.typed import typed_value
+from blr_gui.posterior.groups import Difference, Groups
+from blr_gui.posterior.predictive import Columns
+from blr_gui.posterior.section import Section
+from blr_gui.posterior.words import estimate_in_words
+from blr_gui.project import Display, Questions, Range
+
+NUMBER = Axis("")
+MOST_NODES = 2000  # along a difference
+
+
+class Measure(NamedTuple):
+    """One answer for each group."""
+
+    name: str
+    title: str  # with the values that were asked about
+    axis: Axis
+    values: Array  # (3, groups): the estimate and its bounds; NaN where a group has no answer
+
+    def in_words(self) -> list[str]:
+        def written(estimate: float, lower: float, upper: float) -> str:
+            if self.axis.dates or not np.isfinite(upper - lower):
+                texts = (
+                    self.axis.format_near(each, (upper - lower) / 20) for each in (estimate, lower, upper)
+                )
+                return "none" if np.isnan(estimate) else "{} ({} to {})".format(*texts)
+            return estimate_in_words(estimate, lower, upper, None)
+
+        return [written(*each) for each in self.values.T.tolist()]
+
+    @property
+    def columns(self) -> list[Column]:
+        names = self.name, f"{self.name}_lower", f"{self.name}_upper"
+        return [(replace(self.axis, name=name), each) for name, each in zip(names, self.values, strict=True)]
+
+
+@dataclass(frozen=True, eq=False)
+class GroupTable:
+    """All along one section, with any other predictors held alike for every group."""
+
+    section: Section
+    display: Display
+    questions: Questions
+    fit: Fit | None = None
+    most: int | None = None  # rows
+
+    @classmethod
+    def of(cls, fit: Fit) -> "GroupTable":
+        return cls(fit.section(), fit.project.display, fit.project.questions, fit)
+
+    @property
+    def groups(self) -> Groups:
+        if not self.section.posterior.groups:
+            raise InputError("This fit has no groups. Choose a group column, or several columns of y.")
+        return self.section.posterior.groups
+
+    @cached_property
+    def spans(self) -> Array:
+        """(2, groups): where each group's points begin and end, in the user's units."""
+        ends = np.array([each.extent[:2] for each in self.groups])[:, :, self.section.column]
+        return self.section.axis.untransform(ends.T)
+
+    def about(self) -> list[Column]:
+        axis, counts = self.section.axis, np.array([self.groups[code].count for code in self._codes], float)
+        spans = [
+            (replace(axis, name=name), self.spans[k, : self.most]) for k, name in enumerate(("first", "last"))
+        ]
+        return [(self.groups.axis, np.arange(len(counts), dtype=float)), (Axis("points"), counts), *spans]
+
+    def measures(self) -> Iterator[Measure]:
+        """Those that have been asked for, or need nothing to be asked."""
+        series, curve = any(each.design.level for each in self.groups), not self.section.axis.levels
+        yield self.value()
+        if curve:
+            yield from (self.slope(), self.peak(), self.area())
+        if curve and self.questions.group_y:
+            yield self.x_from_y()
+        if self.display.horizon is not None or (series and len(self.section.posterior.x_axes) == 1):
+            yield self.forecast()
+
+    def columns(self) -> list[Column]:
+        return [*self.about(), *(column for each in self.measures() for column in each.columns)]
+
+    def value(self) -> Measure:
+        rows, name = self.section.user_rows(self._at), self.section.posterior.centre_name.capitalize()
+
+        def answer(own: Section, _: int) -> Iterable[Array]:
+            predicted = own.posterior.predict(rows, self.display.level)
+            return [predicted[key] for key in ("mean", "curve_lower", "curve_upper")]
+
+        return self._measure("value", f"{name} at {self._written(self._at[0])}", answer)
+
+    def slope(self) -> Measure:
+        title = f"Slope{' per day' * self.section.axis.dates} at {self._written(self._at[0])}"
+        return self._measure("slope", title, lambda own, _: _bounded(own.slope(self._at, self.display.level)))
+
+    def peak(self) -> Measure:
+        def answer(own: Section, _: int) -> Iterable[Array]:
+            return _bounded(own.peak(self.display.level), "x")
+
+        return self._measure("peak", f"{self.section.axis.name} of the peak", answer, self.section.axis)
+
+    def area(self) -> Measure:
+        limits = self.display.limits or self.common
+        title = "Area from {} to {}".format(*map(self._written, limits))
+        return self._measure("area", title, lambda own, _: _bounded(own.area(*limits, self.display.level)))
+
+    def x_from_y(self) -> Measure:
+        """The first solution within the group's data, or else the first."""
+        y_axis, axis = self.section.posterior.y_axis, self.section.axis
+        if not self.questions.group_y:
+            raise InputError(f"Type the value of {y_axis.name} whose {axis.name} you want.")
+        y = np.array([typed_value(self.questions.group_y, y_axis)])
+
+        def answer(own: Section, _: int) -> Iterable[Array]:
+            found = own.invert(y, self.display.level)
+            return (each[np.argsort(~found["in_range"], kind="stable")] for each in _bounded(found, "x"))
+
+        return self._measure("x", f"{axis.name} where {y_axis.name} is {y[0]:g}", answer, axis)
+
+    def forecast(self) -> Measure:
+        """A new observation at the horizon."""
+        whole, horizon, level = self.section.posterior, self.display.horizon, self.display.level
+        if horizon is None:
+            horizon = float(next_x(whole, usual_steps(whole, np.empty(0)))[-1])
+
+        def answer(own: Section, code: int) -> Iterable[Array]:
+            if not self.fit or len(whole.x_axes) == 1:
+                return _bounded(own.posterior.predict(own.user_rows(np.array([horizon])), level))
+            member = self.fit.member(code)
+            asked = member.project.with_display(predictor=whole.time, horizon=horizon)
+            return (each[-1:] for each in _bounded(shown_forecast(replace(member, project=asked)).predicted))
+
+        return self._measure(
+            "forecast", f"Forecast for {whole.x_axes[whole.time].format(horizon, 10)}", answer
+        )
+
+    def difference(self) -> Difference:
+        """Of the display's pair, or else the second group less the first; over the x that either has."""
+        groups, axis, asked = self.groups, self.section.axis, self.display.pair
+        if len(groups) < 2:
+            raise InputError("A difference needs two groups.")
+        a, b = map(groups.find, asked) if asked and {*asked} <= {*groups.axis.levels} else (1, 0)
+        own = [replace(self.section, posterior=groups[code]) for code in (a, b)]
+        if axis.levels:
+            x = np.arange(len(axis.levels), dtype=float)
+        else:
+            ends = np.array([each.posterior.extent[:2] for each in own])[:, :, self.section.column]
+            x = axis.untransform(np.union1d(*(each.grid(ends.min(), ends.max(), MOST_NODES) for each in own)))
+        band = groups.difference(a, b, self.section.user_rows(x), self.display.level)
+        return Difference((a, b), (groups.name(a), groups.name(b)), axis, x, band, self.display.level)
+
+    @property
+    def _codes(self) -> range:
+        return range(len(self.groups))[: self.most]
+
+    @property
+    def common(self) -> Range:
+        """The x that most groups cover or, if there is none, that any does."""
+        first, last = np.sort(self.spans).tolist()
+        low, high = first[-1 - len(first) // 5], last[len(last) // 5]
+        return (low, high) if low < high else (first[0], last[-1])
+
+    @cached_property
+    def _at(self) -> Array:
+        """As typed, or else a round value amid the groups' common x."""
+        axis = self.section.axis
+        if self.questions.group_at or axis.levels:
+            return np.array([typed_value(self.questions.group_at or axis.levels[0], axis)])
+        low, high = axis.transform(np.array(self.common))
+        middle = axis.untransform(np.array((low + high) / 2)).item()
+        return np.array([typed_value(axis.format_near(middle, (high - low) / 4), axis)])
+
+    def _written(self, x: float) -> str:
+        return self.section.axis.format(x, 7)
+
+    def _measure(
+        self, name: str, title: str, answer: Callable[[Section, int], Iterable[Array]], axis: Axis = NUMBER
+    ) -> Measure:
+        """It is refused only if no group can answer."""
+        values, refusals = np.full((3, len(self._codes)), np.nan), []
+        for code in tracked(self._codes):
+            try:
+                found = np.array(list(answer(replace(self.section, posterior=self.groups[code]), code)))
+                values[:, code] = found[:, 0] if found.size else np.nan
+            except InputError as error:
+                refusals.append(error)
+        if len(refusals) == len(self._codes):
+            raise refusals[0]
+        return Measure(name, title, axis, values)
+
+
+def _bounded(columns: Columns, estimate: str = "mean") -> list[Array]:
+    return [columns[key] for key in (estimate, "lower", "upper")]

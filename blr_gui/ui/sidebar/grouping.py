@@ -1,0 +1,49 @@
+"""Which groups are shown, and whether they borrow strength."""
+
+from blr_gui.project import Layout
+from blr_gui.ui.session import Session
+from blr_gui.ui.sidebar.group import Group
+from blr_gui.ui.widgets import Choice, Switch, button, row
+
+LAYOUTS: dict[Layout, str] = {
+    "overlaid": "All, overlaid",
+    "panels": "All, side by side",
+    "typical": "The typical group",
+}
+
+
+class GroupingGroup(Group):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Groups")
+        self.shown = Choice(
+            "Groups shown", "All the groups, or one alone, which a drawn point then joins.", self._show
+        )
+        self.apart = Switch(
+            "Fit apart",
+            "Give each group a model of its own, so that it borrows no strength from the others. "
+            "The evidence decides, until you click.",
+            self._fit_apart,
+        )
+        self.reset = button("Automatic", "Leave this to the evidence again.", lambda: self._fit_apart(None))
+        self.add("Show", self.shown)
+        self.add("", row(self.apart, None, self.reset))
+
+    def refresh(self) -> None:
+        project, fit = self.project, self.session.fit
+        display, asked, labels = project.display, project.settings.apart, fit.data.labels if fit else ()
+        self.setVisible(project.variables.grouped)
+        layouts = [(title, (layout, None)) for layout, title in LAYOUTS.items()]
+        named = zip(fit.names if fit else (), labels, strict=True)
+        self.shown.offer([*layouts, *((f"Only {name}", (None, label)) for name, label in named)])
+        self.shown.show_value((None, display.group) if display.group in labels else (display.layout, None))
+        self.apart.show_value(bool(fit and fit.grouping and fit.grouping.members) if asked is None else asked)
+        self.reset.setVisible(asked is not None)
+
+    def _show(self, chosen: tuple[Layout | None, str | None]) -> None:
+        project, (layout, label) = self.project, chosen
+        self.session.edit(
+            project.with_display(layout=layout or project.display.layout, group=label), "Show groups"
+        )
+
+    def _fit_apart(self, apart: bool | None) -> None:
+        self.session.edit(self.project.with_settings(apart=apart), "Fit apart")
