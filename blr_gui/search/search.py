@@ -120,7 +120,7 @@ def _in_turns(trials: Trials, best: Candidate) -> Candidate:
             break
         better = _improved(trials, best, [proposer])
         best, idle = better or best, 0 if better else idle + 1
-    return best
+    return _improved(trials, best, [terms.fewer_interactions]) or best
 
 
 def _improved(trials: Trials, best: Candidate, proposers: Iterable[Proposer]) -> Candidate | None:

@@ -1,6 +1,6 @@
-"""More terms for a table: a bend for a predictor, or an interaction of two."""
+"""The terms of a table: a bend for a predictor, or an interaction of two."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
@@ -11,7 +11,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.progress import tracked
 from blr_gui.inference.candidate import Candidate
 from blr_gui.inference.prior import whitened_values
-from blr_gui.model.design import Term
+from blr_gui.model.design import Design, Term
 from blr_gui.search.forms import forms_of
 from blr_gui.search.priors import FEW_POINTS, of_table
 from blr_gui.search.screening import Leftover
@@ -50,6 +50,25 @@ def interactions(trials: Trials, best: Candidate) -> Iterator[Candidate]:
         if len(gains) == EXAMINED:
             break
     yield from _taken(trials, best, gains, AT_ONCE)
+
+
+def fewer_interactions(trials: Trials, best: Candidate) -> Iterator[Candidate]:
+    """Without those that later terms have left idle. None can have gained more than half its χ²."""
+    design, scope, weights = best.model.design, trials.scope, best.weights
+
+    def less(terms: Collection[Term]) -> Design:
+        return replace(design, terms=tuple(term for term in design.terms if term not in terms))
+
+    def idle(term: Term, block: slice) -> bool:
+        z = np.linalg.lstsq(weights.root[block], weights.mean[block])[0]
+        cost = of_table(less([term]), scope, trials.sample.count) - of_table(
+            design, scope, trials.sample.count
+        )
+        return bool(z @ z / 2 < cost)
+
+    found = ((term, block) for term, block in design.blocks() if term.by and term not in scope.extras)
+    if terms := [term for term, block in found if idle(term, block)]:
+        yield trials.fit(replace(best.model, design=less(terms), log_ratio=None), best)
 
 
 def leftover(trials: Trials, candidate: Candidate) -> Leftover:
