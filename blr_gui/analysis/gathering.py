@@ -45,7 +45,8 @@ class Data:
         if self.sample.count == len(project.table) * len(layers):
             return 0
         lacking = (
-            ~np.any([each.complete(b) for each in layers], axis=0) & project.in_group(b) for b in self.points
+            ~np.any([each.complete(b) for each in layers], axis=0) & project.in_group(b)
+            for b in project.table.blocks
         )
         return int(sum(map(np.count_nonzero, lacking)))
 
@@ -106,17 +107,20 @@ class Data:
     def numbered(self) -> Iterator[tuple[Array, Points]]:
         """The points of each block, with their rows in the table."""
         for start, block in tracked(list(self.project.table.numbered())):
-            whole, picks = self.picks or (self.project, None)
-            rows = _rows(whole, block)
-            yield start + (rows[picks[block]] if picks else rows), self.points[block]
+            if block in self.points:
+                whole, picks = self.picks or (self.project, None)
+                rows = _rows(whole, block)
+                yield start + (rows[picks[block]] if picks else rows), self.points[block]
 
     def member(self, code: int) -> "Data":
         """One group's."""
         if code not in self._members:
             project, picks = self.of_group(self.project, code), self._picks(code)
             points = {
-                block: each.memory(f"group {code}", (), partial(_of_group, each, picks[block]))
-                for block, each in self.points.items()
+                block: self.points[block].memory(
+                    f"group {code}", (), partial(_of_group, self.points[block], own)
+                )
+                for block, own in picks.items()
             }
             y_axis, sample = (
                 replace(self.y_axis, name=project.y_axis.name),
@@ -133,12 +137,14 @@ class Data:
 
     def places(self, code: int) -> Array:
         """Of one group's points in the sample."""
-        starts = accumulate(map(len, self.points.values()), initial=0)
-        picks = zip(starts, self._picks(code).values(), strict=False)
-        return np.concatenate([start + each.astype(np.intp) for start, each in picks])
+        starts = dict(zip(self.points, accumulate(map(len, self.points.values()), initial=0), strict=False))
+        return np.concatenate(
+            [starts[block] + own.astype(np.intp) for block, own in self._picks(code).items()]
+        )
 
     def _picks(self, code: int) -> dict[Block, Array]:
-        return {block: each.by_group.get(code, np.empty(0, np.intp)) for block, each in self.points.items()}
+        """For the blocks that have any of a group's points."""
+        return {block: each.by_group[code] for block, each in self.points.items() if code in each.by_group}
 
 
 def _of_group(points: Points, places: Array) -> Points:

@@ -20,7 +20,6 @@ from blr_gui.inference.pooling import Pooled, Premises, pool
 from blr_gui.inference.student import StudentT
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Outliers
-from blr_gui.model.response import Floored, Number
 from blr_gui.posterior.groups import Groups, Member
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import Project
@@ -167,7 +166,7 @@ def _search(project: Project, data: Data, scope: Scope, apart: bool | None) -> G
     singles = {
         code: own(code) for code in tracked(_largest(data) if undecided or not all(scope.bases) else [])
     }
-    shared = _stopped(shared_model(sample, scope, premises, [*singles.values()]), data, [*singles.values()])
+    shared = shared_model(sample, scope, premises, [*singles.values()])
     if not (apart or (undecided and _unlike(data, scope, premises, shared, singles))):
         return Grouping(cleaned(sample, scope, premises, shared), {})
     members = {labels[code]: singles.get(code) or own(code) for code in tracked(range(len(labels)))}
@@ -180,12 +179,6 @@ def _largest(data: Data) -> list[int]:
     counts = np.bincount(np.concatenate([batch.codes for batch in data.sample.batches]))
     largest = np.argsort(-counts, kind="stable")[:SINGLES]
     return sorted(largest[counts[largest] >= FEWEST_FOR_SINGLE].tolist())
-
-
-def _stopped(shared: Model, data: Data, singles: list[Model]) -> Model:
-    """At y's bounds, if any group's own fit would be."""
-    bounded = [each.response for each in singles if each.response.low == 0 and admits(data, Floored())]
-    return replace(shared, response=Floored()) if bounded and type(shared.response) is Number else shared
 
 
 def _unlike(data: Data, scope: Scope, premises: Premises, shared: Model, singles: dict[int, Model]) -> bool:

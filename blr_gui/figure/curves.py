@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from blr_gui.posterior.section import Section
 
 MOST_BASIS_FUNCTIONS = 150
-MOST_X = 1800
+FEWEST_X, MOST_X = 200, 1800
 
 
 class Drawing(NamedTuple):
@@ -45,13 +45,13 @@ class Drawing(NamedTuple):
         )
 
 
-def grid(section: Section, limits: Range, most: int = MOST_X) -> Array:
+def grid(section: Section, limits: Range, most: int = MOST_X, fewest: int = FEWEST_X) -> Array:
     """Enough x to show the finest feature, within what pixels can show."""
     low, high = limits
     if section.axis.kind == "text":
         return np.arange(float(len(section.axis.levels)))
     wanted = 2.5 * section.detail(low, high)
-    x = np.linspace(low, high, int(np.clip(wanted, 200, most)))
+    x = np.linspace(low, high, int(np.clip(wanted, fewest, most)))
     if wanted > most:  # even steps could fall in with a fast cycle, and show a slow one that isn't there
         x[1:-1] += (x[1] - x[0]) * np.random.default_rng(0).uniform(-0.5, 0.5, len(x) - 2)
     return section.refined(x)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -188,8 +189,10 @@ class Frame:
 
 def keys_of(marks: Sequence[Mark], legend: bool) -> list[Mark]:
     """Later marks lie on top, and come first in the legend. Panes keep their headings without one."""
-    keys = {(m.label, isinstance(m, Key) and m.group): m for m in reversed(marks) if m.label}.values()
-    return [key for key in keys if legend or (isinstance(key, Key) and key.heading)]
+    keys: dict[object, Mark] = {}
+    for mark in filter(attrgetter("label"), reversed(marks)):
+        keys.setdefault(mark.group if isinstance(mark, Key) else (mark.label,), mark)
+    return [key for key in keys.values() if legend or (isinstance(key, Key) and key.heading)]
 
 
 def _indent(mark: Mark) -> int:

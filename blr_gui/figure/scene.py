@@ -11,7 +11,7 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.core.levels import level_name
 from blr_gui.core.wording import printable
-from blr_gui.figure.curves import Drawing, draw_fit, grid, overlays, posterior_view
+from blr_gui.figure.curves import FEWEST_X, Drawing, draw_fit, grid, overlays, posterior_view
 from blr_gui.figure.layout import dodged, panes, shows_typical, with_curves
 from blr_gui.figure.marks import Band, Bars, Box, Dots, Key, Lines, Mark, Remark
 from blr_gui.figure.spots import some_positions
@@ -22,6 +22,7 @@ from blr_gui.project import Layer, Project
 
 if TYPE_CHECKING:
     from blr_gui.analysis.fit import Fit
+    from blr_gui.posterior.predictive import Predictive
     from blr_gui.posterior.section import Section
 
 MOST_KEYS = 20
@@ -65,8 +66,8 @@ def draw_scene(fit: Fit | None, view: Viewport, theme: Theme) -> Scene:
     landmarks = list(overlays(fit, view, theme))
     others = [replace(mark, pane=pane) for pane in range(1, len(panes(fit))) for mark in landmarks]
     bands = shown("band", "curve_band")
-    named = [_in_grey(mark, theme) for mark in bands if not mark.pane]
-    beneath = [*(replace(mark, label="") for mark in bands), *named]
+    named = [_in_grey(mark, theme) for mark in {mark.label: mark for mark in bands}.values()]
+    beneath = [*bands, *named]
     return Scene(Drawing(beneath, [*landmarks, *others, *shown("mean"), *_keys(fit, theme)]), curves)
 
 
@@ -100,7 +101,7 @@ def _layers(fit: Fit, code: int, view: Viewport, theme: Theme) -> dict[Layer, Ma
     """One group's, over its own x and on to any horizon. Outer bands that overlap are only outlined."""
     assert fit.posterior.groups
     section, display = fit.section(fit.posterior.groups[code]), fit.project.display
-    here, hue = section.at(x := _grid(section, display.horizon, view)), theme.hue(code)
+    (x, here), hue = _along(fit, code, section, view), theme.hue(code)
     alone, thin, level = panes(fit) != [None], shows_typical(fit), level_name(display.level)
     pane, colour, dots = code if alone else 0, tint(hue, 0.55 if thin else 1), bool(section.axis.levels)
     aside, share = dodged(fit, code) if dots else (0, 1)
@@ -139,12 +140,25 @@ def _in_grey(band: Mark, theme: Theme) -> Mark:
     return Box((0, 0), colour=colour, label=band.label)
 
 
-def _grid(section: Section, horizon: float | None, view: Viewport) -> Array:
+def _along(fit: Fit, code: int, section: Section, view: Viewport) -> tuple[Array, Predictive]:
+    """A slider moves only the weights, so the x and the design matrix are remembered."""
+    model, display = section.posterior.model, fit.project.display
+
+    def work() -> tuple[Array, Predictive]:
+        return (x := _grid(section, display.horizon, view, fit.held)), section.at(x)
+
+    key = model.design, model.warps, display.predictor, display.held, display.horizon, view, fit.held
+    x, first = fit.data.member(code).sample.remember("drawn", key, work, 1)
+    return x, replace(first, model=model, weights=section.posterior.weights, known=first.matrix)
+
+
+def _grid(section: Section, horizon: float | None, view: Viewport, moving: bool) -> Array:
     """A group whose x doesn't vary gets a short dash."""
     ends = np.append(_span(section), placed(np.array([] if horizon is None else [horizon]), section.axis))
     slack = 0 if np.ptp(ends) else 8 * (view.x[1] - view.x[0]) / view.width
     low, high = max(ends.min() - slack, view.x[0]), min(ends.max() + slack, view.x[1])
-    return grid(section, (low, high) if low < high else (ends.min() - slack, ends.max() + slack), MOST_X)
+    limits = (low, high) if low < high else (ends.min() - slack, ends.max() + slack)
+    return grid(section, limits, MOST_X, int(min(view.width / (10 if moving else 4) + 30, FEWEST_X)))
 
 
 def _typical(fit: Fit, view: Viewport, theme: Theme) -> Drawing:

@@ -38,10 +38,11 @@ class Predictive:
     x: Array  # (n, predictors)
     error: Array | None = None  # a new point's sd, in place of the noise
     relative_error: Array | float = 1.0  # or as a multiple of the noise
+    known: Array | None = None  # the design matrix, if it is at hand
 
     @cached_property
     def matrix(self) -> Array:
-        return self._matrix(self.x)
+        return self._matrix(self.x) if self.known is None else self.known
 
     @cached_property
     def latent(self) -> Latent:

@@ -20,8 +20,9 @@ from blr_gui.model.calendar import CalendarFourier
 from blr_gui.model.design import Design
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Outliers
-from blr_gui.model.response import Scaled
+from blr_gui.model.response import Number, Scaled
 from blr_gui.search.priors import FEWEST_FOR_NOISE, of_shared
+from blr_gui.search.proposers.scales import bounds_for
 from blr_gui.search.proposers.varying import UNEVEN, rounding
 from blr_gui.search.scope import Scope
 from blr_gui.search.trials import LINE, Trials
@@ -68,7 +69,8 @@ def shared_model(sample: Sample, scope: Scope, premises: Premises, singles: Sequ
             if premises.groups * model.design.size**2 <= MOST_CELLS and (model != best.model or not shape):
                 fit = pool(pilot, model, few, best)
                 best = max(best, _shaped(pilot, scope, few, fit) if proposer is _scales else fit, key=rank)
-    return (_shaped(pilot, scope, few, best) if scope.varying and not best.model.noise.shape else best).model
+    best = _shaped(pilot, scope, few, best) if scope.varying and not best.model.noise.shape else best
+    return _stopped(pilot, scope, best)
 
 
 def cleaned(sample: Sample, scope: Scope, premises: Premises, model: Model) -> Pooled:
@@ -80,6 +82,18 @@ def cleaned(sample: Sample, scope: Scope, premises: Premises, model: Model) -> P
             break
         best = pool(sample, model.with_noise(outliers=wild), premises)
     return max(plain, best, key=_score)
+
+
+def _stopped(sample: Sample, scope: Scope, fit: Pooled) -> Model:
+    model, points = fit.model, sample.whole
+    if type(model.response) is not Number or not scope.responses[1:]:
+        return model
+    f, noise = (
+        np.concatenate([*curve_at(sample, model, fit.means)]),
+        fit.typical.noise * fit.likeness.scales.sd,
+    )
+    sd = noise[points.codes] * model.relative_noise(points.x)
+    return replace(model, response=bounds_for(scope, fit.typical, f, sd))
 
 
 def _score(fit: Pooled) -> float:

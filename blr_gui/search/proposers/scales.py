@@ -5,14 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from blr_gui.core.arrays import row_norms
+from blr_gui.core.arrays import Array, row_norms
 from blr_gui.inference.candidate import Candidate, settled
 from blr_gui.inference.sample import Sample
+from blr_gui.inference.student import StudentT
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Noise
 from blr_gui.model.response import Discrete, Fenced, Floored, Number, Proportion, Response
 from blr_gui.search.priors import of_response
 from blr_gui.search.proposers.varying import with_shape
+from blr_gui.search.scope import Scope
 from blr_gui.search.trials import HOPELESS, LINE, Trials
 
 AHEAD = 0.5  # of the span of a series
@@ -71,8 +73,8 @@ def _refitted(trials: Trials, model: Model, best: Candidate) -> Candidate:
 
 def stopped(trials: Trials, best: Candidate) -> Candidate:
     """A plain fit stopped at y's bounds, if it would have put points beyond them and none are there."""
-    model, weights, bounded = best.model, best.weights, trials.scope.responses[1:]
-    if type(model.response) is not Number or not bounded:
+    model, weights = best.model, best.weights
+    if type(model.response) is not Number or not trials.scope.responses[1:]:
         return best
     x, time = trials.sample.whole.x, trials.scope.time
     if trials.series and trials.curve(model) != [LINE]:  # it will be asked for a forecast
@@ -80,10 +82,15 @@ def stopped(trials: Trials, best: Candidate) -> Candidate:
     matrix = model.matrix(x)
     f = matrix @ weights.mean
     sd = np.hypot(weights.noise * model.relative_noise(x), row_norms(matrix @ weights.root))
+    return replace(best, model=replace(model, response=bounds_for(trials.scope, weights, f, sd)))
+
+
+def bounds_for(scope: Scope, weights: StudentT, f: Array, sd: Array) -> Response:
+    """For a plain fit that expects its points at f, with these sds."""
 
     def odds(response: Response) -> float:
         beyond = weights.probability_below(np.array([response.low - f, f - response.high]) / sd)
         return float(beyond.sum()) + of_response(response)
 
-    fences = [Fenced(each.high) for each in bounded if isinstance(each, Proportion)]
-    return replace(best, model=replace(model, response=max([Number(), Floored(), *fences], key=odds)))
+    fences = [Fenced(each.high) for each in scope.responses[1:] if isinstance(each, Proportion)]
+    return max([Number(), Floored(), *fences], key=odds)

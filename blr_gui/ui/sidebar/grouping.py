@@ -3,7 +3,7 @@
 from blr_gui.project import Layout
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group
-from blr_gui.ui.widgets import Choice, Switch, button, row
+from blr_gui.ui.widgets import Choice, Label, Switch, button, row
 
 LAYOUTS: dict[Layout, str] = {
     "overlaid": "All, overlaid",
@@ -27,6 +27,8 @@ class GroupingGroup(Group):
         self.reset = button("Automatic", "Leave this to the evidence again.", lambda: self._fit_apart(None))
         self.add("Show", self.shown)
         self.add("", row(self.apart, None, self.reset))
+        self.whose = Label("Show one group to see the model that it has.", muted=True, wrap=True)
+        self.form.addRow(self.whose)
 
     def refresh(self) -> None:
         project, fit = self.project, self.session.fit
@@ -36,7 +38,9 @@ class GroupingGroup(Group):
         named = zip(fit.names if fit else (), labels, strict=True)
         self.shown.offer([*layouts, *((f"Only {name}", (None, label)) for name, label in named)])
         self.shown.show_value((None, display.group) if display.group in labels else (display.layout, None))
-        self.apart.show_value(bool(fit and fit.grouping and fit.grouping.members) if asked is None else asked)
+        apart = bool(fit and fit.grouping and fit.grouping.members)
+        self.apart.show_value(apart if asked is None else asked)
+        self.reveal(self.whose, apart and display.group not in labels)
         self.reset.setVisible(asked is not None)
 
     def _show(self, chosen: tuple[Layout | None, str | None]) -> None:
