@@ -1,6 +1,5 @@
 import io
 import os
-import shlex
 import subprocess
 import sys
 from argparse import ArgumentParser
@@ -11,7 +10,6 @@ import pandas as pd
 import pytest
 
 import blr_gui
-from blr_gui import cli
 from blr_gui.io.arguments import add_file_options, read_options
 from blr_gui.io.project_file import load_project
 from blr_gui.io.tables.options import ReadOptions
@@ -31,16 +29,6 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, text in FILES.items():
         Path(name).write_text(text, encoding="utf-8")
-
-
-@pytest.fixture
-def blr(capsys):
-    def run(line, code=0):
-        returned, printed = cli.main(shlex.split(line)), capsys.readouterr()
-        assert returned == code, printed.err
-        return printed
-
-    return run
 
 
 def frame(printed):

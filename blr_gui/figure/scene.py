@@ -78,14 +78,14 @@ def whole_view(project: Project, fit: Fit | None) -> Viewport:
     if frame and (not fit or fit.data.sample.count < 3):
         return Viewport((0, 1), (0, 1)).with_view(frame, axis, project.y_axis)
     if fit and fit.data.sample.count and len(project.variables.x) == 1:
-        sample = fit.data.sample
+        sample = fit.focus.data.sample
         x, y = np.array([sample.x_low, sample.x_high]), np.array([sample.y_low, sample.y_high])
     else:
         x, y = some_positions(project, fit)
     if not fit:
         return Viewport(padded(x), padded(y))
-    view = posterior_view(fit.section(), display, x, y)
-    if not fit.grouping or shows_typical(fit):
+    view = posterior_view(fit.focus.section(), display, x, y)
+    if not fit.focus.grouping or shows_typical(fit):
         return view
     sections = (fit.member(code).section() for code in with_curves(fit))
     ranges = [posterior_view(each, display, _span(each), y).y for each in sections]

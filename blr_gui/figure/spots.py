@@ -66,12 +66,13 @@ def rows_within(project: Project, fit: Fit | None, x: Range, y: Range, group: in
 
 
 def some_positions(project: Project, fit: Fit | None) -> Array:
-    """(2, n): the x and y of an even selection."""
-    blocks = (block.thinned(len(project.table) // ENOUGH) for block in project.table.blocks)
-    parts = [
-        _positions(project, each, fit, b, codes) for b in blocks for each, codes in _layers(project, fit, b)
-    ]
-    return np.hstack([np.empty((2, 0)), *map(np.array, parts)])
+    """(2, n): the x and y of an even selection of the points that are shown."""
+    parts, singled = [np.empty((2, 0))], fit.singled if fit else None
+    for block in (each.thinned(len(project.table) // ENOUGH) for each in project.table.blocks):
+        for layer, codes in _layers(project, fit, block):
+            places = np.array(_positions(project, layer, fit, block, codes))
+            parts.append(places if singled is None else places[:, codes == singled])
+    return np.hstack(parts)
 
 
 def _layers(project: Project, fit: Fit | None, block: Block) -> Iterator[tuple[Project, Array]]:

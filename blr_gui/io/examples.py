@@ -54,6 +54,14 @@ def _published(file: str, name: str, credit: str) -> Example:
     return replace(project, source=Source(name, credit=f"{credit} Public domain.")), None
 
 
+def firms() -> Example:
+    credit = "In 1947 dollars. Grunfeld's data, as restored by Kleiber and Zeileis (2008)."
+    project, view = _published("grunfeld.csv", "Investment of eleven firms", credit)
+    return project.with_groups(project.table.find("firm")).with_logs(False, True).with_display(
+        layout="panels"
+    ), view
+
+
 EXAMPLES: dict[str, Callable[[], Example]] = {
     "Quadratic": quadratic,
     "Quadratic, learnt from 3, 5, 10 and 20 points": quadratic_learning,
@@ -73,4 +81,5 @@ EXAMPLES: dict[str, Callable[[], Example]] = {
         "Engel's food budgets",
         "Ernst Engel's Belgian households of 1857. Koenker and Bassett (1982), Econometrica 50.",
     ),
+    "Investment of eleven firms": firms,
 }

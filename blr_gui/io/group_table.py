@@ -36,10 +36,11 @@ class Measure(NamedTuple):
 
     def in_words(self) -> list[str]:
         def written(estimate: float, lower: float, upper: float) -> str:
-            if self.axis.dates or not np.isfinite(upper - lower):
-                texts = (
-                    self.axis.format_near(each, (upper - lower) / 20) for each in (estimate, lower, upper)
+            if self.axis is not NUMBER or not np.isfinite(upper - lower):
+                step = (
+                    np.ptp(self.axis.transform(np.array([lower, upper]))) / 4 if upper - lower < np.inf else 0
                 )
+                texts = (self.axis.format_near(each, step) for each in (estimate, lower, upper))
                 return "none" if np.isnan(estimate) else "{} ({} to {})".format(*texts)
             return estimate_in_words(estimate, lower, upper, None)
 

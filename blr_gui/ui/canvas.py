@@ -304,5 +304,5 @@ def _subject(project: Project) -> object:
     """What the view depends on."""
     display, variables = project.display, project.variables
     axes = [(axis.kind, axis.log) for axis in (*project.x_axes, project.y_axis)]
-    groups = variables.grouped and (variables.group, display.layout == "typical")
+    groups = variables.grouped and (variables.group, display.group, display.layout == "typical")
     return axes, variables.x, variables.ys, groups, display.predictor, display.horizon, project.source.origin

@@ -27,6 +27,16 @@ DOORS = {
 }
 
 
+WIDER = {  # the bytes in the columns, and the work
+    "1M × 10": (88e6, "x = r.random((10**6, 10)); blr_gui.fit(x, np.sin(3 * x[:, 0]) + r.random(10**6))"),
+    "10M in 100 groups": (
+        240e6,
+        "x, g = r.random(10**7), r.integers(100, size=10**7)\n"
+        "[*blr_gui.fit(x, r.normal(x * g / 50), group=g).groups.values()]",
+    ),
+}
+
+
 def peak_memory(code, path):
     command = [
         sys.executable,
@@ -77,5 +87,10 @@ def run():
                 allowed,
                 1,
                 "MB",
+            )
+        for name, (size, code) in WIDER.items() if sys.platform == "linux" else ():
+            peak = peak_memory(f"import blr_gui, numpy as np; r = np.random.default_rng(0)\n{code}", path)
+            compare(
+                f"Peak memory, {name}, API, likewise", peak / MEGABYTE, 300 + 4 * size / MEGABYTE, 1, "MB"
             )
         stalls(path)

@@ -135,7 +135,7 @@ def _digits(estimate: float, sigma: float) -> int:
 
 def quotable(posterior: Posterior) -> list[int]:
     """The coefficients to show first: all of a few, else those that mean something one by one."""
-    if posterior.design.size <= MOST_PRINTED:
+    if posterior.design.size <= MOST_PRINTED and not posterior.groups:
         return list(range(posterior.design.size))
     plain = (
         block
