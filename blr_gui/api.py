@@ -19,11 +19,11 @@ from blr_gui.data.axis import Axis
 from blr_gui.data.table import Table
 from blr_gui.io.atomic import stamp
 from blr_gui.io.frames import aligned, index_of, split, to_column
-from blr_gui.io.labels import ByLabel, code_of
+from blr_gui.io.labels import ByLabel, code_of, codes_in
 from blr_gui.io.loading import with_changes, with_roles, with_specs
-from blr_gui.io.predictors import as_rows, to_predictors
+from blr_gui.io.predictors import as_rows, on_axes, to_predictors
 from blr_gui.io.rounding import Rounding
-from blr_gui.io.scoring import score, true_y
+from blr_gui.io.scoring import Asked, score, true_y
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.reader import read
 from blr_gui.model.features import Turn
@@ -134,9 +134,9 @@ class Result:
         are given, the x of a `y` and the forecast at a `horizon`."""
         from blr_gui.io.group_table import GroupTable
 
-        section = self._section("A table of groups")
+        section = Section(self.posterior)
         at, area, horizon = (
-            () if x is None else to_predictors(x, self.posterior)[:, 0].tolist() for x in (at, area, horizon)
+            () if x is None else on_axes(x, [section.axis])[:, 0].tolist() for x in (at, area, horizon)
         )
         y = () if y is None else _numbers(y, "y").tolist()
         if max(map(len, (at, y, horizon))) > 1 or len(area) not in (0, 2):
@@ -205,11 +205,16 @@ class Result:
         return pd.DataFrame(rows, [axis.name for axis in axes], ["from", "to", "estimate", "lower", "upper"])
 
     def score(self, x: Any, y: Any, level: float | None = None) -> "pd.Series[Any]":
-        """`rmse`, `mae`, `r2` and the band's `coverage`, over the rows that have a y."""
+        """`rmse`, `mae`, `r2` and the band's `coverage`, over the rows that have a y.
+
+        If x has the column of the groups, each row is predicted by its own.
+        """
         rows, index = self._rows(x)
         if len(values := true_y(aligned(y, index, "y"), self.posterior)) != len(rows):
             raise InputError(f"x has {len(rows):,} rows, but y has {len(values):,} values.")
-        return pd.Series(score(self.posterior.predict(rows, level), values)._asdict()).drop("rows")
+        codes = codes_in(x, self.posterior) if isinstance(x, pd.DataFrame) else None
+        predicted = Asked.at(rows, self.posterior)._replace(codes=codes).predict(level, None)
+        return pd.Series(score(predicted, values)._asdict()).drop("rows")
 
     def exceedance(self, x: Any, threshold: Any) -> "Array | pd.Series[Any]":
         """The probability that a new observation at each x lies above the threshold, or above its own."""

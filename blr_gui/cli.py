@@ -156,15 +156,17 @@ def _asking(fit: "Fit", args: Namespace) -> "Fit":
     from blr_gui.io.typed import typed_value
 
     asked = {"group_at": args.at, "group_y": args.reading}
-    shown = {"group": args.show, "layout": args.layout, "pair": args.difference and tuple(args.difference)}
+    shown = {"group": args.show, "layout": args.layout, "pair": args.difference}
     shown["limits"] = args.area and tuple(sorted(typed_value(x, fit.section().axis) for x in args.area))
     asked, shown = ({key: value for key, value in each.items() if value} for each in (asked, shown))
     if not (asked or shown):
         return fit
-    if not fit.posterior.groups:
+    if not (groups := fit.posterior.groups):
         raise InputError("There are no groups to ask about: give --group, or --y more than once.")
-    for label in filter(None, [args.show, *(args.difference or ())]):
-        fit.posterior.groups.find(label)
+    if args.show:
+        shown["group"] = fit.data.labels[groups.find(args.show)]
+    if args.difference:
+        shown["pair"] = tuple(fit.data.labels[groups.find(label)] for label in args.difference)
     project = replace(fit.project, questions=replace(fit.project.questions, **asked))
     return replace(fit, project=project.with_display(**shown))
 
@@ -192,7 +194,8 @@ def _fit(args: Namespace) -> None:
 
         horizon = float(next_x(fit.posterior, args.steps)[-1])
         fit, view = analyse(fit.project.with_display(predictor=project.time, horizon=horizon), fit), None
-        shown_forecast(fit.member(0) if fit.grouping else fit)  # it refuses if the drivers run short
+        for each in map(fit.member, range(len(fit.data.labels))) if fit.grouping else [fit]:
+            shown_forecast(each)  # it refuses if the drivers run short
     fit = _asking(fit, args)
     subject = Subject(fit.posterior, fit, view)
     words = summary(subject.focus)
@@ -268,11 +271,13 @@ def _predict(args: Namespace) -> None:
 
 def _predictions(args: Namespace, posterior: "Posterior", frame: "pd.DataFrame | None") -> list["Column"]:
     from blr_gui.io.csv_text import named
-    from blr_gui.io.scoring import Asked
+    from blr_gui.io.scoring import Asked, identifiers
 
-    asked = (
-        Asked.at(_typed_rows(args.at, posterior), posterior) if frame is None else Asked.of(frame, posterior)
-    )
+    if frame is None:
+        asked = Asked.at(_typed_rows(args.at, posterior), posterior)
+    else:
+        spare = frame.shape[1] > len(posterior.x_axes)
+        asked = Asked.of(frame, posterior, identifiers(args.file, read_options(args), frame) if spare else {})
     predicted = asked.predict(args.level, args.y_error)
     if len(far := np.flatnonzero(asked.far)):
         numbers = listed((far[:SHOWN] + 1).tolist(), len(far))

@@ -223,3 +223,12 @@ def test_a_forecasts_drivers_come_from_a_file(blr):
 
 def test_a_placed_step_is_in_the_summary(blr):
     assert "At 4 the level changes by −0.27" in blr(f"{LINE} --x x --y y --step-at 4").out
+
+
+def test_identifiers_are_carried_as_they_were_written(blr):
+    blr(f"{LINE} --out line.json")
+    Path("new.csv").write_text(
+        "zip,x,key,n\n00501,01,1234567890123456789,-3\n10001,2,1234567890123456788,4\n"
+    )
+    carried = [line.split(",")[-3:] for line in blr("predict line.json new.csv").out.splitlines()[1:]]
+    assert carried == [["00501", "1234567890123456789", "-3"], ["10001", "1234567890123456788", "4"]]

@@ -8,8 +8,9 @@ import numpy as np
 from blr_gui.analysis.choice import choose_model, hold_model
 from blr_gui.analysis.conditioning import build_posterior
 from blr_gui.analysis.gathering import Data, gather
-from blr_gui.analysis.grouping import Grouping, build_groups, choose_grouping, hold_grouping
+from blr_gui.analysis.grouping import build_groups, choose_grouping, hold_grouping
 from blr_gui.analysis.notices import Notice, find_notices
+from blr_gui.analysis.parting import Grouping
 from blr_gui.analysis.responses import admits
 from blr_gui.analysis.scoping import FEWEST_TO_LEARN, scope_of
 from blr_gui.core.arrays import Array
@@ -64,7 +65,7 @@ class Fit:
     @property
     def borrowed(self) -> bool:
         """Whether it is one group's, and leans on the others."""
-        return bool(self.whole and self.whole.grouping and not self.whole.grouping.members)
+        return bool(self.whole and (groups := self.whole.posterior.groups) and self.code not in groups.apart)
 
     @cached_property
     def singled(self) -> int | None:
@@ -131,7 +132,7 @@ def _fit_groups(project: Project, data: Data, held: Fit | None) -> Fit:
 
 def _alike(project: Project, data: Data, previous: Fit) -> bool:
     """Whether the previous model can stand in for this project's."""
-    before, members = previous.project, previous.grouping.members.values() if previous.grouping else ()
+    before, members = previous.project, previous.grouping.by_code(data) if previous.grouping else {}
     return (
         (project.variables, data.x_axes, data.y_axis, data.groups)
         == (before.variables, previous.data.x_axes, previous.data.y_axis, previous.data.groups)
@@ -139,7 +140,7 @@ def _alike(project: Project, data: Data, previous: Fit) -> bool:
         == (before.settings.intercept, before.settings.earlier)
         and (project.settings.bases == before.settings.bases or all(project.settings.bases))
         and admits(data, previous.model.response)
-        and all(admits(data.member(code), own.response) for code, own in enumerate(members))
+        and all(admits(data.member(code), own.response) for code, own in members.items())
         and (data.sample.count >= previous.data.sample.count or not previous.model.noise.outliers)
         and (data.sample.count < FEWEST_TO_LEARN) == (previous.data.sample.count < FEWEST_TO_LEARN)
     )

@@ -92,7 +92,7 @@ def cadence_of(posterior: Posterior) -> Cadence:
     """Where none was kept, that of even steps over the data."""
     time, extent = posterior.time, posterior.extent
     axis, low, high = posterior.x_axes[time], extent.low[time], extent.high[time]
-    if axis.levels or not high > low:
+    if axis.levels or not (high > low or posterior.cadence):
         raise InputError("A forecast needs a predictor of dates or numbers, with at least two values.")
     if posterior.cadence:
         return posterior.cadence

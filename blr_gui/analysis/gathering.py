@@ -216,6 +216,8 @@ def _groups(project: Project) -> Axis | None:
         axis = table.as_categories(variables.group)
         if len(axis.levels) > MOST_NAMES:
             raise InputError(f"“{axis.name}” has more than {MOST_NAMES:,} groups, which is the limit.")
+        if len(table) and not axis.levels:
+            raise InputError(f"“{axis.name}” is blank in every row, so it makes no groups.")
         axis = _occurring(project, axis, variables.group)
     return axis
 

@@ -17,6 +17,7 @@ from blr_gui.inference.working import Working, curve_at, working
 from blr_gui.model.model import Model
 from blr_gui.model.polynomials import ContinuedPolynomial
 from blr_gui.model.response import Binary, Count, Discrete
+from blr_gui.posterior.groups import Groups
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.words import changes_in_words
 from blr_gui.project import SWITCHES, Project
@@ -46,6 +47,7 @@ def find_notices(project: Project, data: Data, posterior: Posterior) -> Iterator
     if posterior.count < FEWEST_TO_LEARN:
         yield from _about_first_points(project, posterior)
     elif posterior.groups:
+        yield from _about_groups(posterior.groups)
         yield from _about_outliers(posterior)
     elif project.settings.first_rows is None:
         yield from _about_fit(project, data, posterior)
@@ -54,6 +56,16 @@ def find_notices(project: Project, data: Data, posterior: Posterior) -> Iterator
         yield from _about_upgrade(project, posterior)
         yield from _about_predictors(posterior)
         yield from _about_unused_errors(project)
+
+
+def _about_groups(groups: Groups) -> Iterator[Notice]:
+    odd = groups.apart ^ {*range(len(groups))} if groups.mostly_apart else groups.apart
+    names, one = listed([f"“{groups.name(code)}”" for code in sorted(odd)]), len(odd) == 1
+    if odd and groups.mostly_apart:
+        yield Notice("borrowing", f"{names} still borrow{'s' * one} strength from the other groups.")
+    elif odd:
+        text = f"The shared curves miss {names}, so {'it is' if one else 'they are'} fitted apart."
+        yield Notice("odd_groups", text, Remedy("Borrow anyway", lambda p: p.with_settings(apart=False)))
 
 
 def _about_outliers(posterior: Posterior) -> Iterator[Notice]:

@@ -47,11 +47,12 @@ class Changes:
         """The places that these rows had before any was deleted."""
         return rows + np.searchsorted(self.deleted - np.arange(len(self.deleted)), rows, side="right")
 
-    def with_cell(self, cell: tuple[int, int], before: int, after: int) -> Self:
-        """A cell that gets its first value back is no longer changed."""
-        cells = {cell: before, **self.cells}
-        if cells[cell] == after:
-            del cells[cell]
+    def with_cells(self, rows: Array, column: int, before: Array, after: int) -> Self:
+        """From their checksums. A cell that gets its first value back is no longer changed."""
+        cells = dict(self.cells)
+        for row, present in zip(rows.tolist(), before.tolist(), strict=True):
+            if cells.setdefault((row, column), present) == after:
+                del cells[row, column]
         return replace(self, cells=cells)
 
     def without(self, rows: Array, sums: list[Array]) -> Self:

@@ -143,7 +143,9 @@ class Table:
     def checksums(self, rows: Array, column: int) -> Array:
         return self._checksums(column, (block.values[column][within] for block, within in self._split(rows)))
 
-    def with_cells(self, row: int, cells: Mapping[int, float]) -> Self:
+    def with_cells(self, rows: int | Array, cells: Mapping[int, float]) -> Self:
+        """Each of the rows gets these values."""
+
         def change(block: Block, within: Array) -> Block:
             values = list(block.values)
             for column, value in cells.items():
@@ -151,11 +153,12 @@ class Table:
                 values[column][within] = value
             return Block(tuple(values), block.excluded)
 
-        changes, (block, within) = self.changes, self.locate(row)
-        for column, value in cells.items() if row < len(self) - changes.added else ():
-            both = checksums(self.columns[column], np.array([block.values[column][within], value]))
-            changes = changes.with_cell((row, column), *both.tolist())
-        return replace(self._changed(np.array([row]), change), changes=changes)
+        changes, rows = self.changes, np.atleast_1d(rows)
+        read = rows[rows < len(self) - changes.added]
+        for column, value in cells.items() if len(read) else ():
+            after = checksums(self.columns[column], np.array([value])).item()
+            changes = changes.with_cells(read, column, self.checksums(read, column), after)
+        return replace(self._changed(rows, change), changes=changes)
 
     def with_level(self, column: int, text: str) -> tuple[Self, float]:
         """The table with this text among a text column's values, and the number that stands for it."""

@@ -59,7 +59,10 @@ class Frame:
         )
         self.foot = 2 * line + 12 + depth  # the height of the bottom axis, with its labels and title
         height = max((size.height() - top - self.foot - MARGIN / 2) // rows - head, 1)
-        down = [(y, printable(text)) for y, text in ticks(axes[1], view.y, max(height / (2.4 * line), 2))]
+        down = [
+            (y, printable(text))
+            for y, text in ticks(axes[1], view.y, max(height / (2.4 * line), 3 * bool(headings)))
+        ]
         left = MARGIN + line + 14 + max([2 * line, *(math.ceil(self._width(text)) for _, text in down)])
         width = max((size.width() - left - 2 * MARGIN + GUTTER) // columns - GUTTER, 1)
         self.origin, self.view = QPointF(left, top), view._replace(width=width, height=height)

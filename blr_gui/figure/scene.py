@@ -166,7 +166,7 @@ def _typical(fit: Fit, view: Viewport, theme: Theme) -> Drawing:
     display = fit.project.display
     hidden = display.hidden | ({"samples"} if with_curves(fit) else set())
     plain = replace(fit, project=fit.project.with_display(hidden=hidden))
-    return draw_fit(plain, view, replace(theme, curve=theme.muted), theme.ink)
+    return draw_fit(plain, view, replace(theme, curve=theme.muted, sample=theme.muted), theme.ink)
 
 
 def _keys(fit: Fit, theme: Theme) -> Iterator[Mark]:

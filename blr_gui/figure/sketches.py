@@ -9,9 +9,10 @@ from scipy.ndimage import zoom
 from blr_gui.analysis.components import Component
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
+from blr_gui.core.wording import printable
 from blr_gui.data.axis import Axis
 from blr_gui.figure.curves import grid
-from blr_gui.figure.marks import Band, Bars, Box, Dots, Lines, Mark, Raster, image_of
+from blr_gui.figure.marks import Band, Bars, Box, Dots, Lines, Mark, Raster, Remark, image_of
 from blr_gui.figure.theme import Theme, blend, tint
 from blr_gui.figure.ticks import ticks
 from blr_gui.figure.viewport import Viewport, padded
@@ -63,6 +64,7 @@ def of_predictors(fit: Fit, columns: tuple[int, ...], theme: Theme) -> Sketch:
         bands.append(band := here.curve_band(fit.project.display.level))
         aside = 0.4 * ((code + 0.5) / len(names) - 0.5) * bool(section.axis.levels)
         marks[:0] = estimate_marks(section.axis, x + aside, here.mean, *band, theme.hue(code), name)
+    marks += [Remark(colour=tint(theme.muted), label=printable(axes[other].name)) for other in others]
     across = (-0.5, len(x) - 0.5) if section.axis.levels else padded(x)
     return Sketch(section.axis, fit.posterior.y_axis, marks, Viewport(across, padded(np.array(bands))))
 
@@ -71,7 +73,7 @@ def of_difference(difference: Difference, theme: Theme) -> Sketch:
     """Shaded where it is clear of zero."""
     axis, band = difference.axis, difference.band
     x, half = axis.transform(difference.x), 0.5 * bool(axis.levels)
-    across = (-half, len(x) - half) if axis.levels else padded(x, margin=0)
+    across = (x[0] - half, x[-1] + half) if axis.levels else padded(x, margin=0)
     clear = (axis.transform(each[[0, -1]]) for _, each in difference.stretches())
     marks = [
         *(Box((low - half, high + half), colour=tint(theme.sample, 0.11)) for low, high in clear),

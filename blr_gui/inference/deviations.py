@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import block_diag
-from scipy.special import gammaln
+from scipy.special import gammaln, logsumexp
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import report
-from blr_gui.inference.hierarchy import Triangles
+from blr_gui.inference.hierarchy import Hierarchy, Triangles
 from blr_gui.inference.prior import unit_penalty
+from blr_gui.inference.student import StudentT
 from blr_gui.inference.variances import LEAST_ASKED, Pull
 from blr_gui.model.design import Design
 
@@ -20,6 +21,8 @@ LARGEST = 1e12  # of a deviation's variance over that of a group's mean; beyond 
 POWER = 0.25  # of each deviation's half-Cauchy prior: they are several, and overlap
 NOISE_DOFS = 2.0 ** np.arange(0, 8)[:, None]  # that are tried, for how alike the groups' noise is
 UNEQUAL_NOISE = -2.0  # its log prior
+REACHES = 3.0 ** np.arange(16)  # that are tried for a group's D, over the usual
+ODD = 0.3  # the prior share of groups whose reach is above 1
 
 
 class Ways:
@@ -53,7 +56,8 @@ class Ways:
 
 def learn_ratios(triangles: Triangles, ways: Ways, noise: float | None, start: Array | None) -> Array:
     """The most probable, by MacKay's fixed point, with all the weights integrated out."""
-    r, points = (each[:: math.ceil(len(each) / MOST_READ)] for each in (triangles.r, triangles.points))
+    read = np.random.default_rng(0).permutation(len(triangles.r))[:MOST_READ]
+    r, points = triangles.r[read], triangles.points[read]
     r = np.concatenate([r[:, :, :-1] @ ways.to_weights, r[:, :, -1:]], axis=2)
     x, terms, free = r[:, :, :-1], len(ways.terms), 1 - ways.terms.sum(axis=0)
     freedom = max(points.sum() - free.sum(), 1)
@@ -81,6 +85,30 @@ def learn_ratios(triangles: Triangles, ways: Ways, noise: float | None, start: A
         if np.abs(log_ratios - before).max() < 0.1:
             break
     return log_ratios
+
+
+class Reaches(NamedTuple):
+    factors: Array  # of each group's D
+    log_prior: float = 0.0  # what the evidence at these very values overstates
+
+
+def learn_reaches(hierarchy: Hierarchy, typical: StudentT, trust: float) -> Reaches:
+    """Normal deviations would pull an odd group into line, so theirs have heavy tails.
+
+    `trust` is the points' worth that a group puts in the usual noise, which is the other way to stray.
+    """
+
+    def log_likelihood(squares: Array, log_determinant: Array) -> Array:
+        misfit = np.log1p(squares / typical.noise**2 / trust)
+        return np.asarray(-(log_determinant + (trust + hierarchy.points) * misfit) / 2)
+
+    tail = REACHES[1:] ** -0.5
+    log_mass = np.array([log_likelihood(*hierarchy.misfits(typical, reach)) for reach in REACHES])
+    log_mass += np.log(np.r_[1 - ODD, ODD * tail / tail.sum()])[:, None]
+    evidence = logsumexp(log_mass, axis=0)
+    factors = np.exp(np.log(REACHES) @ np.exp(log_mass - evidence))
+    at_these = log_likelihood(*hierarchy.reaching(factors).misfits(typical, 1.0))
+    return Reaches(factors, float(np.sum(evidence - at_these)))
 
 
 class NoiseScales(NamedTuple):

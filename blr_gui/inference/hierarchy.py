@@ -5,6 +5,7 @@ triangle's errors have the covariance I + R D Rᵀ. Whitened by that and stacked
 problem in the typical weights. So the work is linear in the number of groups.
 """
 
+from copy import copy
 from functools import partial
 from typing import NamedTuple
 
@@ -72,10 +73,21 @@ class Hierarchy:
 
     def __init__(self, sample: Sample, design: Design, triangles: Triangles, deviation: Array) -> None:
         """`deviation` is a root of D."""
-        self.deviation, self.points = deviation, triangles.points
+        self.deviation, self.points, self._reach = deviation, triangles.points, np.ones(len(triangles.points))
         self._empty = sample.reduced(design, np.empty(0), 0.0, triangles.log_volume)
         left, self._gains, self._right = np.linalg.svd(triangles.r[:, :, :-1] @ deviation)
         self._rows, self._seen = left.mT @ triangles.r, self._gains.shape[1]
+
+    def reaching(self, reach: Array) -> "Hierarchy":
+        """With each group's D multiplied by its reach."""
+        other = copy(self)
+        other._reach = reach
+        return other
+
+    def misfits(self, typical: StudentT, reach: float) -> tuple[Array, Array]:
+        """Each group's squared distance from the typical curve, and the log determinant of its covariance."""
+        kept = self._kept(reach)
+        return (kept * self._residuals(typical) ** 2).sum(axis=1), -np.log(kept).sum(axis=1)
 
     def rows(self, stretch: float = 1.0) -> Reduced:
         """The typical group's."""
@@ -93,13 +105,13 @@ class Hierarchy:
     def means(self, typical: StudentT, stretch: float = 1.0) -> Array:
         """(groups, weights)."""
         unexplained = (self._kept(stretch) * self._residuals(typical))[:, : self._seen]
-        pulls = (stretch * self._gains * unexplained)[:, None]
+        pulls = (stretch * self._reach[:, None] * self._gains * unexplained)[:, None]
         return np.asarray(typical.mean + (pulls @ self._right[:, : self._seen])[:, 0] @ self.deviation.T)
 
     def roots(self, code: int, typical: StudentT, stretch: float = 1.0) -> tuple[Array, Array]:
         """Of one group's covariance; and of the part that is doubt in the typical curve, which all share."""
         gains, directions, seen = self._gains[code], self.deviation @ self._right[code].T, self._seen
-        kept = np.ones(directions.shape[1])
+        kept, stretch = np.ones(directions.shape[1]), stretch * self._reach[code]
         kept[:seen] = 1 / (1 + stretch * gains**2)
         pulls = (stretch * gains * kept[:seen])[:, None] * (self._rows[code, :seen, :-1] @ typical.root)
         shared = typical.root - directions[:, :seen] @ pulls
@@ -108,7 +120,7 @@ class Hierarchy:
     def _kept(self, stretch: float) -> Array:
         """The part of each rotated row's variance that is noise."""
         kept = np.ones(self._rows.shape[:2])
-        kept[:, : self._seen] = 1 / (1 + stretch * self._gains**2)
+        kept[:, : self._seen] = 1 / (1 + stretch * self._reach[:, None] * self._gains**2)
         return kept
 
     def _residuals(self, typical: StudentT) -> Array:

@@ -9,7 +9,14 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.inference.candidate import with_dispersion
-from blr_gui.inference.deviations import NoiseScales, Ways, learn_noise_scales, learn_ratios
+from blr_gui.inference.deviations import (
+    NoiseScales,
+    Reaches,
+    Ways,
+    learn_noise_scales,
+    learn_ratios,
+    learn_reaches,
+)
 from blr_gui.inference.hierarchy import Hierarchy, Triangles, reduce_groups
 from blr_gui.inference.prior import Prior, standard_prior
 from blr_gui.inference.sample import Sample
@@ -19,6 +26,7 @@ from blr_gui.inference.working import Working, reweighted, working
 from blr_gui.model.model import Model
 
 MOST_CELLS = 10_000_000  # groups times weights squared
+TRUST = 4.0  # points' worth, in the usual noise, of a group that may have its own
 PASSES = 3  # for the noise, where α is given
 
 ways_of = lru_cache(maxsize=4)(Ways)
@@ -27,6 +35,7 @@ ways_of = lru_cache(maxsize=4)(Ways)
 class Likeness(NamedTuple):
     log_ratios: Array
     scales: NoiseScales
+    reaches: Reaches
 
 
 class Premises(NamedTuple):
@@ -58,6 +67,11 @@ class Pooled:
         return self.hierarchy.means(self.typical)
 
     @property
+    def deviation(self) -> Array:
+        """A root of a new group's covariance, over the noise's variance. It may be an odd one too."""
+        return self.hierarchy.deviation * math.sqrt(self.likeness.reaches.factors.mean())
+
+    @property
     def log_evidence(self) -> float:
         return self.typical.log_evidence
 
@@ -65,7 +79,7 @@ class Pooled:
         """The typical weights, with each prior variance over the noise's `stretch` times the learnt one."""
         log_ratio = float(np.logaddexp.reduce(self.likeness.log_ratios[: len(self.model.variances)]))
         weights = at_ratio(self.hierarchy.rows(stretch), self._prior, log_ratio + math.log(stretch), noise)
-        more = self.working.log_jacobian + self.likeness.scales.log_prior
+        more = self.working.log_jacobian + self.likeness.scales.log_prior + self.likeness.reaches.log_prior
         return replace(weights, log_evidence=weights.log_evidence + more)
 
     def given(self, prior_sd: float | None, noise: float | None) -> tuple[StudentT, float]:
@@ -125,14 +139,21 @@ def _learnt(
     problem: Working, model: Model, triangles: Triangles, premises: Premises, start: Array | None
 ) -> Pooled:
     ways, scales = ways_of(model.design), NoiseScales(np.ones(premises.groups))
-    ratios = learn_ratios(triangles, ways, premises.noise, start)
-    fit = _pooled(problem, model, triangles, Likeness(ratios, scales), premises.noise)
+
+    def at(scales: NoiseScales, start: Array | None) -> Pooled:
+        ratios = learn_ratios(triangles.scaled(scales.sd), ways, premises.noise, start)
+        normal = Likeness(ratios, scales, Reaches(np.ones(premises.groups)))
+        fit = _pooled(problem, model, triangles, normal, premises.noise)
+        reaches = learn_reaches(fit.hierarchy, fit.typical, 1e6 if premises.equal_noise else TRUST)
+        hierarchy = fit.hierarchy.reaching(reaches.factors)
+        return replace(fit, hierarchy=hierarchy, likeness=normal._replace(reaches=reaches))
+
+    fit = at(scales, start)
     for _ in range(0 if premises.equal_noise else 2):
         squares, freedom = fit.scatter
         if math.isinf((scales := learn_noise_scales(squares * scales.sd**2, freedom)).dof):
             break
-        ratios = learn_ratios(triangles.scaled(scales.sd), ways, premises.noise, ratios)
-        fit = _pooled(problem, model, triangles, Likeness(ratios, scales), premises.noise)
+        fit = at(scales, fit.likeness.log_ratios)
     return fit
 
 
@@ -143,4 +164,4 @@ def _pooled(
     root = ways_of(design).root(likeness.log_ratios)
     hierarchy = Hierarchy(problem.sample, design, triangles.scaled(likeness.scales.sd), root)
     model = replace(model, variances=tuple((ratios / ratios.sum()).tolist()), log_ratio=None)
-    return Pooled(model, problem, hierarchy, likeness, noise)
+    return Pooled(model, problem, hierarchy.reaching(likeness.reaches.factors), likeness, noise)

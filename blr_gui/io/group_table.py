@@ -154,19 +154,24 @@ class GroupTable:
         )
 
     def difference(self) -> Difference:
-        """Of the display's pair, or else the second group less the first; over the x that either has."""
-        groups, axis, asked = self.groups, self.section.axis, self.display.pair
+        """Of the display's pair, or else the second group less the first; over the x that both have."""
+        groups, axis, asked, level = self.groups, self.section.axis, self.display.pair, self.display.level
         if len(groups) < 2:
             raise InputError("A difference needs two groups.")
         a, b = map(groups.find, asked) if asked and {*asked} <= {*groups.axis.levels} else (1, 0)
         own = [replace(self.section, posterior=groups[code]) for code in (a, b)]
+        lows, highs = np.array([each.posterior.extent[:2] for each in own])[:, :, self.section.column].T
+        overlapping = bool(lows.max() <= highs.min())
+        low, high = (lows.max(), highs.min()) if overlapping else (lows.min(), highs.max())
         if axis.levels:
-            x = np.arange(len(axis.levels), dtype=float)
+            x = np.arange(low, high + 1)
         else:
-            ends = np.array([each.posterior.extent[:2] for each in own])[:, :, self.section.column]
-            x = axis.untransform(np.union1d(*(each.grid(ends.min(), ends.max(), MOST_NODES) for each in own)))
-        band = groups.difference(a, b, self.section.user_rows(x), self.display.level)
-        return Difference((a, b), (groups.name(a), groups.name(b)), axis, x, band, self.display.level)
+            x = axis.untransform(np.union1d(*(each.grid(low, high, MOST_NODES) for each in own)))
+        band, names = (
+            groups.difference(a, b, self.section.user_rows(x), level),
+            (groups.name(a), groups.name(b)),
+        )
+        return Difference((a, b), names, axis, x, band, level, overlapping)
 
     @property
     def _codes(self) -> range:

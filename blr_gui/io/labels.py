@@ -33,7 +33,7 @@ def codes_in(frame: pd.DataFrame, posterior: Posterior) -> np.ndarray | None:
 
 
 def code_of(groups: Groups, label: Any) -> int:
-    [code] = [np.nan] if isinstance(label, str) else codes_of(groups, [label])
+    [code] = [np.nan] if isinstance(label, str | pd.Interval) else codes_of(groups, [label])
     return groups.find(str(label)) if np.isnan(code) else int(code)
 
 

@@ -88,7 +88,7 @@ def _group_fields(groups: Groups) -> dict[str, Any]:
         return own | {"shared": None if shared is None else plain(shared)}
 
     members = list(map(fields, tracked(range(len(groups)))))
-    return {"name": groups.axis.name, "numbers": groups.numbers, "apart": groups.apart, "members": members}
+    return {"name": groups.axis.name, "numbers": groups.numbers, "members": members}
 
 
 def _to_user(model: Model) -> Array:
@@ -221,7 +221,6 @@ class _Member(_Document):
 class _Groups(Part):
     name: str
     numbers: bool
-    apart: bool
     members: list[_Member] = Field(min_length=1, fail_fast=True)
 
     def groups(self, typical: Posterior) -> Groups:
@@ -230,7 +229,8 @@ class _Groups(Part):
             [m.member(typical) for m in self.members],
         )
         require(len({*labels}) == len(labels), "two groups have the same label")
-        return Groups(Axis(self.name, "text", labels), self.numbers, self.apart, members.__getitem__)
+        apart = frozenset(code for code, each in enumerate(members) if each.shared is None)
+        return Groups(Axis(self.name, "text", labels), self.numbers, apart, members.__getitem__)
 
 
 class _File(_Document):

@@ -1,8 +1,10 @@
 """A table to be predicted: its own columns, and how near the predictions come to any true y in it."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,9 +18,13 @@ from blr_gui.data.table import folded
 from blr_gui.io.frames import Column, split, to_column
 from blr_gui.io.labels import codes_in
 from blr_gui.io.predictors import places_in, to_predictors
+from blr_gui.io.tables.options import ReadOptions
+from blr_gui.io.tables.reader import read
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import Columns
 from blr_gui.posterior.words import unknown_in_words
+
+IDENTIFIER = re.compile(r"0\d+|\d{16,}")
 
 
 class Score(NamedTuple):
@@ -48,8 +54,8 @@ class Asked(NamedTuple):
         return cls(posterior, rows, list(zip(posterior.x_axes, rows.T, strict=True)), [])
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, posterior: Posterior) -> "Asked":
-        """A frame from the reader."""
+    def of(cls, frame: pd.DataFrame, posterior: Posterior, written: Mapping[int, Column] = {}) -> "Asked":
+        """A frame from the reader, and any of its `identifiers`."""
         rows, places = to_predictors(frame, posterior), places_in(frame, posterior.x_axes)
         given = [to_column(values, name, copy=False) for values, name in split(frame, "x")]
         inputs = [  # the model has no code for a new category
@@ -61,7 +67,14 @@ class Asked(NamedTuple):
             with suppress(InputError):  # it holds something else, and is only carried along
                 named = folded(given[place][0].name) == folded(posterior.y_axis.name)
                 y = true_y(frame.iloc[:, place], posterior) if named else y
-        return cls(posterior, rows, inputs, [given[place] for place in others], y, codes_in(frame, posterior))
+        return cls(
+            posterior,
+            rows,
+            inputs,
+            [written.get(place, given[place]) for place in others],
+            y,
+            codes_in(frame, posterior),
+        )
 
     def answer(self, question: Callable[[Posterior, Array], Columns]) -> Columns:
         """Each row's, from its own group's posterior."""
@@ -87,6 +100,19 @@ class Asked(NamedTuple):
     def score(self, predicted: Columns) -> Score | None:
         scorable = self.y is not None and np.isfinite(self.y + predicted["mean"]).any()
         return score(predicted, self.y) if scorable and self.y is not None else None
+
+
+def identifiers(source: Path, options: ReadOptions, frame: pd.DataFrame) -> dict[int, Column]:
+    """As text, the columns of whole numbers that a float would not give back: 007, or 19 digits."""
+    numbers = ((place, each) for place, (_, each) in enumerate(frame.items()) if each.dtype.kind == "f")
+    if not (whole := [place for place, each in numbers if not (each % 1 > 0).any() and each.notna().any()]):
+        return {}
+    again = read(
+        source, replace(options, kinds=(*options.kinds, *((place, "text") for place in whole)))
+    ).frame
+    texts = ((place, again.get(frame.columns[place])) for place in whole if len(again) == len(frame))
+    columns = {place: to_column(each, "x") for place, each in texts if each is not None}
+    return {place: each for place, each in columns.items() if any(map(IDENTIFIER.fullmatch, each[0].levels))}
 
 
 def true_y(values: Any, posterior: Posterior) -> Array:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from blr_gui.core.arrays import Array
+from blr_gui.core.levels import tail_of
 from blr_gui.core.progress import tracked
+from blr_gui.data.axis import BLANK
 from blr_gui.posterior.posterior import Posterior
 
 
@@ -40,10 +42,11 @@ def _typical_rows(posterior: Posterior) -> Array:
 
 def _ends(posterior: Posterior, rows: Array, column: int) -> Array:
     """The quartiles, or else the range. Of categories, the lowest and the highest fitted, in their order."""
-    if levels := len(posterior.x_axes[column].levels):
+    if levels := len(names := posterior.x_axes[column].levels):
         every = _moved(rows, [column], np.arange(levels)[:, None])
         f = posterior.model.curve(every, posterior.weights.mean).reshape(levels, -1).mean(axis=1)
-        return np.sort(np.argsort(f)[[0, -1]]).astype(float)
+        named = [code for code in np.argsort(f) if names[code] != BLANK or levels < 3]
+        return np.sort([named[0], named[-1]]).astype(float)
     low, high = np.sort(rows[:, column])[[len(rows) // 4, -1 - len(rows) // 4]]
     extent = posterior.extent
     return np.array([low, high] if low < high else [extent.low[column], extent.high[column]])
@@ -62,6 +65,9 @@ def _effect(
     here = posterior.predictive(_moved(rows, list(columns), np.array(list(product(*ends)))))
     shares = np.repeat(np.prod(list(product([-1, 1], repeat=len(columns))), axis=1), len(rows)) / len(rows)
     gradient = (shares * posterior.gain(here)) @ here.matrix
+    # The extremes of many categories lie apart by luck too, so the interval is widened for that choice.
+    choices = max(1, *(len(posterior.x_axes[column].levels) - 1 for column in columns))
+    level = 1 - 2 * tail_of(level) / choices
     change = posterior.interval(np.array([shares @ posterior.y(here, here.latent.f)]), gradient[None], level)
     start, stop = zip(
         *(posterior.x_axes[c].untransform(each).tolist() for c, each in zip(columns, ends, strict=True)),

@@ -1,6 +1,7 @@
 """Each group's own posterior, and the difference of two."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
@@ -27,8 +28,10 @@ class Member(NamedTuple):
 class Groups:
     """By their places among the axis's levels. Each is worked out when it is first wanted."""
 
-    def __init__(self, axis: Axis, numbers: bool, apart: bool, member: Callable[[int], Member]) -> None:
-        """`numbers` is whether the labels were numbers."""
+    def __init__(
+        self, axis: Axis, numbers: bool, apart: frozenset[int], member: Callable[[int], Member]
+    ) -> None:
+        """`numbers` is whether the labels were numbers. The groups that aren't `apart` borrow strength."""
         self.axis, self.numbers, self.apart, self.member = axis, numbers, apart, cache(member)
 
     def __len__(self) -> int:
@@ -40,11 +43,17 @@ class Groups:
     def __iter__(self) -> Iterator["Posterior"]:
         return map(self.__getitem__, tracked(range(len(self))))
 
+    @property
+    def mostly_apart(self) -> bool:
+        return 2 * len(self.apart) > len(self)
+
     def name(self, code: int) -> str:
         """A label that is only a number says little without its column's name."""
         return f"{self.axis.name} " * self.numbers + self.axis.levels[code]
 
     def find(self, label: str) -> int:
+        with suppress(ValueError):
+            [label] = Axis("").words(np.array([float(label)])) if self.numbers else [label]
         if label not in self.axis.levels:
             raise InputError(
                 f"There is no group “{label}”. The groups are: {listed(self.axis.levels, most=20)}."
@@ -59,7 +68,11 @@ class Groups:
         mean, variance = np.hstack(parts)
         sigma = np.sqrt(np.maximum(variance, 0) * (a != b))
         margin = max(self[code].weights.multiplier(level) for code in (a, b)) * sigma
-        return {"mean": mean, "lower": mean - margin, "upper": mean + margin}
+        first, second = (self[code].model.response for code in (a, b))
+        lower, upper = np.clip(
+            [mean - margin, mean + margin], first.low - second.high, first.high - second.low
+        )
+        return {"mean": mean, "lower": lower, "upper": upper}
 
     def _difference(self, a: int, b: int, x: Array) -> Array:
         means, variances, shares = [], [], []
@@ -79,16 +92,20 @@ class Difference(NamedTuple):
     x: Array  # in the user's units
     band: Columns
     level: float
+    overlapping: bool  # the groups have these x in common
 
     def stretches(self) -> Iterator[tuple[int, Array]]:
         """The sign and the x of each run whose band lies wholly on one side of zero."""
         signs = (self.band["lower"] > 0).astype(int) - (self.band["upper"] < 0)
+        signs *= self.overlapping
         for sign, places in groupby(range(len(signs)), lambda place: int(signs[place])):
             if sign:
                 yield sign, self.x[list(places)]
 
     def in_words(self) -> str:
         a, b, level = *self.names, level_name(self.level)
+        if not self.overlapping:
+            return f"“{a}” and “{b}” have no x in common, so their difference rests on the model's form."
         stretches: dict[int, list[str]] = {}
         for sign, x in self.stretches():
             stretches.setdefault(sign, []).extend(self._places(x))

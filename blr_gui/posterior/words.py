@@ -94,7 +94,9 @@ def unknown_in_words(posterior: Posterior, x: Array) -> str:
 
 
 def groups_in_words(groups: Groups) -> str:
-    manner = "fitted apart" if groups.apart else "borrowing strength from each other"
+    apart, borrowing = len(groups.apart), len(groups) - len(groups.apart)
+    manner = "fitted apart" if apart else "borrowing strength from each other"
+    manner = f"{borrowing:,} borrowing strength and {apart:,} fitted apart" if apart and borrowing else manner
     return f"{len(groups):,} by {groups.axis.name}, {manner}"
 
 

@@ -6,32 +6,32 @@ from dataclasses import replace
 
 import numpy as np
 
-from blr_gui.core.arrays import Array
+from blr_gui.core.arrays import row_norms
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
 from blr_gui.inference.cells import CELLS, Cells
 from blr_gui.inference.pooling import MOST_CELLS, Pooled, Premises, pool
 from blr_gui.inference.rows import Points
 from blr_gui.inference.sample import SMALL, Sample
-from blr_gui.inference.varying import Scatter, fit_noise_shape, sd_at, unevenness
-from blr_gui.inference.working import TAME, WILD, curve_at, log_jacobians, log_wild_density
+from blr_gui.inference.varying import Scatter, fit_noise_shape, unevenness
+from blr_gui.inference.working import curve_at
 from blr_gui.model.bases import Fourier, Spline, Unwarped
 from blr_gui.model.calendar import CalendarFourier
 from blr_gui.model.design import Design
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Outliers
 from blr_gui.model.response import Number, Scaled
+from blr_gui.search.misfits import wild_in_groups
 from blr_gui.search.priors import FEWEST_FOR_NOISE, of_shared
 from blr_gui.search.proposers.scales import bounds_for
 from blr_gui.search.proposers.varying import UNEVEN, rounding
 from blr_gui.search.scope import Scope
 from blr_gui.search.trials import LINE, Trials
-from blr_gui.search.wildness import MAD, Judge, Scores, credible
+from blr_gui.search.wildness import credible
 
 PILOT_GROUPS = 24
 SMOOTH = [LINE, Spline(10)], [LINE, Spline(23)]
 ROUNDS = 3
-ENOUGH = 500  # points of a group, for its median
 
 
 def some_groups(sample: Sample, codes: Sequence[int]) -> Sample:
@@ -70,14 +70,17 @@ def shared_model(sample: Sample, scope: Scope, premises: Premises, singles: Sequ
                 fit = pool(pilot, model, few, best)
                 best = max(best, _shaped(pilot, scope, few, fit) if proposer is _scales else fit, key=rank)
     best = _shaped(pilot, scope, few, best) if scope.varying and not best.model.noise.shape else best
-    return _stopped(pilot, scope, best)
+    if best.model.noise.shape and not scope.varying:  # an outlier may have passed for noise that varies
+        rivals = best.model, best.model.with_noise(shape=None)
+        best = max((cleaned(pilot, scope, few, model) for model in rivals), key=_score)
+    return _stopped(pilot, scope, best).with_noise(outliers=Outliers())
 
 
 def cleaned(sample: Sample, scope: Scope, premises: Premises, model: Model) -> Pooled:
     """On these points, less their outliers. Each fit starts afresh, as that of a reopened project will."""
     plain = best = pool(sample, model, premises)
     for _ in range(ROUNDS if scope.robust is not False and isinstance(model.response, Scaled) else 0):
-        wild = _wild(sample, best)
+        wild = wild_in_groups(sample, best)
         if wild == best.model.noise.outliers or not credible(sample, wild):
             break
         best = pool(sample, model.with_noise(outliers=wild), premises)
@@ -85,15 +88,16 @@ def cleaned(sample: Sample, scope: Scope, premises: Premises, model: Model) -> P
 
 
 def _stopped(sample: Sample, scope: Scope, fit: Pooled) -> Model:
-    model, points = fit.model, sample.whole
+    """At y's bounds, if a new group's points would be expected beyond them."""
+    model, typical = fit.model, replace(fit.typical, dof=min(fit.typical.dof, fit.between_dof))
     if type(model.response) is not Number or not scope.responses[1:]:
         return model
-    f, noise = (
-        np.concatenate([*curve_at(sample, model, fit.means)]),
-        fit.typical.noise * fit.likeness.scales.sd,
+    matrix, root = (
+        model.matrix(x := sample.whole.x),
+        np.hstack([typical.root, typical.noise * fit.deviation]),
     )
-    sd = noise[points.codes] * model.relative_noise(points.x)
-    return replace(model, response=bounds_for(scope, fit.typical, f, sd))
+    sd = np.hypot(typical.noise * model.relative_noise(x), row_norms(matrix @ root))
+    return replace(model, response=bounds_for(scope, typical, matrix @ typical.mean, sd))
 
 
 def _score(fit: Pooled) -> float:
@@ -154,39 +158,3 @@ def _shaped(sample: Sample, scope: Scope, premises: Premises, constant: Pooled) 
         if fits[-1].log_evidence < fit.log_evidence + 1:
             break
     return max(fits, key=lambda fit: (bool(scope.varying and fit.model.noise.shape), _score(fit)))
-
-
-def _wild(sample: Sample, fit: Pooled) -> Outliers:
-    """Residuals are judged by their group's median size, or an outlier would pass for its noise."""
-    model, response = fit.model, fit.model.response
-    assert isinstance(response, Scaled)
-
-    def noise(batch: Points) -> Array:
-        sd = np.ones(len(batch)) if batch.weight is None else 1 / (batch.weight * sample.typical_error)
-        return np.asarray(sd * sd_at(model.noise.shape, model.warped(batch.x)) if model.noise.shape else sd)
-
-    sd = np.concatenate([*map(noise, sample.batches)])
-    y, codes = (np.concatenate([getattr(batch, key) for batch in sample.batches]) for key in ("y", "codes"))
-    z = (response.scale(y) - np.concatenate([*curve_at(sample, model, fit.means)])) / sd
-    free = np.clip(fit.scatter[1] / np.maximum(fit.hierarchy.points, 1), 0.05, 1)
-    least = fit.typical.noise * fit.likeness.scales.sd.min() * np.sqrt(free)
-    sizes = np.maximum(_typical_sizes(z, codes, len(free)), least)
-    z /= sizes[codes]
-
-    def scores(places: Array | slice) -> Scores:
-        log_wild = log_wild_density(sample, y[places]) - log_jacobians(sample, response, y[places])
-        return Scores(z[places], np.exp(log_wild) * sd[places] * sizes[codes[places]] + 1e-300)
-
-    odds = (WILD + len(model.noise.outliers)) / (TAME + fit.working.sample.count)
-    judge = Judge.of(scores(slice(None, None, 1 + len(z) // SMALL)), fit.typical.dof, odds, len(z))
-    far = np.flatnonzero(np.abs(z) > judge.least)
-    return Outliers.at(far[judge.wild(scores(far))])
-
-
-def _typical_sizes(z: Array, codes: Array, groups: int) -> Array:
-    """Each group's sd, from the median of its |z|."""
-    most = ENOUGH * groups
-    some = np.random.default_rng(0).integers(0, len(z), most) if len(z) > most else slice(None)
-    size, codes = np.abs(z[some]), codes[some]
-    counts, order = np.bincount(codes, minlength=groups), np.lexsort([size, codes])
-    return np.asarray(size[order].take(np.cumsum(counts) - (counts + 1) // 2, mode="clip") / MAD)

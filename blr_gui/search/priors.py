@@ -40,7 +40,7 @@ LOG_PRIORS = {
     "warp": 13.0,  # times how far it evens x, since the evidence can't see into the gaps
     "line on uneven x": 1.0,  # and the warp's due, since a line does nothing wild in the gaps either
     "bend in a table": -0.5,  # each, beside the cost of choosing among the predictors
-    "interaction": -0.75,  # each, times ln(n / 20): among more points, fewer true ones are barely seen
+    "interaction": -1.0,  # each, times ln(n / 40): among more points, fewer true ones are barely seen
     "choice of pairs": 0.6,  # times its cost: the pairs of related predictors stand for one another
     # Groups
     "shared term": -1.0,  # each, for its variances
@@ -100,9 +100,8 @@ def of_table(design: Design, scope: Scope, count: int) -> float:
         sum(bool(t.by) for t in design.terms),
     )
     pairs = _log_choices(math.comb(len(scope.bases), 2) - len(asked), len({*design.pairs} - asked))
-    each = LOG_PRIORS["bend in a table"] * len(bends) + LOG_PRIORS["interaction"] * products * math.log(
-        max(count / 20, math.e)
-    )
+    each = LOG_PRIORS["bend in a table"] * len(bends)
+    each += LOG_PRIORS["interaction"] * products * max(math.log(count / 40), 0.5)
     return each - _log_choices(len(free), len({*bends})) - LOG_PRIORS["choice of pairs"] * pairs
 
 

@@ -297,7 +297,7 @@ class Canvas(Plot):
         if spot and not len(self.session.selection):
             edits.delete_point(self.session, spot)
         else:
-            edits.delete(self.session, self.session.selection)
+            edits.delete_selected(self.session)
 
 
 def _subject(project: Project) -> object:

@@ -19,12 +19,26 @@ def delete(session: Session, rows: Array) -> None:
 
 def delete_point(session: Session, spot: Spots) -> None:
     """Its row stays if other columns of y have points in it."""
-    if not shares_row(session, spot):
-        return delete(session, spot.row)
-    project, column = session.project, y_column(session, spot.group.item())
-    return session.edit(
-        project.with_table(project.table.with_cells(spot.row.item(), {column: np.nan})), "Delete point"
-    )
+    if shares_row(session, spot):
+        _blank(session, spot.row, spot.group.item())
+    else:
+        delete(session, spot.row)
+
+
+def delete_selected(session: Session) -> None:
+    """Where one column of y is shown alone, the points of the others stay."""
+    fit = session.fit
+    if fit and fit.project.variables.beside and fit.singled is not None:
+        _blank(session, session.selection, fit.singled)
+        session.select(session.selection[:0])
+    else:
+        delete(session, session.selection)
+
+
+def _blank(session: Session, rows: Array, group: int) -> None:
+    table = session.project.table.with_cells(rows, {y_column(session, group): np.nan})
+    if len(rows):
+        session.edit(session.project.with_table(table), _named("Delete", rows))
 
 
 def shares_row(session: Session, spot: Spots) -> bool:

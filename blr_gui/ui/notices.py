@@ -15,6 +15,7 @@ from blr_gui.ui.widgets import Label, button, column, holding, row
 Action = tuple[str, Callable[[], object]]
 
 MOST_LINES = 3
+WHOLE_ROWS = " Excluding a row leaves out all its columns of y."
 
 
 class Line(NamedTuple):
@@ -85,12 +86,14 @@ class Notices(QFrame):
             actions = [
                 ("Exclude", lambda: edits.exclude(session, session.selection)),
                 ("Include", lambda: edits.exclude(session, session.selection, False)),
-                ("Delete", lambda: edits.delete(session, session.selection)),
+                ("Delete", lambda: edits.delete_selected(session)),
                 ("Deselect", lambda: session.select(session.selection[:0])),
             ]
             if edits.can_fit_range(session):
                 actions.insert(3, ("Fit only this x range", lambda: edits.fit_selected_range(session)))
-            lines.append(Line(f"{count:,} selected.", actions))
+            lines.append(
+                Line(f"{count:,} selected.{WHOLE_ROWS * bool(session.project.variables.beside)}", actions)
+            )
         if count := len(session.suspects):
             text = "1 point looks like an outlier" if count == 1 else f"{count:,} points look like outliers"
             exclude = (

@@ -31,6 +31,7 @@ T = TypeVar("T")
 Field = TypeVar("Field", Entry, TextBox)
 
 INTERVAL = 150  # ms between refreshes during a drag, which leaves the frames to the canvas
+FEW_GROUPS = 5
 CONTROLS = 250  # the width of a panel's column of controls
 
 
@@ -160,7 +161,8 @@ class Panel(QWidget, Generic[T]):
             )
 
     def _done(self, fit: Fit, result: T) -> None:
-        self.say("")
+        few = self.of_all == Panel.of_all and 0 < len(fit.data.labels) < FEW_GROUPS
+        self.say("So few groups say little of a typical one. Choose a group for its own answers." * few)
         self.present(fit, result)
 
     def _refuse(self, error: InputError) -> None:

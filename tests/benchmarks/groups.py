@@ -34,6 +34,14 @@ def coverage(count, deviation, seed):
     return [100 * np.mean((lower <= truth) & (truth <= upper)) for lower, truth, upper in bands]
 
 
+def covers_shift(shift, seed):
+    """Each group has 8 points with noise of sd 0.3, so the difference of two means has an sd of 0.15."""
+    x, group = np.tile(np.linspace(0, 1, 8), 20), np.arange(20).repeat(8)
+    y = np.random.default_rng(seed).normal(x + shift * (group == 0), 0.3)
+    band = blr_gui.fit(x, y, group=group).difference(0, 1, 0.5, 0.95)
+    return band.lower.item() < shift < band.upper.item()
+
+
 def many(count):
     random = np.random.default_rng(0)
     x, group = random.uniform(0, 10, (count, ROWS)), np.arange(count).repeat(ROWS)
@@ -66,6 +74,9 @@ def run():
                 count, deviation, *others
             )
             verdict(name, f"{typical:.1f}", "90–98", 90 <= typical <= 98)
+    for shift in (0.6, 1, 3):
+        covered = 100 * np.mean([covers_shift(shift, seed) for seed in range(SEEDS)])
+        compare(f"One of 20 like groups is shifted by {shift}: coverage of that", covered, 95, unit="%")
     for basis, features in FEATURES.items():
         time_many(basis, features)
     with desk() as robot:

@@ -11,6 +11,8 @@ from python_calamine import CalamineWorkbook
 
 import blr_gui
 
+pytestmark = pytest.mark.xdist_group("workbooks")  # so that only one worker recalculates them
+
 FIRST_ROW, FIRST_EMPTY_ROW = 8, 19
 
 

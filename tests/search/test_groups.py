@@ -35,7 +35,9 @@ def test_borrowing_agrees_with_a_mixed_model(sleep):
     fit = blr_gui.fit(sleep.Days, sleep.Reaction, group=sleep.Subject, **PLAIN)
     peer = mixedlm("Reaction ~ Days", sleep, groups=sleep.Subject, re_formula="~Days").fit()
     assert np.all(np.abs(fit.coefficients().estimate.to_numpy() - peer.fe_params) < peer.bse_fe / 4)
-    assert fit.coefficients().sigma.tolist() == pytest.approx(peer.bse_fe.tolist(), rel=0.1)
+    assert fit.coefficients().sigma.tolist() == pytest.approx(
+        peer.bse_fe.tolist(), rel=0.15
+    )  # our tails are heavier
     own = pd.concat([fit.groups[label].predict(rows.Days) for label, rows in sleep.groupby("Subject")])
     assert (own["mean"] - peer.fittedvalues).abs().max() < 0.2 * peer.scale**0.5
 
@@ -88,6 +90,50 @@ def test_unlike_curves_keep_their_own_shapes():
     groups = blr_gui.fit(x, y, group=first).groups
     assert groups[True].predict([3.7, 4.3])["mean"].tolist() == pytest.approx([0, 5], abs=0.15)
     assert groups[False].predict([3.7, 4.3])["mean"].tolist() == pytest.approx(np.sin([7.4, 8.6]), abs=0.15)
+
+
+def like_groups(count, points):
+    """x, y = x + noise of sd 0.2, and the group."""
+    x = np.tile(np.linspace(0, 1, points), count)
+    return x, np.random.default_rng(0).normal(x, 0.2), np.arange(count).repeat(points)
+
+
+@pytest.mark.parametrize(
+    ("count", "points", "own", "at"),
+    [
+        (600, 10, lambda x: 3 + 0 * x, 0.5),
+        (20, 12, lambda x: 2 * np.sin(2 * np.pi * x), 0.25),
+        (10, 100, lambda x: 5 * np.exp(-(((x - 0.5) / 0.02) ** 2)), 0.5),
+        (10, 60, lambda x: 3.0 * (x > 0.5), 0.53),
+    ],
+    ids=["level", "wave", "peak", "step"],
+)
+def test_one_odd_group_is_not_pulled_into_line(count, points, own, at):
+    x, y, group = like_groups(count, points)
+    fit = blr_gui.fit(x, y + (group == 7) * own(x), group=group)
+    assert fit.difference(7, 1, at)["mean"].item() == pytest.approx(own(at), rel=0.12)
+    assert np.isfinite(fit.log_evidence)
+    assert not fit.outliers.any()
+
+
+def test_an_outlier_does_not_pass_for_noise_that_varies():
+    x, y, group = like_groups(3, 20)
+    y[30] += 1.6
+    assert np.flatnonzero(blr_gui.fit(x, y + x * group, group=group).outliers).tolist() == [30]
+
+
+def test_a_new_series_of_one_point_borrows_its_forecast():
+    months, rng = pd.date_range("2020", periods=36, freq="MS"), np.random.default_rng(0)
+    y = np.append(100 + 5 * rng.normal(size=(3, 36)).cumsum(axis=1), 108)
+    fit = blr_gui.fit(
+        months.append([months, months, months[-1:]]), y, group=[*np.repeat([*"abc"], 36), "new"]
+    )
+    assert 10 < np.ptp(fit.groups["new"].forecast(1)[["lower", "upper"]].to_numpy()) < 60
+
+
+def test_rows_are_scored_by_their_own_groups(sleep):
+    fit = blr_gui.fit(sleep.Days, sleep.Reaction, group=sleep.Subject)
+    assert fit.score(sleep, sleep.Reaction).rmse < 0.6 * fit.score(sleep.Days, sleep.Reaction).rmse
 
 
 def test_columns_side_by_side_are_groups_and_a_wild_cell_is_one_groups():
@@ -149,6 +195,7 @@ def test_a_grouped_fit_is_the_prior_of_a_new_group():
     [
         ({"alpha": 0, "apart": False}, "fitted apart"),
         ({"group": [1, 2]}, "has 2 values"),
+        ({"group": [np.nan] * 30}, "blank in every row"),
         ({"basis": "polynomial:1", "prior": ([0, 0], np.eye(2))}, "one curve"),
         ({"basis": "polynomial:12", "alpha": 0}, "In group “0”"),
     ],

@@ -205,3 +205,22 @@ def test_a_score_is_over_the_rows_that_have_a_y():
 def test_a_wrong_role_is_refused_by_name(options, cause):
     with pytest.raises(blr_gui.InputError, match=cause):
         blr_gui.fit(*uniform(600, "ab"), **options)
+
+
+def test_the_extremes_of_a_useless_category_are_seldom_an_effect():
+    def excludes_zero(seed):
+        table, noise = uniform(200, "ab", seed)
+        effect = blr_gui.fit(
+            table.assign(b=(20 * table.b).round()), table.a + noise, categories="b"
+        ).effects()
+        return effect.lower.b * effect.upper.b > 0
+
+    assert sum(map(excludes_zero, range(25))) <= 2
+
+
+def test_idle_predictors_seldom_keep_an_interaction():
+    def found(seed):
+        x, noise = uniform(300, "abcde", seed)
+        return blr_gui.fit(x, np.sin(4 * x.a) + 4 * x.a * x.b + x.c + noise / 5).interactions
+
+    assert sum(found(seed) == [("a", "b")] for seed in range(10)) >= 8

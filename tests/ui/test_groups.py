@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox
@@ -100,12 +100,18 @@ def test_the_tab_asks_every_group_and_says_where_two_differ(runs, naming, tmp_pa
 def test_sliders_and_every_tab_work_with_groups(runs, apart):
     if apart:
         runs.press("Fit apart")
-    assert runs.posterior.groups.apart == apart
+    assert runs.posterior.groups.mostly_apart == apart
     before = runs.posterior.groups[1].weights.noise
     runs.slide(runs.sidebar.precisions.beta.slider, -30)
     assert runs.posterior.groups[1].weights.noise > 2 * before
     click_key(runs, "b")
     assert [key for key in PANELS if runs.panel(key).message.text()] == ["learning"]
+
+
+def test_a_slider_takes_over_from_the_shown_groups_own_value(runs):
+    runs.press("Fit apart")
+    click_key(runs, "b")
+    assert runs.sidebar.precisions.alpha.value == runs.posterior.groups[1].alpha
 
 
 def tick(robot, button, text):
@@ -125,6 +131,10 @@ def test_a_point_of_one_column_is_edited_without_its_neighbours(robot):
     edited = robot.session.project.table
     np.testing.assert_array_equal([edited.column(0), edited.column(1)], [X, table.a])
     np.testing.assert_allclose(edited.column(2)[[16, 18]], [4, np.nan], atol=0.1)
+    click_key(robot, "b")
+    robot.drag((-0.2, 7), (4.2, -2.4), modifier=Qt.KeyboardModifier.ShiftModifier)
+    robot.press("Delete")
+    assert [each.count for each in robot.posterior.groups] == [21, 11]
 
 
 @pytest.fixture

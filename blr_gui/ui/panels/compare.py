@@ -47,7 +47,7 @@ class Tab(Panel[list[Rival]]):
     def job(self, fit: Fit) -> Callable[[], list[Rival]]:
         self.unpin.setEnabled(fit.project.display.ghost is not None)
         fit = fit.whole if fit.whole and fit.borrowed else fit  # they share one basis
-        if fit.grouping and fit.grouping.members:
+        if fit.posterior.groups and fit.posterior.groups.mostly_apart:
             raise InputError("Groups that are fitted apart each have their own basis: choose one of them.")
         need_points(fit, 4)
         return lambda: compare_bases(fit)

@@ -40,7 +40,7 @@ class Tab(Panel[list[Line]]):
         self.grid.selectionModel().currentRowChanged.connect(self._draw)
         self.chart = Chart(session, "Effect", "The chosen row, with the other predictors held.")
         caption = Caption("About the table")
-        caption.show_value("The largest effect first. Click a row to plot it.")
+        caption.show_value("Averaged over the other predictors. Click a row to plot it, with them held.")
         table = column(self.grid, row(caption, self.grid.copy_button()))
         self.arrange(row(table, self.chart, stretches=(4, 3)), self.grid, self.chart)
 

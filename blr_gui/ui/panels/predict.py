@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtWidgets import QFileDialog
@@ -14,7 +15,8 @@ from blr_gui.core.wording import counted
 from blr_gui.data.axis import Axis
 from blr_gui.figure.ticks import ticks
 from blr_gui.io.labels import codes_in
-from blr_gui.io.scoring import Asked
+from blr_gui.io.scoring import Asked, identifiers
+from blr_gui.io.tables.options import AUTOMATIC
 from blr_gui.io.tables.reader import Reading, read
 from blr_gui.io.typed import headed_table
 from blr_gui.posterior.posterior import Posterior
@@ -30,10 +32,21 @@ from blr_gui.ui.widgets import Entry, TextBox, button, column, holding, row, war
 Result = tuple[list[Column], list[str]]  # the table, and remarks on it
 
 
+class Imported(NamedTuple):
+    path: Path
+    reading: Reading
+    identifiers: dict[int, tuple[Axis, Array]]
+
+    @classmethod
+    def of(cls, path: Path) -> "Imported":
+        reading = read(path)
+        return cls(path.resolve(), reading, identifiers(path, AUTOMATIC, reading.frame))
+
+
 class Tab(Panel[Result]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._imported: tuple[Path, Reading] | None = None
+        self._imported: Imported | None = None
         self.input = self.question("predict", TextBox, "x values", "Type or paste x, a row on each line.")
         self.threshold = self.question(
             "threshold", Entry, "Threshold", "Also give the chance of a new y above this.", "optional"
@@ -66,16 +79,17 @@ class Tab(Panel[Result]):
         text, imported = asked.predict, None if asked.predict else self._imported
         names = ", ".join(axis.name for axis in posterior.x_axes)
         self.input.setPlaceholderText(
-            f"From {imported[0].name}" if imported else f"Type or paste {names}: a row on each line"
+            f"From {imported.path.name}" if imported else f"Type or paste {names}: a row on each line"
         )
         limit = read_value(asked.threshold, posterior.y_axis) if asked.threshold else None
         error = read_error(asked.predict_error)
 
         def work() -> Result:
-            frame = imported[1].frame if imported else headed_table(text, posterior.x_axes[0])
+            frame = imported.reading.frame if imported else headed_table(text, posterior.x_axes[0])
             if frame is not None:
                 whole = (fit.whole or fit).posterior
-                asked = Asked.of(frame, posterior if codes_in(frame, whole) is None else whole)
+                fitted = posterior if codes_in(frame, whole) is None else whole
+                asked = Asked.of(frame, fitted, imported.identifiers if imported else {})
             else:
                 x = read_rows(text, posterior.x_axes)
                 asked = Asked.at(x if len(x) else _across_the_data(fit), posterior)
@@ -86,16 +100,16 @@ class Tab(Panel[Result]):
     def present(self, fit: Fit, result: Result) -> None:
         columns, remarks = result
         self.grid.show_columns(columns)
-        doubts = self._imported[1].doubts if self._imported else ()
-        self.say(" ".join(filter(None, [*doubts, *remarks])))
+        doubts = self._imported.reading.doubts if self._imported else ()
+        self.say(" ".join(filter(None, [*doubts, *remarks])) or self.message.text())
 
     def use_file(self, path: Path) -> None:
-        def done(reading: Reading) -> None:
+        def done(imported: Imported) -> None:
             self.input.clear()
-            self._imported = path.resolve(), reading
+            self._imported = imported
             self.refresh()
 
-        self.files.submit(lambda: read(path), done, partial(warn, self), "Reading")
+        self.files.submit(lambda: Imported.of(path), done, partial(warn, self), "Reading")
 
     def _forget_file(self) -> None:
         self._imported = None

@@ -40,8 +40,13 @@ class Tab(Panel[Residuals]):
         charts = self.along, self.quantiles, self.agreement
         self.arrange(row(*charts, figures, stretches=(4, 3, 3, 0)), *charts, self.grid)
 
+    @property
+    def _excludable(self) -> bool:
+        """A row with several columns of y holds tame points too."""
+        return len(self.session.ringed) > 0 and not self.session.project.variables.beside
+
     def job(self, fit: Fit) -> Callable[[], Residuals]:
-        self.exclude.setEnabled(bool(len(self.session.ringed)))
+        self.exclude.setEnabled(self._excludable)
         need_points(fit, 3)
         return lambda: find_residuals(fit, thinned=fit.held)
 
@@ -49,7 +54,7 @@ class Tab(Panel[Residuals]):
         theme, display, kept, outliers = self.session.theme, fit.project.display, result.kept, result.outliers
         if not fit.held and fit.suspicious:
             self.session.suspect(fit, np.unique(outliers.row))
-        self.exclude.setEnabled(bool(len(self.session.ringed)))
+        self.exclude.setEnabled(self._excludable)
         size, ink = (5.0, tint(theme.ink, 0.8)) if len(kept.row) < 400 else (3.0, tint(theme.ink, 0.5))
         x, ringed = kept.x[:, display.predictor], outliers.only(slice(500))
         marks = [

@@ -4,7 +4,7 @@ from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import MOST_LISTED, Group
 from blr_gui.ui.widgets import Choice, Switch, TickMenu, row
 
-BESIDE = -1  # in place of a group column
+BESIDE = -1  # in place of a column, where y is several
 
 
 class DataGroup(Group):
@@ -55,9 +55,8 @@ class DataGroup(Group):
         columns = list(enumerate(project.table.columns))
         several, predictors = len(variables.x) > 1, set(variables.x)
         self.x_column.offer((c.name, i) for i, c in columns if i in predictors or not several)
-        self.y_column.offer(
-            (c.name, i) for i, c in columns if c.kind == "number" or len(c.levels) == 2 or i == variables.y
-        )
+        ys = [(c.name, i) for i, c in columns if c.kind == "number" or len(c.levels) == 2 or i == variables.y]
+        self.y_column.offer([(project.y_axis.name, BESIDE)] * bool(variables.beside) + ys)
         spare = [(c, i) for i, c in columns if i not in predictors and i not in variables.ys]
         others = [(c.name, i) for c, i in spare if c.kind == "number" and i != variables.group]
         beside = [("The columns of y", BESIDE)] * bool(variables.beside)
@@ -70,7 +69,7 @@ class DataGroup(Group):
         self.errors.offer([("None", None), *others])
         self.x_column.show_value(variables.x[project.display.predictor])
         self.x_title.setText(f"x ({len(variables.x)})" if several else "x")
-        self.y_column.show_value(variables.y)
+        self.y_column.show_value(BESIDE if beside else variables.y)
         self.errors.show_value(variables.y_error)
         for more in (self.more, self.more_y):
             more.setEnabled(len(columns) > 2)
@@ -82,7 +81,7 @@ class DataGroup(Group):
         self.named.show_value(named)
         self.reveal(self.named, named or (numbers and not project.source.drawn))
         self.log_x.show_value(variables.logged(shown) and (not several or (numbers and not named)))
-        self.log_x.setEnabled(not several or (numbers and not named))
+        self.log_x.setEnabled((numbers and not named) or self.log_x.isChecked())
         self.log_y.show_value(variables.log_y)
 
     def _choose_x(self, chosen: int) -> None:
@@ -100,7 +99,9 @@ class DataGroup(Group):
     def _choose_y(self, chosen: int) -> None:
         variables = self.project.variables
         x = tuple(column for column in variables.x if column != chosen) or (variables.y,)
-        self.session.edit(self.project.with_columns(x, chosen), "Choose y")
+        if chosen != BESIDE:
+            project = self.project.with_columns(x, chosen)
+            self.session.edit(project.with_groups(project.variables.group), "Choose y")
 
     def _choose_errors(self, chosen: int | None) -> None:
         self.session.edit(self.project.with_errors(chosen), "Choose errors")
@@ -147,7 +148,6 @@ class DataGroup(Group):
         numbers = tuple(c for c, axis in enumerate(columns) if axis.kind == "number" and c not in taken)
         menu.clear()
         menu.addAction("All other columns of numbers", lambda: self._respond(numbers or variables.ys))
-        menu.addAction("Only the one shown", lambda: self._respond((self.y_column.value,)))
         menu.addSeparator()
         for column in numbers[:MOST_LISTED]:
             self.more_y.add_box(columns[column].name, column)

@@ -27,7 +27,9 @@ class GroupingGroup(Group):
         self.reset = button("Automatic", "Leave this to the evidence again.", lambda: self._fit_apart(None))
         self.add("Show", self.shown)
         self.add("", row(self.apart, None, self.reset))
-        self.whose = Label("Show one group to see the model that it has.", muted=True, wrap=True)
+        self.whose = Label(
+            "Show one group to see its model. The settings below apply to every group.", muted=True, wrap=True
+        )
         self.form.addRow(self.whose)
 
     def refresh(self) -> None:
@@ -38,7 +40,7 @@ class GroupingGroup(Group):
         named = zip(fit.names if fit else (), labels, strict=True)
         self.shown.offer([*layouts, *((f"Only {name}", (None, label)) for name, label in named)])
         self.shown.show_value((None, display.group) if display.group in labels else (display.layout, None))
-        apart = bool(fit and fit.grouping and fit.grouping.members)
+        apart = bool(fit and fit.posterior.groups and fit.posterior.groups.mostly_apart)
         self.apart.show_value(apart if asked is None else asked)
         self.reveal(self.whose, apart and display.group not in labels)
         self.reset.setVisible(asked is not None)

@@ -24,10 +24,10 @@ class InteractionGroup(Group):
         project, fit = self.project, self.session.focus
         x, columns = project.variables.x, project.table.columns
         self.setVisible(len(x) > 1)
-        for side, usual in zip(self.sides, x, strict=False):
-            chosen = side.value
+        pair = [side.value for side in self.sides]
+        for side, chosen in zip(self.sides, pair if {*pair} <= {*x} else x, strict=False):
             side.offer((columns[column].name, column) for column in x)
-            side.show_value(chosen if chosen in x else usual)
+            side.show_value(chosen)
         asked = [sorted(pair, key=x.index) for pair in project.settings.interactions]
         names = [" × ".join(columns[column].name for column in pair) for pair in asked]
         self.asked.show_value(names)

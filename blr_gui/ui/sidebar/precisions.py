@@ -1,7 +1,7 @@
 """α and β: each a log slider, a typed value and an Auto switch."""
 
 import math
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from blr_gui.data.axis import Axis
 from blr_gui.model.response import Discrete
@@ -9,6 +9,9 @@ from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group
 from blr_gui.ui.values import read_value
 from blr_gui.ui.widgets import Caption, Entry, Slider, Switch, row
+
+if TYPE_CHECKING:
+    from blr_gui.analysis.fit import Fit
 
 TICKS_A_DECADE = 20
 DECADES = 5  # on each side of the slider's middle
@@ -72,7 +75,7 @@ class PrecisionGroup(Group):
         self.beta = Precision(self, "beta", "noise β", BETA_HELP)
 
     def refresh(self) -> None:
-        project, fit = self.project, self.session.fit
+        project, fit = self.project, _standing_for(self.session.fit)
         settings, posterior = project.settings, fit.posterior if fit else None
         prior_sd = f"spread {posterior.weights.prior_sd:.3g}" if posterior else ""
         prior_sd = (
@@ -91,3 +94,11 @@ class PrecisionGroup(Group):
             words,
             not (project.known_errors or discrete),
         )
+
+
+def _standing_for(fit: "Fit | None") -> "Fit | None":
+    """Groups that are fitted apart have learnt their own: it is the shown one, or the one of median noise."""
+    if not (fit and (groups := fit.posterior.groups) and groups.mostly_apart):
+        return fit
+    ranked = sorted(groups.apart, key=lambda code: groups[code].beta)
+    return fit.member(fit.singled if fit.singled in groups.apart else ranked[len(ranked) // 2])
