@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import accumulate, compress
+from itertools import compress
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from blr_gui.core.progress import tracked
 from blr_gui.data.axis import BLANK, Axis
 from blr_gui.data.cadence import Cadence
 from blr_gui.data.table import MOST_NAMES, Block
+from blr_gui.inference.hierarchy import MOST_KEPT
 from blr_gui.inference.rows import Points
 from blr_gui.inference.sample import Sample
 from blr_gui.posterior.posterior import Extent
@@ -31,7 +32,7 @@ class Data:
     points: dict[Block, Points]
     sample: Sample
     groups: Axis | None = None  # with a level for each
-    picks: tuple[Project, dict[Block, Array]] | None = None  # of one group: its places among all the groups'
+    among: tuple[Project, int] | None = None  # of one group: the project whose `points` these are, its code
     _members: dict[int, "Data"] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -107,27 +108,20 @@ class Data:
     def numbered(self) -> Iterator[tuple[Array, Points]]:
         """The points of each block, with their rows in the table."""
         for start, block in tracked(list(self.project.table.numbered())):
-            if block in self.points:
-                whole, picks = self.picks or (self.project, None)
-                rows = _rows(whole, block)
-                yield start + (rows[picks[block]] if picks else rows), self.points[block]
+            (whole, code), points = self.among or (self.project, None), self.points[block]
+            if code is None:
+                yield start + _rows(whole, block), points
+            elif (own := points.by_group.get(code)) is not None:
+                yield start + _rows(whole, block)[own], _of_group(points, own)
 
     def member(self, code: int) -> "Data":
         """One group's."""
         if code not in self._members:
-            project, picks = self.of_group(self.project, code), self._picks(code)
-            points = {
-                block: self.points[block].memory(
-                    f"group {code}", (), partial(_of_group, self.points[block], own)
-                )
-                for block, own in picks.items()
-            }
-            y_axis, sample = (
-                replace(self.y_axis, name=project.y_axis.name),
-                Sample(points.values(), len(self.x_axes)),
-            )
+            project = self.of_group(self.project, code)
+            y_axis = replace(self.y_axis, name=project.y_axis.name)
+            sample = Sample(self._batches(code), len(self.x_axes))
             self._members[code] = Data(
-                project, self.x_axes, y_axis, points, sample, None, (self.project, picks)
+                project, self.x_axes, y_axis, self.points, sample, among=(self.project, code)
             )
         return self._members[code]
 
@@ -137,14 +131,17 @@ class Data:
 
     def places(self, code: int) -> Array:
         """Of one group's points in the sample."""
-        starts = dict(zip(self.points, accumulate(map(len, self.points.values()), initial=0), strict=False))
+        batches = zip(self.sample.starts, self.sample.batches, strict=True)
         return np.concatenate(
-            [starts[block] + own.astype(np.intp) for block, own in self._picks(code).items()]
+            [start + each.by_group[code].astype(np.intp) for start, each in batches if code in each.by_group]
         )
 
-    def _picks(self, code: int) -> dict[Block, Array]:
-        """For the blocks that have any of a group's points."""
-        return {block: each.by_group[code] for block, each in self.points.items() if code in each.by_group}
+    def _batches(self, code: int) -> list[Points]:
+        """Few groups keep theirs, and their summaries, through an edit. Scraps of many would be slow."""
+        picks = [(each, each.by_group[code]) for each in self.sample.batches if code in each.by_group]
+        if len(self.labels) > MOST_KEPT:
+            return [Points.joined([_of_group(*pick) for pick in picks])]
+        return [each.memory(f"group {code}", (), partial(_of_group, each, own)) for each, own in picks]
 
 
 def _of_group(points: Points, places: Array) -> Points:

@@ -149,7 +149,9 @@ def _fewest_apart(project: Project, asked: bool | None) -> int:
 
 
 def _largest(data: Data) -> list[int]:
-    counts = np.bincount(np.concatenate([batch.codes for batch in data.sample.batches]))
+    counts = np.sum(
+        [np.bincount(batch.codes, minlength=len(data.labels)) for batch in data.sample.batches], 0
+    )
     largest = np.argsort(-counts, kind="stable")[:SINGLES]
     return sorted(largest[counts[largest] >= FEWEST_FOR_SINGLE].tolist())
 

@@ -62,7 +62,7 @@ class Pooled:
     def scatter(self) -> tuple[Array, Array]:
         return self.hierarchy.scatter(self.typical)
 
-    @property
+    @cached_property
     def means(self) -> Array:
         return self.hierarchy.means(self.typical)
 

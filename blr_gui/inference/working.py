@@ -111,15 +111,19 @@ def log_wild_density(sample: Sample, y: Array) -> Array:
     return np.asarray(-2 * np.log(np.hypot(1, (y - middle) / width)) - np.log(np.pi * width))
 
 
+def groups_curve(points: Points, model: Model, weights: Array) -> Array:
+    """f at each point, from its group's row of the weights."""
+    parts = (points[start : start + NODES] for start in range(0, len(points), NODES))
+    return np.concatenate([np.einsum("np,np->n", model.matrix(p.x), weights[p.codes]) for p in parts])
+
+
 def curve_at(sample: Sample, model: Model, weights: Array) -> Iterator[Array]:
     """f at each batch's points. Among very many on one predictor it is interpolated, so nearly right.
 
     With groups, the weights have a row for each.
     """
     if weights.ndim == 2:
-        for batch in tracked(sample.batches):
-            parts = (batch[start : start + NODES] for start in range(0, len(batch), NODES))
-            yield np.concatenate([np.einsum("np,np->n", model.matrix(p.x), weights[p.codes]) for p in parts])
+        yield from (groups_curve(batch, model, weights) for batch in tracked(sample.batches))
         return
     if sample.predictors > 1 or sample.count <= 4 * NODES or not sample.x_low < sample.x_high:
         for batch in tracked(sample.batches):

@@ -11,7 +11,6 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
 from blr_gui.inference.cells import CELLS, Cells
 from blr_gui.inference.pooling import MOST_CELLS, Pooled, Premises, pool
-from blr_gui.inference.rows import Points
 from blr_gui.inference.sample import SMALL, Sample
 from blr_gui.inference.varying import Scatter, fit_noise_shape, unevenness
 from blr_gui.inference.working import curve_at
@@ -36,16 +35,17 @@ ROUNDS = 3
 
 def some_groups(sample: Sample, codes: Sequence[int]) -> Sample:
     """Numbered afresh."""
+    if list(codes) == list(range(1 + max(max(batch.by_group) for batch in sample.batches))):
+        return sample
     parts = (batch[np.isin(batch.codes, codes)] for batch in sample.batches)
-    return Sample(
-        (Points(p.x, p.y, p.weight, np.searchsorted(codes, p.codes)) for p in parts), sample.predictors
-    )
+    numbered = (replace(each, group=np.searchsorted(codes, each.codes).astype(np.int16)) for each in parts)
+    return Sample(numbered, sample.predictors)
 
 
 def shared_model(sample: Sample, scope: Scope, premises: Premises, singles: Sequence[Model]) -> Model:
     """The best for a pilot of the groups, with no outliers. `singles` are some groups' own models."""
     codes = np.unique(np.linspace(0, premises.groups - 1, PILOT_GROUPS).astype(int)).tolist()
-    pilot = sample if len(codes) == premises.groups else some_groups(sample, codes)
+    pilot = some_groups(sample, codes)
     if not pilot.small:
         pilot = Sample([pilot.some(SMALL)], sample.predictors)
     trials, few = Trials(pilot, scope), premises._replace(groups=len(codes))

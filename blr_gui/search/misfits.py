@@ -3,49 +3,47 @@
 import numpy as np
 
 from blr_gui.core.arrays import Array
+from blr_gui.core.progress import tracked
 from blr_gui.inference.pooling import Pooled
 from blr_gui.inference.rows import Points
 from blr_gui.inference.sample import SMALL, Sample
-from blr_gui.inference.working import TAME, WILD, curve_at, log_jacobians, log_wild_density
+from blr_gui.inference.working import TAME, WILD, groups_curve, log_jacobians, log_wild_density
 from blr_gui.model.noise import Outliers
 from blr_gui.model.response import Discrete, Scaled
 from blr_gui.search.wildness import MAD, Judge, Scores, rare
 
 ENOUGH = 500  # points of a group, to judge it by
+MOST_JUDGED = 1_000_000  # points of all the groups
 
 
 def wild_in_groups(sample: Sample, fit: Pooled) -> Outliers:
     """Residuals are judged by their group's median size, or an outlier would pass for its noise."""
-    model, response = fit.model, fit.model.response
+    response, some = fit.model.response, _some(sample, fit)
     assert isinstance(response, Scaled)
-    y, codes = (np.concatenate([getattr(batch, key) for batch in sample.batches]) for key in ("y", "codes"))
-    z, sd = _residuals(sample, fit)
     free = np.clip(fit.scatter[1] / np.maximum(fit.hierarchy.points, 1), 0.05, 1)
     least = fit.typical.noise * fit.likeness.scales.sd.min() * np.sqrt(free)
-    sizes = np.maximum(_typical_sizes(z, codes, len(free)), least)
-    z /= sizes[codes]
+    sizes = np.maximum(_median_sizes(_residuals(sample, fit, some)[0], some.codes, len(free)), least)
 
-    def scores(places: Array | slice) -> Scores:
-        log_wild = log_wild_density(sample, y[places]) - log_jacobians(sample, response, y[places])
-        return Scores(z[places], np.exp(log_wild) * sd[places] * sizes[codes[places]] + 1e-300)
+    def scores(points: Points) -> Scores:
+        (z, sd), size = _residuals(sample, fit, points), sizes[points.codes]
+        log_wild = log_wild_density(sample, points.y) - log_jacobians(sample, response, points.y)
+        return Scores(z / size, np.exp(log_wild) * sd * size + 1e-300)
 
-    odds = (WILD + len(model.noise.outliers)) / (TAME + fit.working.sample.count)
-    judge = Judge.of(scores(slice(None, None, 1 + len(z) // SMALL)), fit.typical.dof, odds, len(z))
-    far = np.flatnonzero(np.abs(z) > judge.least)
-    return Outliers.at(far[judge.wild(scores(far))])
+    def wild(batch: Points) -> Array:
+        far = np.flatnonzero(np.abs(_residuals(sample, fit, batch)[0]) > judge.least * sizes[batch.codes])
+        return far[judge.wild(scores(batch[far]))] if len(far) else far
+
+    odds = (WILD + len(fit.model.noise.outliers)) / (TAME + fit.working.sample.count)
+    judge = Judge.of(scores(some[:SMALL]), fit.typical.dof, odds, sample.count)
+    batches = zip(sample.starts, tracked(sample.batches), strict=True)
+    return Outliers.at(np.concatenate([start + wild(batch) for start, batch in batches]))
 
 
 def missed_groups(sample: Sample, fit: Pooled) -> list[int]:
     """Those whose neighbouring residuals along x are too alike for chance, the worst first."""
-    count = len(fit.hierarchy.points)
-    some = _some(sample.count, count)
-    x = np.concatenate([batch.x[:, 0] for batch in sample.batches])[some]
-    codes, z = (
-        np.concatenate([batch.codes for batch in sample.batches])[some],
-        _residuals(sample, fit)[0][some],
-    )
-    order = np.lexsort([x, codes])
-    codes, z = codes[order], z[order]
+    count, some = len(fit.hierarchy.points), _some(sample, fit)
+    order = np.lexsort([some.x[:, 0], some.codes])
+    codes, z = some.codes[order], _residuals(sample, fit, some)[0][order]
     products = np.bincount(codes[1:], z[1:] * z[:-1] * (codes[1:] == codes[:-1]), count)
     squares, points = np.bincount(codes, z**2, count), np.bincount(codes, minlength=count)
     return _beyond_chance(products / (squares + 1e-300) * np.sqrt(points))
@@ -62,31 +60,27 @@ def _beyond_chance(sigmas: Array) -> list[int]:
     return [code for code in np.argsort(-sigmas).tolist() if sigmas[code] > rare(len(sigmas)) + 1]
 
 
-def _residuals(sample: Sample, fit: Pooled) -> tuple[Array, Array]:
+def _residuals(sample: Sample, fit: Pooled, points: Points) -> tuple[Array, Array]:
     """Each over its point's relative sd, and that sd."""
-    model, response = fit.model, fit.model.response
-
-    def of(batch: Points, f: Array) -> tuple[Array, Array]:
-        if isinstance(response, Discrete):
-            sd = np.sqrt(response.variance(f))
-            return (batch.y - response.mean(f, 0)) / sd, sd
-        assert isinstance(response, Scaled)
-        own = 1 if batch.weight is None else batch.weight * sample.typical_error
-        sd = np.ones(len(f)) * model.relative_noise(batch.x) / own
-        return (response.scale(batch.y) - f) / sd, sd
-
-    z, sd = zip(*map(of, sample.batches, curve_at(sample, model, fit.means)), strict=True)
-    return np.concatenate(z), np.concatenate(sd)
+    response, f = fit.model.response, groups_curve(points, fit.model, fit.means)
+    if isinstance(response, Discrete):
+        sd = np.sqrt(response.variance(f))
+        return (points.y - response.mean(f, 0)) / sd, sd
+    assert isinstance(response, Scaled)
+    own = 1 if points.weight is None else points.weight * sample.typical_error
+    sd = fit.model.relative_noise(points.x) / own
+    return (response.scale(points.y) - f) / sd, sd
 
 
-def _some(points: int, groups: int) -> Array:
-    """Their places, in no order: that of replicates in a file may follow their y."""
-    return np.random.default_rng(0).choice(points, min(points, ENOUGH * groups), replace=False)
+def _some(sample: Sample, fit: Pooled) -> Points:
+    """Enough of each group, however small, and in no order: that of replicates may follow their y."""
+    counts, random = fit.hierarchy.points, np.random.default_rng(0)
+    shares = min(ENOUGH, MOST_JUDGED / len(counts)) / np.maximum(counts, 1)
+    some = Points.joined([batch[random.random(len(batch)) < shares[batch.codes]] for batch in sample.batches])
+    return some[random.permutation(len(some))]
 
 
-def _typical_sizes(z: Array, codes: Array, groups: int) -> Array:
+def _median_sizes(z: Array, codes: Array, groups: int) -> Array:
     """Each group's sd, from the median of its |z|."""
-    some = _some(len(z), groups)
-    size, codes = np.abs(z[some]), codes[some]
-    counts, order = np.bincount(codes, minlength=groups), np.lexsort([size, codes])
-    return np.asarray(size[order].take(np.cumsum(counts) - (counts + 1) // 2, mode="clip") / MAD)
+    counts, order = np.bincount(codes, minlength=groups), np.lexsort([np.abs(z), codes])
+    return np.asarray(np.abs(z[order.take(np.cumsum(counts) - (counts + 1) // 2, mode="clip")]) / MAD)

@@ -7,7 +7,7 @@ from sklearn.preprocessing import PolynomialFeatures, SplineTransformer
 
 import blr_gui
 from tests.benchmarks.desk import desk, slider_frame
-from tests.benchmarks.harness import compare, seconds, side_by_side, verdict
+from tests.benchmarks.harness import compare, side_by_side, verdict
 from tests.projects import DEVIATIONS, grouped_project, subjects
 
 SEEDS, ROWS = 150, 100
@@ -63,7 +63,8 @@ def time_many(basis, features):
     thousand, more = many(1000), many(8000)
     ours, peer = side_by_side(lambda: fit_all(basis, *thousand), lambda: loop(*thousand), 3)
     compare(f"1,000 groups, {basis}, beside a loop of BayesianRidge", ours, peer, 0.5)
-    compare("8,000 groups, beside 8 times our 1,000", seconds(lambda: fit_all(basis, *more)), 8 * ours, 1.2)
+    larger, ours = side_by_side(lambda: fit_all(basis, *more), lambda: fit_all(basis, *thousand), 3)
+    compare("8,000 groups, beside 8 times our 1,000", larger, 8 * ours, 1.2)
 
 
 def run():

@@ -39,7 +39,9 @@ def test_borrowing_agrees_with_a_mixed_model(sleep):
         peer.bse_fe.tolist(), rel=0.15
     )  # our tails are heavier
     own = pd.concat([fit.groups[label].predict(rows.Days) for label, rows in sleep.groupby("Subject")])
-    assert (own["mean"] - peer.fittedvalues).abs().max() < 0.2 * peer.scale**0.5
+    apart = ols("Reaction ~ Days * C(Subject)", sleep).fit().fittedvalues
+    assert ((own["mean"] - peer.fittedvalues).abs() < own.curve_sigma / 2).all()
+    assert (own["mean"] - peer.fittedvalues).std() < 0.4 * (apart - peer.fittedvalues).std()
 
 
 def test_least_squares_of_each_group_is_its_own(sleep):

@@ -77,7 +77,7 @@ def _points(subject: Subject) -> tuple[Array, Array]:
     posterior, axis = subject.posterior, subject.section.axis
     if not subject.fit or len(posterior.x_axes) > 1 or axis.levels or not posterior.count:
         return np.empty(0), np.empty(0)
-    step, batches = -(-posterior.count // MOST_DATA_POINTS), subject.fit.data.points.values()
+    step, batches = -(-posterior.count // MOST_DATA_POINTS), subject.fit.data.sample.batches
     x = np.concatenate([points.x[::step, 0] for points in batches])
     y = np.concatenate([points.y[::step] for points in batches])
     return axis.untransform(x), posterior.y_axis.untransform(y)
