@@ -122,8 +122,9 @@ def _borrowing(
         )
         noise = float(typical.noise * scales.sd[code])
         weights = StudentT(means[code], root, float(dof), noise, typical.prior_sd, math.nan, float(size))
-        own = np.flatnonzero(np.isin(data.places(code), aside)) if len(aside) else aside
-        model, scale = pooled.model.with_noise(outliers=Outliers.at(own)), rows.scaling.scale
+        model, scale = pooled.model, rows.scaling.scale
+        if len(aside):
+            model = model.with_noise(outliers=Outliers.at(np.flatnonzero(np.isin(data.places(code), aside))))
         posterior = posterior_of(project, data.member(code), model, weights, scale, rows.sample.typical_error)
         return Member(replace(posterior, cadence=posterior.cadence or data.cadence), shared)
 

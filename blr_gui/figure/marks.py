@@ -37,14 +37,16 @@ class Band(Mark):
     x: Array
     lower: Array
     upper: Array
+    smooth: bool = True  # at its edges, which takes most of the time
 
     def paint(self, painter: QPainter, view: Viewport) -> None:
         x, lower, upper = view.across(self.x), view.down(self.lower), view.down(self.upper)
-        if _is_raster(painter) and _travel(lower, view) > JAGGED:
+        if _jagged(lower, view) and _is_raster(painter):
             _fill_columns(painter, self.colour, x, lower, upper, view)
             return
         x, y = np.concatenate([x, x[::-1]]), np.concatenate([lower, upper[::-1]])
-        corners = _corners(x, y) if _on_screen(painter) else slice(None)
+        corners = _corners(x, y) if self.smooth and _on_screen(painter) else slice(None)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.smooth)
         painter.setPen(NO_PEN)
         painter.setBrush(self.colour)
         painter.drawPolygon(_polygons(x[corners], y[None, corners])[0])
@@ -60,7 +62,7 @@ class Lines(Mark):
     def paint(self, painter: QPainter, view: Viewport) -> None:
         y = np.atleast_2d(view.down(self.y))
         pen, lines = self._pen(), _polygons(view.across(self.x), y)
-        if _is_raster(painter) and len(y) and _travel(y[0], view) > JAGGED:
+        if len(y) and _jagged(y[0], view) and _is_raster(painter):
             pen.setWidth(0)
         elif _on_screen(painter) and not self.dashed:
             # Qt's stroker is about ten times slower than its hairlines, so a few of those make up the width.
@@ -87,11 +89,13 @@ class Dots(Mark):
     hollow: bool = False
 
     def paint(self, painter: QPainter, view: Viewport) -> None:
+        if not len(self.x):
+            return
         x, y = view.across(self.x), view.down(self.y)
         if not _on_screen(painter):
             for centre in map(QPointF, x.tolist(), y.tolist()):
                 _dot(painter, centre, self.colour, self.size, self.hollow)
-        elif len(x):
+        else:
             ratio = painter.device().devicePixelRatioF()
             stamp = _stamp(self.colour.rgba(), self.size, self.hollow, ratio)
             fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
@@ -204,10 +208,11 @@ def _on_screen(painter: QPainter) -> bool:
     return _is_raster(painter) and not isinstance(painter.device(), QImage)
 
 
-def _travel(y: Array, view: Viewport) -> float:
-    """How far an edge goes up and down within the plot, in pixels."""
+def _jagged(y: Array, view: Viewport) -> bool:
+    if len(y) * view.height <= JAGGED:
+        return False
     within = np.minimum(np.maximum(y, 0), view.height)
-    return float(np.abs(within[1:] - within[:-1]).sum())
+    return bool(np.abs(within[1:] - within[:-1]).sum() > JAGGED)
 
 
 def _fill_columns(

@@ -101,7 +101,7 @@ def _layers(fit: Fit, code: int, view: Viewport, theme: Theme) -> dict[Layer, Ma
     """One group's, over its own x and on to any horizon. Outer bands that overlap are only outlined."""
     assert fit.posterior.groups
     section, display = fit.section(fit.posterior.groups[code]), fit.project.display
-    (x, here), hue = _along(fit, code, section, view), theme.hue(code)
+    (x, here), hue, still = _along(fit, code, section, view), theme.hue(code), not fit.held
     alone, thin, level = panes(fit) != [None], shows_typical(fit), level_name(display.level)
     pane, colour, dots = code if alone else 0, tint(hue, 0.55 if thin else 1), bool(section.axis.levels)
     aside, share = dodged(fit, code) if dots else (0, 1)
@@ -117,7 +117,7 @@ def _layers(fit: Fit, code: int, view: Viewport, theme: Theme) -> dict[Layer, Ma
         layers["curve_band"] = (
             Bars(x, *bounds, min(room, 4), colour=tint(hue, 0.75), label=label)
             if dots
-            else Band(x, *bounds, colour=tint(hue, 0.24), label=label)
+            else Band(x, *bounds, still, colour=tint(hue, 0.24), label=label)
         )
     legible = alone or (dots and not thin) or len(fit.data.labels) <= MOST_OUTER_BANDS
     if legible and not isinstance(section.posterior.model.response, Binary):
@@ -125,7 +125,7 @@ def _layers(fit: Fit, code: int, view: Viewport, theme: Theme) -> dict[Layer, Ma
         layers["band"] = (
             Bars(x, *bounds, room, colour=tint(hue, 0.12), label=label)
             if dots
-            else Band(x, *bounds, colour=tint(hue, 0.12), label=label)
+            else Band(x, *bounds, still, colour=tint(hue, 0.12), label=label)
             if alone
             else Lines(x, np.array(bounds), dashed=True, colour=tint(hue, 0.8), label=label)
         )
