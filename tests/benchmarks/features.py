@@ -30,10 +30,11 @@ BASES = (
     "spline:20",
     "polynomial:1+drift",
 )
-MODELS = {basis: (["x"], "y", basis) for basis in BASES} | {
-    "varying noise": (["x"], "uneven", "auto"),
-    "dates with a season": (["date"], "seasonal", "auto"),
-    "three predictors": (["x", "b", "kind"], "y", "auto"),
+MODELS = {basis: (["x"], "y", basis, None) for basis in BASES} | {
+    "varying noise": (["x"], "uneven", "auto", None),
+    "dates with a season": (["date"], "seasonal", "auto", None),
+    "three predictors": (["x", "b", "kind"], "y", "auto", None),
+    "three groups": (["x"], "y", "auto", "kind"),
 }
 
 
@@ -68,10 +69,11 @@ def jobs(robot, folder, count):
     def settled(work):
         return lambda: (work(), robot.settle())
 
-    for name, (x, y, basis) in reversed(MODELS.items()):
+    for name, (x, y, basis, group) in reversed(MODELS.items()):
         options = [*(word for column in x for word in ("--x", column)), "--y", y, "--basis", basis]
+        options += ["--group", group] if group else []
         adjust = partial(apply_model_options, args=parser().parse_args(options))
-        yield f"fit {name}: API", partial(blr_gui.fit, data[x], data[y], basis=basis)
+        yield f"fit {name}: API", partial(blr_gui.fit, data[x], data[y], basis=basis, group=data.get(group))
         yield f"fit {name}: command line", partial(command, "fit", path, *options)
         yield f"fit {name}: window", settled(partial(window.files.open, path, adjust=adjust, ask=False))
     fit, project = blr_gui.fit(data.x, data.y), folder / "project.blr"
@@ -81,7 +83,7 @@ def jobs(robot, folder, count):
     window.drawer.open(None)
     yield "save project: window", settled(partial(window.files.write, project))
     yield "open project: window", settled(partial(window.files.open, project))
-    for each in FORMATS:
+    for each in (each for each in FORMATS if each.groups != "needed"):
         target, name = folder / f"export{each.suffix}", f"export {each.suffix} {each.content or ''}".strip()
         content = ["--content", each.content] if each.content else []
         yield f"{name}: API", partial(fit.export, target, each.content)
