@@ -1,5 +1,6 @@
 """Other bases for the predictor that is shown, scored beside the fit's own."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -63,7 +64,8 @@ def compare_bases(fit: Fit) -> list[Rival]:
 
     room = (MOST_CELLS / max(len(fit.data.labels), 1)) ** 0.5 - sum(term.size for term in rest)
     others = [each for each in rivals if format_spec(each) != format_spec(own) and each[0].size < room]
-    return sorted(map(score, tracked([own, *others])), key=lambda rival: -rival.log_evidence)
+    scored = map(score, tracked([own, *others]))
+    return sorted(scored, key=lambda rival: (math.isnan(rival.log_evidence), -rival.log_evidence))
 
 
 def _refitted(project: Project, fit: Fit, model: Model) -> Fit:

@@ -58,7 +58,7 @@ class Data:
         if size == 1 or not sample.count:
             return Extent(low, high, (low + high) / 2, np.zeros((size, size)))
         sums = np.sum([np.nansum(batch.x, axis=0) for batch in sample.batches], axis=0)
-        centre = sums / (sample.count - self.blanks)
+        centre = sums / np.maximum(sample.count - self.blanks, 1)
         products = [(centred := _zeroed(batch.x - centre)).T @ centred for batch in sample.batches]
         quantiles = np.tile(centre, (QUANTILES, 1))
         for column, (axis, x) in enumerate(zip(self.x_axes, sample.pilot.whole.x.T, strict=True)):
@@ -67,6 +67,11 @@ class Data:
                 values, counts = np.unique(x, return_counts=True)
                 centre[column] = values[counts.argmax()] if axis.levels or len(values) < 3 else centre[column]
         return Extent(low, high, centre, np.sum(products, axis=0) / sample.count, quantiles)
+
+    @property
+    def lacks_a_predictor(self) -> bool:
+        """As a group may, in every row."""
+        return bool(np.isnan(self.sample.x_low).any())
 
     @cached_property
     def blanks(self) -> Array:
@@ -79,7 +84,7 @@ class Data:
         """From the last of the time's values. Those of many rows are sought only if they are dates."""
         sample, time = self.sample, self.project.time
         axis = self.x_axes[time]
-        if axis.levels or not (sample.small or axis.dates) or sample.x_low[time] == sample.x_high[time]:
+        if axis.levels or not (sample.small or axis.dates) or not sample.x_low[time] < sample.x_high[time]:
             return None
 
         def latest(x: Array) -> Array:

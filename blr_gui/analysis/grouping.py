@@ -126,7 +126,8 @@ def _borrowing(
         if len(aside):
             model = model.with_noise(outliers=Outliers.at(np.flatnonzero(np.isin(data.places(code), aside))))
         posterior = posterior_of(project, data.member(code), model, weights, scale, rows.sample.typical_error)
-        return Member(replace(posterior, cadence=posterior.cadence or data.cadence), shared)
+        cadence, extent = posterior.cadence or data.cadence, posterior.extent.completed(data.extent)
+        return Member(replace(posterior, cadence=cadence, extent=extent), shared)
 
     return member
 

@@ -82,7 +82,7 @@ def search_groups(project: Project, data: Data, scope: Scope, apart: bool | None
     shared = shared_model(sample, scope, premises, [*singles.values()])
     if apart or (undecided and _unlike(data, scope, premises, shared, singles)):
         pooled, fewest = pool(sample, shared, premises), _fewest_apart(project, apart)
-        codes = [code for code in range(len(labels)) if data.member(code).sample.count >= fewest]
+        codes = [code for code in range(len(labels)) if _stands_alone(data, code, fewest)]
     else:
         pooled, sought = cleaned(sample, scope, premises, shared), apart is None and scope.one_curve
         codes = missed_groups(sample, pooled)[:MOST_APART] if sought and labels[1:] else []
@@ -131,7 +131,7 @@ def _with_noisy(
         return rest.pooled.log_evidence if rest else math.nan
 
     suspects = (code for code in noisy_groups(pooled) if code not in apart)
-    large = [code for code in suspects if pooled.hierarchy.points[code] >= FEWEST_FOR_SINGLE][:SINGLES]
+    large = [code for code in suspects if _stands_alone(data, code)][:SINGLES]
     with_it = of_rest(apart) if apart and large else pooled.log_evidence
     for code in large:
         alone = settled(data.member(code).sample, own(code)).log_evidence + LOG_PRIORS["a group apart"]
@@ -153,7 +153,12 @@ def _largest(data: Data) -> list[int]:
         [np.bincount(batch.codes, minlength=len(data.labels)) for batch in data.sample.batches], 0
     )
     largest = np.argsort(-counts, kind="stable")[:SINGLES]
-    return sorted(largest[counts[largest] >= FEWEST_FOR_SINGLE].tolist())
+    return sorted(code for code in largest.tolist() if _stands_alone(data, code))
+
+
+def _stands_alone(data: Data, code: int, fewest: int = FEWEST_FOR_SINGLE) -> bool:
+    own = data.member(code)
+    return own.sample.count >= fewest and not own.lacks_a_predictor
 
 
 def _unlike(data: Data, scope: Scope, premises: Premises, shared: Model, singles: dict[int, Model]) -> bool:

@@ -89,9 +89,10 @@ class Dots(Mark):
     hollow: bool = False
 
     def paint(self, painter: QPainter, view: Viewport) -> None:
-        if not len(self.x):
+        known = ~np.isnan(self.x + self.y)  # a stamp at NaN would crash Qt
+        if not known.any():
             return
-        x, y = view.across(self.x), view.down(self.y)
+        x, y = view.across(self.x[known]), view.down(self.y[known])
         if not _on_screen(painter):
             for centre in map(QPointF, x.tolist(), y.tolist()):
                 _dot(painter, centre, self.colour, self.size, self.hollow)
@@ -244,7 +245,9 @@ def _corners(x: Array, y: Array) -> Array:
     """The vertices to keep, closer where the outline bends: the time to fill it grows with their number."""
     bend = np.abs(y[2:] - 2 * y[1:-1] + y[:-2]) + np.abs(x[2:] - 2 * x[1:-1] + x[:-2])
     spent = np.floor(np.cumsum(np.fmin(np.sqrt(bend / (8 * SAG)), 1)))
-    return np.flatnonzero(np.concatenate([[True, True], spent[1:] > spent[:-1], [True]]))
+    kept = np.ones(len(x), bool)
+    kept[2:-1] = spent[1:] > spent[:-1]
+    return kept
 
 
 @lru_cache(maxsize=16)

@@ -35,8 +35,8 @@ class Sketch(NamedTuple):
 def estimate_marks(
     axis: Axis, x: Array, mean: Array, lower: Array, upper: Array, hue: str, label: str = ""
 ) -> list[Mark]:
-    """A curve on its band or, along categories, dots on their intervals."""
-    if axis.levels:
+    """A curve on its band or, along categories and at a lone x, dots on their intervals."""
+    if axis.levels or len(x) == 1:
         return [Bars(x, lower, upper, 2, colour=tint(hue, 0.7)), Dots(x, mean, colour=tint(hue), label=label)]
     return [Band(x, lower, upper, colour=tint(hue, 0.22)), Lines(x, mean, 1.6, colour=tint(hue), label=label)]
 

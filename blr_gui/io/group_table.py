@@ -113,8 +113,8 @@ class GroupTable:
         return self._measure("slope", title, lambda own, _: _bounded(own.slope(self._at, self.display.level)))
 
     def peak(self) -> Measure:
-        def answer(own: Section, _: int) -> Iterable[Array]:
-            return _bounded(own.peak(self.display.level), "x")
+        def answer(own: Section, code: int) -> Iterable[Array]:
+            return _bounded(own.peak(self.display.level), "x") if np.ptp(self.spans[:, code]) else ()
 
         return self._measure("peak", f"{self.section.axis.name} of the peak", answer, self.section.axis)
 

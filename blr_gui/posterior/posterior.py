@@ -35,6 +35,14 @@ class Extent(NamedTuple):
     covariance: Array
     quantiles: Array | None = None  # (quantiles, predictors) at even steps, if there are several
 
+    def completed(self, whole: "Extent") -> "Extent":
+        """A group's, with all the groups' values of any predictor that it lacks."""
+        if self.quantiles is None or whole.quantiles is None:
+            return self
+        pairs = zip((*whole[:3], whole.quantiles), (*self[:3], self.quantiles), strict=True)
+        low, high, centre, quantiles = (np.where(np.isnan(self.low), *pair) for pair in pairs)
+        return Extent(low, high, centre, self.covariance, quantiles)
+
 
 @dataclass(frozen=True, eq=False)
 class Posterior:

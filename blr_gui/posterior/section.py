@@ -64,7 +64,7 @@ class Section:
         if self.posterior.model.warp(self.column):
             low, high = self.warped(even[[0, -1]])
             more = np.append(more, self._unwarped(np.linspace(low, high, len(even))[1:-1]))
-        return np.union1d(even, more) if len(more) else even
+        return np.union1d(even, more) if len(more) and even[0] < even[-1] else even
 
     def at(self, along: Array, error: Array | None = None) -> Predictive:
         return self.posterior.predictive(self.rows(along), error)
@@ -227,6 +227,7 @@ def _around(estimate: float, bounds: Array) -> Array:
     return np.array([min(bounds[0], estimate), max(bounds[1], estimate)])
 
 
+@np.errstate(over="ignore")  # where the parabola opens upwards, the shift is as far as it may be
 def _summits(along: Array, curves: Array) -> Array:
     """The place of each curve's maximum, refined by a parabola through the three nearest nodes."""
     every, top = np.arange(len(curves)), np.clip(curves.argmax(axis=1), 1, len(along) - 2)

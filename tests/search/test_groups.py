@@ -85,6 +85,25 @@ def test_a_group_of_one_point_takes_the_others_shape():
     assert fit.groups[9].predict(5)["mean"].item() == pytest.approx(curves["new"](5), abs=0.6)
 
 
+@pytest.mark.parametrize("unit", [1, 1e40])
+def test_a_group_at_one_x_has_no_peak_in_the_table(unit):
+    x, group = np.r_[np.tile(np.geomspace(1, 1000, 12), 3), 5], np.arange(37) // 12
+    y = np.log(x) + np.random.default_rng(0).normal(0, 0.05, 37)
+    fit = blr_gui.fit(x * unit, y * unit, group=group, warp=True)
+    assert (fit.group_table().peak / unit).tolist() == pytest.approx([1000] * 3 + [np.nan], nan_ok=True)
+    assert fit.groups[3].peak().x.item() == 5 * unit
+
+
+@pytest.mark.parametrize("options", [{}, {"apart": True}, {"beta": 100}])
+def test_a_group_that_lacks_a_predictor_borrows_its_effect(options, tmp_path):
+    rng, group = np.random.default_rng(0), np.arange(120) // 40
+    x = pd.DataFrame(rng.uniform(size=(120, 2)), columns=["v", "u"])
+    y = x.u + 2 * x.v + rng.normal(0, 0.1, 120)
+    blr_gui.fit(x.assign(v=x.v.where(group > 0)), y, group=group, **options).export(tmp_path / "p.json")
+    effect = blr_gui.load(tmp_path / "p.json").groups[0].effects().loc["v"]
+    assert effect.estimate == pytest.approx(2 * (effect["to"] - effect["from"]), rel=0.2)
+
+
 def test_unlike_curves_keep_their_own_shapes():
     rng = np.random.default_rng(0)
     x, first = rng.uniform(0, 10, 400), np.arange(400) < 200

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox
 
-from blr_gui.figure.marks import Key, Raster
+from blr_gui.figure.marks import Dots, Key, Raster
 from blr_gui.io.frames import to_table
 from blr_gui.project import Project, Source
 from blr_gui.ui.drawer import PANELS
@@ -137,6 +137,26 @@ def test_a_point_of_one_column_is_edited_without_its_neighbours(robot):
     assert [each.count for each in robot.posterior.groups] == [21, 11]
 
 
+def test_groups_that_meet_at_one_x_differ_by_a_dot(robot):
+    long = wide_table()[["x", "a", "b"]].melt("x", var_name="run", value_name="y")
+    opened(robot, long[np.where(long.run == "a", long.x <= 5, long.x >= 5)], y=2)
+    robot.choose(robot.sidebar.data.group, "run")
+    chart = robot.panel("groups").chart
+    chart.grab()
+    [dot] = [mark for mark in chart.marks if isinstance(mark, Dots)]
+    assert [*dot.x, *dot.y] == pytest.approx([5, 3], abs=0.4)
+
+
+def test_compare_ranks_last_a_fit_that_has_no_evidence(robot):
+    """The group of two points is too small for one of its own."""
+    opened(robot, wide_table().melt("x", var_name="run", value_name="y")[:23], y=2)
+    robot.choose(robot.sidebar.data.group, "run")
+    robot.press("Fit apart")
+    tab = robot.panel("compare")
+    tab.chart.grab()
+    assert tab.grid.table.columns[0].text(len(tab.grid.table.columns[0].values) - 1).startswith("●")
+
+
 @pytest.fixture
 def plane(robot):
     rng = np.random.default_rng(0)
@@ -162,6 +182,14 @@ def test_numbers_become_categories_in_their_own_order(plane):
     plane.choose(plane.sidebar.data.x_column, "site")
     plane.press("x is categories")
     assert plane.canvas.x_axis.levels == ("3", "10")
+
+
+def test_a_row_with_a_blank_x_has_no_dot_among_the_residuals(robot):
+    frame = wide_table().assign(x=np.where(X == 5, np.nan, X))
+    chart = opened(robot, frame, (0, 1), 2).panel("residuals").along
+    drawn = chart.grab().toImage()
+    chart.show_marks([replace(m, x=m.x[m.x == m.x], y=m.y[m.x == m.x]) for m in chart.marks])
+    assert chart.grab().toImage() == drawn
 
 
 def test_an_imported_table_keeps_its_rows_and_columns_and_is_scored(plane, naming, tmp_path):
