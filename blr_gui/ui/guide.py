@@ -19,6 +19,7 @@ GESTURES = {
     "Right-click a point, with Draw": "removes it, as does Delete",
     "Shift and drag, or Select": "selects points, to exclude or delete them",
     "Drag, with Pan or Draw": "pans",
+    "Click a group in the legend": "shows it alone, or all again",
     "Wheel": "zooms; over an axis, that axis alone",
 }
 
@@ -71,7 +72,7 @@ def show_guide(parent: QWidget, theme: Theme) -> None:
     )
     dialog = Dialog(parent, "Guide")
     dialog.arrange(text)
-    dialog.resize(680, 570)
+    dialog.resize(680, 590)
     dialog.show()
 
 
