@@ -43,7 +43,8 @@ def poll(condition, what):
 
 def japanese_csv(folder):
     path = folder / "測定.csv"
-    path.write_bytes(("温度,抵抗値\r\n" + "".join(f"{x},{y}\r\n" for x, y in np.c_[X, Y])).encode("cp932"))
+    rows = "".join(f"{x},{y},{x % 2}\r\n" for x, y in np.c_[X, Y])
+    path.write_bytes(f"温度,抵抗値,試料\r\n{rows}".encode("cp932"))
     return path
 
 
@@ -53,17 +54,18 @@ def workbook(folder):
         sheet = book.add_worksheet()
         sheet.write_column("A1", ["温度", *X])
         sheet.write_column("B1", ["抵抗値", *Y])
+        sheet.write_column("C1", ["試料", *X % 2])
     return path
 
 
 def check_command_line(blr, table):
     """`blr` reads the table, writes every format, and predicts the line that made the data."""
     folder = table.parent
-    assert run_bare(folder, blr, "read", table).splitlines()[0] == "温度,抵抗値"
+    assert run_bare(folder, blr, "read", table).splitlines()[0] == "温度,抵抗値,試料"
     outputs = [folder / f"{each.content or 'fit'}{each.suffix}" for each in FORMATS]
     options = [f"--out={path.name}" for path in outputs]
     options += [f"--content={each.content}" for each in FORMATS if each.content]
-    run_bare(folder, blr, "fit", table, "--x", "温度", "--y", "抵抗値", *options)
+    run_bare(folder, blr, "fit", table, "--x", "温度", "--y", "抵抗値", "--group", "試料", *options)
     for path in outputs:
         content = path.read_bytes()
         assert len(content) > 50, path.name
