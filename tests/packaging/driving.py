@@ -60,12 +60,17 @@ def workbook(folder):
 
 def check_command_line(blr, table):
     """`blr` reads the table, writes every format, and predicts the line that made the data."""
+    assert run_bare(table.parent, blr, "read", table).splitlines()[0] == "温度,抵抗値,試料"
+    check_fit(blr, table, [each for each in FORMATS if each.groups != "needed"])
+    check_fit(blr, table, FORMATS, "--group", "試料")
+
+
+def check_fit(blr, table, formats, *model):
     folder = table.parent
-    assert run_bare(folder, blr, "read", table).splitlines()[0] == "温度,抵抗値,試料"
-    outputs = [folder / f"{each.content or 'fit'}{each.suffix}" for each in FORMATS]
+    outputs = [folder / f"{each.content or 'fit'}{each.suffix}" for each in formats]
     options = [f"--out={path.name}" for path in outputs]
-    options += [f"--content={each.content}" for each in FORMATS if each.content]
-    run_bare(folder, blr, "fit", table, "--x", "温度", "--y", "抵抗値", "--group", "試料", *options)
+    options += [f"--content={each.content}" for each in formats if each.content]
+    run_bare(folder, blr, "fit", table, "--x", "温度", "--y", "抵抗値", *model, *options)
     for path in outputs:
         content = path.read_bytes()
         assert len(content) > 50, path.name
