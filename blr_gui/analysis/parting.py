@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -131,7 +132,7 @@ def _with_noisy(
         return rest.pooled.log_evidence if rest else math.nan
 
     suspects = (code for code in noisy_groups(pooled) if code not in apart)
-    large = [code for code in suspects if _stands_alone(data, code)][:SINGLES]
+    large = list(islice((code for code in suspects if _stands_alone(data, code)), SINGLES))
     with_it = of_rest(apart) if apart and large else pooled.log_evidence
     for code in large:
         alone = settled(data.member(code).sample, own(code)).log_evidence + LOG_PRIORS["a group apart"]
