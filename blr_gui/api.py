@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from blr_gui.analysis.comparison import suggestions
 from blr_gui.analysis.fit import Fit, analyse
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
@@ -20,16 +21,19 @@ from blr_gui.data.table import Table
 from blr_gui.io.atomic import stamp
 from blr_gui.io.frames import aligned, index_of, split, to_column
 from blr_gui.io.labels import ByLabel, code_of, codes_in
-from blr_gui.io.loading import with_changes, with_roles, with_specs
+from blr_gui.io.loading import with_changes, with_formula, with_roles, with_specs
 from blr_gui.io.predictors import as_rows, on_axes, to_predictors
 from blr_gui.io.rounding import Rounding
 from blr_gui.io.scoring import Asked, score, true_y
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.reader import read
 from blr_gui.model.features import Turn
+from blr_gui.posterior.calibration import NOTES, Unknown, detection_limit, read_unknowns
 from blr_gui.posterior.changes import sizes
+from blr_gui.posterior.contrasts import contrast
 from blr_gui.posterior.effects import effects
 from blr_gui.posterior.groups import Groups
+from blr_gui.posterior.parameters import parameters, quantity_names
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import Columns
 from blr_gui.posterior.section import Section
@@ -161,7 +165,11 @@ class Result:
 
     @property
     def notices(self) -> list[str]:
-        return [*self._notices, *(notice.text for notice in (self._fit.notices if self._fit else ()))]
+        return [*self._warnings, *(each.text for each in (suggestions(self._fit) if self._fit else ()))]
+
+    @property
+    def _warnings(self) -> tuple[str, ...]:
+        return *self._notices, *(notice.text for notice in (self._fit.notices if self._fit else ()))
 
     def predict(self, x: Any, level: float | None = None, y_error: Any = None) -> pd.DataFrame:
         """The mean, with intervals for the curve and for a new point, whose sd is `y_error` if given."""
@@ -236,6 +244,15 @@ class Result:
     def coefficients(self, level: float | None = None) -> pd.DataFrame:
         return pd.DataFrame(self.posterior.coefficients(level), index=self.posterior.labels())
 
+    def parameters(self, level: float | None = None) -> pd.DataFrame:
+        """An equation's, and then any that are derived from them, such as a half-life."""
+        return pd.DataFrame(parameters(self.posterior, level), quantity_names(self.posterior))
+
+    def contrast(self, a: Any, b: Any, level: float | None = None, ratio: bool = False) -> pd.DataFrame:
+        """Group a's parameters less group b's or, as a `ratio`, over them."""
+        names, groups = quantity_names(self.posterior), self._groups()
+        return pd.DataFrame(contrast(groups, code_of(groups, a), code_of(groups, b), ratio, level), names)
+
     def covariance(self) -> Array:
         """Of the coefficients; the scale matrix where `dof` is finite."""
         return self.posterior.covariance()
@@ -246,6 +263,23 @@ class Result:
         found = section.invert(values, level, _errors(y_error, len(values), index))
         rows = found.pop("row")
         return self._typed(found, None if index is None else index[rows])
+
+    def read_samples(
+        self, samples: Any, level: float | None = None, y_error: float | None = None
+    ) -> pd.DataFrame:
+        """x for each name in a dict of replicates, or in a Series' index. `y_error` is one reading's."""
+        section, readings = self._section("Reading x from y"), pd.Series(samples, dtype=object).explode()
+        y = pd.Series(_numbers(readings.infer_objects(), "Each reading"), readings.index)
+        named = list(y.groupby(level=0, sort=False, dropna=False))
+        unknowns = [Unknown(str(name), tuple(each)) for name, each in named]
+        error = _errors(y_error, 1, None)
+        found = read_unknowns(section, unknowns, level, None if error is None else error.item())
+        names = pd.Index([named[row][0] for row in found.pop("row")], name=y.index.name)
+        return self._typed(found | {"note": np.array(NOTES)[found["note"]]}, names)
+
+    def detection_limit(self) -> float:
+        """The least x that one reading tells from a blank, at 5% risk each way. NaN if there is none."""
+        return detection_limit(self._section("A detection limit"))
 
     def slope(self, x: Any, level: float | None = None) -> pd.DataFrame:
         section, (rows, index) = self._section("A slope"), self._rows(x)
@@ -267,7 +301,7 @@ class Result:
         from blr_gui.io.export.formats import export
         from blr_gui.io.export.subject import Subject
 
-        subject = Subject(self.posterior, self._fit, notices=tuple(self.notices), sources=self._sources)
+        subject = Subject(self.posterior, self._fit, notices=self._warnings, sources=self._sources)
         export(subject, Path(path), content)
         _EXPORTS.add(stamp(Path(path)))
 
@@ -293,6 +327,11 @@ def fit(
     y: Any,
     *,
     basis: str | Sequence[str] = "auto",
+    equation: str | None = None,
+    fixed: Mapping[str, float] | None = None,
+    bounds: Mapping[str, tuple[float | None, float | None]] | None = None,
+    priors: Mapping[str, tuple[float, float]] | None = None,
+    shared: str | Sequence[str] = (),
     alpha: float | None = None,
     beta: float | None = None,
     standardize: bool = True,
@@ -348,6 +387,9 @@ def fit(
     )
     project = with_roles(project, categories, logged, interactions)
     project = with_specs(project, _specs(basis))
+    if equation is not None and project.settings.bases != ((),) * predictors:
+        raise InputError("Give either a basis or an equation, not both.")
+    project = with_formula(project, equation, fixed, bounds, priors, shared)
     project = _with_prior(project, prior).with_settings(
         alpha=_number(alpha, "alpha"),
         beta=_number(beta, "beta"),

@@ -16,6 +16,7 @@ from blr_gui.core.wording import listed
 from blr_gui.data.axis import Axis, time_among
 from blr_gui.data.table import Block, Table
 from blr_gui.model.basis import Basis, without_units
+from blr_gui.model.equation import Equation
 from blr_gui.model.features import Change
 from blr_gui.model.model import Model
 from blr_gui.model.response import Number
@@ -124,6 +125,11 @@ class Settings:
         return None if isinstance(self.prior, GivenPrior) else self.prior
 
     @property
+    def equation(self) -> Equation | None:
+        """It stands in the place of a basis."""
+        return next((basis for each in self.bases for basis in each if isinstance(basis, Equation)), None)
+
+    @property
     def assumptions(self) -> dict[str, bool | None]:
         """The switches, of which the noise's is stored as a word."""
         varying = None if self.noise == "auto" else self.noise == "varying"
@@ -151,6 +157,7 @@ class Display:
     group: str | None = None  # the one that is singled out
     layout: Layout = "overlaid"  # of the groups, while none is
     pair: tuple[str, str] | None = None  # the groups whose difference is asked for
+    readings: tuple[tuple[str, float], ...] = ()  # the name and the y of each sample that is marked
 
 
 @dataclass(frozen=True)
@@ -367,6 +374,11 @@ class Project:
         every = tuple(bases if index == predictor else each for index, each in enumerate(self.settings.bases))
         features = None if bases and self.settings.features else self.settings.features  # they are terms now
         return replace(self.with_settings(bases=every, prior=None, features=features), chosen=None)
+
+    def with_equation(self, equation: Equation) -> Self:
+        """In the place of the first predictor's basis, less the choices that only a basis has."""
+        project = self.with_bases(0, (equation,)).assuming(warp=None, features=None)
+        return project.with_settings(standardize=True, intercept=True, apart=None)
 
     def with_changes(self, changes: Iterable[Change]) -> Self:
         """In order, and each once."""

@@ -6,6 +6,7 @@ from blr_gui.analysis.gathering import Data
 from blr_gui.analysis.responses import admits
 from blr_gui.analysis.scoping import FEWEST_TO_LEARN, given_bases, scope_of
 from blr_gui.core.errors import InputError
+from blr_gui.inference.equations.fitting import placed
 from blr_gui.model.bases import Bumps
 from blr_gui.model.design import Design
 from blr_gui.model.model import Model
@@ -31,6 +32,8 @@ def hold_model(project: Project, data: Data, before: Project, model: Model) -> M
     """During a drag the choices stand, so that the curve glides; only a basis that was edited changes."""
     if project.settings.bases == before.settings.bases:
         return model
+    if (equation := project.settings.equation) and (old := model.design.equation):
+        return placed(model, old.continued(equation))
     domains = tuple({term.column: term.domain for term in model.design.terms}.values())
     design = Design.of(given_bases(project, data, model.warps), domains, project.settings.intercept)
     kept = (
@@ -45,6 +48,7 @@ def hold_model(project: Project, data: Data, before: Project, model: Model) -> M
 def _choose(project: Project, data: Data, scope: Scope) -> Model:
     settings, sample = project.settings, data.sample
     learnable = sample.count >= FEWEST_TO_LEARN and sample.x_low != sample.x_high
+    learnable &= not settings.equation or sample.count > len(settings.equation.free)
     if earlier := settings.earlier:
         return _updated(earlier, data, scope, learnable)
     if learnable and (not all(scope.bases) or _open(scope)):

@@ -1,32 +1,44 @@
-"""Other bases for the predictor that is shown, scored beside the fit's own."""
+"""Other bases for the predictor that is shown, and the gallery's equations, scored beside the fit's own."""
 
 import math
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from blr_gui.analysis.conditioning import build_posterior
-from blr_gui.analysis.fit import Fit
+from blr_gui.analysis.fit import Fit, analyse
 from blr_gui.analysis.grouping import build_groups, regrouped
+from blr_gui.analysis.notices import Notice, Remedy
 from blr_gui.analysis.residuals import find_residuals
 from blr_gui.analysis.scoping import FEWEST_TO_LEARN
+from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
 from blr_gui.core.threads import one_blas_thread
+from blr_gui.core.wording import listed
 from blr_gui.inference.candidate import settled
 from blr_gui.inference.pooling import MOST_CELLS
 from blr_gui.model.bases import Bumps, Spline
 from blr_gui.model.basis import Basis
 from blr_gui.model.design import Design, Term
+from blr_gui.model.equation import Equation
+from blr_gui.model.gallery import GALLERY
 from blr_gui.model.model import Model
 from blr_gui.model.polynomials import Polynomial
 from blr_gui.model.spec import format_spec
+from blr_gui.posterior.parameters import equation_of, unpinned
 from blr_gui.project import Project
 from blr_gui.search.proposers.bases import COARSE, FINE, POLYNOMIALS
 
 OTHERS = (Polynomial(0), *map(Polynomial, (4, 5, 7, 9)), *map(Spline, (6, 10, 20)))
+AS_WELL = 1.0  # nats of evidence, which are not worth a mention
+FEWEST_SUGGESTED, MOST_SUGGESTED = 6, 5000  # points, for which the gallery is tried unasked
+MOST_GROUPS = 12  # for which it is tried at all: each takes a search for every equation
 
 
 class Rival(NamedTuple):
-    bases: tuple[Basis, ...]
+    bases: tuple[Basis, ...]  # none is the automatic curve
+    size: int
     log_evidence: float
     loo_rmse: float
     loo_log_density: float
@@ -35,15 +47,75 @@ class Rival(NamedTuple):
 
 @one_blas_thread
 def compare_bases(fit: Fit) -> list[Rival]:
-    """The best first. Each has the fit's scales, noise and outliers, and α and β given if the fit's are.
+    """The best first, each with α and β given if the fit's are.
 
     Least squares has no evidence, and a given prior belongs to one basis, so there the standard one is used.
     There are no rivals where the points are too few to learn from.
     """
     if fit.data.sample.count < FEWEST_TO_LEARN:
         return []
-    column, design, sample = fit.project.display.predictor, fit.model.design, fit.data.sample
     project = fit.project.with_settings(alpha=fit.project.settings.alpha or None, prior=None, first_rows=None)
+    if own := project.settings.equation:
+        rivals = [_rival(analyse(project, replace(fit, held=True)), (own,), True)]
+        with suppress(InputError):
+            rivals.append(_rival(analyse(project.with_bases(0, ()), fit), ()))
+    else:
+        rivals = _of_bases(project, fit)
+    rivals += [_rival(each, each.project.settings.bases[0]) for each in _gallery(project, fit)]
+    return sorted(rivals, key=lambda rival: (math.isnan(rival.log_evidence), -rival.log_evidence))
+
+
+@one_blas_thread
+def suggestions(fit: Fit) -> list[Notice]:
+    """The best equation that does as well as an automatic curve, and whose parameters the data pin down."""
+    project, settings, design, sample = fit.project, fit.project.settings, fit.model.design, fit.data.sample
+    given = settings.prior, settings.alpha, settings.beta, settings.first_rows
+    automatic = settings.bases == ((),) and all(each is None for each in given) and not project.source.drawn
+    curved = design.size > 2 or fit.model.warps
+    if not (automatic and curved and FEWEST_SUGGESTED <= sample.count <= MOST_SUGGESTED) or design.level:
+        return []
+
+    def work() -> list[Notice]:
+        needed = fit.posterior.weights.log_evidence - AS_WELL
+        good = (each for each in _gallery(project, fit) if each.posterior.weights.log_evidence > needed)
+        for best in sorted(good, key=lambda each: -each.posterior.weights.log_evidence):
+            plain = not (best.model.noise.correlation or best.posterior.set_aside > fit.posterior.set_aside)
+            if plain and not any(map(unpinned, best.posterior.groups or [best.posterior])):
+                return [_suggestion(equation_of(best.posterior).as_given)]
+        return []
+
+    return sample.remember("suggestions", settings, work, 1)
+
+
+def _suggestion(equation: Equation) -> Notice:
+    title, names = equation.form.entry.title, listed(equation.form.names)
+    text = f"The equation “{title}” fits as well as this curve, and its parameters have a meaning: {names}."
+    return Notice("equation", text, Remedy("Use it", lambda project: project.with_equation(equation)))
+
+
+def _gallery(project: Project, fit: Fit) -> Iterator[Fit]:
+    """Each equation but the fit's own that suits these data, fitted just as if it had been chosen."""
+    own = project.settings.equation
+    others = [name for name, entry in GALLERY.items() if not own or entry is not own.form.entry]
+    for name in tracked(others if len(fit.data.labels) <= MOST_GROUPS else []):
+        equation = Equation(name)
+        if fit.data.sample.count > len(equation.free) * max(len(fit.data.labels), 1):
+            with suppress(InputError):
+                yield analyse(
+                    project.with_equation(equation).with_display(lessons=()), replace(fit, lessons=())
+                )
+
+
+def _rival(fit: Fit, bases: tuple[Basis, ...], current: bool = False) -> Rival:
+    residuals, equation = find_residuals(fit, thinned=True), fit.model.design.equation
+    size = len(equation.free) if equation else 1 + sum(term.size for term in fit.section().terms)
+    evidence = fit.posterior.weights.log_evidence
+    return Rival(bases, size, evidence, residuals.loo_rmse, residuals.loo_log_density, current)
+
+
+def _of_bases(project: Project, fit: Fit) -> list[Rival]:
+    """Each has the fit's scales, noise and outliers."""
+    column, design, sample = fit.project.display.predictor, fit.model.design, fit.data.sample
     terms = fit.section().terms
     own, rest = tuple(term.basis for term in terms), [term for term in design.terms if term not in terms]
     bases = POLYNOMIALS + OTHERS + (() if rest else COARSE + FINE)
@@ -58,14 +130,11 @@ def compare_bases(fit: Fit) -> list[Rival]:
         if bases != own:
             every = Design((*rest, *(Term(b, terms[0].domain, column) for b in bases)), design.intercept)
             model = replace(model, design=every.plus([]))
-        refit = _refitted(project, fit, model)
-        residuals, log_evidence = find_residuals(refit, thinned=True), refit.posterior.weights.log_evidence
-        return Rival(bases, log_evidence, residuals.loo_rmse, residuals.loo_log_density, bases == own)
+        return _rival(_refitted(project, fit, model), bases, bases == own)
 
     room = (MOST_CELLS / max(len(fit.data.labels), 1)) ** 0.5 - sum(term.size for term in rest)
     others = [each for each in rivals if format_spec(each) != format_spec(own) and each[0].size < room]
-    scored = map(score, tracked([own, *others]))
-    return sorted(scored, key=lambda rival: (math.isnan(rival.log_evidence), -rival.log_evidence))
+    return list(map(score, tracked([own, *others])))
 
 
 def _refitted(project: Project, fit: Fit, model: Model) -> Fit:

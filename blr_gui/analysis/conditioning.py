@@ -12,7 +12,9 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.inference import solver
 from blr_gui.inference.candidate import settled
+from blr_gui.inference.equations.fitting import Premises, fit_equation
 from blr_gui.inference.prior import (
+    ASSUMED_NOISE,
     Prior,
     Scaling,
     earlier_prior,
@@ -33,7 +35,6 @@ from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import GivenPrior, Project
 from blr_gui.search.priors import FEWEST_FOR_NOISE, LOG_PRIORS
 
-ASSUMED_NOISE = 0.2  # of y's scale, where too few points leave it unknown
 SUMMARY_TOLERANCE = 5e-4  # of the noise; it bounds the summary's effect on the mean, in the curve's sigmas
 CONVERGED = 1e-4  # sigmas, for the last step of a reweighted fit; many points converge quadratically
 
@@ -48,7 +49,7 @@ def scale_y(project: Project, model: Model, problem: Working) -> Scaling:
         )
         # A canvas should show the whole band.
         level, scale = anchor.middle, anchor.width / (14 if drawn else 6)
-    if not settings.intercept:
+    if not (settings.intercept or settings.equation):
         level, scale = 0.0, math.hypot(level, scale)
     return Scaling(level, scale or abs(level) or 1.0)
 
@@ -81,9 +82,15 @@ def build_posterior(
         return model, weights.mean, (problem, weights)
 
     tolerance = CONVERGED if sample.small else CONVERGED**0.5
-    problem, weights = (
-        reweighted(sample, start, solve, tolerance) if checked or sample.small else solve(start)[2]
-    )
+    if model.design.equation:
+        found = fit_equation(
+            start.sample, model, equation_premises(project, start.sample, scaling, not checked)
+        )
+        problem, model, weights = start, found.model, found.student
+    elif checked or sample.small:
+        problem, weights = reweighted(sample, start, solve, tolerance)
+    else:
+        problem, weights = solve(start)[2]
     log_jacobian = problem.log_jacobian + data.log_jacobian(sample)
     weights = replace(weights, log_evidence=weights.log_evidence + log_jacobian)
     extent, y_scale = data.extent, scaling.scale if settings.standardize else 1.0
@@ -120,6 +127,14 @@ def posterior_of(
         typical,
         set_aside,
         data.cadence,
+    )
+
+
+def equation_premises(project: Project, sample: Sample, y: Scaling, held: bool) -> Premises:
+    settings = project.settings
+    noise = 1.0 if project.known_errors else settings.beta and settings.beta**-0.5 / sample.typical_error
+    return Premises(
+        y, noise, math.inf if settings.flat else settings.alpha and y.scale * settings.alpha**-0.5, held
     )
 
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from blr_gui.analysis.choice import choose_model, hold_model
 from blr_gui.analysis.conditioning import build_posterior
+from blr_gui.analysis.equation_groups import build_equation_groups, choose_members
 from blr_gui.analysis.gathering import Data, gather
-from blr_gui.analysis.grouping import build_groups, choose_grouping, hold_grouping
+from blr_gui.analysis.grouping import build_groups, choose_grouping, hold_grouping, refuse_with_groups
 from blr_gui.analysis.notices import Notice, find_notices
 from blr_gui.analysis.parting import Grouping
 from blr_gui.analysis.responses import admits
@@ -121,6 +122,10 @@ def _fit(project: Project, data: Data, held: Fit | None) -> Fit:
 
 
 def _fit_groups(project: Project, data: Data, held: Fit | None) -> Fit:
+    if not held:
+        refuse_with_groups(project, data)
+    if project.settings.equation:
+        return _fit_equation_groups(project, data, held)
     if held and held.grouping:
         grouping = hold_grouping(project, data, held.project, held.grouping)
     else:
@@ -128,6 +133,17 @@ def _fit_groups(project: Project, data: Data, held: Fit | None) -> Fit:
     return Fit(
         project, data, build_groups(project, data, grouping, not held), held=bool(held), grouping=grouping
     )
+
+
+def _fit_equation_groups(project: Project, data: Data, held: Fit | None) -> Fit:
+    if held and held.grouping:
+        before = held.model, *held.grouping.by_code(data).values()
+        typical, *models = (hold_model(project, data, held.project, each) for each in before)
+    else:
+        typical, models = choose_members(project, data)
+    posterior = build_equation_groups(project, data, typical, models, bool(held))
+    members = {label: own.model for label, own in zip(data.labels, posterior.groups or (), strict=True)}
+    return Fit(project, data, posterior, held=bool(held), grouping=Grouping(None, members))
 
 
 def _alike(project: Project, data: Data, previous: Fit) -> bool:
@@ -139,6 +155,8 @@ def _alike(project: Project, data: Data, previous: Fit) -> bool:
         and (project.settings.intercept, project.settings.earlier)
         == (before.settings.intercept, before.settings.earlier)
         and (project.settings.bases == before.settings.bases or all(project.settings.bases))
+        and len({each.equation and each.equation.formula for each in (project.settings, before.settings)})
+        == 1
         and admits(data, previous.model.response)
         and all(admits(data.member(code), own.response) for code, own in members.items())
         and (data.sample.count >= previous.data.sample.count or not previous.model.noise.outliers)

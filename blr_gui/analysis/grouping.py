@@ -23,14 +23,22 @@ from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import Project
 
 
-def choose_grouping(project: Project, data: Data) -> Grouping:
-    settings, scope, chosen = project.settings, scope_of(project, data), project.chosen
+def refuse_with_groups(project: Project, data: Data) -> None:
+    settings = project.settings
     if settings.prior or settings.first_rows is not None:
         raise InputError(
             "A prior of your own, and fitting the first points, need one curve: choose no group."
         )
     if data.sample.count < FEWEST_TO_LEARN:
         raise InputError(f"Groups need at least {FEWEST_TO_LEARN} points in all.")
+    if settings.equation and settings.apart is False:
+        raise InputError(
+            "Under an equation, groups don't borrow strength. Let them share parameters instead."
+        )
+
+
+def choose_grouping(project: Project, data: Data) -> Grouping:
+    scope, chosen = scope_of(project, data), project.chosen
     premises, apart = premises_of(project, data), asked_apart(project, data, scope)
     known = chosen and chosen.serves(project) and chosen.members.keys() <= {*data.labels}
     if chosen and known and admits(data, chosen.model.response):
@@ -42,6 +50,7 @@ def choose_grouping(project: Project, data: Data) -> Grouping:
     found = data.sample.remember(
         "grouping", (scope, apart), lambda: search_groups(project, data, scope, apart)
     )
+    assert found.pooled
     data.sample.remember("pooled", (found.pooled.model, premises), lambda: found.pooled)
     return found
 
@@ -49,6 +58,7 @@ def choose_grouping(project: Project, data: Data) -> Grouping:
 def hold_grouping(project: Project, data: Data, before: Project, grouping: Grouping) -> Grouping:
     """During a drag the models and the likeness stand."""
     pooled = grouping.pooled
+    assert pooled
     if (project.table, project.settings.bases) == (before.table, before.settings.bases):
         return grouping
     model = hold_model(project, data, before, pooled.model)
@@ -68,6 +78,7 @@ def build_groups(project: Project, data: Data, grouping: Grouping, checked: bool
     """The typical group's posterior, which holds the others."""
     pooled, settings, axis = grouping.pooled, project.settings, data.groups
     assert axis
+    assert pooled
     model, scale = pooled.model, pooled.working.scaling.scale
     typical, stretch = _given(project, pooled)
     evidence = typical.log_evidence + data.log_jacobian(data.sample)

@@ -18,6 +18,7 @@ from blr_gui.model.model import Model
 from blr_gui.model.polynomials import ContinuedPolynomial
 from blr_gui.model.response import Binary, Count, Discrete
 from blr_gui.posterior.groups import Groups
+from blr_gui.posterior.parameters import unpinned
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.words import changes_in_words
 from blr_gui.project import SWITCHES, Project
@@ -44,8 +45,12 @@ def find_notices(project: Project, data: Data, posterior: Posterior) -> Iterator
         yield Notice(
             "other_columns", f"The prior is a fit of {earlier.title}, taken here for {posterior.title}."
         )
-    if posterior.count < FEWEST_TO_LEARN:
-        yield from _about_first_points(project, posterior)
+    equation = posterior.design.equation
+    fewest = max(len(equation.free) + 1, 2) if equation and not posterior.groups else FEWEST_TO_LEARN
+    if equation and posterior.count >= fewest:
+        yield from _about_parameters(posterior)
+    if posterior.count < fewest:
+        yield from _about_first_points(project, posterior, fewest)
     elif posterior.groups:
         yield from _about_groups(posterior.groups)
         yield from _about_outliers(posterior)
@@ -56,6 +61,15 @@ def find_notices(project: Project, data: Data, posterior: Posterior) -> Iterator
         yield from _about_upgrade(project, posterior)
         yield from _about_predictors(posterior)
         yield from _about_unused_errors(project)
+
+
+def _about_parameters(posterior: Posterior) -> Iterator[Notice]:
+    groups = posterior.groups
+    loose = {code: names for code, own in enumerate(groups or [posterior]) if (names := unpinned(own))}
+    if names := list(dict.fromkeys(name for each in loose.values() for name in each)):
+        where = f" in {listed([f'“{groups.name(code)}”' for code in loose])}" if groups else ""
+        cure = f"Add points over more of the curve, or fix or {'share' if groups else 'bound'} a parameter."
+        yield Notice("unpinned", f"The data can't pin down {listed(names)}{where}. {cure}")
 
 
 def _about_groups(groups: Groups) -> Iterator[Notice]:
@@ -151,13 +165,13 @@ def _about_rows(project: Project, data: Data, posterior: Posterior) -> Iterator[
         yield Notice("x_range", f"Only “{posterior.x_axes[0].name}” from {low} to {high} is fitted.", remedy)
 
 
-def _about_first_points(project: Project, posterior: Posterior) -> Iterator[Notice]:
+def _about_first_points(project: Project, posterior: Posterior, fewest: int) -> Iterator[Notice]:
     if not posterior.count:
         yield Notice("no_points", "There are no points, so this is the prior.")
     elif project.settings.beta is None and not project.known_errors and math.isinf(posterior.weights.dof):
         noise = "the earlier fit's" if project.settings.earlier else "an assumed"
-        text = f"With fewer than 3 points the noise can't be estimated, so the band rests on {noise} noise."
-        yield Notice("few_points", text)
+        text = f"With fewer than {fewest} points the noise can't be estimated"
+        yield Notice("few_points", f"{text}, so the band rests on {noise} noise.")
 
 
 def _about_fit(project: Project, data: Data, posterior: Posterior) -> Iterator[Notice]:
@@ -182,7 +196,7 @@ def _about_fit(project: Project, data: Data, posterior: Posterior) -> Iterator[N
                 "exact", f"{cause}, so the noise can't be estimated and the band has next to no width."
             )
         return
-    if posterior.design.size > posterior.count and all(settings.bases):
+    if posterior.design.size > posterior.count and all(settings.bases) and not settings.equation:
         text = f"There are more weights ({posterior.design.size}) than points ({posterior.count})"
         yield Notice("more_weights", f"{text}; the prior settles the rest.")
     if project.known_errors and (excess := _excess_scatter(problem, model)):

@@ -31,7 +31,7 @@ MOST_APART = 200  # groups, unless that was asked for: each takes a search
 
 
 class Grouping(NamedTuple):
-    pooled: Pooled
+    pooled: Pooled | None  # under an equation, no group borrows strength
     members: Mapping[str, Model]  # of those that are fitted apart
 
     def by_code(self, data: Data) -> dict[int, Model]:

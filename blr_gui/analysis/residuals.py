@@ -111,7 +111,7 @@ def _of_others(posterior: Posterior) -> StudentT:
 def _fixed(fit: Fit) -> Posterior:
     """The fit at its own α and β. Leaving a point out has a closed form for that, and none for a mixture."""
     project, posterior = fit.project, fit.posterior
-    if project.settings.flat or posterior.count > MANY or fit.borrowed:
+    if project.settings.flat or posterior.count > MANY or fit.borrowed or posterior.design.equation:
         return posterior
     alpha, beta = np.clip([posterior.alpha, posterior.beta], LARGEST**-2, LARGEST**2).tolist()
     known = project.known_errors or isinstance(fit.model.response, Discrete)

@@ -13,6 +13,7 @@ from blr_gui.model.response import (
     Binary,
     Count,
     Discrete,
+    Fenced,
     Floored,
     Number,
     Positive,
@@ -89,6 +90,8 @@ def _asked(project: Project, data: Data) -> Response | None:
 def _of_kind(name: str, project: Project, data: Data) -> Response:
     """Past the data an automatic curve's square or exp goes on straight. A given basis keeps its own."""
     top, automatic = max(data.sample.y_high, 0) or 1.0, not all(project.settings.bases)
+    if project.settings.equation and name in ("positive", "proportion"):  # its parameters keep y's units
+        return Floored() if name == "positive" else Fenced(100.0 if top > 1 else 1.0)
     if name == "proportion":
         return Proportion(100.0 if top > 1 else 1.0)
     if automatic and name == "positive":

@@ -12,6 +12,7 @@ from blr_gui.data.axis import Axis
 from blr_gui.model.bases import Fourier, Unwarped
 from blr_gui.model.basis import Basis, Domain
 from blr_gui.model.design import Term
+from blr_gui.model.equation import Equation
 from blr_gui.model.features import Shift
 from blr_gui.model.response import Discrete, Response
 from blr_gui.model.tabular import Blank, Category, Slope
@@ -37,6 +38,8 @@ def scope_of(project: Project, data: Data) -> Scope:
     in_full = (own_basis or driven or (table and not any(settings.bases))) and not textbook
     responses = possible_responses(project, data, scaled=in_full and not errors, plain=textbook)
     _refuse_unsupported(project, responses[0], curve, driven)
+    if settings.equation:
+        _refuse_with_equation(project, responses[0], curve)
     # After least squares or a given β, two batches must equal one.
     before = settings.earlier.weights if settings.earlier else None
     exact = textbook or (before is not None and math.inf in (before.prior_sd, before.dof))
@@ -130,6 +133,8 @@ def _refuse_unsupported(project: Project, response: Response, curve: bool, drive
         raise InputError(
             "The column of errors fixes the noise, so β and varying or correlated noise can't be set as well."
         )
+    if settings.earlier and settings.earlier.design.equation:
+        raise InputError("An equation's posterior can't be the prior. Give its parameters priors instead.")
     single = len(settings.bases) == 1
     if not curve and settings.correlated:
         raise InputError("Correlated noise needs one predictor, of numbers or dates.")
@@ -161,6 +166,25 @@ def _refuse_unsupported(project: Project, response: Response, curve: bool, drive
         clashes |= {"setting outliers aside": bool(settings.robust)}
     if clash := next((name for name, asked in clashes.items() if asked), None):
         raise InputError(f"y is taken as “{response.title.lower()}”, which can't go with {clash}.")
+
+
+def _refuse_with_equation(project: Project, response: Response, curve: bool) -> None:
+    settings = project.settings
+    if not curve:
+        raise InputError("An equation needs one predictor, of numbers or dates.")
+    if isinstance(response, Discrete):
+        raise InputError(
+            f"y is taken as “{response.title.lower()}”, which can't go with an equation. "
+            "Take y as any number to fit it all the same."
+        )
+    clashes = {
+        "another term: write it into the formula": settings.bases[0][1:] or settings.changes,
+        "a prior on weights: give its parameters priors instead": settings.prior,
+        "stretching x": settings.warp,
+        "the textbook's prior on raw weights": not (settings.standardize or settings.flat),
+    }
+    if clash := next((name for name, asked in clashes.items() if asked), None):
+        raise InputError(f"An equation can't go with {clash}.")
 
 
 def lay_out(project: Project, data: Data) -> tuple[Domain, ...]:
@@ -196,6 +220,8 @@ def given_bases(project: Project, data: Data, warps: tuple[Warp, ...]) -> tuple[
     def complete(basis: Basis, axis: Axis) -> Basis:
         if isinstance(basis, Category):
             raise InputError("Categories need a text column.")
+        if isinstance(basis, Equation):
+            return basis.on(axis, data.y_axis, lay_out(project, data)[0])
         if isinstance(basis, Blank):
             raise InputError("Blank cells get their own term, without being asked.")
         if basis.dated and not axis.dates:

@@ -33,7 +33,7 @@ def ellipses(fit: Fit, pair: tuple[int, int]) -> tuple[Ellipse, Ellipse | None]:
     level, rows, weights = fit.project.display.level, list(pair), fit.posterior.weights
     change = fit.posterior.model.to_user()
     after = _ellipse(change[rows] @ weights.mean, change[rows] @ weights.root, weights.dof, level)
-    if fit.project.settings.flat:
+    if fit.project.settings.flat or fit.posterior.design.equation:
         return after, None
     mean, root = _prior(fit, change)
     return after, _ellipse(mean[rows], root[rows], math.inf, level)
@@ -42,6 +42,8 @@ def ellipses(fit: Fit, pair: tuple[int, int]) -> tuple[Ellipse, Ellipse | None]:
 def ridge_in_words(fit: Fit) -> str:
     """The mean minimises |y − Φw|² + λ|w|², with λ the noise's variance over the prior's."""
     settings, weights = fit.project.settings, fit.posterior.weights
+    if fit.posterior.design.equation:
+        return "An interval may reach further to one side."
     if settings.prior:
         return "With your own prior there is no one ridge penalty."
     basis = "standardized" if settings.standardize else "raw"

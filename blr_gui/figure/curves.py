@@ -10,8 +10,9 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.levels import level_name
+from blr_gui.core.wording import printable
 from blr_gui.data.axis import Axis
-from blr_gui.figure.marks import Band, Bars, Box, Dots, Lines, Mark
+from blr_gui.figure.marks import Band, Bars, Box, Dots, Lines, Mark, Tags
 from blr_gui.figure.points import Scatter
 from blr_gui.figure.theme import Theme, blend, tint
 from blr_gui.figure.truths import TRUTHS
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from blr_gui.posterior.section import Section
 
 MOST_BASIS_FUNCTIONS = 150
+MOST_READINGS, MOST_GUIDES, LONGEST_NAME = 200, 12, 28
 FEWEST_X, MOST_X = 200, 1800
 
 
@@ -131,7 +133,10 @@ def draw_fit(fit: Fit, view: Viewport, theme: Theme, ink: str = "") -> Drawing:
     most = MOST_X // 2 if fit.held else MOST_X  # a curve in motion needs no more than a point to a pixel
     beneath, above = draw_posterior(fit.section(), fit.project.display, view, theme, most)
     above = [replace(mark, colour=tint(ink)) for mark in above] if ink else above
-    return Drawing([*_lessons(fit, view, theme), *beneath], [*overlays(fit, view, theme), *above])
+    return Drawing(
+        [*_lessons(fit, view, theme), *beneath],
+        [*overlays(fit, view, theme), *above, *_readings(fit, view, theme)],
+    )
 
 
 def posterior_view(section: Section, display: Display, x: Array, y: Array) -> Viewport:
@@ -156,8 +161,9 @@ def _basis_functions(section: Section, x: Array, view: Viewport, theme: Theme) -
     within = (
         term.basis.values(np.linspace(term.domain.low, term.domain.high, 301), term.domain) for term in terms
     )
-    reference = np.vstack(list(within))[:MOST_BASIS_FUNCTIONS]
-    values /= np.abs(reference).max(initial=1e-300)
+    reference = np.nan_to_num(np.vstack(list(within))[:MOST_BASIS_FUNCTIONS])
+    own_units = 1 if section.posterior.design.equation else None
+    values /= np.abs(reference).max(axis=own_units, initial=1e-300, keepdims=True)
     shape = (values + 1) / 2 if (reference < -1e-9).any() else values
     y = view.y[0] + (view.y[1] - view.y[0]) * (0.015 + 0.18 * shape)
     return Lines(x, y, colour=tint(theme.muted, 0.7), label="Basis functions")
@@ -172,6 +178,26 @@ def _lessons(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
         yield Band(x, *band, colour=tint(colour, 0.06))
         yield Lines(x, band, colour=tint(colour, 0.55))
         yield Lines(x, mean, 1.6, colour=tint(colour), label=f"First {posterior.count:,}")
+
+
+@np.errstate(all="ignore")
+def _readings(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
+    """Each sample where the curve has its y, with guides to both axes."""
+    section, readings, colour = fit.section(), fit.project.display.readings, tint(theme.truth)
+    if not readings or section.axis.levels:
+        return
+    grid_x, heights = grid(section, view.x), placed(np.array([y for _, y in readings]), fit.posterior.y_axis)
+    gaps = section.at(grid_x).mean - heights[:, None]
+    rows, cells = (
+        each[:MOST_READINGS] for each in np.nonzero((gaps[:, :-1] * gaps[:, 1:] <= 0) & (gaps[:, 1:] != 0))
+    )
+    share = gaps[rows, cells] / (gaps[rows, cells] - gaps[rows, cells + 1])
+    x, y = grid_x[cells] + share * np.diff(grid_x)[cells], heights[rows]
+    for across, up in zip(x, y, strict=True) if len(x) <= MOST_GUIDES else ():
+        guide = np.array([[view.x[0], across, across], [up, up, view.y[0]]])
+        yield Lines(guide[0], guide[1], dashed=True, colour=tint(theme.truth, 0.6))
+    yield Dots(x, y, 10, hollow=True, colour=colour, label="Unknowns" if len(x) else "")
+    yield Tags(x, y, [printable(readings[row][0][:LONGEST_NAME]) for row in rows], colour=colour)
 
 
 def _scales(posterior: Posterior) -> list[Axis]:

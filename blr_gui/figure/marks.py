@@ -1,6 +1,7 @@
 """The things that a plot can hold. Each maps itself to pixels, so Qt never sees the data's own magnitudes."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -151,6 +152,27 @@ class Raster(Mark):
     def paint(self, painter: QPainter, view: Viewport) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.drawImage(_rectangle(view, self.x, self.y), self.image)
+
+
+@dataclass(frozen=True, eq=False)
+class Tags(Mark):
+    """Words beside some points. One that would cover another is left out."""
+
+    x: Array
+    y: Array
+    texts: Sequence[str]
+
+    def paint(self, painter: QPainter, view: Viewport) -> None:
+        taken: list[QRectF] = []
+        painter.setPen(self.colour)
+        for x, y, text in zip(
+            view.across(self.x).tolist(), view.down(self.y).tolist(), self.texts, strict=True
+        ):
+            box = painter.boundingRect(QRectF(x + 8, y + 2, 0, 0), Qt.TextFlag.TextSingleLine, text)
+            box.moveRight(box.right() if box.right() < view.width else x - 8)
+            if text and not any(map(box.intersects, taken)):
+                painter.drawText(box, Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip, text)
+                taken.append(box)
 
 
 @dataclass(frozen=True, eq=False)

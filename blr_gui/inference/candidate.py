@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from blr_gui.core.arrays import Array
+from blr_gui.inference.equations.fitting import EquationFit, Premises, fit_equation
 from blr_gui.inference.prior import standard_prior
 from blr_gui.inference.sample import Sample
 from blr_gui.inference.series import learn_series
@@ -25,7 +26,7 @@ EXACT = 1e-6  # noise below this part of y's own spread is not told from none
 class Candidate:
     model: Model
     working: Working
-    mixture: Mixture | SettledFit
+    mixture: Mixture | SettledFit | EquationFit
     components: Variances
 
     @property
@@ -52,6 +53,11 @@ def fit_candidate(
 ) -> Candidate:
     """Its variance components are learnt, from those of any model `near` it; and the noise, unless given."""
     design, noise = model.design, noise if problem.guess is None else 1.0
+    if design.equation:
+        found = fit_equation(
+            problem.sample, model, Premises(problem.scaling, noise and noise / problem.sample.typical_error)
+        )
+        return Candidate(found.model, problem, found, Variances((1.0,), (found.effective_size,), 0.0))
     rows = problem.sample.reduce(design, model.noise, quick=design.intercept)
     if (design.level or (design.predictors > 1 and design.intercept)) and len(rows.r) > 2:
         learn = learn_series if design.level else learn_table

@@ -22,15 +22,20 @@ ORDER = 6  # the coefficients of the polynomial
 NODES = np.cos(np.pi * (np.arange(ORDER) + 0.5) / ORDER)
 FROM_NODES = np.linalg.inv(np.vander(NODES, increasing=True))
 BETWEEN_NODES = np.array([0.0, 0.99])  # where interpolation is at its worst
+GRADES = np.r_[6 * 2 ** -np.arange(0, 40, 0.25), 1e-100, 0]  # the edges of graded cells, in equal ones
 BUNDLES_AT_ONCE = 680
 LEAST_PIVOT = 1e-3  # of its column's sum of squares; a Cholesky factor then keeps about 12 digits
 
 
 class Cells(NamedTuple):
-    """A domain cut into equal parts."""
+    """A domain cut into equal parts. If `graded`, the first few give way to ever smaller ones, numbered on.
+
+    Those follow a curve that is smooth only in the logarithm of x, as that of a dose is.
+    """
 
     domain: Domain
     parts: int = CELLS
+    graded: bool = False
 
     @property
     def width(self) -> float:
@@ -39,13 +44,24 @@ class Cells(NamedTuple):
     def of(self, x: Array) -> Array:
         """Each x's cell, or the nearest. The nudge keeps x on an edge from flipping by rounding."""
         position = (x - self.domain.low) * (1 / self.width)
+        near = np.flatnonzero(position < GRADES[0]) if self.graded else np.empty(0, np.intp)
+        grade = np.searchsorted(-GRADES[1:-1], -position[near])
         position += 1e-3 * np.pi
-        return np.clip(position, 0, self.parts - 1, position).astype(np.min_scalar_type(self.parts))
+        kind = np.min_scalar_type(self.parts + len(GRADES) * self.graded)
+        cell = np.clip(position, 0, self.parts - 1, position).astype(kind)
+        cell[near] = self.parts + grade
+        return cell
+
+    def spans(self, cell: Array) -> tuple[Array, Array]:
+        """Where each of these cells starts, counted from the domain's low end, and its width."""
+        grade = np.maximum(cell.astype(np.intp) - self.parts, -1)
+        start = np.where(grade < 0, cell, GRADES[grade + 1])
+        return start * self.width, np.where(grade < 0, 1, GRADES[grade] - start) * self.width
 
     def places(self, cell: Array, t: Array) -> Array:
         """(len(cell), len(t)): the x at coordinates t, from −1 to 1, of these cells."""
-        x: Array = self.domain.low + (cell[:, None] + (t + 1) / 2) * self.width
-        return x
+        start, width = self.spans(cell)
+        return np.asarray(self.domain.low + (start[:, None] + (t + 1) / 2 * width[:, None]))
 
 
 class Summary(NamedTuple):
@@ -138,9 +154,10 @@ def _triangles(points: Points, cells: Cells) -> tuple[Array, Array, Array, Array
     starts = np.flatnonzero(np.r_[True, cell[1:] != cell[:-1]][: len(cell)])
     count = np.diff(starts, append=len(cell))
     t, y = points.x[:, 0].take(order), points.y.take(order)
+    start, width = cells.spans(cell[starts])
     t -= cells.domain.low
-    t *= 2 / cells.width
-    t -= np.repeat(2.0 * cell[starts] + 1, count)
+    t -= np.repeat(start + width / 2, count)
+    t *= np.repeat(2 / width, count)
     weight = np.ones(len(t)) if points.weight is None else points.weight.take(order)
     triangles = _from_moments(t, y, weight, starts, count)
     if (unsure := np.isnan(triangles[:, -1, -1])).any():

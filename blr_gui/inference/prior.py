@@ -12,6 +12,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.model.design import Design, Term
 from blr_gui.model.wandering import Level
 
+ASSUMED_NOISE = 0.2  # of y's scale, where too few points leave it unknown
 EXACTLY = 1e-100  # the sd of a weight that is known
 SPREAD_OUT = np.arange(256)[:, None] * (np.sqrt(5) - 1) / 2 % 1  # fills [0, 1] in step with no period
 

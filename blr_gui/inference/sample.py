@@ -1,7 +1,7 @@
 """All the points of a fit, reduced on demand to a small triangle for any design."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import accumulate
 from typing import NamedTuple
@@ -113,22 +113,25 @@ class Sample:
             return None
         domain = design.terms[0].domain
         steps = max(math.ceil(math.log(domain.width / CELLS / (2 * design.resolution), FINER)), 0) + finer
+        cells = Cells(domain, CELLS * FINER**steps, graded=bool(design.equation))
         if not steps:
-            return Cells(domain)
-        cells = Cells(domain, CELLS * FINER**steps)
+            return cells
         spans = (batch.totals.x_high[0] - batch.totals.x_low[0] for batch in self.batches)
         touched = sum(min(span, domain.width) / cells.width for span in spans)
         return cells if max(touched, cells.parts) * FEWEST_IN_A_CELL < self.count else None
 
+    def rows(self, design: Design, finer: int = 0) -> Sequence[Points | Bundles]:
+        """The points, summarised where that may serve this design."""
+        if cells := self.cells(design, finer):
+            return self._summary(cells, design.breaks)
+        return self._merged if self.small else self.slices()
+
     def systems(self, design: Design, finer: int = 0) -> Iterable[System]:
-        """The weighted rows for this design, summarised where that may serve."""
-        arguments = design, self.y_mean * design.intercept, self.typical_error
-        if self.small:
-            rows = self._merged
-        elif cells := self.cells(design, finer):
-            rows = self._summary(cells, design.breaks)
-        else:
-            return (points.system(*arguments) for points in tracked(self.slices()))
+        """Those rows, weighted."""
+        rows, arguments = (
+            self.rows(design, finer),
+            (design, self.y_mean * design.intercept, self.typical_error),
+        )
         if sum(each.y.size for each in rows) > SMALL + 1:
             return (each.system(*arguments) for each in tracked(rows))
         return self.remember("rows", (design, finer), lambda: [each.system(*arguments) for each in rows])

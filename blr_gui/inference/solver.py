@@ -239,7 +239,7 @@ def at_ratio(rows: Reduced, prior: Prior, log_ratio: float, noise: float | None)
     return StudentT(mean, noise * root, dof, noise, noise * math.exp(log_ratio / 2), evidence, determined)
 
 
-def log_density(squares: float, freedom: int, noise: float | None) -> float:
+def log_density(squares: float, freedom: float, noise: float | None) -> float:
     """Of white residuals with this sum of squares. With no `noise`, that is integrated out."""
     if noise:
         return -freedom / 2 * math.log(2 * math.pi * noise**2) - squares / (2 * noise**2)

@@ -1,7 +1,8 @@
 """The one kind of answer: a multivariate Student-t over the weights, Gaussian where `dof` is infinite."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Self
 
@@ -10,6 +11,20 @@ from scipy import special
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.levels import tail_of
+from blr_gui.core.memory import Memory
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """Of an equation's parameters, a row each."""
+
+    values: Array
+    steps: Array  # from the best values, that the same errors would give if the equation were its tangent
+    remember: Memory = field(default_factory=Memory, init=False, repr=False)
+
+    def some(self, count: int, seed: int) -> Array:
+        """They repeat if there are too few."""
+        return self.values.take(range(seed * count, (seed + 1) * count), axis=0, mode="wrap")
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +37,7 @@ class StudentT:
     log_evidence: float  # NaN for the flat prior
     effective_size: float  # how many weights the data determine
     deviation: Array | None = None  # of the typical group: a root of a new group's covariance about it
+    drawn: Callable[[], Draws | None] = lambda: None  # an equation's, where its tangent is not enough
 
     def multiplier(self, level: float | None) -> float:
         """How many sigmas either side of the mean hold this probability."""
@@ -45,6 +61,12 @@ class StudentT:
 @lru_cache(maxsize=2)
 def _standard_draws(count: int, size: int, dof: float, seed: int) -> Array:
     normal, uniform = np.random.default_rng(seed).spawn(2)
-    stretch = 1.0 if math.isinf(dof) else np.sqrt(dof / special.chdtri(dof, uniform.random((count, 1))))
-    draws: Array = stretch * normal.standard_normal((count, size))
+    draws: Array = stretches(uniform.random((count, 1)), dof) * normal.standard_normal((count, size))
     return draws
+
+
+def stretches(uniform: Array, dof: float) -> Array:
+    """What turns normal draws into a Student-t's."""
+    return (
+        np.ones_like(uniform) if math.isinf(dof) else np.asarray(np.sqrt(dof / special.chdtri(dof, uniform)))
+    )

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 from blr_gui.core.errors import InputError
 from blr_gui.io.tables.options import AUTOMATIC, DELIMITERS, KINDS, ReadOptions
+from blr_gui.model.gallery import GALLERY
 from blr_gui.project import NOISE_MODES, RESPONSE_KINDS, SWITCHES, Project
 
 
@@ -48,6 +49,14 @@ def add_file_options(parser: ArgumentParser) -> None:
     )
 
 
+CONSTRAINTS = {
+    "--fix": (("NAME", "VALUE"), "hold a parameter of the equation at this value"),
+    "--bound": (("NAME", "LOW", "HIGH"), "keep a parameter within these; 'none' leaves a side open"),
+    "--parameter-prior": (("NAME", "MEAN", "SD"), "give a parameter a normal prior"),
+    "--share": (("NAME",), "let a parameter be the same in every group"),
+}
+
+
 def add_model_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group(
         "the model", "A column is its header, or its position from 1."
@@ -69,6 +78,10 @@ def add_model_options(parser: ArgumentParser) -> None:
         "sigmoid:COUNT[:WIDTH], fourier:HARMONICS[:PERIOD], spline:COUNT, drift, "
         "or a sum such as polynomial:2+fourier:3:1y+drift",
     )
+    formula = f"in place of a basis: a formula such as 'a * exp(-k * x)', or one of {', '.join(GALLERY)}"
+    add("--equation", metavar="FORMULA", help=formula)
+    for option, (parts, purpose) in CONSTRAINTS.items():
+        add(option, action="append", default=[], nargs=len(parts), metavar=parts, help=purpose)
     add(
         "--alpha", type=float, metavar="A", help="the prior's precision; 0 is least squares (default: learnt)"
     )
@@ -104,7 +117,7 @@ def read_options(args: Namespace, usual: ReadOptions = AUTOMATIC) -> ReadOptions
 
 def apply_model_options(project: Project, args: Namespace) -> Project:
     """Only what was given changes."""
-    from blr_gui.io.loading import with_changes, with_roles, with_specs
+    from blr_gui.io.loading import with_changes, with_formula, with_roles, with_specs
     from blr_gui.io.posterior_file import read_posterior
 
     project = with_chosen_columns(project, args)
@@ -112,6 +125,11 @@ def apply_model_options(project: Project, args: Namespace) -> Project:
     project = project.with_logs(args.log_x or project.variables.log_x, args.log_y or project.variables.log_y)
     if args.basis:
         project = with_specs(project, args.basis).with_settings(prior=None)
+    if args.basis and args.equation is not None:
+        raise InputError("Give either --basis or --equation, not both.")
+    bounds = {name: [None if end == "none" else end for end in ends] for name, *ends in args.bound}
+    priors, shared = {name: prior for name, *prior in args.parameter_prior}, [name for [name] in args.share]
+    project = with_formula(project, args.equation, dict(args.fix), bounds, priors, shared)
     if args.prior:
         project = project.with_earlier(read_posterior(args.prior)[0])
     if args.response:

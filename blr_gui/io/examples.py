@@ -6,11 +6,13 @@ from functools import partial
 
 import numpy as np
 
+from blr_gui.core.arrays import Array
 from blr_gui.core.levels import LEVELS
 from blr_gui.data.axis import Axis
 from blr_gui.data.table import Table
 from blr_gui.figure.truths import TRUTHS
 from blr_gui.io.resources import RESOURCES
+from blr_gui.model.equation import Equation
 from blr_gui.model.polynomials import Polynomial
 from blr_gui.project import Display, Project, Range, Settings, Source, View
 
@@ -44,6 +46,34 @@ def sine() -> Example:
     return _simulated("sine", (0, 1), 0.3, 4, settings, display), View((-0.1, 1.1), (-2, 2))
 
 
+def _assay(
+    name: str, formula: str, columns: tuple[str, str], x: Array, curves: dict[str, Array], noise: float
+) -> Project:
+    """From the parameters of each group's true curve."""
+    equation, count = Equation(formula), len(curves)
+    y = equation.curves(x, np.array(list(curves.values()))).ravel()
+    y = (y + np.random.default_rng(1).normal(0, noise, len(y))).round(3)
+    axes = [*map(Axis, columns), Axis("treatment", "text", tuple(curves))]
+    values = [np.tile(x, count), y, np.repeat(np.arange(float(count)), len(x))]
+    source, width = Source(name, credit=f"Simulated, with noise of sd {noise}."), 2 + (count > 1)
+    project = Project(Table.of(axes[:width], values[:width]), source=source).with_equation(equation)
+    return project.with_groups(2 if count > 1 else None)
+
+
+def dose_response() -> Example:
+    doses, truth = np.repeat([0, 0.1, 0.3, 1, 3, 10, 30, 100, 300], 3), np.array([0.08, 2.1, 6.0, 1.15])
+    project = _assay("Dose-response", "dose-response", ("dose (nM)", "absorbance"), doses, {"": truth}, 0.04)
+    return project.with_logs(True, False), None
+
+
+def kinetics() -> Example:
+    """A competitive inhibitor raises Km, and leaves Vmax as it is."""
+    substrate = np.repeat([0.25, 0.5, 1, 2, 4, 8, 12, 16], 2)
+    truths = {"control": np.array([120, 1.2]), "inhibitor": np.array([120, 4.5])}
+    columns = "substrate (mM)", "rate (µM/min)"
+    return _assay("Enzyme kinetics", "michaelis-menten", columns, substrate, truths, 3.5), None
+
+
 def _published(file: str, name: str, credit: str) -> Example:
     from blr_gui.io.loading import project_from
     from blr_gui.io.tables.options import ReadOptions
@@ -66,6 +96,8 @@ EXAMPLES: dict[str, Callable[[], Example]] = {
     "Quadratic": quadratic,
     "Quadratic, learnt from 3, 5, 10 and 20 points": quadratic_learning,
     "Sine": sine,
+    "Dose-response": dose_response,
+    "Enzyme kinetics, with and without an inhibitor": kinetics,
     "Mauna Loa CO₂": partial(
         _published,
         "co2.csv",

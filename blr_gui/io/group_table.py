@@ -16,7 +16,9 @@ from blr_gui.data.axis import Axis
 from blr_gui.io.forecasting import shown_forecast
 from blr_gui.io.frames import Column
 from blr_gui.io.typed import typed_value
+from blr_gui.posterior.contrasts import contrast
 from blr_gui.posterior.groups import Difference, Groups
+from blr_gui.posterior.parameters import parameters, quantity_names
 from blr_gui.posterior.predictive import Columns
 from blr_gui.posterior.section import Section
 from blr_gui.posterior.words import estimate_in_words
@@ -27,7 +29,7 @@ MOST_NODES = 2000  # along a difference
 
 
 class Measure(NamedTuple):
-    """One answer for each group."""
+    """One answer for each group or, in a contrast, for each parameter."""
 
     name: str
     title: str  # with the values that were asked about
@@ -36,6 +38,8 @@ class Measure(NamedTuple):
 
     def in_words(self) -> list[str]:
         def written(estimate: float, lower: float, upper: float) -> str:
+            if lower == upper and self.axis is NUMBER:
+                return self.axis.format(estimate)
             if self.axis is not NUMBER or not np.isfinite(upper - lower):
                 step = (
                     np.ptp(self.axis.transform(np.array([lower, upper]))) / 4 if upper - lower < np.inf else 0
@@ -88,9 +92,14 @@ class GroupTable:
     def measures(self) -> Iterator[Measure]:
         """Those that have been asked for, or need nothing to be asked."""
         series, curve = any(each.design.level for each in self.groups), not self.section.axis.levels
-        yield self.value()
-        if curve:
-            yield from (self.slope(), self.peak(), self.area())
+        if equation := self.section.posterior.design.equation:
+            yield from self.parameters()
+        if not equation or self.questions.group_at:
+            yield from (self.value(), self.slope()) if curve else [self.value()]
+        if curve and not equation:
+            yield self.peak()
+        if curve and (not equation or self.display.limits):
+            yield self.area()
         if curve and self.questions.group_y:
             yield self.x_from_y()
         if self.display.horizon is not None or (series and len(self.section.posterior.x_axes) == 1):
@@ -98,6 +107,20 @@ class GroupTable:
 
     def columns(self) -> list[Column]:
         return [*self.about(), *(column for each in self.measures() for column in each.columns)]
+
+    def parameters(self) -> list[Measure]:
+        every = (parameters(self.groups[code], self.display.level) for code in tracked(self._codes))
+        values = np.array([_bounded(each, "estimate") for each in every]).T
+        names = quantity_names(self.section.posterior)
+        return [Measure(name, name, NUMBER, each) for name, each in zip(names, values, strict=True)]
+
+    def contrasts(self) -> Iterator[Measure]:
+        """The difference and the ratio of the pair, with an entry for each parameter."""
+        a, b = self.pair
+        for name, sign in {"difference": "−", "ratio": "/"}.items():
+            found = contrast(self.groups, a, b, name == "ratio", self.display.level)
+            title = f"{self.groups.name(a)} {sign} {self.groups.name(b)}"
+            yield Measure(name, title, NUMBER, np.array(_bounded(found, "estimate")))
 
     def value(self) -> Measure:
         rows, name = self.section.user_rows(self._at), self.section.posterior.centre_name.capitalize()
@@ -153,12 +176,18 @@ class GroupTable:
             "forecast", f"Forecast for {whole.x_axes[whole.time].format(horizon, 10)}", answer
         )
 
-    def difference(self) -> Difference:
-        """Of the display's pair, or else the second group less the first; over the x that both have."""
-        groups, axis, asked, level = self.groups, self.section.axis, self.display.pair, self.display.level
+    @property
+    def pair(self) -> tuple[int, int]:
+        """The display's, or else the second group and the first."""
+        groups, asked = self.groups, self.display.pair
         if len(groups) < 2:
             raise InputError("A difference needs two groups.")
         a, b = map(groups.find, asked) if asked and {*asked} <= {*groups.axis.levels} else (1, 0)
+        return a, b
+
+    def difference(self) -> Difference:
+        """Of the pair's curves, over the x that both have."""
+        groups, axis, (a, b), level = self.groups, self.section.axis, self.pair, self.display.level
         own = [replace(self.section, posterior=groups[code]) for code in (a, b)]
         lows, highs = np.array([each.posterior.extent[:2] for each in own])[:, :, self.section.column].T
         overlapping = bool(lows.max() <= highs.min())

@@ -1,5 +1,6 @@
 """From a file, and the model options that may come with it, to a Project."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -13,6 +14,7 @@ from blr_gui.io.frames import to_table
 from blr_gui.io.predictors import on_axes
 from blr_gui.io.tables.options import Pasted, ReadOptions
 from blr_gui.io.tables.reader import Reading
+from blr_gui.model.equation import Equation
 from blr_gui.model.features import Shift, Turn
 from blr_gui.model.spec import parse_spec
 from blr_gui.project import Project, Source, Variables
@@ -42,6 +44,40 @@ def with_specs(project: Project, specs: Sequence[str]) -> Project:
         raise InputError(f"Give one basis, or one for each of the {len(axes)} predictors, not {len(specs)}.")
     every = zip(list(specs) * len(axes), axes, strict=False)
     return project.with_settings(bases=tuple(parse_spec(spec, axis.dates) for spec, axis in every))
+
+
+def with_formula(
+    project: Project, formula: Any, fixed: Any, bounds: Any, priors: Any, shared: Any
+) -> Project:
+    """With any equation that is given, and more constraints on its parameters, each by name."""
+    if not isinstance(formula, str | None):
+        raise InputError(f"The equation must be text such as 'dose-response' or 'a * x^b', not {formula!r}.")
+    try:
+        said: list[tuple[str, dict[str, Any]]] = [
+            *(
+                (name, {"low": _end(low), "high": _end(high)})
+                for name, (low, high) in dict(bounds or {}).items()
+            ),
+            *((name, {"fixed": float(value)}) for name, value in dict(fixed or {}).items()),
+            *((name, {"prior": (float(mean), float(sd))}) for name, (mean, sd) in dict(priors or {}).items()),
+            *((name, {"shared": True}) for name in ([shared] if isinstance(shared, str) else shared)),
+        ]
+    except (TypeError, ValueError):
+        raise InputError(
+            "By its name, a parameter is fixed at a number, bounded by a lowest and a highest, "
+            "or given a prior's mean and sd."
+        ) from None
+    if formula is None and not said:
+        return project
+    if not (equation := project.settings.equation if formula is None else Equation(formula.strip())):
+        raise InputError("Only an equation has parameters to fix, bound, share or give a prior.")
+    for name, changes in said:
+        equation = equation.constraining(str(name), **changes)
+    return project.with_equation(equation)
+
+
+def _end(value: Any) -> float | None:
+    return None if value is None or math.isinf(float(value)) else float(value)
 
 
 def with_roles(project: Project, categories: Any, logged: Any, interactions: Any) -> Project:

@@ -22,6 +22,7 @@ from blr_gui.data.axis import Axis
 from blr_gui.io.documents import require
 from blr_gui.model.basis import Basis, Domain
 from blr_gui.model.design import Design, Term
+from blr_gui.model.equation import Equation
 from blr_gui.model.features import Change
 from blr_gui.model.model import Model
 from blr_gui.model.noise import SPLINE, Correlation, Noise, NoiseShape
@@ -30,6 +31,7 @@ from blr_gui.model.response import RESPONSES, Fenced, Floored, Number, Response
 from blr_gui.model.spec import BASES
 from blr_gui.model.warp import Warp
 
+KINDS = BASES | {Equation.name: Equation}
 STOPPED = {kind.name: kind for kind in (Floored, Fenced)}
 
 
@@ -97,8 +99,8 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
 
 
 def _basis(fields: Any) -> Basis:
-    require(isinstance(fields, dict) and str(fields.get("name")) in BASES, "the basis is not a known one")
-    kind: type = ContinuedPolynomial if fields.get("continued") else BASES[fields["name"]]
+    require(isinstance(fields, dict) and str(fields.get("name")) in KINDS, "the basis is not a known one")
+    kind: type = ContinuedPolynomial if fields.get("continued") else KINDS[fields["name"]]
     basis: Basis = _adapter(kind).validate_python(fields)
     for name, each in basis.parameters().items():
         least, value = -math.inf if each.place else 0, getattr(basis, name)
@@ -198,6 +200,8 @@ class SavedModel(Part):
         sound = not correlation or (correlation.length > 0 and 0 < correlation.share < 1)
         require(sound, "the noise's correlation is out of range")
         require(all(warp.scale > 0 and warp.column in columns for warp in self.warps), "a warp has no scale")
+        alone = len(terms) == 1 or not any(isinstance(term.basis, Equation) for term in terms)
+        require(alone, "its equation has other terms beside it")
         design = Design(terms, self.intercept)
         for saved, term in zip(self.terms, design.terms, strict=True):
             saved.check(term)

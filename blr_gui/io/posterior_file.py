@@ -21,7 +21,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import Axis
 from blr_gui.data.cadence import Cadence
-from blr_gui.inference.student import StudentT
+from blr_gui.inference.student import Draws, StudentT
 from blr_gui.io.documents import MAX_DOCUMENT_BYTES, DocumentKind, reading, require
 from blr_gui.io.model_file import Part, SavedModel, SavedNoise, Vector, agree, model_fields, plain
 from blr_gui.io.tables.limits import check_size
@@ -73,12 +73,17 @@ def posterior_fields(posterior: Posterior) -> dict[str, Any]:
         "labels": posterior.labels(),
         "mean": plain(estimate),
         "covariance": plain(covariance),
-        "weights": {"mean": plain(weights.mean), "root": plain(weights.root)}
-        | ({} if weights.deviation is None else {"deviation": plain(weights.deviation)}),
+        "weights": _weight_fields(weights),
         "extent": {
             name: plain(each) for name, each in posterior.extent._asdict().items() if each is not None
         },
     }
+
+
+def _weight_fields(weights: StudentT) -> dict[str, Any]:
+    fields = {"mean": weights.mean, "root": weights.root, "deviation": weights.deviation}
+    fields |= {"draws": draws.values, "steps": draws.steps} if (draws := weights.drawn()) else {}
+    return {name: plain(each) for name, each in fields.items() if each is not None}
 
 
 def _group_fields(groups: Groups) -> dict[str, Any]:
@@ -121,6 +126,16 @@ class _Weights(Part):
     mean: Vector
     root: Matrix
     deviation: Matrix | None = None
+    draws: Matrix = Field(default_factory=list)
+    steps: Matrix = Field(default_factory=list)
+
+    def drawn(self, model: Model) -> Draws | None:
+        if not self.draws:
+            return None
+        widths = {len(row) for row in (*self.draws, *self.steps)}
+        sound = len(self.draws) == len(self.steps) > 1 and widths == {model.design.size - 1}
+        require(sound and model.design.equation, "its draws don't match its equation")
+        return Draws(np.array(self.draws), np.array(self.steps))
 
 
 class _Extent(Part):
@@ -153,9 +168,11 @@ class _Document(SavedModel):
         require(self.y.kind == "number", "y is not a number column")
         require(all(bool(axis.levels) == (axis.kind == "text") for axis in self.x), "x has the wrong levels")
         model = self.model(len(self.x))
+        require(not (equation := model.design.equation) or equation.at, "its equation has no values")
         size = model.design.size
         require(size == len(self.weights.mean), f"its terms have {size} weights, but weights.mean does not")
-        weights, error = self._weights(size), self.noise.typical_error
+        draws, error = self.weights.drawn(model), self.noise.typical_error
+        weights = replace(self._weights(size), drawn=lambda: draws)
         posterior = Posterior(
             self.x,
             self.y,
@@ -212,9 +229,12 @@ class _Member(_Document):
     def member(self, typical: Posterior) -> Member:
         posterior, size = self.posterior(), typical.design.size
         require(posterior.x_axes == typical.x_axes, "a group has other predictors than the rest")
+        forms = {each.design.equation and each.design.equation.formula for each in (posterior, typical)}
+        require(len(forms) == 1, "a group has another equation than the rest")
         if self.shared is None:
             return Member(posterior)
-        require(posterior.design == typical.design, "a group that borrows strength has terms of its own")
+        alike = posterior.design == typical.design or typical.design.equation
+        require(alike, "a group that borrows strength has terms of its own")
         return Member(posterior, _square(self.shared, size, "a group's shared"))
 
 
@@ -229,7 +249,9 @@ class _Groups(Part):
             [m.member(typical) for m in self.members],
         )
         require(len({*labels}) == len(labels), "two groups have the same label")
-        apart = frozenset(code for code, each in enumerate(members) if each.shared is None)
+        apart = frozenset(
+            code for code, each in enumerate(members) if each.shared is None or typical.design.equation
+        )
         return Groups(Axis(self.name, "text", labels), self.numbers, apart, members.__getitem__)
 
 

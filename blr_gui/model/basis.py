@@ -123,6 +123,10 @@ class Basis(ABC):
         """The x between which a local function is smooth."""
         return np.empty(0)
 
+    def landmarks(self, domain: Domain) -> Array:
+        """The x that a drawing of it needs, beside evenly spaced ones."""
+        return self.breaks(domain)
+
     def penalty(self) -> Array:
         """(size, size): a root of the standardized prior's precision, up to a factor."""
         return np.eye(self.size)

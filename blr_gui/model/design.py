@@ -11,6 +11,7 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.model.basis import MAX_WEIGHTS, Basis, Domain
+from blr_gui.model.equation import Equation
 from blr_gui.model.tabular import Blank, Category
 from blr_gui.model.wandering import Level
 
@@ -67,6 +68,8 @@ class Design:
     intercept: bool = True
 
     def __post_init__(self) -> None:
+        if self.equation:  # its formula has any constant
+            object.__setattr__(self, "intercept", False)
         if not self.intercept:
             terms = (replace(term, basis=term.basis.without_constant()) for term in self.terms)
             object.__setattr__(self, "terms", tuple(terms))
@@ -91,6 +94,11 @@ class Design:
         """Each predictor's own terms stay together."""
         every = sorted([*self.terms, *terms], key=lambda term: term.column if term.main else math.inf)
         return replace(self, terms=tuple(every))
+
+    @property
+    def equation(self) -> Equation | None:
+        """The one term, if it is an equation."""
+        return basis if isinstance(basis := self.terms[0].basis, Equation) else None
 
     @cached_property
     def size(self) -> int:
@@ -182,6 +190,8 @@ class Design:
 
     def to_user(self) -> Array:
         """(size, size), upper triangular: from weights to the coefficients that users see."""
+        if self.equation:  # it has one weight more than parameters
+            return self.equation.to_user(self.terms[0].domain)
         change = np.eye(self.size)
         for term, block in self.blocks():
             parts = [factor.basis.to_user(factor.domain) for factor in term.factors]

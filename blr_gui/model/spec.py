@@ -8,6 +8,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.data.units import format_length, format_place, parse_length, parse_place
 from blr_gui.model import bases, calendar, features, tabular, wandering
 from blr_gui.model.basis import Basis, Parameter
+from blr_gui.model.equation import Equation
 from blr_gui.model.polynomials import Polynomial
 
 # A new basis is a class and its place here.
@@ -50,11 +51,15 @@ def _parse_basis(text: str, dates: bool) -> Basis:
 
 
 def format_spec(terms: Sequence[Basis], dates: bool = False) -> str:
+    if terms and isinstance(terms[0], Equation):
+        return terms[0].formula
     return "+".join(":".join([basis.name, *_values(basis, dates, 15).values()]) for basis in terms) or "auto"
 
 
 def describe(basis: Basis, dates: bool = False) -> str:
     """The basis in words, such as “polynomial (degree 2)”."""
+    if isinstance(basis, Equation):
+        return basis.form.entry.title
     details = ", ".join(f"{label} {value}" for label, value in _values(basis, dates, 4).items())
     return basis.title.split(" (")[0] + f" ({details})" * bool(details)
 

@@ -97,6 +97,16 @@ class Posterior:
         )
 
     @property
+    def noun(self) -> str:
+        """For one of the numbers that are fitted."""
+        return "parameter" if self.design.equation else "weight"
+
+    @property
+    def linearised(self) -> "Posterior":
+        """With the even bands of an equation's tangent."""
+        return replace(self, weights=replace(self.weights, drawn=lambda: None))
+
+    @property
     def seen(self) -> float:
         """About how many points lie behind it, those of earlier batches included."""
         return max(self.count, self.weights.dof if math.isfinite(self.weights.dof) else 0)

@@ -14,6 +14,7 @@ from blr_gui.model.design import Design
 from blr_gui.model.model import Model
 from blr_gui.model.response import Binary, Latent, Number, Scaled
 from blr_gui.model.tabular import Category
+from blr_gui.posterior.lopsided import band_table
 
 Columns = dict[str, Array]
 Band = tuple[Array, Array]
@@ -95,11 +96,12 @@ class Predictive:
     def band(self, level: float | None) -> Band:
         """Of a new observation."""
         z, tail, response = self.weights.multiplier(level), tail_of(level), self.model.response
-        return response.quantile(self._observed, -z, tail), response.quantile(self._observed, z, 1 - tail)
+        below, above = (self._observed._replace(sigma=sigma) for sigma in self._sigmas(level))
+        return response.quantile(below, -z, tail), response.quantile(above, z, 1 - tail)
 
     def curve_band(self, level: float | None) -> Band:
-        margin = self.weights.multiplier(level) * self.latent.sigma
-        return self.curve(self.latent.f - margin), self.curve(self.latent.f + margin)
+        z, (below, above) = self.weights.multiplier(level), self._sigmas(level)
+        return self.curve(self.latent.f - z * below), self.curve(self.latent.f + z * above)
 
     def telling_band(self, level: float | None) -> Band:
         """A new observation's, unless that is only ever 0 or 1."""
@@ -111,15 +113,29 @@ class Predictive:
         if self.error is not None:
             own = response.columns(self._observed, z, tail)
             columns |= {name: own[name] for name in ("lower", "upper", "sigma")}
+        if self.weights.drawn():
+            bounds = *self.band(level), *self.curve_band(level)
+            columns |= zip(("lower", "upper", "curve_lower", "curve_upper"), bounds, strict=True)
         return columns
 
     def exceedance(self, y: Array) -> Array:
         """The probability that a new observation lies above y: one less the cdf."""
-        return self.model.response.exceedance(self._observed, y, self.weights.probability_below)
+        at = self._observed._replace(sigma=np.where(y < self.latent.f, *self._sigmas(None)))
+        return self.model.response.exceedance(at, y, self.weights.probability_below)
 
     def draws(self, count: int, seed: int = 0) -> Array:
         """(count, n): sample functions."""
+        if (equation := self.model.design.equation) and (draws := self.weights.drawn()):
+            return self.curve(equation.curves(self.x[:, 0], draws.some(count, seed)))
         return self.curve(self.weights.draw(count, seed) @ self.matrix.T)
+
+    def _sigmas(self, level: float | None) -> Band:
+        """Those that give the curve's band, below it and above. An equation's differ."""
+        if not (draws := self.weights.drawn()):
+            return self.latent.sigma, self.latent.sigma
+        x, table = band_table(self.model, self.weights, draws, level)
+        below, above = (np.exp(np.interp(self.x[:, 0], x, each)) for each in table)
+        return below / (z := self.weights.multiplier(level)), above / z
 
     def _matrix(self, x: Array) -> Array:
         if np.isfinite(x).all():

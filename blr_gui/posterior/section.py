@@ -1,7 +1,8 @@
 """Questions about a model's curve along one predictor: slope, area, peak, and x from y."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,12 @@ from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import SLICE, Columns, Predictive
 
 MOST_NODES = 200_000
+
+
+class _Target(NamedTuple):
+    y: float  # in the plot's units, as its error is
+    error: float | None  # of one replicate
+    replicates: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +48,9 @@ class Section:
         return min(each.basis.resolution(each.domain) for each in factors if each.column == self.column)
 
     @property
-    def breaks(self) -> Array:
-        """Where its steps and peaks are."""
-        return self._unwarped(np.concatenate([term.basis.breaks(term.domain) for term in self.terms]))
+    def landmarks(self) -> Array:
+        """Where its steps and peaks are, or an equation moves most."""
+        return self._unwarped(np.concatenate([term.basis.landmarks(term.domain) for term in self.terms]))
 
     def warped(self, along: Array) -> Array:
         warp = self.posterior.model.warp(self.column)
@@ -59,8 +66,8 @@ class Section:
 
     def refined(self, even: Array) -> Array:
         """Ascending x, with more wherever a warp, a step or a peak needs them."""
-        breaks = self.breaks
-        more = breaks[(breaks > even[0]) & (breaks < even[-1])]
+        marks = self.landmarks
+        more = marks[(marks > even[0]) & (marks < even[-1])]
         if self.posterior.model.warp(self.column):
             low, high = self.warped(even[[0, -1]])
             more = np.append(more, self._unwarped(np.linspace(low, high, len(even))[1:-1]))
@@ -87,8 +94,11 @@ class Section:
     def slope(self, x: Array, level: float | None = None) -> Columns:
         """dy/dx in the user's units; per day for dates. On a scale of y, its band is linearised."""
         along, weights = self._continuous(x), self.posterior.weights.mean
-        step = 1e-4 * np.diff(np.unique(self.warped(self.breaks))).min(initial=self.resolution)
+        marks = np.unique(self.warped(self.landmarks))
+        gaps = np.interp(self.warped(along), marks[1:], np.diff(marks)) if len(marks) > 1 else np.inf
+        step = 1e-4 * np.minimum(gaps, self.resolution)
         ends = [self._unwarped(self.warped(along) + side * step) for side in (1, -1)]
+        ends[1] = np.where(np.isnan(self.at(ends[1]).matrix[:, 0]), along, ends[1])  # where a formula begins
         run = (ends[0] - ends[1]) * self.axis.stretch(along)
         here, after, before = map(self.at, (along, *ends))
         # The change in f is taken weight by weight, or a large intercept would swamp it.
@@ -129,11 +139,14 @@ class Section:
             "y": self.posterior.predict(self.user_rows(x))["mean"],
         }
 
-    def invert(self, y: Array, level: float | None = None, y_error: Array | None = None) -> Columns:
+    def invert(
+        self, y: Array, level: float | None = None, y_error: Array | None = None, counts: Array | None = None
+    ) -> Columns:
         """Each x at which the curve equals a y, with the stretch around it whose band holds that y.
 
         The band is a new observation's, so the unknown's own noise counts (a yes/no's is the curve's).
-        A stretch may have no end. `row` is the place in y of each solution's reading.
+        A stretch may have no end. `row` is the place in y of each solution's reading. A y may be the
+        mean of several replicates, whose `counts` are then given.
         """
         self._continuous(np.ones(1))
         domain, extent = self.posterior.domain(self.column), self.posterior.extent
@@ -142,11 +155,12 @@ class Section:
         grid = np.concatenate([near[0] - far[::-1], near, near[-1] + far])
         on_grid, heights = self.at(grid), self.posterior.y_axis.transform(y)
         errors = [None] * len(y) if y_error is None else y_error / self.posterior.y_axis.stretch(heights)
-        targets = list(zip(range(len(y)), heights, errors, strict=True))
+        counts = np.ones(len(y)) if counts is None else counts
+        targets = list(enumerate(map(_Target, heights, errors, counts)))
         found = [
             (reading, *solution)
-            for reading, target, error in tracked(targets)
-            for solution in self._solutions(grid, on_grid, target, error, level, (near[0], near[-1]))
+            for reading, target in tracked(targets)
+            for solution in self._solutions(grid, on_grid, target, level, (near[0], near[-1]))
         ]
         readings, x, lower, upper = np.reshape(found, (-1, 4)).T
         slack = 1e-9 * domain.width
@@ -161,22 +175,28 @@ class Section:
         self,
         grid: Array,
         on_grid: Predictive,
-        target: float,
-        error: float | None,
+        reading: _Target,
         level: float | None,
         near: tuple[float, float],
     ) -> Array:
         """(solutions, 3): x and the ends of its stretch. Far from the data, only where there is none near."""
 
+        target, error, count = reading
+
         def outside(predictive: Predictive) -> Array:
             if error is not None:
-                predictive = self.posterior.predictive(predictive.x, np.full(len(predictive.x), error))
+                errors = np.full(len(predictive.x), error / np.sqrt(count))
+                predictive = self.posterior.predictive(predictive.x, errors)
+            elif count > 1:
+                predictive = replace(predictive, relative_error=count**-0.5)
             lower, upper = predictive.telling_band(level)
-            return (target < lower) | (target > upper)
+            return np.asarray((target < lower) | (target > upper) | np.isnan(predictive.mean))
 
         side = np.greater if target == on_grid.model.response.low else np.greater_equal
         crossing = np.flatnonzero(np.diff(side(on_grid.mean, target)))
         x = _edge(lambda along: side(self.at(along).mean, target), grid[crossing], grid[crossing + 1])
+        rise = np.abs(on_grid.mean[crossing + 1] - on_grid.mean[crossing])
+        x = x[np.abs(self.at(x).mean - target) <= 2 * rise]  # not at a formula's pole, or where it ends
         close = (x >= near[0]) & (x <= near[1])
         x = x[close] if close.any() else x[np.argsort(np.abs(x - np.mean(near)))[:1]]
         beyond = np.concatenate([[-np.inf], grid[outside(on_grid)], [np.inf]])
@@ -219,7 +239,7 @@ def _edge(function: Callable[[Array], Array], a: Array, b: Array) -> Array:
         positive = function(points.ravel()).reshape(points.shape)
         change = np.argmax(positive[:, 1:] != positive[:, :1], axis=1)
         a, b = points[every, change], points[every, change + 1]
-    return np.asarray((a + b) / 2)
+    return a
 
 
 def _around(estimate: float, bounds: Array) -> Array:

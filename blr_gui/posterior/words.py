@@ -7,11 +7,13 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.levels import level_name
 from blr_gui.core.wording import counted, listed
 from blr_gui.data.units import YEAR
+from blr_gui.model.equation import Constraint
 from blr_gui.model.features import Turn
 from blr_gui.model.response import Binary, Count, Fenced, Floored, Number, Scaled
 from blr_gui.model.warp import Warp
 from blr_gui.posterior.changes import sizes
 from blr_gui.posterior.groups import Groups
+from blr_gui.posterior.parameters import equation_of
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import unknown
 from blr_gui.posterior.section import Section
@@ -59,16 +61,29 @@ def estimate_in_words(
     estimate: float, lower: float, upper: float, level: float | None, sign: str = ""
 ) -> str:
     """With the digits that its interval warrants, and its level if that is given."""
-    width = upper - lower
-    decimals = 2 - math.floor(math.log10(width)) if 1e-6 < width < 1e12 else None
-
-    def written(value: float) -> str:
-        if decimals is None:
-            return f"{value:{sign}.6g}".replace("-", "−")
-        return f"{round(value, decimals):{sign},.{max(decimals, 0)}f}".replace("-", "−")
-
     name = f"{level_name(level)}: " if level else ""
-    return f"{written(estimate)} ({name}{written(lower)} to {written(upper)})"
+    centre = _written(estimate, _width(estimate, lower, upper), sign)
+    return f"{centre} ({name}{interval_in_words(estimate, lower, upper, sign)})"
+
+
+def interval_in_words(estimate: float, lower: float, upper: float, sign: str = "") -> str:
+    return (
+        f"{_written(lower, _width(estimate, lower, upper), sign)} to {_written(upper, upper - lower, sign)}"
+    )
+
+
+def _width(estimate: float, lower: float, upper: float) -> float:
+    """Of an interval, for rounding. A far upper end must not round the rest to nothing."""
+    return min(upper - lower, 20 * (estimate - lower) or math.inf)
+
+
+def _written(value: float, width: float, sign: str) -> str:
+    """With the digits that an interval of this width warrants."""
+    if not 1e-6 < width < 1e12:
+        digits = 3 if width > abs(value) / 30 else 6
+        return f"{value:{sign}.{digits}g}".replace("-", "−")
+    decimals = 2 - math.floor(math.log10(width))
+    return f"{round(value, decimals):{sign},.{max(decimals, 0)}f}".replace("-", "−")
 
 
 def changes_in_words(posterior: Posterior, level: float, placed: bool) -> list[str]:
@@ -97,7 +112,52 @@ def groups_in_words(groups: Groups) -> str:
     apart, borrowing = len(groups.apart), len(groups) - len(groups.apart)
     manner = "fitted apart" if apart else "borrowing strength from each other"
     manner = f"{borrowing:,} borrowing strength and {apart:,} fitted apart" if apart and borrowing else manner
+    if (equation := groups[0].design.equation if apart and not borrowing else None) and equation.shared:
+        manner = f"sharing {listed(equation.shared)} and the noise"
     return f"{len(groups):,} by {groups.axis.name}, {manner}"
+
+
+def origin_in_words(posterior: Posterior) -> str:
+    """What an equation's x is, if it is not the predictor as it stands."""
+    [axis], equation = posterior.x_axes, equation_of(posterior)
+    if axis.dates:
+        return f"x is in days since {axis.format(equation.origin, 17)}"
+    return f"x is {axis.name} less {equation.origin:.12g}" if equation.origin else ""
+
+
+def constraint_in_words(constraint: Constraint) -> str:
+    said = [
+        f"{words} {value:.12g}"
+        for words, value in {
+            "fixed at": constraint.fixed,
+            "at least": constraint.low,
+            "at most": constraint.high,
+        }.items()
+        if value is not None
+    ]
+    said += ["given a prior of {:.12g} ± {:.12g}".format(*constraint.prior)] if constraint.prior else []
+    return f"{constraint.name} is {' and '.join(said)}" if said else ""
+
+
+def _size_in_words(posterior: Posterior) -> str:
+    equation = posterior.design.equation
+    return counted(len(equation.free) if equation else posterior.design.size, posterior.noun)
+
+
+def _form_facts(posterior: Posterior) -> dict[str, str]:
+    size, determined = posterior.design.size, posterior.weights.effective_size
+    if not (equation := posterior.design.equation):
+        return {
+            "Basis": " + ".join(posterior.term_names()),
+            "Weights": f"{size:,}, of which the data determine {determined:.1f}",
+        }
+    entry, said = equation.form.entry, map(constraint_in_words, equation.constraints)
+    return {
+        "Equation": "; ".join(
+            filter(None, [f"{entry.title}: {equation.form.text}", origin_in_words(posterior)])
+        ),
+        "Parameters": "; ".join(filter(None, [f"{len(equation.free)} free", *said])),
+    }
 
 
 def choices(posterior: Posterior) -> dict[str, str]:
@@ -120,9 +180,7 @@ def headline(posterior: Posterior) -> str:
     parts = [
         counted(posterior.count, "point")
         + f" ({posterior.set_aside:,} set aside)" * bool(posterior.set_aside),
-        counted(len(posterior.groups), "group")
-        if posterior.groups
-        else counted(posterior.design.size, "weight"),
+        counted(len(posterior.groups), "group") if posterior.groups else _size_in_words(posterior),
         f"noise {noise_in_words(posterior)}",
     ]
     return " · ".join(
@@ -139,8 +197,7 @@ def facts(posterior: Posterior) -> dict[str, str]:
         "y": f"{y.name} (log scale, so the centre line is the median)" if y.log else y.title,
         "Points": f"{posterior.count:,}",
         **choices(posterior),
-        "Basis": " + ".join(posterior.term_names()),
-        "Weights": f"{posterior.design.size:,}, of which the data determine {weights.effective_size:.1f}",
+        **_form_facts(posterior),
         "Prior": "flat (least squares)"
         if flat
         else f"α = {posterior.alpha:.4g}, spread {weights.prior_sd:.4g}",

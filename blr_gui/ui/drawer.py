@@ -20,10 +20,10 @@ PANELS = {
     "measure": ("Measure", "Slope, area and peak."),
     "forecast": ("Forecast", "The next steps beyond the data, and their totals."),
     "backtest": ("Back-test", "How well the end of the data would have been forecast."),
-    "weights": ("Weights", "The coefficients and the equation."),
+    "weights": ("Weights", "The coefficients or parameters, and the equation."),
     "effects": ("Effects", "How much each predictor, interaction or term moves y."),
     "residuals": ("Residuals", "Checks of the fit, and suspected outliers."),
-    "compare": ("Compare", "Other bases, ranked."),
+    "compare": ("Compare", "Other bases and equations, ranked."),
     "learning": ("Learning", "Watch the band shrink as the points come in."),
 }
 TABS = """

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
@@ -11,6 +11,9 @@ from blr_gui.ui import edits
 from blr_gui.ui.session import CANCELLED, Session
 from blr_gui.ui.style import ALERT, MUTED, icon
 from blr_gui.ui.widgets import Label, button, column, holding, row
+
+if TYPE_CHECKING:
+    from blr_gui.analysis.notices import Notice
 
 Action = tuple[str, Callable[[], object]]
 
@@ -33,6 +36,8 @@ class Notices(QFrame):
         self.lines: list[Line] = []
         self._posted: dict[str, Line] = {}
         self._of_fit: list[Line] = []
+        self._suggested: list[Line] = []
+        self._suggested_for: object = None  # they stay through a change of display
         self._rows: list[QWidget] = []
         self._in_rows: list[Line] = []
         self._hint, self._all, self._shown = "", False, object()
@@ -42,6 +47,7 @@ class Notices(QFrame):
         self.setLayout(self._column)
         self.setAccessibleName("Notices")
         session.fitted.connect(self._follow_fit)
+        session.suggested.connect(self._suggest)
         session.marked.connect(self._rebuild)
         session.stepped.connect(self._rebuild)
         session.restyled.connect(lambda: self._rebuild(force=True))
@@ -62,13 +68,24 @@ class Notices(QFrame):
         session, fit = self.session, self.session.fit
         if fit and fit.held:
             return
-        self._of_fit = []
-        for notice in fit.notices if fit else ():
-            remedy = notice.remedy
-            actions = [(remedy.label, partial(self._apply, remedy.label, remedy.apply))] if remedy else []
-            if notice.name != "no_points" or len(session.project.table):
-                self._of_fit.append(Line(notice.text, actions))
+        shown = (
+            each
+            for each in (fit.notices if fit else ())
+            if each.name != "no_points" or len(session.project.table)
+        )
+        self._of_fit = list(map(self._line, shown))
+        self._suggested = self._suggested if fit and fit.posterior.weights is self._suggested_for else []
         self._rebuild()
+
+    def _suggest(self, notices: "list[Notice]") -> None:
+        if fit := self.session.fit:
+            self._suggested, self._suggested_for = list(map(self._line, notices)), fit.posterior.weights
+            self._rebuild()
+
+    def _line(self, notice: "Notice") -> Line:
+        remedy = notice.remedy
+        actions = [(remedy.label, partial(self._apply, remedy.label, remedy.apply))] if remedy else []
+        return Line(notice.text, actions)
 
     def _of_problem(self) -> list[Line]:
         session = self.session
@@ -104,7 +121,13 @@ class Notices(QFrame):
         return lines
 
     def _rebuild(self, force: bool = False) -> None:
-        lines = [*self._of_problem(), *self._posted.values(), *self._of_points(), *self._of_fit]
+        lines = [
+            *self._of_problem(),
+            *self._posted.values(),
+            *self._of_points(),
+            *self._of_fit,
+            *self._suggested,
+        ]
         self.lines = lines = sorted(lines, key=lambda line: line.kind != "warning")
         if len(lines) > MOST_LINES and not self._all:
             more = Line(f"{len(lines) - MOST_LINES + 1} more notices.", [("Show all", self._show_all)])

@@ -20,6 +20,7 @@ from blr_gui.figure.sketches import Sketch
 from blr_gui.figure.viewport import Viewport, padded
 from blr_gui.io.atomic import replacing
 from blr_gui.io.csv_text import write_csv
+from blr_gui.project import Project
 from blr_gui.ui import edits
 from blr_gui.ui.files import choose_target
 from blr_gui.ui.grid import Grid
@@ -64,6 +65,10 @@ class Panel(QWidget, Generic[T]):
     def present(self, fit: Fit, result: T) -> None:
         raise NotImplementedError
 
+    def marking(self, project: Project) -> Project:
+        """With anything on the plot that follows from what has just been typed."""
+        return project
+
     def arrange(self, layout: QLayout, *results: QWidget) -> None:
         """`results` are emptied while there are none to show."""
         self.results = results
@@ -90,8 +95,8 @@ class Panel(QWidget, Generic[T]):
 
         def typed(text: str) -> None:
             project = self.session.project
-            questions = replace(project.questions, **{key: text})
-            self.session.edit(replace(project, questions=questions), f"Type {name.lower()}", typing=True)
+            project = replace(project, questions=replace(project.questions, **{key: text}))
+            self.session.edit(self.marking(project), f"Type {name.lower()}", typing=True)
 
         self._fields[key] = field = kind(name, help, typed)
         field.setPlaceholderText(blank)

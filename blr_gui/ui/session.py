@@ -52,6 +52,7 @@ class Session(QObject):
     sourced = Signal()  # the data are from another source, or another reading of it
     reframed = Signal()  # the next fit gets a view of its own
     marked = Signal()  # the selection or the suspected outliers have changed
+    suggested = Signal(list)  # notices that took longer than their fit
     restyled = Signal()
     stepped = Signal()  # the history has moved, or been saved. Its own signals fire even as it is destroyed
 
@@ -68,10 +69,11 @@ class Session(QObject):
         self.history = QUndoStack(self)
         for moved in (self.history.undoTextChanged, self.history.cleanChanged):
             moved.connect(self.stepped)
-        self.fitting, self._examining = Lane(self), Lane(self)
+        self.fitting, self._examining, self._suggesting = Lane(self), Lane(self), Lane(self)
         self._reusable: Fit | None = None
         self._pause = QTimer(self, singleShot=True, interval=250)
         self._pause.timeout.connect(self._examine)
+        self._pause.timeout.connect(self._suggest)
         self._reading = QTimer(self, singleShot=True, interval=READABLE)
         self._reading.timeout.connect(self.reported)
         for signal in (self.edited, self.fitted):
@@ -132,6 +134,7 @@ class Session(QObject):
     def refit(self) -> None:
         project, hold = self.project, self.gesture is not None
         self._examining.cancel()
+        self._suggesting.cancel()
 
         def work() -> Fit:
             from blr_gui.analysis.fit import analyse  # on the worker, since it brings scipy
@@ -207,6 +210,12 @@ class Session(QObject):
             self.reported.emit()
         elif not self._reading.isActive():
             self._reading.start()
+
+    def _suggest(self) -> None:
+        if (fit := self.fit) and self.settled and not fit.held and fit.posterior.count:
+            from blr_gui.analysis.comparison import suggestions
+
+            self._suggesting.submit(lambda: suggestions(fit), self.suggested.emit, lambda error: None)
 
     def _examine(self) -> None:
         fit = self.fit

@@ -13,7 +13,7 @@ UNUSED = {
     "": "_curses _hashlib _ssl curses pkg_resources readline setuptools sqlite3 ssl tkinter",
     "PySide6.": "QtDBus QtNetwork QtPrintSupport QtTest QtUiTools",
     "pyqtgraph.": "examples jupyter opengl",
-    "scipy.": "cluster fft integrate interpolate io optimize signal sparse spatial stats",
+    "scipy.": "cluster integrate interpolate io signal stats",
 }
 EXCLUDED_MODULES = [package + name for package, names in UNUSED.items() for name in names.split()]
 

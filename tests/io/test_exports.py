@@ -13,11 +13,12 @@ import blr_gui
 from blr_gui import InputError
 from blr_gui.analysis.fit import analyse
 from blr_gui.data.axis import Axis
+from blr_gui.formula.expression import trace
 from blr_gui.io.csv_text import csv_text
 from blr_gui.io.export.equation import equation
 from blr_gui.io.export.formats import FORMATS, export
 from blr_gui.io.export.subject import Subject
-from blr_gui.io.export.tracing import PYTHON, SPREADSHEET, trace
+from blr_gui.io.export.tracing import PYTHON, SPREADSHEET
 from blr_gui.io.predictors import to_predictors
 from blr_gui.project import Source, View
 

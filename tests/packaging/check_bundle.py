@@ -32,7 +32,7 @@ def programs(bundle):
 
 
 def test_size(bundle):
-    assert sum(path.lstat().st_size for path in bundle.rglob("*") if not path.is_dir()) <= 250e6
+    assert sum(path.lstat().st_size for path in bundle.rglob("*") if not path.is_dir()) <= 300e6
 
 
 def test_contents(bundle):

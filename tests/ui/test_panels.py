@@ -88,7 +88,7 @@ def test_read_x_inverts_the_line(line):
     QTest.keyClicks(panel.input, "3.04 20.04")
     line.settle()
     assert cells(panel.grid)["x"] == pytest.approx([3, 20])
-    assert panel.grid.table.columns[-1].text(1) == "outside the data"
+    assert panel.grid.table.columns[-1].text(1) == "above the standards"
 
 
 def test_the_area_follows_its_dragged_limit(line):

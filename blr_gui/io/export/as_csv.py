@@ -9,6 +9,7 @@ from blr_gui.io.csv_text import named, write_csv
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.frames import Column
 from blr_gui.io.labels import stacked
+from blr_gui.posterior.parameters import estimates
 from blr_gui.posterior.posterior import Posterior
 
 DRAWS = 1000
@@ -25,9 +26,8 @@ def write_curve(subject: Subject, file: BinaryIO) -> None:
 
 def write_weights(subject: Subject, file: BinaryIO) -> None:
     def weights(posterior: Posterior, _: int) -> list[Column]:
-        labels = tuple(posterior.labels())
-        names = Axis("weight", "text", labels), np.arange(float(len(labels)))
-        return [names, *named(posterior.coefficients(subject.level))]
+        labels, columns = estimates(posterior, subject.level)
+        return [(Axis(posterior.noun, "text", tuple(labels)), np.arange(float(len(labels)))), *named(columns)]
 
     write_csv(stacked(subject.posterior, weights), file)
 
@@ -45,5 +45,8 @@ def write_difference(subject: Subject, file: BinaryIO) -> None:
 def write_draws(subject: Subject, file: BinaryIO) -> None:
     """A row for each draw, in the terms of the coefficients."""
     posterior = subject.posterior
-    draws = posterior.model.to_user() @ posterior.weights.draw(DRAWS, subject.display.seed).T
+    if drawn := posterior.weights.drawn():
+        draws = drawn.values.T
+    else:
+        draws = posterior.model.to_user() @ posterior.weights.draw(DRAWS, subject.display.seed).T
     write_csv(list(zip(map(Axis, posterior.labels()), draws, strict=True)), file)

@@ -9,12 +9,16 @@ import numpy as np
 from blr_gui import __version__
 from blr_gui.core.levels import LEVELS
 from blr_gui.data.axis import DURATION
+from blr_gui.formula.expression import Symbol, trace
+from blr_gui.inference.student import Draws
 from blr_gui.io.export.facts import group_facts
 from blr_gui.io.export.subject import Subject
-from blr_gui.io.export.tracing import PYTHON, number, trace, trace_prediction, trace_scale
+from blr_gui.io.export.tracing import PYTHON, number, trace_equation, trace_prediction, trace_scale
 from blr_gui.model.basis import Basis, Domain
 from blr_gui.model.design import Term
+from blr_gui.model.equation import Equation
 from blr_gui.model.response import Scaled
+from blr_gui.posterior.lopsided import band_table
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.words import facts
 
@@ -37,8 +41,22 @@ def predict(x, level=None):
     phi = design_matrix(x)
     f, sigma, noise_sd = phi @ WEIGHTS, np.linalg.norm(phi @ ROOT, axis=1), {noise}
     level = LEVEL if level is None else level
-    z, tail = MULTIPLIERS[level], (1 - level) / 2
+    z, tail = MULTIPLIERS[level], (1 - level) / 2{lopsided}
     {columns}'''
+
+LOPSIDED = """
+    below, above = (np.exp(np.interp(x[:, 0], BAND_X, each)) / z for each in BAND[level])"""
+
+EQUATION = '''\
+@np.errstate(all="ignore")
+def equation(x):
+    """The curve, and its slope in each parameter."""
+    {steps}
+    curve, *slopes = np.broadcast_arrays(
+        {functions}
+        x,
+    )[:-1]
+    return np.hstack([curve, *np.nan_to_num(slopes, posinf=0, neginf=0)])'''
 
 LOG_NOTE = "\n    The model is of ln y, so mean is the median, and a sigma is the median times that of ln y."
 
@@ -127,7 +145,8 @@ def _functions(posterior: Posterior) -> Iterator[str]:
         yield NOISE.format(functions="\n        ".join(calls))
     yield from [TIMES] * bool(posterior.design.pairs)
     for factor in {each.basis.name: each for each in (*shaping, *posterior.design.factors)}.values():
-        yield _basis_function(factor.basis, factor.domain)
+        basis = factor.basis
+        yield _equation(basis) if isinstance(basis, Equation) else _basis_function(basis, factor.domain)
 
 
 def _call(posterior: Posterior, factor: Term, constants: str, clipped: bool = False) -> str:
@@ -135,11 +154,17 @@ def _call(posterior: Posterior, factor: Term, constants: str, clipped: bool = Fa
     if factor.main and factor.column in posterior.design.blanks:
         x = f"np.nan_to_num({x}, nan={number(factor.basis.usual(domain))})"
     x = f"np.clip({x}, {number(domain.low)}, {number(domain.high)})" if clipped else x
-    return f"{factor.basis.name}({x}, **{constants})"
+    return (
+        f"equation({x})" if isinstance(factor.basis, Equation) else f"{factor.basis.name}({x}, **{constants})"
+    )
 
 
 def _predict(posterior: Posterior) -> str:
     columns = trace_prediction(posterior, "f", "sigma", "noise_sd", "z", "tail")
+    lopsided = bool(posterior.weights.drawn())
+    for bound, sigma in {"lower": "below", "upper": "above"}.items() if lopsided else ():
+        own = trace_prediction(posterior, "f", sigma, "noise_sd", "z", "tail")
+        columns |= {name: own[name] for name in (bound, f"curve_{bound}")}
     steps, formulas = PYTHON.steps(*columns.values())
     lines = [f"{name} = {formula}" for name, formula in steps.items()]
     lines += [
@@ -155,6 +180,7 @@ def _predict(posterior: Posterior) -> str:
         x=WANTED["several" if len(posterior.x_axes) > 1 else posterior.x_axes[0].kind],
         log_note=LOG_NOTE if posterior.y_axis.log else "",
         noise=noise,
+        lopsided=LOPSIDED * lopsided,
         columns="\n    ".join(lines),
     )
 
@@ -201,6 +227,26 @@ def _basis_function(basis: Basis, domain: Domain) -> str:
     return "\n    ".join([f"def {basis.name}({', '.join(names)}):", *body, f"return {result}"])
 
 
+def _equation(equation: Equation) -> str:
+    """Its parameters are numbered, since a user's name for one may mean something else in Python."""
+    names = [f"p{k}" for k in range(1, equation.size)]
+    steps, functions = PYTHON.steps(*trace_equation(equation, "x", names))
+    lines = [f"[{', '.join(names)}] = np.array(list(PARAMETERS.values()))"]
+    lines += [f"x = {x}"] if (x := PYTHON.formula(equation.inward(Symbol("x")).expression)) != "x" else []
+    lines += [f"{name} = {formula}" for name, formula in steps.items()]
+    return EQUATION.format(
+        steps="\n    ".join(lines), functions="\n        ".join(f"{each}," for each in functions)
+    )
+
+
+def _bands(posterior: Posterior, draws: Draws, levels: list[float]) -> Iterator[str]:
+    tables = {level: band_table(posterior.model, posterior.weights, draws, level) for level in levels}
+    both = {level: f"({_list(below)}, {_list(above)})" for level, (_, (below, above)) in tables.items()}
+    yield "\n# For each level, the logarithm of how far the curve's band reaches below and above, at these x."
+    yield f"BAND_X = {_list(tables[levels[0]][0])}"
+    yield f"BAND = {_dictionary(both)}"
+
+
 def _data(subject: Subject) -> Iterator[str]:
     posterior = subject.posterior
     weights, size = posterior.weights, posterior.design.size
@@ -219,7 +265,10 @@ def _data(subject: Subject) -> Iterator[str]:
         yield from (f"NOISE_{k} = {_constants(t.basis, t.domain)}" for k, t in enumerate(shape.terms, 1))
         yield f"NOISE_LEVEL = {number(shape.level)}"
         yield f"NOISE_WEIGHTS = np.array({_list(shape.weights)})"
-    for place, term in enumerate(posterior.design.factors, 1):
+    if equation := posterior.design.equation:
+        values = dict(zip(equation.form.names, map(repr, equation.at), strict=True))
+        yield f"PARAMETERS = {_dictionary(values)}"
+    for place, term in enumerate(() if equation else posterior.design.factors, 1):
         yield f"TERM_{place} = {_constants(term.basis, term.domain)}"
     yield "\n# The weights' mean, and a lower triangular root of their covariance or scale matrix."
     yield f"WEIGHTS = np.array({_list(weights.mean)})"
@@ -228,6 +277,8 @@ def _data(subject: Subject) -> Iterator[str]:
     if weights.deviation is not None:
         yield "\n# Those are the typical group's. This is a root of a new group's covariance about them."
         yield f"DEVIATION = np.reshape({_list(weights.deviation.ravel())}, ({size}, {size}))"
+    if draws := weights.drawn():
+        yield from _bands(posterior, draws, levels)
 
 
 def _constants(basis: Basis, domain: Domain) -> str:

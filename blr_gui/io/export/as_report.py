@@ -14,6 +14,7 @@ from blr_gui.core.levels import level_name
 from blr_gui.io.export.as_picture import picture
 from blr_gui.io.export.equation import equation
 from blr_gui.io.export.facts import (
+    contrast_rows,
     effect_rows,
     group_remarks,
     group_rows,
@@ -71,6 +72,8 @@ def _page(subject: Subject) -> Iterator[str]:
     if groups := group_rows(subject, MOST_GROUPS):
         yield f'<h2>Groups</h2>\n<div class="wide">{_numbers(groups[0], groups[1:])}</div>'
         yield from (f'<p class="quiet">{_text(text)}</p>' for text in group_remarks(subject, MOST_GROUPS))
+    if contrasts := contrast_rows(subject):
+        yield _numbers(contrasts[0], contrasts[1:])
     if effects := effect_rows(subject):
         yield "<h2>Effects</h2>"
         yield _numbers(effects[0], effects[1:])
@@ -123,11 +126,12 @@ def _forecast(forecast: Forecast) -> Iterator[str]:
 
 def _weights(subject: Subject) -> Iterator[str]:
     (header, *rows), first = weight_rows(subject), quotable(subject.posterior)
-    yield "<h2>Weights</h2>"
+    noun, whose = subject.posterior.noun, " of the typical group" * bool(subject.posterior.groups)
+    yield f"<h2>{noun.capitalize()}s</h2>"
     if first:
         yield _numbers(header, [rows[k] for k in first])
     if len(first) < len(rows):
-        yield _folded(f"All {len(rows):,} weights", _numbers(header, rows))
+        yield _folded(f"All {len(rows):,} {noun}s{whose}", _numbers(header, rows))
     text = equation(subject.posterior)
     yield _folded(
         "The equation, at full precision", f"<pre>{_text(text)}</pre>", text.count("\n") < MOST_OPEN_LINES

@@ -1,11 +1,13 @@
 """An Excel workbook whose formulas give the mean and both bands at any x."""
 
 import io
+from dataclasses import replace
 from typing import BinaryIO
 
 import xlsxwriter
 
 from blr_gui.core.errors import InputError
+from blr_gui.core.levels import level_name
 from blr_gui.core.progress import tracked
 from blr_gui.io.export.facts import model_facts, origin_facts
 from blr_gui.io.export.subject import Subject
@@ -15,10 +17,11 @@ from blr_gui.io.export.workbook.groups import write_groups
 from blr_gui.io.export.workbook.parameters import write_parameters
 from blr_gui.io.export.workbook.prediction import HEADER, LEVEL, write_prediction
 from blr_gui.io.export.workbook.sheet import Formula, Sheet
+from blr_gui.posterior.parameters import estimates
 from blr_gui.posterior.posterior import Posterior
 
 MOST_WEIGHTS = 1000  # two matrices of a million cells each
-SHEETS = ("Weights", "Covariance", "About", "Curve", "Working", "Model")
+SHEETS = ("Covariance", "About", "Curve", "Working", "Model")
 TOP = 3  # the row of a table's header
 
 
@@ -36,10 +39,12 @@ def write(subject: Subject, file: BinaryIO) -> None:
         write_forecast(Sheet(book, "Forecast"), subject.forecast)
     if posterior.groups:
         write_groups(Sheet(book, "Groups"), subject.group_table)
-    weights, covariance, about, curve, working, numbers = (Sheet(book, name) for name in SHEETS)
+    weights = Sheet(book, f"{posterior.noun.capitalize()}s")
+    covariance, about, curve, working, numbers = (Sheet(book, name) for name in SHEETS)
+    linearised = replace(subject, posterior=posterior.linearised) if posterior.design.equation else subject
     parameters = write_parameters(numbers, posterior, Formula(front.address(*LEVEL), subject.level))
-    write_prediction(front, working, subject, parameters)
-    chart = write_chart(curve, subject, parameters)
+    write_prediction(front, working, linearised, parameters)
+    chart = write_chart(curve, linearised, parameters)
     front.cells.insert_chart(HEADER, len(posterior.x_axes) + 7, chart, {"x_offset": 20})
     _write_weights(weights, subject, parameters.multiplier)
     _write_covariance(covariance, posterior)
@@ -52,9 +57,16 @@ def write(subject: Subject, file: BinaryIO) -> None:
 
 
 def _write_weights(sheet: Sheet, subject: Subject, multiplier: str) -> None:
-    columns = subject.posterior.coefficients(subject.level)
+    labels, columns = estimates(subject.posterior, subject.level)
+    _label_rows(sheet, subject.posterior.noun, labels, list(columns))
+    if subject.posterior.design.equation:
+        sheet.heading(
+            "Parameters", f"These are values at the {level_name(subject.level)} level, not linearised."
+        )
+        for row, values in enumerate(zip(*columns.values(), strict=True), TOP + 1):
+            sheet.put_row(row, 1, values)
+        return
     sheet.heading("Weights", "In the units of the data. The bounds follow the level on the Predict sheet.")
-    _label_rows(sheet, subject.posterior, list(columns))
     for row, (estimate, sigma, lower, upper) in enumerate(zip(*columns.values(), strict=True), TOP + 1):
         bound = f"=B{row + 1}{{}}{multiplier}*C{row + 1}"
         sheet.put_row(
@@ -64,17 +76,17 @@ def _write_weights(sheet: Sheet, subject: Subject, multiplier: str) -> None:
 
 def _write_covariance(sheet: Sheet, posterior: Posterior) -> None:
     sheet.heading(
-        "Covariance", "Of the weights. With finite degrees of freedom, it is a Student-t's scale matrix."
+        "Covariance",
+        f"Of the {posterior.noun}s. With finite degrees of freedom, it is a Student-t's scale matrix.",
     )
-    _label_rows(sheet, posterior, posterior.labels())
+    _label_rows(sheet, posterior.noun, posterior.labels(), posterior.labels())
     covariance = posterior.covariance()
     for row in tracked(range(len(covariance))):
         sheet.put_row(TOP + 1 + row, 1, covariance[row].tolist())
 
 
-def _label_rows(sheet: Sheet, posterior: Posterior, header: list[str]) -> None:
-    labels = posterior.labels()
-    sheet.put(TOP, 0, "weight", "header left")
+def _label_rows(sheet: Sheet, noun: str, labels: list[str], header: list[str]) -> None:
+    sheet.put(TOP, 0, noun, "header left")
     sheet.put_row(TOP, 1, header, "header")
     for row, label in enumerate(labels, TOP + 1):
         sheet.put(row, 0, label)

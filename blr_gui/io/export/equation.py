@@ -5,20 +5,24 @@ from itertools import product
 
 import numpy as np
 
-from blr_gui.io.export.tracing import PLAIN, number, trace, trace_scale
+from blr_gui.formula.expression import trace
+from blr_gui.io.export.tracing import PLAIN, number, trace_scale
 from blr_gui.model.bases import Unwarped
 from blr_gui.model.design import Term
+from blr_gui.model.equation import Equation
 from blr_gui.model.features import Turn
 from blr_gui.model.polynomials import ContinuedPolynomial, Polynomial
 from blr_gui.model.tabular import Blank, Category, Slope
 from blr_gui.posterior.posterior import Posterior
-from blr_gui.posterior.words import noise_in_words
+from blr_gui.posterior.words import noise_in_words, origin_in_words, response_in_words
 
 MOST_ON_ONE_LINE = 4
 
 
 def equation(posterior: Posterior) -> str:
     """A sum with a summand for each coefficient, then what its symbols and functions stand for."""
+    if own := posterior.design.equation:
+        return "\n".join(_formula(posterior, own))
     factors = [""] if posterior.design.intercept else []
     definitions: list[str] = []
     for term in posterior.design.terms:
@@ -32,6 +36,18 @@ def equation(posterior: Posterior) -> str:
     total = (" " if len(summands) <= MOST_ON_ONE_LINE and not definitions else "\n  ").join(summands)
     legend = [*_meanings(posterior), *definitions, *_limits(posterior)]
     return "\n".join([f"{posterior.scale_name('y')} = {total}", *(["\nwhere"] if legend else []), *legend])
+
+
+def _formula(posterior: Posterior, own: Equation) -> Iterator[str]:
+    yield f"y = {own.form.text}\n\nwhere"
+    yield from (f"  {name} = {number(value)}" for name, value in zip(own.form.names, own.at, strict=True))
+    for symbol, axis in {"y": posterior.y_axis, "x": posterior.x_axes[0]}.items():
+        if symbol == "x" and (origin := origin_in_words(posterior)):
+            yield f"  {_one_line(origin)}"
+        elif axis.name != symbol:
+            yield f"  {symbol} is {_one_line(axis.name)}"
+    if posterior.model.response.name != "number":
+        yield f"  y is {response_in_words(posterior)}"
 
 
 def _functions(posterior: Posterior, term: Term, definitions: list[str]) -> list[str]:

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from blr_gui import __version__
+from blr_gui.analysis.comparison import suggestions
 from blr_gui.core.levels import level_name
 from blr_gui.io.export.subject import Subject
 from blr_gui.model.features import Change, Feature
 from blr_gui.model.polynomials import Polynomial
 from blr_gui.model.tabular import Blank, Category, Slope
 from blr_gui.posterior.effects import effects
+from blr_gui.posterior.parameters import estimates, quantity_names
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.words import changes_in_words, estimate_in_words, facts, groups_in_words
 
@@ -26,7 +28,11 @@ def model_facts(subject: Subject) -> dict[str, str]:
         | facts(posterior)
         | own
         | _answers(subject)
-        | {"Spec": ", ".join(map(posterior.spec, range(len(posterior.x_axes))))}
+        | (
+            {}
+            if posterior.design.equation
+            else {"Spec": ", ".join(map(posterior.spec, range(len(posterior.x_axes))))}
+        )
     )
 
 
@@ -84,9 +90,11 @@ def held_values(subject: Subject) -> str:
 
 def weight_rows(subject: Subject) -> list[list[str]]:
     """A header, and then each coefficient with its interval, rounded for reading."""
-    columns, level = subject.posterior.coefficients(subject.level), level_name(subject.level)
-    rows = [["Weight", "Estimate", "Sigma", f"Lower ({level})", f"Upper ({level})"]]
-    for label, estimate, sigma, *bounds in zip(subject.posterior.labels(), *columns.values(), strict=True):
+    (labels, columns), level = estimates(subject.posterior, subject.level), level_name(subject.level)
+    rows = [
+        [subject.posterior.noun.capitalize(), "Estimate", "Sigma", f"Lower ({level})", f"Upper ({level})"]
+    ]
+    for label, estimate, sigma, *bounds in zip(labels, *columns.values(), strict=True):
         digits = _digits(estimate, sigma)
         rows.append([label, f"{estimate:.{digits}g}", f"{sigma:.4g}", *(f"{b:.{digits}g}" for b in bounds)])
     return rows
@@ -127,6 +135,17 @@ def group_remarks(subject: Subject, most: int) -> list[str]:
     return remarks + ([subject.group_table.difference().in_words()] if compared else [])
 
 
+def contrast_rows(subject: Subject) -> list[list[str]]:
+    """A header, and then each parameter's difference and ratio, if two groups are compared."""
+    groups = subject.posterior.groups
+    if not (groups and subject.posterior.design.equation and (len(groups) == 2 or subject.display.pair)):
+        return []
+    table = subject.group_table
+    columns = [["Parameter", *quantity_names(subject.posterior)]]
+    columns += [[each.title, *each.in_words()] for each in table.contrasts()]
+    return list(map(list, zip(*columns, strict=True)))
+
+
 def _digits(estimate: float, sigma: float) -> int:
     """Six, or as many more as tell the bounds apart."""
     ratio = abs(estimate) / sigma if sigma > 0 else 0
@@ -135,6 +154,8 @@ def _digits(estimate: float, sigma: float) -> int:
 
 def quotable(posterior: Posterior) -> list[int]:
     """The coefficients to show first: all of a few, else those that mean something one by one."""
+    if equation := posterior.design.equation:  # groups have theirs in their own table
+        return [] if posterior.groups else list(range(len(equation.form.quantities)))
     if posterior.design.size <= MOST_PRINTED and not posterior.groups:
         return list(range(posterior.design.size))
     plain = (
@@ -152,11 +173,14 @@ def summary(subject: Subject) -> str:
     described = "\n".join(_aligned([list(each) for each in (source | model_facts(subject)).items()], "<"))
     (header, *rows), shown = weight_rows(subject), quotable(subject.posterior)
     weights = list(_aligned([header, *(rows[k] for k in shown)], ">")) if shown else []
-    if more := len(rows) - len(shown):
+    if (more := len(rows) - len(shown)) and not subject.posterior.design.equation:
         weights.append(f"{more:,} more are not shown; --out NAME.csv --content weights writes them all.")
-    notices = "\n".join(f"Notice: {text}" for text in subject.all_notices)
+    hints = [each.text for each in suggestions(subject.fit)] if subject.fit else []
+    notices = "\n".join(f"Notice: {text}" for text in (*subject.all_notices, *hints))
     groups = [*_aligned(group_rows(subject, MOST_PRINTED), ">"), *group_remarks(subject, MOST_PRINTED)]
-    tables = map("\n".join, (groups, _aligned(effect_rows(subject), ">"), weights))
+    tables = map(
+        "\n".join, (groups, *(_aligned(each(subject), ">") for each in (contrast_rows, effect_rows)), weights)
+    )
     return "\n\n".join(filter(None, [described, *tables, notices]))
 
 

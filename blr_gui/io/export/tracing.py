@@ -1,41 +1,14 @@
 """A basis or a prediction as a formula in another language, found by calling it with symbols."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, count
-from typing import Any, NamedTuple, TypeAlias
 
-import numpy as np
-from numpy.lib.mixins import NDArrayOperatorsMixin
-
+from blr_gui.formula.expression import Call, Expression, Symbol, substituted
+from blr_gui.model.equation import Equation
 from blr_gui.model.response import Latent
 from blr_gui.posterior.posterior import Posterior, in_user_units
-
-
-class Call(NamedTuple):
-    ufunc: str
-    arguments: tuple["Expression", ...]
-
-
-Expression: TypeAlias = Call | str | float  # a text is a variable's name
-
-
-class Symbol(NDArrayOperatorsMixin):
-    """It records the ufuncs and the operators that are applied to it."""
-
-    def __init__(self, expression: Expression) -> None:
-        self.expression = expression
-
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any) -> "Symbol":
-        arguments = (each.expression if isinstance(each, Symbol) else float(each) for each in inputs)
-        return Symbol(Call(ufunc.__name__, tuple(arguments)))
-
-
-def trace(function: Callable[..., Any], **arguments: str | float) -> Expression:
-    """What the function computes from these arguments, each a variable's name or a number."""
-    result: Symbol = function(**{name: Symbol(value) for name, value in arguments.items()})
-    return result.expression
 
 
 def trace_prediction(
@@ -46,6 +19,13 @@ def trace_prediction(
         Latent(Symbol(f), Symbol(sigma), Symbol(noise)), Symbol(z), Symbol(tail)
     )
     return {name: each.expression for name, each in in_user_units(columns, posterior.y_axis).items()}
+
+
+def trace_equation(equation: Equation, x: str, values: Iterable[str]) -> list[Expression]:
+    """Its curve and its slopes, from variables for the formula's x and for each parameter."""
+    names = equation.form.names
+    meanings: dict[str, Expression] = dict(zip(("x", *names), (x, *values), strict=True))
+    return [substituted(each, meanings) for each in equation.expressions(names)]
 
 
 def trace_scale(posterior: Posterior, column: int, x: str) -> Expression:

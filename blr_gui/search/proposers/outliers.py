@@ -114,16 +114,14 @@ def plainly_tame(candidate: Candidate) -> bool:
     if not cells or model.noise.outliers or model.design.breaks or sample.batches[0].weight is not None:
         return False
     parts = [summarise(batch, cells) for batch in sample.batches]
-    edges = np.linspace(cells.domain.low, cells.domain.high, cells.parts + 1)
-    curve = model.design.matrix(edges[:, None]) @ candidate.weights.mean
+    cell, place = np.unique(np.concatenate([part.cell for part in parts]), return_inverse=True)
+    edges = cells.places(cell, np.array([-1, 1])).reshape(-1, 1)
+    curve = (model.design.matrix(edges) @ candidate.weights.mean).reshape(-1, 2)[place]
     sd = candidate.weights.noise * (
-        model.noise.shape.at(edges[:, None]) if model.noise.shape else np.ones(len(edges))
+        model.noise.shape.at(edges).reshape(-1, 2)[place] if model.noise.shape else 1
     )
-    return not any(
-        len(part.outside) or (np.abs(part.y_range - curve[edge]) > rare(sample.count) * sd[edge]).any()
-        for part in parts
-        for edge in (part.cell, part.cell.astype(np.intp) + 1)
-    )
+    off = np.abs(np.hstack([part.y_range for part in parts])[:, :, None] - curve)
+    return bool((off <= rare(sample.count) * sd).all()) and not any(len(part.outside) for part in parts)
 
 
 def _wild_points(sample: Sample, candidate: Candidate) -> Outliers:

@@ -1,4 +1,4 @@
-"""Other bases, ranked; and a pinned fit to compare with by eye."""
+"""Other bases and equations, ranked; and a pinned fit to compare with by eye."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,6 +11,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Dots, Lines, Mark
 from blr_gui.figure.theme import tint
+from blr_gui.model.equation import Equation
 from blr_gui.model.spec import describe
 from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import Chart, Panel, need_points
@@ -40,14 +41,14 @@ class Tab(Panel[list[Rival]]):
         )
         self.unpin = button("Unpin", "Remove the ghost.", lambda: self._pin(False))
         caption = Caption("About the table")
-        caption.show_value("Click a basis to use it.")
+        caption.show_value("Click a row to use it.")
         table = column(self.grid, row(caption, self.pin, self.unpin, self.grid.copy_button()))
         self.arrange(row(table, self.chart, stretches=(4, 3)), self.grid, self.chart)
 
     def job(self, fit: Fit) -> Callable[[], list[Rival]]:
         self.unpin.setEnabled(fit.project.display.ghost is not None)
         fit = fit.whole if fit.whole and fit.borrowed else fit  # they share one basis
-        if fit.posterior.groups and fit.posterior.groups.mostly_apart:
+        if fit.posterior.groups and fit.posterior.groups.mostly_apart and not fit.model.design.equation:
             raise InputError("Groups that are fitted apart each have their own basis: choose one of them.")
         need_points(fit, 4)
         return lambda: compare_bases(fit)
@@ -57,7 +58,8 @@ class Tab(Panel[list[Rival]]):
         behind = np.array([each.log_evidence - candidates[0].log_evidence for each in candidates])
         own = next(row for row, each in enumerate(candidates) if each.current)
         names = [
-            ("● " if each.current else "") + " + ".join(describe(basis, dates) for basis in each.bases)
+            ("● " if each.current else "")
+            + (" + ".join(describe(basis, dates) for basis in each.bases) or "Automatic curve")
             for each in candidates
         ]
         self.grid.show_columns(
@@ -69,7 +71,7 @@ class Tab(Panel[list[Rival]]):
             ]
         )
         self.grid.selectRow(own)
-        size = np.log([1 + sum(basis.size for basis in each.bases) for each in candidates])
+        size = np.log([max(each.size, 1) for each in candidates])
         family = np.array([each.bases[0].name if len(each.bases) == 1 else "sum" for each in candidates])
         marks: list[Mark] = []
         for name, hue in {"polynomial": theme.sample, "spline": theme.truth, "bumps": theme.curve}.items():
@@ -77,6 +79,8 @@ class Tab(Panel[list[Rival]]):
             if len(order):
                 marks.append(Lines(size[order], behind[order], colour=tint(hue, 0.5)))
                 marks.append(Dots(size[order], behind[order], 6, colour=tint(hue), label=name))
+        if (named := family == Equation.name).any():
+            marks.append(Dots(size[named], behind[named], 6, colour=tint(theme.ghost), label="equation"))
         marks.append(
             Dots(size[[own]], behind[[own]], 12, hollow=True, colour=tint(theme.ink), label="in use")
         )
@@ -87,9 +91,15 @@ class Tab(Panel[list[Rival]]):
 
     def _adopt(self, row: int) -> None:
         project, chosen = self.session.as_shown, self._candidates[row]
-        if not chosen.current:
+        if chosen.current:
+            return
+        if chosen.bases and isinstance(equation := chosen.bases[0], Equation):
+            self.session.edit(project.with_equation(equation), "Choose equation")
+        else:
             adopted = project.with_bases(project.display.predictor, chosen.bases)
-            self.session.edit(replace(adopted, chosen=project.chosen), "Choose basis")
+            self.session.edit(
+                replace(adopted, chosen=project.chosen if chosen.bases else None), "Choose basis"
+            )
 
     def _pin(self, pinned: bool = True) -> None:
         fit = self.session.focus

@@ -10,7 +10,9 @@ from blr_gui.core.threads import one_blas_thread
 from blr_gui.figure.sketches import of_difference
 from blr_gui.io.frames import Column as Values
 from blr_gui.io.group_table import GroupTable, Measure
+from blr_gui.model.form import Form
 from blr_gui.posterior.groups import Difference
+from blr_gui.posterior.parameters import quantity_names
 from blr_gui.ui import edits
 from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import Chart, Panel
@@ -18,12 +20,15 @@ from blr_gui.ui.session import Session
 from blr_gui.ui.values import read_range, read_value
 from blr_gui.ui.widgets import Choice, Entry, Label, column, row
 
+Question = Callable[[GroupTable], Measure] | None  # or else every parameter of the equation
+
 
 class Answers(NamedTuple):
     table: GroupTable
     about: list[Values]
-    measure: Measure | InputError
+    measures: list[Measure] | InputError
     difference: Difference | None
+    contrasts: list[Measure]
 
 
 class Tab(Panel[Answers]):
@@ -38,7 +43,7 @@ class Tab(Panel[Answers]):
             Entry(f"Area {end}", "A limit of the area.", self._limit, end) for end in ("from", "to")
         ]
         self.horizon = Entry("Forecast for", "The x or date to forecast.", self._forecast, "x or date")
-        self._inputs = {
+        self._inputs: dict[Question, tuple[str, list[Entry]]] = {
             GroupTable.value: ("y at", [self.at]),
             GroupTable.slope: ("Slope at", [self.at]),
             GroupTable.peak: ("Peak", []),
@@ -46,8 +51,9 @@ class Tab(Panel[Answers]):
             GroupTable.x_from_y: ("x from y", [self.reading]),
             GroupTable.forecast: ("Forecast for", [self.horizon]),
         }
-        options = [(title, question) for question, (title, _) in self._inputs.items()]
-        self.asked = Choice("Question", "What to ask of every group.", lambda _: self.refresh(), options)
+        self._form: Form | None = None
+        self.asked = Choice("Question", "What to ask of every group.", lambda _: self.refresh())
+        self._offer_questions(None)
         self.grid = Grid(
             "Groups", "Each group's answer, with its interval. Click a row to show that group alone."
         )
@@ -60,39 +66,55 @@ class Tab(Panel[Answers]):
         self.verdict = Label(wrap=True)
         entries = self.at, self.reading, *self.limits, self.horizon
         controls = row(self.asked, *entries, self.grid.copy_button(), self.save_button(self.grid, "groups"))
-        right = column(row("Difference", self.pair[0], "less", self.pair[1]), self.chart, self.verdict)
-        results = self.grid, self.chart, self.verdict
+        self.contrasts = Grid("Contrasts", "Each parameter's difference and ratio, with their intervals.")
+        pair = row("Difference", self.pair[0], "less", self.pair[1])
+        right = column(pair, self.chart, self.contrasts, self.verdict)
+        results = self.grid, self.chart, self.contrasts, self.verdict
         self.arrange(row(column(controls, self.grid), right, stretches=(1, 1)), *results)
 
     def job(self, fit: Fit) -> Callable[[], Answers]:
+        if (form := equation.form if (equation := fit.model.design.equation) else None) is not self._form:
+            self._offer_questions(form)
         table, question, display = GroupTable.of(fit), self.asked.value, fit.project.display
         for entry in (self.at, self.reading, *self.limits, self.horizon):
-            entry.setVisible(entry in self._inputs[question][1])
+            entry.setVisible(question is not None and entry in self._inputs[question][1])
         for entry, value in zip(
             (*self.limits, self.horizon), (*(display.limits or (None, None)), display.horizon), strict=True
         ):
             entry.show_value("" if value is None else table.section.axis.format(value, 10))
+        self.chart.setVisible(bool(question))
+        self.contrasts.setVisible(not question)
         for choice in self.pair:
             choice.offer(zip(fit.names, fit.data.labels, strict=True))
 
         @one_blas_thread
         def work() -> Answers:
             about, difference = table.about(), table.difference() if len(table.groups) > 1 else None
+            contrasts = list(table.contrasts()) if difference and not question else []
             try:
-                return Answers(table, about, question(table), difference)
+                return Answers(
+                    table, about, [question(table)] if question else table.parameters(), difference, contrasts
+                )
             except InputError as error:
-                return Answers(table, about, error, difference)
+                return Answers(table, about, error, difference, contrasts)
 
         return work
 
     def present(self, fit: Fit, result: Answers) -> None:
-        self._table, ((names, codes), (_, counts), *spans), measure, difference = result
+        self._table, ((names, codes), (_, counts), *spans), measures, difference, contrasts = result
         columns = [Column(names.name, codes, names), Column("Points", counts, digits=10)]
-        if isinstance(measure, Measure):
+        if isinstance(measures, InputError):
+            self.say(str(measures))
+        for measure in [] if isinstance(measures, InputError) else measures:
             titles = measure.title, f"From ({level_name(fit.project.display.level)})", "To"
-            columns += [Column(*each, measure.axis, 5) for each in zip(titles, measure.values, strict=True)]
-        else:
-            self.say(str(measure))
+            digits = 5 if self.asked.value else 4
+            columns += [
+                Column(*each, measure.axis, digits) for each in zip(titles, measure.values, strict=True)
+            ]
+        worded = [Column.of_text(each.title, each.in_words(), right=True) for each in contrasts]
+        self.contrasts.show_columns(
+            [Column.of_text("Parameter", quantity_names(fit.posterior)), *worded] if worded else []
+        )
         ends = zip(("First x", "Last x"), spans, strict=True)
         self.grid.show_columns([*columns, *(Column(title, x, axis) for title, (axis, x) in ends)])
         self.verdict.setText(difference.in_words() if difference else "A difference needs two groups.")
@@ -102,6 +124,11 @@ class Tab(Panel[Answers]):
                 choice.show_value(fit.data.labels[code])
         else:
             self.chart.clear()
+
+    def _offer_questions(self, form: Form | None) -> None:
+        """An equation's parameters come first."""
+        self._form, options = form, [(title, question) for question, (title, _) in self._inputs.items()]
+        self.asked.offer([("Parameters", None), *options] if form else options)
 
     def _single_out(self, row: int) -> None:
         label = self.grid.table.columns[0].text(row)

@@ -1,6 +1,7 @@
 """x from a measured y, as in a calibration."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,67 +9,88 @@ from blr_gui.analysis.fit import Fit
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import level_name
 from blr_gui.data.axis import Axis
+from blr_gui.io.unknowns import typed_unknowns
+from blr_gui.posterior.calibration import NOTES, Unknown, detection_limit, mean_readings, read_unknowns
 from blr_gui.posterior.predictive import Columns
+from blr_gui.project import Project
 from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import CONTROLS, Panel
 from blr_gui.ui.session import Session
-from blr_gui.ui.values import read_error, read_rows
-from blr_gui.ui.widgets import Entry, TextBox, column, holding, row
+from blr_gui.ui.values import decimal_mark, read_error
+from blr_gui.ui.widgets import Caption, Entry, TextBox, column, explain, holding, row
 
-MOST_READINGS = 2000
-WHERE = Axis("", "text", ("outside the data", "", "no x gives this y"))
+MOST_MARKED = 100
+LIMIT_HELP = "The least x that one reading tells from a blank, with a 5% risk of either mistake."
 
 
-class Tab(Panel[Columns]):
+class Readings(NamedTuple):
+    unknowns: list[Unknown]
+    found: Columns
+    limit: float  # of detection
+
+
+class Tab(Panel[Readings]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.input = self.question(
             "readings",
             TextBox,
             "Measured y",
-            "Type or paste the measured values of y.",
-            "Type or paste measured y, one on each line",
+            "Type or paste measured values of y. Those after a name, or under the same name, are replicates.",
+            "Measured y, one on each line, or a name and its replicates, as in  A: 0.52 0.55",
         )
         self.error = self.question(
             "reading_error",
             Entry,
             "Error of the measurement",
-            "The standard deviation of these measurements. Blank is that of a typical point of the data.",
+            "The standard deviation of one measurement. Blank is that of a typical point of the data.",
             "typical",
         )
         self.grid = Grid(
             "Solutions", "Every x that gives each y. The interval includes the measurement's own noise."
         )
-        controls = column(self.input, row("Its error", self.error, self.grid.copy_button()))
-        self.arrange(row(holding(controls, CONTROLS), self.grid), self.grid)
+        self.limit = Caption("Detection limit")
+        explain(self.limit, "Detection limit", LIMIT_HELP)
+        controls = column(self.input, row("Its error", self.error))
+        foot = row(self.limit, self.grid.copy_button(), self.save_button(self.grid, "readings"))
+        self.arrange(row(holding(controls, CONTROLS), column(self.grid, foot)), self.grid, self.limit)
 
-    def job(self, fit: Fit) -> Callable[[], Columns]:
-        y = read_rows(fit.project.questions.readings, [fit.posterior.y_axis])[:, 0]
-        error = read_error(fit.project.questions.reading_error)
-        if len(y) > MOST_READINGS:
-            raise InputError(f"Give at most {MOST_READINGS:,} values.")
+    def marking(self, project: Project) -> Project:
+        try:
+            unknowns = typed_unknowns(project.questions.readings, project.y_axis, decimal_mark())[
+                :MOST_MARKED
+            ]
+        except InputError:
+            unknowns = []
+        names, y = (each.name for each in unknowns), mean_readings(unknowns, project.y_axis).tolist()
+        return project.with_display(readings=tuple(zip(names, y, strict=True)))
 
-        def work() -> Columns:
-            found = fit.section().invert(
-                y, fit.project.display.level, np.full(len(y), error) if error else None
-            )
-            unsolved = np.setdiff1d(y, found["y"])
-            blanks = dict.fromkeys(found, unsolved * np.nan) | {
-                "y": unsolved,
-                "in_range": np.full(len(unsolved), 2.0),
-            }
-            return {key: np.append(values, blanks[key]) for key, values in found.items()}
+    def job(self, fit: Fit) -> Callable[[], Readings]:
+        section, questions, level = fit.section(), fit.project.questions, fit.project.display.level
+        unknowns = typed_unknowns(questions.readings, fit.posterior.y_axis, decimal_mark())
+        error = read_error(questions.reading_error)
+        return lambda: Readings(
+            unknowns, read_unknowns(section, unknowns, level, error), detection_limit(section)
+        )
 
-        return work
-
-    def present(self, fit: Fit, found: Columns) -> None:
-        axis, level = fit.section().axis, level_name(fit.project.display.level)
+    def present(self, fit: Fit, result: Readings) -> None:
+        axis, level, (unknowns, found, limit) = (
+            fit.section().axis,
+            level_name(fit.project.display.level),
+            result,
+        )
+        names = [unknowns[row].name for row in found["row"]]
+        samples = [Column.of_text("Sample", names), Column("Replicates", found["replicates"].astype(float))]
         self.grid.show_columns(
             [
-                Column(fit.posterior.y_axis.name, found["y"], digits=10),
+                *(samples if any(names) else []),
+                Column(fit.posterior.y_axis.name, found["y"], digits=6 if any(names) else 10),
                 Column(axis.name, found["x"], axis),
                 Column(f"From ({level})", found["lower"], axis),
                 Column("To", found["upper"], axis),
-                Column("Note", found["in_range"], WHERE),
+                Column("Note", found["note"].astype(float), Axis("", "text", NOTES)),
             ]
+        )
+        self.limit.show_value(
+            "" if np.isnan(limit) else f"Detection limit: {axis.name} {axis.format(limit, 3)}"
         )

@@ -15,6 +15,7 @@ from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Dots, Lines, Mark, Raster, image_of
 from blr_gui.figure.theme import tint
 from blr_gui.io.export.equation import equation
+from blr_gui.posterior.parameters import estimates
 from blr_gui.posterior.predictive import Columns
 from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import Chart, Panel
@@ -25,6 +26,7 @@ VIEWS = ("Equation", "Correlation map", "Two weights")
 
 
 class Weights(NamedTuple):
+    labels: list[str]
     coefficients: Columns
     detail: str | Array | tuple[Ellipse, Ellipse | None]  # for the view that is shown
 
@@ -75,13 +77,13 @@ class Tab(Panel[Weights]):
             lambda: correlations(fit.posterior),
             lambda: ellipses(fit, pair),
         )
-        return lambda: Weights(fit.posterior.coefficients(level), details[view]())
+        return lambda: Weights(*estimates(fit.posterior, level), details[view]())
 
     def present(self, fit: Fit, result: Weights) -> None:
-        level, (coefficients, detail) = level_name(fit.project.display.level), result
+        level, (labels, coefficients, detail) = level_name(fit.project.display.level), result
         titles = {"estimate": "Estimate", "sigma": "Sigma", "lower": f"From ({level})", "upper": "To"}
         numbers = (Column(title, coefficients[key]) for key, title in titles.items())
-        self.grid.show_columns([Column.of_text("Weight", fit.posterior.labels()), *numbers])
+        self.grid.show_columns([Column.of_text(fit.posterior.noun.capitalize(), labels), *numbers])
         self.ridge.show_value(ridge_in_words(fit))
         if isinstance(detail, str):
             self.equation.setPlainText(detail)

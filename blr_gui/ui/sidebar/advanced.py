@@ -86,6 +86,8 @@ class AdvancedGroup(Group):
         self.standardize.show_value(settings.standardize)
         self.intercept.show_value(settings.intercept)
         self.flat.show_value(settings.flat)
+        for control in (self.standardize, self.intercept, self.edit_prior, self.load_prior):
+            control.setEnabled(not settings.equation)
         self.prior.setText(
             "Your means and sds" if isinstance(settings.prior, GivenPrior) else "An earlier posterior"
         )

@@ -72,6 +72,8 @@ class AssumptionGroup(Group):
             "varying": noisy and not project.known_errors,
             "correlated": noisy and curve and not project.known_errors,
         }
+        for key in ("warp", "features"):
+            self.reveal(self.switches[key], not settings.equation or bool(asked[key]))
         for key, switch in self.switches.items():
             on = bool(found.get(key)) if asked[key] is None else bool(asked[key])
             counted = on and key in ("robust", "features", "interact") and key in found

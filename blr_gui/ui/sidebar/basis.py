@@ -7,14 +7,28 @@ from typing import Any
 from blr_gui.data.units import format_length, format_place, parse_length
 from blr_gui.model.bases import Bend, Fourier, Swell
 from blr_gui.model.basis import Basis
+from blr_gui.model.equation import Equation
 from blr_gui.model.polynomials import Polynomial, PolynomialThroughOrigin
 from blr_gui.model.spec import BASES, describe
 from blr_gui.model.wandering import Level, Walk
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group
-from blr_gui.ui.widgets import Choice, Counter, Entry, Label, MenuButton, Slider, explain, icon_button, row
+from blr_gui.ui.widgets import (
+    Choice,
+    Counter,
+    Entry,
+    Label,
+    MenuButton,
+    Slider,
+    button,
+    explain,
+    icon_button,
+    row,
+)
 
 OFFERED = [basis for basis in BASES.values() if basis.offered and not basis.local]
+GALLERY = "gallery"  # the entry that opens it
+LONGEST_FORMULA = 120
 SIZE_HELP = "How flexible this term can be. Moving it takes over from the automatic choice."
 
 
@@ -45,7 +59,13 @@ class BasisGroup(Group):
         self.second_count = Counter("Setting", "A setting of this basis.", partial(self._set, 1), 0, 1)
         self.length = Entry("Length", "A length along x.", self._set_length)
         self.add("Basis", row(self.kind, self.add_term))
+        self.formula = Label(muted=True, wrap=True)
+        self.change = button(
+            "Change…", "Choose another equation, or edit the formula.", self._choose_equation
+        )
+        self._equation_row = row(self.formula, self.change, stretches=(1, 0))
         self.form.addRow(self.chosen)
+        self.form.addRow(self._equation_row)
         self._term_row, self._size_row = row(self.term, self.remove_term), row(self.slider, self.count)
         self.add("Term", self._term_row)
         self._titles = [self.add("", field) for field in (self._size_row, self.second_count, self.length)]
@@ -93,7 +113,13 @@ class BasisGroup(Group):
         self._index = max(min(self._index, len(bases) - 1), 0)
         text, earlier = project.x_axes[project.display.predictor].kind == "text", project.settings.earlier
         suitable = [basis for basis in OFFERED if self._dates or not basis.dated]
-        self.kind.offer([("Automatic", None), *((basis.title, basis.name) for basis in suitable)])
+        equation = project.settings.equation
+        others = [(basis.title, basis.name) for basis in suitable]
+        named = [(equation.form.entry.title, Equation.name)] if equation else []
+        self.kind.offer([("Automatic", None), *named, ("Equation…", GALLERY), *others])
+        self.formula.setText(_formula_in_words(equation) if equation else "")
+        self.reveal(self._equation_row, bool(equation))
+        self.add_term.setHidden(bool(equation))
         for basis, action in self._additions.items():
             action.setVisible(basis in suitable)
         self.kind.show_value(bases[self._index].name if bases and (self._given or earlier) else None)
@@ -163,10 +189,18 @@ class BasisGroup(Group):
         self._edit(bases, text, afresh)
 
     def _choose_kind(self, name: str | None) -> None:
-        if name and self._given:
+        if name == GALLERY:
+            self.refresh()
+            self._choose_equation()
+        elif name and self._given:
             self._replace(BASES[name](), "Choose basis", afresh=True)
         else:
             self._edit([BASES[name]()] if name else [], "Choose basis", afresh=True)
+
+    def _choose_equation(self) -> None:
+        from blr_gui.ui.equation_dialog import EquationDialog
+
+        EquationDialog(self.session, self).open()
 
     def _choose_term(self, index: int) -> None:
         self._index = index
@@ -188,3 +222,8 @@ class BasisGroup(Group):
 
     def _set_length(self, text: str) -> None:
         self._set(1, parse_length(text, self._dates) if text else None)
+
+
+def _formula_in_words(equation: Equation) -> str:
+    text = equation.form.text
+    return f"y = {text[:LONGEST_FORMULA]}" + "…" * (len(text) > LONGEST_FORMULA)

@@ -31,7 +31,7 @@ class ChangeGroup(Group):
         project, fit = self.project, self.session.focus
         axis, changes = project.x_axes[project.time], project.settings.changes
         self.place.setPlaceholderText("at this date" if axis.dates else "at this x")
-        self.place.setEnabled(not axis.levels)
+        self.place.setEnabled(not (axis.levels or project.settings.equation))
         texts = [f"{each.title} at {axis.format(each.at or 0)}" for each in changes]
         if changes and fit and fit.project.settings.changes == changes:
             from blr_gui.posterior.words import changes_in_words  # the fit has brought scipy by now

@@ -26,7 +26,8 @@ class GroupingGroup(Group):
         )
         self.reset = button("Automatic", "Leave this to the evidence again.", lambda: self._fit_apart(None))
         self.add("Show", self.shown)
-        self.add("", row(self.apart, None, self.reset))
+        self._apart_row = row(self.apart, None, self.reset)
+        self.add("", self._apart_row)
         self.whose = Label(
             "Show one group to see its model. The settings below apply to every group.", muted=True, wrap=True
         )
@@ -42,7 +43,8 @@ class GroupingGroup(Group):
         self.shown.show_value((None, display.group) if display.group in labels else (display.layout, None))
         apart = bool(fit and fit.posterior.groups and fit.posterior.groups.mostly_apart)
         self.apart.show_value(apart if asked is None else asked)
-        self.reveal(self.whose, apart and display.group not in labels)
+        self.reveal(self.whose, apart and display.group not in labels and not project.settings.equation)
+        self.reveal(self._apart_row, not project.settings.equation)
         self.reset.setVisible(asked is not None)
 
     def _show(self, chosen: tuple[Layout | None, str | None]) -> None:

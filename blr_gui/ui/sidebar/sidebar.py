@@ -12,6 +12,7 @@ from blr_gui.ui.sidebar.data import DataGroup
 from blr_gui.ui.sidebar.display import DisplayGroup, HeldGroup
 from blr_gui.ui.sidebar.grouping import GroupingGroup
 from blr_gui.ui.sidebar.interactions import InteractionGroup
+from blr_gui.ui.sidebar.parameters import ParameterGroup
 from blr_gui.ui.sidebar.precisions import PrecisionGroup
 from blr_gui.ui.widgets import column, holding
 
@@ -30,6 +31,7 @@ class Sidebar(QScrollArea):
             DisplayGroup(session),
             AdvancedGroup(session),
         )
+        self.parameters = ParameterGroup(session)
         self.assumptions = AssumptionGroup(session)
         self.interactions = InteractionGroup(session)
         self.grouping = GroupingGroup(session)
@@ -38,6 +40,7 @@ class Sidebar(QScrollArea):
             self.data,
             self.grouping,
             self.basis,
+            self.parameters,
             self.precisions,
             self.assumptions,
             self.interactions,

@@ -6,13 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
-from blr_gui.io.export.tracing import SPREADSHEET, number, trace
+from blr_gui.formula.expression import Symbol, trace
+from blr_gui.io.export.tracing import SPREADSHEET, number, trace_equation
 from blr_gui.io.export.workbook.sheet import Formula, Sheet
 from blr_gui.model.design import Term
+from blr_gui.model.equation import Equation
 from blr_gui.posterior.posterior import Posterior
 
 NOISE, DOF, MULTIPLIER, TAIL, HEADER, WEIGHT = 3, 4, 5, 6, 8, 9  # rows
+LONGEST_FORMULA = 8000  # characters
 
 
 class Function(NamedTuple):
@@ -56,7 +60,10 @@ def write_parameters(sheet: Sheet, posterior: Posterior, level: Formula) -> Para
     columns = _FunctionColumns(sheet, posterior.design.blanks)
     curve = [columns.add_constant()] if posterior.design.intercept else []
     for term in posterior.design.terms:
-        curve += columns.add(term, " × ".join(factor.basis.name for factor in term.factors))
+        name = " × ".join(factor.basis.name for factor in term.factors)
+        curve += (
+            columns.add_equation(term.basis) if isinstance(term.basis, Equation) else columns.add(term, name)
+        )
     noise_shape = [
         f for term in (shape.terms if shape else ()) for f in columns.add(term, "noise", clipped=True)
     ]
@@ -132,6 +139,24 @@ class _FunctionColumns:
                 values = {key: value[place] if np.ndim(value) else value for key, value in constants.items()}
                 parts.append(formula.format(**{key: self._put(prefix + key, v) for key, v in values.items()}))
             functions.append(Function(f"{name} {k}", "({})*({})".format(*parts) if term.by else parts[0]))
+        return functions
+
+    def add_equation(self, equation: Equation) -> list[Function]:
+        """A spreadsheet has no infinity, so the values at zero, which often pass through it, are given."""
+        self.column += 1
+        names, functions = equation.form.names, []
+        cells = [self._put(f"value of {name}", value) for name, value in zip(names, equation.at, strict=True)]
+        x = f"({SPREADSHEET.formula(equation.inward(Symbol('{x[0]}')).expression)})"
+        at_zero = equation.evaluate(np.zeros(1), np.array([equation.at]), names).ravel()
+        for name, each, value in zip(("", *names), trace_equation(equation, x, cells), at_zero, strict=True):
+            formula = f"IFERROR({SPREADSHEET.formula(each)},0)" if name else SPREADSHEET.formula(each)
+            formula = f"IF({x}=0,{number(value)},{formula})" if np.isfinite(at_zero[0]) else formula
+            if len(formula) > LONGEST_FORMULA:
+                raise InputError(
+                    "This equation is too long for a workbook's cell: export it as .json or .py."
+                )
+            functions.append(Function(f"slope in {name}" if name else "curve", formula))
+        self.column += len(names)
         return functions
 
     def _formula(self, factor: Term, clipped: bool) -> str:

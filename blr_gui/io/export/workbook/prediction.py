@@ -82,7 +82,9 @@ def _write_front(sheet: Sheet, working: Sheet, subject: Subject, parameters: Par
         + "".join(f" for group {text}" for text in group_facts(subject).values()),
         "Type in the shaded cells. For more rows, copy the last one down, here and on the Working sheet.",
         "lower, upper and sigma are for a new observation; the curve_ columns are for the curve itself."
-        + (" On this log scale, mean is the median." if posterior.y_axis.log else ""),
+        + (" On this log scale, mean is the median." if posterior.y_axis.log else "")
+        + " The bands are linearised, so the program's may be more lopsided."
+        * bool(posterior.design.equation),
     )
     sheet.cells.hide_gridlines(2)
     sheet.cells.set_column(0, width - 1, 19)

@@ -1,0 +1,113 @@
+"""Groups under an equation: each has its own parameters, but for those that they share."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from blr_gui.analysis.choice import choose_model
+from blr_gui.analysis.conditioning import build_posterior, equation_premises, posterior_of, scale_y
+from blr_gui.analysis.gathering import Data
+from blr_gui.analysis.parting import naming
+from blr_gui.analysis.scoping import scope_of
+from blr_gui.core.arrays import Array
+from blr_gui.core.progress import tracked
+from blr_gui.inference.equations.fitting import Premises, fit_equation, fit_together, placed
+from blr_gui.inference.solver import lower_root
+from blr_gui.inference.working import working
+from blr_gui.model.design import Design
+from blr_gui.model.model import Model
+from blr_gui.model.noise import Noise, Outliers
+from blr_gui.posterior.groups import Groups, Member
+from blr_gui.posterior.posterior import Posterior
+from blr_gui.project import Project
+
+
+def choose_members(project: Project, data: Data) -> tuple[Model, list[Model]]:
+    """The typical group's model, and each group's. All count x from the same origin."""
+    scope, chosen = scope_of(project, data), project.chosen
+    if chosen and chosen.serves(project) and chosen.members.keys() == {*data.labels}:
+        return chosen.model, [chosen.members[label] for label in data.labels]
+    design, models = Design.of(scope.bases, scope.domains), []
+    assert design.equation
+    for code in tracked(range(len(data.labels))):
+        with naming(data, code):
+            own = choose_model(data.of_group(project, code), data.member(code))
+        models.append(placed(own, design.equation))
+    responses = {model.response for model in models}
+    return Model(design, responses.pop() if len(responses) == 1 else scope.responses[0]), models
+
+
+def build_equation_groups(
+    project: Project, data: Data, typical: Model, models: list[Model], held: bool
+) -> Posterior:
+    """The typical group's posterior, which holds the others."""
+    assert data.groups
+    sharing = project.settings.equation and project.settings.equation.shared and models[1:]
+    members = (_together if sharing else _apart)(project, data, models, held)
+    wild = [data.places(code)[model.noise.outliers.places] for code, model in enumerate(models)]
+    noise = Noise(outliers=Outliers.at(np.sort(np.concatenate(wild))))
+    whole = build_posterior(project, data, replace(typical, noise=noise), checked=not held)
+    column, every = project.variables.group, frozenset(range(len(members)))
+    numbers = column is not None and project.table.columns[column].kind == "number"
+    groups = Groups(data.groups, numbers, every, members.__getitem__)
+    return replace(_typical(whole, list(groups)), groups=groups)
+
+
+def _apart(project: Project, data: Data, models: list[Model], held: bool) -> list[Member]:
+    members = []
+    for code, model in tracked(list(enumerate(models))):
+        with naming(data, code):
+            own = data.of_group(project, code)
+            members.append(Member(build_posterior(own, data.member(code), model, checked=not held)))
+    return members
+
+
+def _together(project: Project, data: Data, models: list[Model], held: bool) -> list[Member]:
+    """With one noise. It starts from each group's own best values."""
+    parts = list(map(data.member, range(len(models))))
+    problems = [working(part.sample, model) for part, model in zip(parts, models, strict=True)]
+    y = scale_y(project, models[0], working(data.sample, replace(models[0], noise=Noise())))
+    for code, problem in tracked([] if held else list(enumerate(problems))):
+        with naming(data, code):
+            own = Premises(problem.scaling if problem.sample.y_sd else y)
+            models[code] = fit_equation(problem.sample, models[code], own).model
+    samples = [each.sample for each in problems]
+    fits, members = fit_together(samples, models, equation_premises(project, data.sample, y, held)), []
+    for part, problem, fit in zip(parts, problems, fits, strict=True):
+        evidence = fit.log_evidence + problem.log_jacobian + part.log_jacobian(part.sample)
+        weights, error = replace(fit.student, log_evidence=evidence), problem.sample.typical_error
+        members.append(Member(posterior_of(project, part, fit.model, weights, y.scale, error), fit.shared))
+    return members
+
+
+def _typical(whole: Posterior, members: list[Posterior]) -> Posterior:
+    """One curve through all the points, as unsure as the groups' curves differ from it."""
+    count, noise = len(members), math.sqrt(np.mean([each.weights.noise**2 for each in members]))
+    if count == 1:
+        return replace(members[0], y_axis=whole.y_axis)
+    deviation = np.column_stack([_step(whole, each) for each in members]) / math.sqrt(count - 1)
+    root = np.hstack([whole.weights.root * (noise / whole.weights.noise), deviation / math.sqrt(count)])
+    weights = replace(
+        whole.weights,
+        root=lower_root(root),
+        dof=count - 1,
+        noise=noise,
+        log_evidence=sum(each.weights.log_evidence for each in members),
+        deviation=lower_root(np.hstack([deviation, 0 * root])),
+        drawn=lambda: None,
+    )
+    return replace(whole, weights=weights)
+
+
+@np.errstate(all="ignore")
+def _step(whole: Posterior, member: Posterior) -> Array:
+    """In the weights of the whole, that brings its tangent nearest to a group's curve at the group's x."""
+    equation, low, high = whole.design.equation, member.extent.low, member.extent.high
+    assert equation
+    x = np.r_[np.clip(equation.landmarks(whole.domain()), low, high), low, high][:, None]
+    matrix, free = whole.model.matrix(x), 1 + equation.places(equation.free)
+    gap, slopes = np.nan_to_num(member.model.matrix(x)[:, 0] - matrix[:, 0]), matrix[:, free]
+    step, size = np.zeros(equation.size), np.abs(slopes).max(axis=0) + 1e-300
+    step[free] = np.linalg.lstsq(slopes / size, gap, 1e-4)[0] / size
+    return step

@@ -1,0 +1,1 @@
+"""The language of formulas: reading one, working it out, and its derivatives."""

@@ -1,0 +1,98 @@
+"""Draws of an equation's parameters, by fitting again with the points and the priors jolted by their errors.
+
+For a linear formula that is the posterior exactly. Otherwise it follows the formula's curvature, its bounds
+and any other valley, and doesn't depend on how the formula is written (Kitanidis, 1995).
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from blr_gui.core.arrays import Array, row_norms
+from blr_gui.core.threads import one_blas_thread
+from blr_gui.inference.equations.descent import Descent
+from blr_gui.inference.equations.misfit import Misfit
+from blr_gui.inference.student import Draws, stretches
+
+MOST, FEWEST = 1000, 128  # draws. Many points need few, since their tangent is nearly right
+MOST_HELD, FEWEST_HELD = 96, 48
+WORK, WORK_HELD = 60_000, 5_000  # draws times distinct x
+PROBES, STRAIGHT = 8, 0.02  # the tangent serves if these draws of it are this near to the curve, in sigmas
+ROUNDS, ROUNDS_HELD = 40, 3
+CONVERGED = 1e-3  # of a squared sigma
+
+
+@one_blas_thread
+@np.errstate(all="ignore")
+def draw(
+    misfits: Sequence[Misfit],
+    values: Array,
+    roots: Sequence[Array],
+    dof: float,
+    starts: Array | None,
+    held: bool,
+) -> list[Draws] | None:
+    """For each group, from its best values and its tangent's root. None if the tangent serves."""
+    equation, places = misfits[0].equation, sum(len(each.x) for each in misfits)
+    count = (
+        np.clip(WORK_HELD // places, FEWEST_HELD, MOST_HELD)
+        if held
+        else np.clip(WORK // places, FEWEST, MOST)
+    )
+    free, own = equation.places(equation.free), len(equation.free) - len(equation.shared)
+    # The first few are the same however many there are, so that sample functions glide.
+    stretch, normal = (
+        stretches(np.random.default_rng(2).random((count, 1)), dof),
+        np.random.default_rng(0).standard_normal((count, len(misfits), len(free))),
+    )
+    normal[:, :, own:] = normal[:, :1, own:]
+    steps = np.array([stretch * normal[:, group] @ root.T for group, root in enumerate(roots)])
+    linear = np.zeros((len(misfits), count, values.shape[1]))
+    linear[:, :, free] = steps
+    rows = [each.rows(best[None], equation.free)[0] for each, best in zip(misfits, values, strict=True)]
+    if _straight(misfits, values, rows, linear, steps):
+        return None
+    jolts = _jolts(rows, roots, steps, stretch, own)
+    descent = Descent(misfits, jolts)
+    best = np.repeat(values[:, None], count, axis=1)
+    first, cost = descent.solved(descent.moved(best, steps))
+    if misfits[1:]:
+        first = np.where((cost < descent.solved(best)[1])[:, None], first, best)
+    else:
+        starts = values if starts is None else np.vstack([values, starts])
+        residuals = misfits[0].rows(starts, ())[:, 0]
+        costs = np.nan_to_num(row_norms(residuals) ** 2 + 2 * jolts[0] @ residuals.T, nan=np.inf)
+        nearer = cost < costs.min(axis=1) + row_norms(jolts[0]) ** 2
+        first = np.where(nearer[:, None], first, starts[costs.argmin(axis=1)])
+    found = descent.descend(first, ROUNDS_HELD if held else ROUNDS, CONVERGED * (1 + 9 * held))[0]
+    return [
+        Draws(each if misfits[1:] else equation.in_order(each), step)
+        for each, step in zip(found, linear, strict=True)
+    ]
+
+
+def _straight(
+    misfits: Sequence[Misfit], values: Array, rows: Sequence[Array], linear: Array, steps: Array
+) -> bool:
+    moved, (low, high) = values[:, None] + linear, misfits[0].equation.limits
+    if not ((low <= moved) & (moved <= high)).all():
+        return False
+    return all(
+        row_norms(misfit.rows(at[:PROBES], ())[:, 0] - here[0] + step[:PROBES] @ here[1:]).max() < STRAIGHT
+        for misfit, at, here, step in zip(misfits, moved, rows, steps, strict=True)
+    )
+
+
+def _jolts(
+    rows: Sequence[Array], roots: Sequence[Array], steps: Array, stretch: Array, own: int
+) -> list[Array]:
+    """(draws, rows) for each group: white errors, turned so as to move the tangent by these steps."""
+    random = np.random.default_rng(1)
+    errors = [stretch * random.standard_normal((len(stretch), each.shape[1])) for each in rows]
+    axes = [each[1:].T @ root for each, root in zip(rows, roots, strict=True)]  # orthonormal, over all groups
+    along = np.array([error @ each for error, each in zip(errors, axes, strict=True)])
+    along[:, :, own:] = along[:, :, own:].sum(axis=0)
+    return [
+        error - shares @ each.T + step @ here[1:]
+        for error, shares, each, step, here in zip(errors, along, axes, steps, rows, strict=True)
+    ]

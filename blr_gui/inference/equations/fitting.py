@@ -1,0 +1,371 @@
+"""An equation's best parameters, its tangent there, and its evidence."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
+from blr_gui.inference.equations.descent import Descent
+from blr_gui.inference.equations.drawing import draw
+from blr_gui.inference.equations.misfit import Misfit
+from blr_gui.inference.equations.observed import Observed
+from blr_gui.inference.equations.starts import find_starts, never_finite
+from blr_gui.inference.prior import ASSUMED_NOISE, Scaling
+from blr_gui.inference.rows import triangle
+from blr_gui.inference.sample import Sample
+from blr_gui.inference.solver import log_density, lower_root
+from blr_gui.inference.student import Draws, StudentT
+from blr_gui.model.design import Design
+from blr_gui.model.equation import MOST_FINER, Equation
+from blr_gui.model.model import Model
+
+SUMMARY_TOLERANCE = (
+    0.05  # of the noise, over all the rows. A smooth formula's error is millions of times less
+)
+VALLEYS = 3  # that are followed down on the points themselves
+PASSES = 8  # for the noise, which weighs the points against any prior
+FLOOR = 1e-11  # of a slope's size: the least by which it is taken to differ from the others
+
+
+class Premises(NamedTuple):
+    y: Scaling
+    noise: float | None = None  # its sd, if that is given, over the sample's typical error
+    prior_sd: float | None = None  # of the curve about y's level; infinite for least squares
+    held: bool = False  # it goes on from the model's values, with no search and few draws
+
+
+@dataclass(frozen=True, eq=False)
+class EquationFit:
+    """In the place of a Mixture."""
+
+    model: Model
+    student: StudentT
+    shared: Array | None = None  # as a group's
+
+    def weights(self) -> StudentT:
+        return self.student
+
+    @property
+    def log_evidence(self) -> float:
+        return self.student.log_evidence
+
+    @property
+    def noise(self) -> float:
+        return self.student.noise
+
+    @property
+    def prior_sd(self) -> float:
+        return self.student.prior_sd
+
+    @property
+    def effective_size(self) -> float:
+        return self.student.effective_size
+
+
+def fit_equation(sample: Sample, model: Model, premises: Premises) -> EquationFit:
+    """The model's outliers aren't among these points."""
+
+    def work(model: Model) -> EquationFit:
+        [fit] = fit_together([sample], [model], premises)
+        weights, equation = fit.student, _equation(fit.model)
+        if premises.held or equation.finer == MOST_FINER or sample.small:
+            return fit
+        curves = np.column_stack([weights.mean, weights.root])
+        error = sample.summary_error(fit.model.design, model.noise.shape, curves)
+        coarse = error > SUMMARY_TOLERANCE * weights.noise
+        return work(placed(fit.model, replace(equation, finer=equation.finer + 1))) if coarse else fit
+
+    if premises.held:
+        return work(model)
+    blank = placed(model, replace(_equation(model), at=(), finer=0))
+    key = blank.design, model.noise.shape, model.noise.correlation, premises
+    found = sample.remember("equation", key, partial(work, blank))
+    return replace(found, model=replace(model, design=found.model.design))
+
+
+@np.errstate(all="ignore")
+def fit_together(samples: Sequence[Sample], models: Sequence[Model], premises: Premises) -> list[EquationFit]:
+    """One curve; or several with one noise and their shared parameters, from the values that each has."""
+    problem = _Problem(samples, models, premises)
+    misfits = problem.misfits(problem.given or ASSUMED_NOISE * premises.y.scale / problem.unit)
+    first, starts = _equation(models[0]), np.array([[_equation(model).at] for model in models])
+    if models[1:]:
+        starts = _in_common(first, starts, premises.held)
+    elif not first.at:
+        key = replace(first, finer=0), misfits[0].domain, premises.y, misfits[0].anchored
+        broad = misfits[0] if misfits[0].anchored else replace(misfits[0], prior_sd=math.inf)
+        starts = samples[0].remember("values", key, partial(find_starts, broad))[None]
+    values, noise = _best(misfits, starts, premises.held), problem.given
+    for _ in range(0 if noise else PASSES):
+        before, noise = misfits[0].noise / samples[0].typical_error, problem.noise(misfits, values)
+        misfits = problem.misfits(noise)
+        if not problem.has_priors or abs(noise / before - 1) < 1e-3:
+            break
+        values = _best(misfits, values[:, None], premises.held)
+    return problem.fits(misfits, values, None if first.at else starts[0])
+
+
+def placed(model: Model, equation: Equation) -> Model:
+    return replace(model, design=Design((replace(model.design.terms[0], basis=equation),)))
+
+
+def _equation(model: Model) -> Equation:
+    assert model.design.equation
+    return model.design.equation
+
+
+def _in_common(equation: Equation, starts: Array, held: bool) -> Array:
+    """Groups' own values, with the median of each that is shared; and then, with the median of all."""
+    medians = np.broadcast_to(np.median(starts, axis=0), starts.shape)
+    own = np.where(np.isin(equation.form.names, equation.shared), medians, starts)
+    return own if held else np.concatenate([own, medians], axis=1)
+
+
+def _best(misfits: Sequence[Misfit], starts: Array, held: bool) -> Array:
+    """(groups, parameters)"""
+    descent, rounds = Descent(misfits), 12 if held else 200
+    values, cost = descent.descend(
+        starts[:, :VALLEYS], rounds if misfits[1:] or held else 5, 0.0, 1e-6 if held else 1e-15
+    )
+    if not np.isfinite(cost).any():
+        values, cost = descent.descend(starts, rounds, 0.0, 1e-6)
+    if not np.isfinite(cost).any():
+        raise never_finite(misfits[0], starts[0])
+    best = values[:, cost.argmin()]
+    if not (misfits[1:] or held):
+        best = descent.descend(best[:, None], rounds, 0.0, 1e-9)[0][:, 0]
+        best = _polished(misfits[0], best[0])[None]
+    return best if misfits[1:] else descent.equation.in_order(best)
+
+
+def _polished(misfit: Misfit, values: Array) -> Array:
+    """To the last digits, by MINPACK's Levenberg–Marquardt, which never squares the slopes."""
+    from scipy.optimize import leastsq  # it takes long to import, and only equations need it
+
+    equation, (low, high) = misfit.equation, misfit.equation.limits
+    inside = {
+        name
+        for name, clear in zip(equation.form.names, (low < values) & (values < high), strict=True)
+        if clear
+    }
+    names = tuple(name for name in equation.free if name in inside)
+    places, trial = equation.places(names), values.copy()
+
+    def rows(own: Array, slopes: tuple[str, ...] = ()) -> Array:
+        trial[places] = own
+        return np.asarray(
+            np.clip(np.nan_to_num(misfit.rows(trial[None], slopes)[0], nan=1e100), -1e100, 1e100)
+        )
+
+    if not 0 < len(names) <= rows(values[places]).size:
+        return values
+    found, *_ = leastsq(  # type: ignore[call-overload]  # the stubs deny that `rows` gives floats
+        lambda own: rows(own)[0], values[places], Dfun=lambda own: -rows(own, names)[1:],
+        full_output=True, col_deriv=True, ftol=1e-15, xtol=1e-15, maxfev=40 * len(names),
+    )  # fmt: skip
+    # A sum of squares stops falling at half of the digits. Plain Newton steps give the rest.
+    longest = 1e-5
+    for _ in range(PASSES):
+        r = triangle(rows(found, names)[::-1].T)
+        with suppress(np.linalg.LinAlgError):
+            step = solve_triangular(r[: len(names), :-1], r[: len(names), -1], check_finite=False)[::-1]
+            if 1e-11 < (size := np.abs(step / found).max()) < longest:
+                found, longest = found + step, size
+                continue
+        break
+    trial[places] = found
+    return trial if ((low <= trial) & (trial <= high)).all() else values
+
+
+@dataclass(frozen=True, eq=False)
+class _Problem:
+    samples: Sequence[Sample]
+    models: Sequence[Model]
+    premises: Premises
+
+    @cached_property
+    def observed(self) -> list[Observed]:
+        return list(map(Observed.of, self.samples, self.models))
+
+    @cached_property
+    def equation(self) -> Equation:
+        """One curve shares with no other."""
+        equation = _equation(self.models[0])
+        for name in equation.shared * (len(self.samples) == 1):
+            equation = equation.constraining(name, shared=False)
+        return equation
+
+    @cached_property
+    def count(self) -> int:
+        return sum(each.count for each in self.samples)
+
+    @property
+    def unit(self) -> float:
+        return self.samples[0].typical_error
+
+    def _size(self, names: Sequence[str]) -> int:
+        return sum(1 if name in self.equation.shared else len(self.samples) for name in names)
+
+    @cached_property
+    def unknowns(self) -> int:
+        """The parameters that only the points can settle."""
+        return self._size([name for name in self.equation.free if not self.equation.constraint(name).prior])
+
+    @cached_property
+    def prior_sd(self) -> float:
+        """Where the points can't settle the parameters, a broad prior gives way to one as wide as y."""
+        premises, places = self.premises, sum(len(each.x) for each in self.observed)
+        few = places < self.unknowns or not self.count
+        if premises.prior_sd == math.inf and (few or (self.count == self.unknowns and not premises.noise)):
+            raise InputError(
+                f"With the flat prior, these data can't determine {self.unknowns} parameters"
+                f"{' and the noise too' * (not few)}: add points at other x, fix a parameter, "
+                "or let α be automatic."
+            )
+        return premises.prior_sd or (premises.y.scale if few else math.inf)
+
+    @property
+    def given(self) -> float | None:
+        assumed = (
+            ASSUMED_NOISE * self.premises.y.scale / self.unit if self.count <= max(self.unknowns, 1) else None
+        )
+        return self.premises.noise or assumed
+
+    @property
+    def has_priors(self) -> bool:
+        return self.prior_sd < math.inf or self.unknowns < self._size(self.equation.free)
+
+    def misfits(self, noise: float) -> list[Misfit]:
+        return [
+            Misfit(
+                self.equation,
+                model.design.terms[0].domain,
+                observed,
+                self.premises.y,
+                noise * sample.typical_error,
+                self.prior_sd,
+                len(self.samples),
+            )
+            for sample, model, observed in zip(self.samples, self.models, self.observed, strict=True)
+        ]
+
+    def noise(self, misfits: Sequence[Misfit], values: Array) -> float:
+        """Over the typical error."""
+        tangent = _Tangent(misfits, values)
+        determined = tangent.determined if self.has_priors else self.unknowns
+        squares = tangent.squares * (misfits[0].noise / self.unit) ** 2
+        least = 1e-16 * max(max(-each.y_low, each.y_high) or 1.0 for each in self.samples) / self.unit
+        return max(math.sqrt(squares / max(self.count - determined, 1)), least)
+
+    def fits(self, misfits: Sequence[Misfit], values: Array, starts: Array | None) -> list[EquationFit]:
+        tangent, premises = _Tangent(misfits, values), self.premises
+        determined = tangent.determined if self.has_priors else self.unknowns
+        dof = math.inf if self.given else max(self.count - determined, 1)
+        evidence = math.nan if premises.prior_sd == math.inf else tangent.log_evidence(self.count, dof)
+        drawn = cache(partial(draw, misfits, values, tangent.roots, dof, starts, premises.held))
+
+        def own(group: int) -> Draws | None:
+            return every[group] if (every := drawn()) else None
+
+        fits, size = [], len(self.equation.free) - len(self.equation.shared)
+        for group, (misfit, model, root) in enumerate(zip(misfits, self.models, tangent.roots, strict=True)):
+            wide = np.zeros((values.shape[1] + 1,) * 2)
+            wide[1 + self.equation.places(self.equation.free), : len(root)] = root
+            mean, prior_sd = np.eye(len(wide))[0], premises.prior_sd or premises.y.scale
+            shares = evidence / len(misfits), determined / len(misfits)
+            weights = StudentT(
+                mean, lower_root(wide), dof, misfit.noise, prior_sd, *shares, None, partial(own, group)
+            )
+            wide[:, :size] = 0
+            equation = replace(_equation(model), at=tuple(values[group].tolist()))
+            fits.append(EquationFit(placed(model, equation), weights, wide if misfits[1:] else None))
+        return fits
+
+
+class _Tangent:
+    """The linear problem at the best values, factored with each group's own parameters first."""
+
+    def __init__(self, misfits: Sequence[Misfit], values: Array) -> None:
+        equation = misfits[0].equation
+        self.misfits, self.values, self.own = misfits, values, len(equation.free) - len(equation.shared)
+        self.rows = [
+            each.rows(own[None], equation.free)[0] for each, own in zip(misfits, values, strict=True)
+        ]
+        self.seen = [
+            rows[:, : len(each.observed.target)] for each, rows in zip(misfits, self.rows, strict=True)
+        ]
+        scatter = sum(each.observed.scatter / each.noise**2 for each in misfits)
+        self.squares = scatter + sum(
+            float(rows[0] @ rows[0]) for rows in self.seen
+        )  # of the points, in sigmas
+
+    def _factors(self, slopes: Sequence[Array], unit: float) -> list[Array]:
+        """A parameter that has lost all hold on the curve is left vague, and not infinite."""
+        free, factors = self.misfits[0].equation.places(self.misfits[0].equation.free), []
+        for each, misfit, values in zip(slopes, self.misfits, self.values, strict=True):
+            floor = FLOOR * (
+                np.abs(each).max(axis=1, initial=0) + unit / (np.abs(values) + misfit.sizes)[free]
+            )
+            factors.append(triangle(np.vstack([each.T, np.diag(floor)])) if len(free) else np.empty((0, 0)))
+        if self.own < len(free):
+            common = triangle(np.vstack([r[self.own :, self.own :] for r in factors]))
+            for r in factors:
+                r[self.own :, self.own :] = common
+        return factors
+
+    def _log_size(self, factors: Sequence[Array]) -> float:
+        sizes = np.log(np.abs([r.diagonal() for r in factors]))
+        return float(sizes[:, : self.own].sum() + sizes[0, self.own :].sum())
+
+    @cached_property
+    def factors(self) -> list[Array]:
+        first = self.misfits[0]
+        return self._factors([rows[1:] for rows in self.rows], first.y.scale / first.noise)
+
+    @cached_property
+    def roots(self) -> list[Array]:
+        """Of each group's free parameters. Its last columns are what groups have in common."""
+        return [solve_triangular(r, np.eye(len(r)), check_finite=False) for r in self.factors]
+
+    @property
+    def determined(self) -> float:
+        """How many parameters the points settle, and not the priors."""
+        return sum(
+            float(np.square(rows[1:].T @ root).sum())
+            for rows, root in zip(self.seen, self.roots, strict=True)
+        )
+
+    def log_evidence(self, count: int, dof: float) -> float:
+        """By Laplace's method. Each way in which the curve can move has the prior of a normal as wide as y.
+
+        That doesn't depend on how the formula is written. A parameter's own prior counts in its place.
+        """
+        first, priors = self.misfits[0], []
+        width = first.prior_sd if first.prior_sd < math.inf else first.y.scale
+        for misfit, values in zip(self.misfits, self.values, strict=True):
+            equation, (x, weight), (places, _, sds) = misfit.equation, misfit.reference, misfit.priors
+            said = equation.places(equation.free)[:, None] == places
+            slopes = (
+                equation.evaluate(equation.inward(x), values[None], equation.free)[0, 1:] * weight / width
+            )
+            priors.append(np.hstack([slopes * ~said.any(axis=1, keepdims=True), said / sds]))
+        occam = self._log_size(self._factors(priors, 1.0)) - self._log_size(self.factors)
+        beyond = sum(
+            float(rows[0, seen.shape[1] :] @ rows[0, seen.shape[1] :])
+            for rows, seen in zip(self.rows, self.seen, strict=True)
+        )
+        volume = sum(
+            each.observed.log_volume - each.observed.mass.sum() * math.log(each.noise)
+            for each in self.misfits
+        )
+        if math.isinf(dof):
+            return occam + volume - beyond / 2 + log_density(self.squares, count, 1.0)
+        rest = (count - dof) * math.log(2 * math.pi) / 2
+        return occam + volume - beyond / 2 + log_density(max(self.squares, dof / 2), dof, None) - rest
