@@ -165,11 +165,8 @@ class Result:
 
     @property
     def notices(self) -> list[str]:
-        return [*self._warnings, *(each.text for each in (suggestions(self._fit) if self._fit else ()))]
-
-    @property
-    def _warnings(self) -> tuple[str, ...]:
-        return *self._notices, *(notice.text for notice in (self._fit.notices if self._fit else ()))
+        found = (*self._fit.notices, *suggestions(self._fit)) if self._fit else ()
+        return [*self._notices, *(notice.text for notice in found)]
 
     def predict(self, x: Any, level: float | None = None, y_error: Any = None) -> pd.DataFrame:
         """The mean, with intervals for the curve and for a new point, whose sd is `y_error` if given."""
@@ -301,7 +298,7 @@ class Result:
         from blr_gui.io.export.formats import export
         from blr_gui.io.export.subject import Subject
 
-        subject = Subject(self.posterior, self._fit, notices=self._warnings, sources=self._sources)
+        subject = Subject(self.posterior, self._fit, notices=tuple(self.notices), sources=self._sources)
         export(subject, Path(path), content)
         _EXPORTS.add(stamp(Path(path)))
 

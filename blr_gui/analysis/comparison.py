@@ -24,6 +24,7 @@ from blr_gui.model.design import Design, Term
 from blr_gui.model.equation import Equation
 from blr_gui.model.gallery import GALLERY
 from blr_gui.model.model import Model
+from blr_gui.model.noise import Noise
 from blr_gui.model.polynomials import Polynomial
 from blr_gui.model.spec import format_spec
 from blr_gui.posterior.parameters import equation_of, unpinned
@@ -67,24 +68,39 @@ def compare_bases(fit: Fit) -> list[Rival]:
 
 @one_blas_thread
 def suggestions(fit: Fit) -> list[Notice]:
-    """The best equation that does as well as an automatic curve, and whose parameters the data pin down."""
+    """The best equation, if it does as well as the automatic curve and the data pin its parameters down."""
     project, settings, design, sample = fit.project, fit.project.settings, fit.model.design, fit.data.sample
     given = settings.prior, settings.alpha, settings.beta, settings.first_rows
     automatic = settings.bases == ((),) and all(each is None for each in given) and not project.source.drawn
-    curved = design.size > 2 or fit.model.warps
-    if not (automatic and curved and FEWEST_SUGGESTED <= sample.count <= MOST_SUGGESTED) or design.level:
+    curved = (design.size > 2 or fit.model.warps) and not (
+        design.tabular or design.level or design.seasonal or fit.grouping
+    )
+    if not (automatic and curved and FEWEST_SUGGESTED <= sample.count <= MOST_SUGGESTED):
         return []
 
     def work() -> list[Notice]:
-        needed = fit.posterior.weights.log_evidence - AS_WELL
-        good = (each for each in _gallery(project, fit) if each.posterior.weights.log_evidence > needed)
-        for best in sorted(good, key=lambda each: -each.posterior.weights.log_evidence):
-            plain = not (best.model.noise.correlation or best.posterior.set_aside > fit.posterior.set_aside)
-            if plain and not any(map(unpinned, best.posterior.groups or [best.posterior])):
-                return [_suggestion(equation_of(best.posterior).as_given)]
+        with suppress(InputError):
+            best = analyse(project.with_equation(_likeliest(fit)), fit).posterior
+            plain = not (best.model.noise.correlation or best.set_aside > fit.posterior.set_aside)
+            good = best.weights.log_evidence > fit.posterior.weights.log_evidence - AS_WELL
+            if plain and good and not unpinned(best):
+                return [_suggestion(equation_of(best).as_given)]
         return []
 
     return sample.remember("suggestions", settings, work, 1)
+
+
+def _likeliest(fit: Fit) -> Equation:
+    """Of the gallery, with plain noise and the fit's outliers."""
+    domain, noise = fit.posterior.domain(), Noise(outliers=fit.model.noise.outliers)
+
+    def evidence(equation: Equation) -> float:
+        design = Design((Term(equation.on(fit.data.x_axes[0], fit.data.y_axis, domain), domain),))
+        with suppress(InputError):
+            return settled(fit.data.sample, Model(design, noise=noise)).log_evidence
+        return -math.inf
+
+    return max(map(Equation, GALLERY), key=evidence)
 
 
 def _suggestion(equation: Equation) -> Notice:

@@ -54,9 +54,8 @@ def fit_candidate(
     """Its variance components are learnt, from those of any model `near` it; and the noise, unless given."""
     design, noise = model.design, noise if problem.guess is None else 1.0
     if design.equation:
-        found = fit_equation(
-            problem.sample, model, Premises(problem.scaling, noise and noise / problem.sample.typical_error)
-        )
+        premises = Premises(problem.scaling, noise and noise / problem.sample.typical_error, rough=True)
+        found = fit_equation(problem.sample, model, premises)
         return Candidate(found.model, problem, found, Variances((1.0,), (found.effective_size,), 0.0))
     rows = problem.sample.reduce(design, model.noise, quick=design.intercept)
     if (design.level or (design.predictors > 1 and design.intercept)) and len(rows.r) > 2:

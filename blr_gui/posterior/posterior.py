@@ -200,7 +200,8 @@ class Posterior:
         estimate, root = change @ self.weights.mean, change @ self.weights.root
         largest = np.abs(root).max(axis=1) + math.ulp(0)  # the squares of high powers' sigmas would underflow
         sigma = largest * row_norms(root / largest[:, None])
-        held = row_norms(self.weights.root) < 1e-90 * self.weights.noise  # a flat prior's reference level
+        # A flat prior's reference level. An equation's first weight is its curve's.
+        held = row_norms(self.weights.root[-len(estimate) :]) < 1e-90 * self.weights.noise
         estimate[held & (np.abs(estimate) < 1e-90 * self.weights.noise)], sigma[held] = 0, 0
         margin = self.weights.multiplier(level) * sigma
         return {"estimate": estimate, "sigma": sigma, "lower": estimate - margin, "upper": estimate + margin}

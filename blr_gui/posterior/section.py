@@ -96,7 +96,9 @@ class Section:
         along, weights = self._continuous(x), self.posterior.weights.mean
         marks = np.unique(self.warped(self.landmarks))
         gaps = np.interp(self.warped(along), marks[1:], np.diff(marks)) if len(marks) > 1 else np.inf
-        step = 1e-4 * np.minimum(gaps, self.resolution)
+        step = np.maximum(
+            1e-4 * np.minimum(gaps, self.resolution), 64 * np.spacing(np.abs(self.warped(along)))
+        )
         ends = [self._unwarped(self.warped(along) + side * step) for side in (1, -1)]
         ends[1] = np.where(np.isnan(self.at(ends[1]).matrix[:, 0]), along, ends[1])  # where a formula begins
         run = (ends[0] - ends[1]) * self.axis.stretch(along)
@@ -139,6 +141,7 @@ class Section:
             "y": self.posterior.predict(self.user_rows(x))["mean"],
         }
 
+    @np.errstate(over="ignore", invalid="ignore")  # far from the data
     def invert(
         self, y: Array, level: float | None = None, y_error: Array | None = None, counts: Array | None = None
     ) -> Columns:

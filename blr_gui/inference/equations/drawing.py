@@ -18,7 +18,7 @@ MOST, FEWEST = 1000, 128  # draws. Many points need few, since their tangent is 
 MOST_HELD, FEWEST_HELD = 96, 48
 WORK, WORK_HELD = 60_000, 5_000  # draws times distinct x
 PROBES, STRAIGHT = 8, 0.02  # the tangent serves if these draws of it are this near to the curve, in sigmas
-ROUNDS, ROUNDS_HELD = 40, 3
+ROUNDS, FEWEST_ROUNDS, ROUNDS_HELD = 40, 6, 3
 CONVERGED = 1e-3  # of a squared sigma
 
 
@@ -64,7 +64,8 @@ def draw(
         costs = np.nan_to_num(row_norms(residuals) ** 2 + 2 * jolts[0] @ residuals.T, nan=np.inf)
         nearer = cost < costs.min(axis=1) + row_norms(jolts[0]) ** 2
         first = np.where(nearer[:, None], first, starts[costs.argmin(axis=1)])
-    found = descent.descend(first, ROUNDS_HELD if held else ROUNDS, CONVERGED * (1 + 9 * held))[0]
+    rounds = ROUNDS_HELD if held else np.clip(ROUNDS * WORK // (count * places), FEWEST_ROUNDS, ROUNDS)
+    found = descent.descend(first, rounds, CONVERGED * (1 + 9 * held))[0]
     return [
         Draws(each if misfits[1:] else equation.in_order(each), step)
         for each, step in zip(found, linear, strict=True)

@@ -17,10 +17,11 @@ from blr_gui.inference.equations.drawing import draw
 from blr_gui.inference.equations.misfit import Misfit
 from blr_gui.inference.equations.observed import Observed
 from blr_gui.inference.equations.starts import find_starts, never_finite
+from blr_gui.inference.equations.tangent import Tangent, for_learning_alpha
 from blr_gui.inference.prior import ASSUMED_NOISE, Scaling
 from blr_gui.inference.rows import triangle
 from blr_gui.inference.sample import Sample
-from blr_gui.inference.solver import log_density, lower_root
+from blr_gui.inference.solver import lower_root
 from blr_gui.inference.student import Draws, StudentT
 from blr_gui.model.design import Design
 from blr_gui.model.equation import MOST_FINER, Equation
@@ -30,8 +31,8 @@ SUMMARY_TOLERANCE = (
     0.05  # of the noise, over all the rows. A smooth formula's error is millions of times less
 )
 VALLEYS = 3  # that are followed down on the points themselves
+STEPS, FEW_STEPS = 100, 12
 PASSES = 8  # for the noise, which weighs the points against any prior
-FLOOR = 1e-11  # of a slope's size: the least by which it is taken to differ from the others
 
 
 class Premises(NamedTuple):
@@ -39,6 +40,7 @@ class Premises(NamedTuple):
     noise: float | None = None  # its sd, if that is given, over the sample's typical error
     prior_sd: float | None = None  # of the curve about y's level; infinite for least squares
     held: bool = False  # it goes on from the model's values, with no search and few draws
+    rough: bool = False  # it is only to be ranked, so the last digits don't matter
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,13 +104,13 @@ def fit_together(samples: Sequence[Sample], models: Sequence[Model], premises: P
         key = replace(first, finer=0), misfits[0].domain, premises.y, misfits[0].anchored
         broad = misfits[0] if misfits[0].anchored else replace(misfits[0], prior_sd=math.inf)
         starts = samples[0].remember("values", key, partial(find_starts, broad))[None]
-    values, noise = _best(misfits, starts, premises.held), problem.given
+    values, noise = _best(misfits, starts, premises), problem.given
     for _ in range(0 if noise else PASSES):
         before, noise = misfits[0].noise / samples[0].typical_error, problem.noise(misfits, values)
         misfits = problem.misfits(noise)
         if not problem.has_priors or abs(noise / before - 1) < 1e-3:
             break
-        values = _best(misfits, values[:, None], premises.held)
+        values = _best(misfits, values[:, None], premises)
     return problem.fits(misfits, values, None if first.at else starts[0])
 
 
@@ -128,19 +130,18 @@ def _in_common(equation: Equation, starts: Array, held: bool) -> Array:
     return own if held else np.concatenate([own, medians], axis=1)
 
 
-def _best(misfits: Sequence[Misfit], starts: Array, held: bool) -> Array:
+def _best(misfits: Sequence[Misfit], starts: Array, premises: Premises) -> Array:
     """(groups, parameters)"""
-    descent, rounds = Descent(misfits), 12 if held else 200
-    values, cost = descent.descend(
-        starts[:, :VALLEYS], rounds if misfits[1:] or held else 5, 0.0, 1e-6 if held else 1e-15
-    )
+    descent, exact = Descent(misfits), not (premises.held or premises.rough)
+    steps, least = (STEPS, 1e-15) if exact and misfits[1:] else (FEW_STEPS, 1e-6)
+    values, cost = descent.descend(starts[:, :VALLEYS], steps, 0.0, least)
     if not np.isfinite(cost).any():
-        values, cost = descent.descend(starts, rounds, 0.0, 1e-6)
+        values, cost = descent.descend(starts, STEPS, 0.0, 1e-6)
     if not np.isfinite(cost).any():
         raise never_finite(misfits[0], starts[0])
     best = values[:, cost.argmin()]
-    if not (misfits[1:] or held):
-        best = descent.descend(best[:, None], rounds, 0.0, 1e-9)[0][:, 0]
+    if exact and not misfits[1:]:
+        best = descent.descend(best[:, None], STEPS, 0.0, 1e-7)[0][:, 0]
         best = _polished(misfits[0], best[0])[None]
     return best if misfits[1:] else descent.equation.in_order(best)
 
@@ -258,17 +259,19 @@ class _Problem:
 
     def noise(self, misfits: Sequence[Misfit], values: Array) -> float:
         """Over the typical error."""
-        tangent = _Tangent(misfits, values)
+        tangent = Tangent(misfits, values)
         determined = tangent.determined if self.has_priors else self.unknowns
         squares = tangent.squares * (misfits[0].noise / self.unit) ** 2
         least = 1e-16 * max(max(-each.y_low, each.y_high) or 1.0 for each in self.samples) / self.unit
         return max(math.sqrt(squares / max(self.count - determined, 1)), least)
 
     def fits(self, misfits: Sequence[Misfit], values: Array, starts: Array | None) -> list[EquationFit]:
-        tangent, premises = _Tangent(misfits, values), self.premises
+        tangent, premises = Tangent(misfits, values), self.premises
         determined = tangent.determined if self.has_priors else self.unknowns
         dof = math.inf if self.given else max(self.count - determined, 1)
         evidence = math.nan if premises.prior_sd == math.inf else tangent.log_evidence(self.count, dof)
+        if self.prior_sd == math.inf:
+            evidence += for_learning_alpha(self.unknowns - 1, self.count, premises.y.scale / misfits[0].noise)
         drawn = cache(partial(draw, misfits, values, tangent.roots, dof, starts, premises.held))
 
         def own(group: int) -> Draws | None:
@@ -287,85 +290,3 @@ class _Problem:
             equation = replace(_equation(model), at=tuple(values[group].tolist()))
             fits.append(EquationFit(placed(model, equation), weights, wide if misfits[1:] else None))
         return fits
-
-
-class _Tangent:
-    """The linear problem at the best values, factored with each group's own parameters first."""
-
-    def __init__(self, misfits: Sequence[Misfit], values: Array) -> None:
-        equation = misfits[0].equation
-        self.misfits, self.values, self.own = misfits, values, len(equation.free) - len(equation.shared)
-        self.rows = [
-            each.rows(own[None], equation.free)[0] for each, own in zip(misfits, values, strict=True)
-        ]
-        self.seen = [
-            rows[:, : len(each.observed.target)] for each, rows in zip(misfits, self.rows, strict=True)
-        ]
-        scatter = sum(each.observed.scatter / each.noise**2 for each in misfits)
-        self.squares = scatter + sum(
-            float(rows[0] @ rows[0]) for rows in self.seen
-        )  # of the points, in sigmas
-
-    def _factors(self, slopes: Sequence[Array], unit: float) -> list[Array]:
-        """A parameter that has lost all hold on the curve is left vague, and not infinite."""
-        free, factors = self.misfits[0].equation.places(self.misfits[0].equation.free), []
-        for each, misfit, values in zip(slopes, self.misfits, self.values, strict=True):
-            floor = FLOOR * (
-                np.abs(each).max(axis=1, initial=0) + unit / (np.abs(values) + misfit.sizes)[free]
-            )
-            factors.append(triangle(np.vstack([each.T, np.diag(floor)])) if len(free) else np.empty((0, 0)))
-        if self.own < len(free):
-            common = triangle(np.vstack([r[self.own :, self.own :] for r in factors]))
-            for r in factors:
-                r[self.own :, self.own :] = common
-        return factors
-
-    def _log_size(self, factors: Sequence[Array]) -> float:
-        sizes = np.log(np.abs([r.diagonal() for r in factors]))
-        return float(sizes[:, : self.own].sum() + sizes[0, self.own :].sum())
-
-    @cached_property
-    def factors(self) -> list[Array]:
-        first = self.misfits[0]
-        return self._factors([rows[1:] for rows in self.rows], first.y.scale / first.noise)
-
-    @cached_property
-    def roots(self) -> list[Array]:
-        """Of each group's free parameters. Its last columns are what groups have in common."""
-        return [solve_triangular(r, np.eye(len(r)), check_finite=False) for r in self.factors]
-
-    @property
-    def determined(self) -> float:
-        """How many parameters the points settle, and not the priors."""
-        return sum(
-            float(np.square(rows[1:].T @ root).sum())
-            for rows, root in zip(self.seen, self.roots, strict=True)
-        )
-
-    def log_evidence(self, count: int, dof: float) -> float:
-        """By Laplace's method. Each way in which the curve can move has the prior of a normal as wide as y.
-
-        That doesn't depend on how the formula is written. A parameter's own prior counts in its place.
-        """
-        first, priors = self.misfits[0], []
-        width = first.prior_sd if first.prior_sd < math.inf else first.y.scale
-        for misfit, values in zip(self.misfits, self.values, strict=True):
-            equation, (x, weight), (places, _, sds) = misfit.equation, misfit.reference, misfit.priors
-            said = equation.places(equation.free)[:, None] == places
-            slopes = (
-                equation.evaluate(equation.inward(x), values[None], equation.free)[0, 1:] * weight / width
-            )
-            priors.append(np.hstack([slopes * ~said.any(axis=1, keepdims=True), said / sds]))
-        occam = self._log_size(self._factors(priors, 1.0)) - self._log_size(self.factors)
-        beyond = sum(
-            float(rows[0, seen.shape[1] :] @ rows[0, seen.shape[1] :])
-            for rows, seen in zip(self.rows, self.seen, strict=True)
-        )
-        volume = sum(
-            each.observed.log_volume - each.observed.mass.sum() * math.log(each.noise)
-            for each in self.misfits
-        )
-        if math.isinf(dof):
-            return occam + volume - beyond / 2 + log_density(self.squares, count, 1.0)
-        rest = (count - dof) * math.log(2 * math.pi) / 2
-        return occam + volume - beyond / 2 + log_density(max(self.squares, dof / 2), dof, None) - rest
