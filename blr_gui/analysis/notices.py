@@ -47,7 +47,7 @@ def find_notices(project: Project, data: Data, posterior: Posterior) -> Iterator
         )
     equation = posterior.design.equation
     fewest = max(len(equation.free) + 1, 2) if equation and not posterior.groups else FEWEST_TO_LEARN
-    if equation and posterior.count >= fewest:
+    if equation and posterior.count >= (fewest if project.source.drawn else 1):
         yield from _about_parameters(posterior)
     if posterior.count < fewest:
         yield from _about_first_points(project, posterior, fewest)

@@ -33,7 +33,7 @@ def ticks(axis: Axis, limits: Range, most: float) -> Ticks:
         zero = math.log(axis.knee) - 1
         above = _logarithmic(low, high, most)
         clear = max(zero + 1 - 1e-9, zero + (high - low) / most / 2)
-        return [(zero, "0")] * (low <= zero <= high) + [tick for tick in above if tick[0] >= clear]
+        return [(zero, "0")] * bool(low <= zero <= high) + [tick for tick in above if tick[0] >= clear]
     return _logarithmic(low, high, most) if axis.log else _linear(low, high, most)
 
 

@@ -114,10 +114,12 @@ class EquationDialog(Dialog):
         )
         width = max(map(metrics.horizontalAdvance, titles.values())) + 28
         tile = QSize(width, PICTURE.height() + metrics.height() + 20)
+        gallery.setFrameShape(QListWidget.Shape.NoFrame)
+        gallery.viewport().setAutoFillBackground(False)
         gallery.setIconSize(PICTURE)
         gallery.setGridSize(tile)
         gallery.setResizeMode(QListWidget.ResizeMode.Adjust)
-        gallery.setMinimumSize(ACROSS * width + 24, -(-len(titles) // ACROSS) * tile.height() + 8)
+        gallery.setMinimumSize(ACROSS * width + 20, -(-len(titles) // ACROSS) * tile.height() + 4)
         for name, title in titles.items():
             item = QListWidgetItem(
                 _picture(name, self.session.theme, self.devicePixelRatioF()), title, gallery
@@ -130,6 +132,7 @@ class EquationDialog(Dialog):
         self.peaks.show_value(count)
         self.formula.show_value(formula)
         self.gallery.setCurrentRow([*GALLERY, name].index(name))
+        (self.gallery if self._name else self.formula).setFocus()
 
     def _picked(self) -> None:
         name = self._name
@@ -166,7 +169,7 @@ class EquationDialog(Dialog):
 def _picture(name: str, theme: Theme, ratio: float) -> QIcon:
     picture, icon = QPixmap(PICTURE * ratio), QIcon()
     picture.setDevicePixelRatio(ratio)
-    picture.fill(QColor(theme.panel))
+    picture.fill(QColor(theme.paper))
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QColor(theme.curve))

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 ALL = ("frames", "fitting", "scaling", "reading", "starting", "features", "soak")
-ALL += ("accuracy", "curves", "departures", "forecasting", "tables", "groups")
+ALL += ("accuracy", "curves", "departures", "forecasting", "tables", "groups", "equations")
 
 for name in sys.argv[1:] or ALL:
     print(f"\n{name.upper():66} {'ours':>10} {'peer':>10} {'':3} {'ratio':>7}  target", flush=True)

@@ -282,7 +282,7 @@ class _Problem:
             wide = np.zeros((values.shape[1] + 1,) * 2)
             wide[1 + self.equation.places(self.equation.free), : len(root)] = root
             mean, prior_sd = np.eye(len(wide))[0], premises.prior_sd or premises.y.scale
-            shares = evidence / len(misfits), determined / len(misfits)
+            shares = evidence / len(misfits) * bool(self.count), determined / len(misfits)
             weights = StudentT(
                 mean, lower_root(wide), dof, misfit.noise, prior_sd, *shares, None, partial(own, group)
             )

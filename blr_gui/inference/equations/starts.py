@@ -187,8 +187,8 @@ def _require_identifiable(misfit: Misfit, trials: Array) -> None:
             direction = np.abs(turns[best, nil[best]]).max(axis=0)
     *others, last = (name for name, share in zip(names, direction, strict=True) if share > 1e-6)
     if not others:
-        raise InputError(f"{last} is not identifiable: it has no effect on the curve. Fix it, or drop it.")
+        raise InputError(f"{last} is not identifiable: it has no effect on the curve. Take it out.")
     raise InputError(
         f"The parameters {listed(others, most=30)} and {last} are not identifiable: a change in one can be "
-        "made up by the rest, so no data could tell them apart. Fix one, or drop it from the formula."
+        "made up by the rest, so no data could tell them apart. Put a number in the place of one."
     )

@@ -72,15 +72,18 @@ class Tab(Panel[list[Rival]]):
         )
         self.grid.selectRow(own)
         size = np.log([max(each.size, 1) for each in candidates])
-        family = np.array([each.bases[0].name if len(each.bases) == 1 else "sum" for each in candidates])
+        family = np.array(
+            ["+".join(basis.name for basis in each.bases) or "automatic" for each in candidates]
+        )
         marks: list[Mark] = []
         for name, hue in {"polynomial": theme.sample, "spline": theme.truth, "bumps": theme.curve}.items():
             order = np.flatnonzero(family == name)[np.argsort(size[family == name], kind="stable")]
             if len(order):
                 marks.append(Lines(size[order], behind[order], colour=tint(hue, 0.5)))
                 marks.append(Dots(size[order], behind[order], 6, colour=tint(hue), label=name))
-        if (named := family == Equation.name).any():
-            marks.append(Dots(size[named], behind[named], 6, colour=tint(theme.ghost), label="equation"))
+        for name, hue in {Equation.name: theme.ghost, "automatic": theme.curve}.items():
+            if (found := family == name).any():
+                marks.append(Dots(size[found], behind[found], 6, colour=tint(hue), label=name))
         marks.append(
             Dots(size[[own]], behind[[own]], 12, hollow=True, colour=tint(theme.ink), label="in use")
         )

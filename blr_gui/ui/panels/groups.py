@@ -102,21 +102,26 @@ class Tab(Panel[Answers]):
 
     def present(self, fit: Fit, result: Answers) -> None:
         self._table, ((names, codes), (_, counts), *spans), measures, difference, contrasts = result
-        columns = [Column(names.name, codes, names), Column("Points", counts, digits=10)]
+        columns = [Column(names.name, codes, names)]
         if isinstance(measures, InputError):
             self.say(str(measures))
         for measure in [] if isinstance(measures, InputError) else measures:
             titles = measure.title, f"From ({level_name(fit.project.display.level)})", "To"
-            digits = 5 if self.asked.value else 4
-            columns += [
-                Column(*each, measure.axis, digits) for each in zip(titles, measure.values, strict=True)
-            ]
+            if measure.name == measure.title:  # a parameter, among others
+                titles = measure.title, f"{measure.title} from", f"{measure.title} to"
+            columns += [Column(*each, measure.axis, 5) for each in zip(titles, measure.values, strict=True)]
         worded = [Column.of_text(each.title, each.in_words(), right=True) for each in contrasts]
         self.contrasts.show_columns(
             [Column.of_text("Parameter", quantity_names(fit.posterior)), *worded] if worded else []
         )
         ends = zip(("First x", "Last x"), spans, strict=True)
-        self.grid.show_columns([*columns, *(Column(title, x, axis) for title, (axis, x) in ends)])
+        self.grid.show_columns(
+            [
+                *columns,
+                Column("Points", counts, digits=10),
+                *(Column(title, x, axis) for title, (axis, x) in ends),
+            ]
+        )
         self.verdict.setText(difference.in_words() if difference else "A difference needs two groups.")
         if difference:
             self.chart.show_sketch(of_difference(difference, self.session.theme))

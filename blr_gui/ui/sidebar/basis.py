@@ -20,7 +20,6 @@ from blr_gui.ui.widgets import (
     Label,
     MenuButton,
     Slider,
-    button,
     explain,
     icon_button,
     row,
@@ -39,6 +38,7 @@ class BasisGroup(Group):
         self.kind = Choice(
             "Basis", "The family of curves. Automatic picks it by evidence.", self._choose_kind
         )
+        self.kind.setMaxVisibleItems(20)
         self.add_term = MenuButton("add", "Add a term", "Add a term, such as a season to a trend.")
         self._additions = {
             basis: self.add_term.choices.addAction(basis.title, partial(self._add, basis))
@@ -58,14 +58,16 @@ class BasisGroup(Group):
         self.count.setFixedWidth(62)
         self.second_count = Counter("Setting", "A setting of this basis.", partial(self._set, 1), 0, 1)
         self.length = Entry("Length", "A length along x.", self._set_length)
-        self.add("Basis", row(self.kind, self.add_term))
-        self.formula = Label(muted=True, wrap=True)
-        self.change = button(
-            "Change…", "Choose another equation, or edit the formula.", self._choose_equation
+        self.change = icon_button(
+            "draw",
+            "Change the equation",
+            "Choose another equation, or edit the formula.",
+            self._choose_equation,
         )
-        self._equation_row = row(self.formula, self.change, stretches=(1, 0))
+        self.add("Basis", row(self.kind, self.add_term, self.change))
+        self.formula = Label(muted=True, wrap=True)
         self.form.addRow(self.chosen)
-        self.form.addRow(self._equation_row)
+        self.form.addRow(self.formula)
         self._term_row, self._size_row = row(self.term, self.remove_term), row(self.slider, self.count)
         self.add("Term", self._term_row)
         self._titles = [self.add("", field) for field in (self._size_row, self.second_count, self.length)]
@@ -116,9 +118,10 @@ class BasisGroup(Group):
         equation = project.settings.equation
         others = [(basis.title, basis.name) for basis in suitable]
         named = [(equation.form.entry.title, Equation.name)] if equation else []
-        self.kind.offer([("Automatic", None), *named, ("Equation…", GALLERY), *others])
+        self.kind.offer([("Automatic", None), *others, *named, ("Equation…", GALLERY)])
         self.formula.setText(_formula_in_words(equation) if equation else "")
-        self.reveal(self._equation_row, bool(equation))
+        self.reveal(self.formula, bool(equation))
+        self.change.setVisible(bool(equation))
         self.add_term.setHidden(bool(equation))
         for basis, action in self._additions.items():
             action.setVisible(basis in suitable)

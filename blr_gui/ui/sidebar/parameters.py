@@ -39,7 +39,7 @@ class Dial(QWidget):
         self._changed, self._middle, self._reach = changed, math.nan, 0.0
         self.title = Caption(title, muted=title != name)
         self.title.show_value(title)
-        self.title.setFixedWidth(LABEL_WIDTH + 8)
+        self.title.setFixedWidth(LABEL_WIDTH)
         self.slider = Slider(name, help, session, self._moved)
         self.entry = Entry(
             f"{name} value",
@@ -88,7 +88,7 @@ class ParameterBox(QWidget):
         self.sd = dial("prior sd", "How far from that mean it may well lie.", partial(self._set_prior, 1))
         self.fixed = Switch("Fix", f"Hold {name} at this value.", self._fix)
         self.fixed.setAccessibleName(f"Fix {name}")
-        self.fixed.setFixedWidth(LABEL_WIDTH + 8)
+        self.fixed.setFixedWidth(LABEL_WIDTH)
         self.interval = Caption(f"Interval of {name}")
         self.more = MenuButton("more", f"More about {name}", "Bounds, a prior, or one value for all groups.")
         self.bounded = self._offer("Keep within bounds", self._bound)
@@ -197,11 +197,12 @@ class ParameterGroup(Group):
         if not (fit and (own := fit.model.design.equation) and own.formula == equation.formula):
             return {}, []
         # The fit has brought scipy by now.
-        from blr_gui.posterior.parameters import likely_sizes, parameters
+        from blr_gui.posterior.parameters import likely_sizes, parameters, unpinned
         from blr_gui.posterior.words import estimate_in_words, interval_in_words, origin_in_words
 
         posterior, level, estimates, remarks = fit.posterior, self.project.display.level, {}, []
         columns, sizes = parameters(posterior, level), likely_sizes(posterior).tolist()
+        loose = unpinned(posterior)
         span = float(
             np.ptp(posterior.x_axes[0].untransform(np.array([(d := posterior.domain()).low, d.high])))
         )
@@ -209,11 +210,13 @@ class ParameterGroup(Group):
             value, lower, upper = (float(columns[key][place]) for key in ("estimate", "lower", "upper"))
             differs = bool(posterior.groups) and name not in own.shared
             if name not in own.form.names:
-                remarks += [f"{name} = {estimate_in_words(value, lower, upper, None)}"] * (not differs)
+                remarks += [f"{name} = {estimate_in_words(value, lower, upper, None)}"] * (
+                    not differs and posterior.count > 0
+                )
                 continue
-            words = f"{level_name(level)}: {interval_in_words(value, lower, upper)}" + ", shared" * (
-                name in own.shared
-            )
+            prefix = "shared" if posterior.groups and name in own.shared else level_name(level)
+            words = f"{prefix}: {interval_in_words(value, lower, upper)}"
+            words = "not pinned down" if name in loose else words
             reach = span / 2 if own.form.sizes.places[place] else max(sizes[place], 2 * abs(value))
             estimates[name] = Estimate(value, reach, "each group has its own" if differs else words)
         return estimates, [*remarks, *filter(None, [origin_in_words(posterior)])]
