@@ -18,6 +18,7 @@ from blr_gui.model.basis import Domain
 from blr_gui.model.design import Design
 
 CELLS = 480  # a multiple of the automatic splines' segments, so that their knots fall between cells
+FEW_CELLS = 120  # for an equation, until it shows that it needs more
 ORDER = 6  # the coefficients of the polynomial
 NODES = np.cos(np.pi * (np.arange(ORDER) + 0.5) / ORDER)
 FROM_NODES = np.linalg.inv(np.vander(NODES, increasing=True))

@@ -12,7 +12,15 @@ from blr_gui.core.arrays import EPSILON, Array
 from blr_gui.core.memory import Memory
 from blr_gui.core.progress import tracked
 from blr_gui.core.threads import in_parallel
-from blr_gui.inference.cells import CELLS, Cells, as_bundles, interpolation_errors, pieces, summarise
+from blr_gui.inference.cells import (
+    CELLS,
+    FEW_CELLS,
+    Cells,
+    as_bundles,
+    interpolation_errors,
+    pieces,
+    summarise,
+)
 from blr_gui.inference.rows import Bundles, Points, System, triangle
 from blr_gui.inference.sites import Sites
 from blr_gui.inference.varying import weigh
@@ -113,7 +121,8 @@ class Sample:
             return None
         domain = design.terms[0].domain
         steps = max(math.ceil(math.log(domain.width / CELLS / (2 * design.resolution), FINER)), 0) + finer
-        cells = Cells(domain, CELLS * FINER**steps, graded=bool(design.equation))
+        smooth = (equation := design.equation) and not equation.finer
+        cells = Cells(domain, FEW_CELLS if smooth else CELLS * FINER**steps, graded=bool(equation))
         if not steps:
             return cells
         spans = (batch.totals.x_high[0] - batch.totals.x_low[0] for batch in self.batches)

@@ -208,7 +208,7 @@ class Equation(Basis):
         raise NotImplementedError("Its functions differ in form, and exports take them from `expressions`.")
 
     def resolution(self, domain: Domain) -> float:
-        return domain.width / 900 / 4**self.finer if self.finer else domain.width / 60
+        return domain.width / 60 / 8.0**self.finer
 
     def landmarks(self, domain: Domain) -> Array:
         return _landmarks(self, domain)

@@ -25,6 +25,7 @@ FIRST_DAMPING, EASED, STIFFENED = 1e-4, 0.1, 30.0
 class Descent:
     misfits: Sequence[Misfit]  # one for each group
     jolts: Sequence[Array] | None = None  # (problems, rows) for each, added to its residuals
+    near: bool = False  # the starts are so good that solving for the linear parameters isn't worth its time
 
     @property
     def equation(self) -> Equation:
@@ -34,7 +35,7 @@ class Descent:
     def descend(self, values: Array, rounds: int, gain: float, part: float = 0.0) -> tuple[Array, Array]:
         """The values and their sums of squares, once a step takes off less than `gain`, or that `part`."""
         free, active = self.equation.free, np.arange(values.shape[1])
-        values = self.solved(values)[0]
+        values = values.copy() if self.near else self.solved(values)[0]
         products, cost = self._products(values, free, active)
         damping = np.full(len(cost), FIRST_DAMPING)
         for done in range(rounds):
@@ -44,7 +45,8 @@ class Descent:
             hopeful = hoped > gain + part * cost[active]
             if not len(active := active[hopeful]):
                 break
-            trial = self.solved(self.moved(values[:, active], step[:, hopeful]), active)[0]
+            trial = self.moved(values[:, active], step[:, hopeful])
+            trial = trial if self.near else self.solved(trial, active)[0]
             new, lower = self._products(trial, free, active)
             fall = cost[active] - lower
             better, kept = fall > 0, active[fall > 0]
@@ -109,7 +111,7 @@ class Descent:
         system, own = products[:, :, 1:].copy(), len({*names} - {*self.equation.shared})
         every = np.arange(len(names))
         system[:, :, every, every + 1] += ridge + RIDGE * system[:, :, every, every + 1] + 1e-300
-        right, square = np.delete(system, every[:own] + 1, axis=3), system[..., 1 : own + 1]
+        right, square = system[..., [0, *range(own + 1, len(names) + 1)]], system[..., 1 : own + 1]
         step = _solve(square[:, :, :own], right[:, :, :own])
         if own < len(names):
             left = (right[:, :, own:] - square[:, :, own:] @ step).sum(axis=0)
@@ -122,5 +124,6 @@ class Descent:
 def _solve(square: Array, right: Array) -> Array:
     """Scaled to a unit diagonal, so that no parameter's units matter."""
     scale = np.abs(square.diagonal(axis1=-2, axis2=-1))[..., None] ** -0.5
-    unit = np.nan_to_num(square * scale * scale.swapaxes(-1, -2)) + RIDGE * np.eye(square.shape[-1])
+    unit = square * scale * scale.swapaxes(-1, -2) + RIDGE * np.eye(square.shape[-1])
+    unit = unit if np.isfinite(unit).all() else np.nan_to_num(unit)
     return np.asarray(scale * np.linalg.solve(unit, right * scale))

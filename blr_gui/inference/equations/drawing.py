@@ -15,10 +15,10 @@ from blr_gui.inference.equations.misfit import Misfit
 from blr_gui.inference.student import Draws, stretches
 
 MOST, FEWEST = 1000, 128  # draws. Many points need few, since their tangent is nearly right
-MOST_HELD, FEWEST_HELD = 96, 48
-WORK, WORK_HELD = 60_000, 5_000  # draws times distinct x
-PROBES, STRAIGHT = 8, 0.02  # the tangent serves if these draws of it are this near to the curve, in sigmas
-ROUNDS, FEWEST_ROUNDS, ROUNDS_HELD = 40, 6, 3
+MOST_HELD, FEWEST_HELD = 96, 40
+WORK, WORK_HELD = 60_000, 2_000  # draws times distinct x
+PROBES, STRAIGHT = 8, 0.08  # the tangent serves if these draws of it are this near to the curve, in sigmas
+ROUNDS, FEWEST_ROUNDS, ROUNDS_HELD = 40, 6, 2
 CONVERGED = 1e-3  # of a squared sigma
 
 
@@ -53,7 +53,7 @@ def draw(
     if _straight(misfits, values, rows, linear, steps):
         return None
     jolts = _jolts(rows, roots, steps, stretch, own)
-    descent = Descent(misfits, jolts)
+    descent = Descent(misfits, jolts, near=held)
     best = np.repeat(values[:, None], count, axis=1)
     first, cost = descent.solved(descent.moved(best, steps))
     if misfits[1:]:

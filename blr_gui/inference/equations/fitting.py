@@ -98,20 +98,22 @@ def fit_together(samples: Sequence[Sample], models: Sequence[Model], premises: P
     problem = _Problem(samples, models, premises)
     misfits = problem.misfits(problem.given or ASSUMED_NOISE * premises.y.scale / problem.unit)
     first, starts = _equation(models[0]), np.array([[_equation(model).at] for model in models])
+    others = starts[0]
     if models[1:]:
         starts = _in_common(first, starts, premises.held)
     elif not first.at:
         key = replace(first, finer=0), misfits[0].domain, premises.y, misfits[0].anchored
         broad = misfits[0] if misfits[0].anchored else replace(misfits[0], prior_sd=math.inf)
-        starts = samples[0].remember("values", key, partial(find_starts, broad))[None]
-    values, noise = _best(misfits, starts, premises), problem.given
+        valleys, trials = samples[0].remember("values", key, partial(find_starts, broad))
+        starts, others = valleys[None, :VALLEYS], np.vstack([valleys, trials])
+    values, noise = _best(misfits, starts, premises, others), problem.given
     for _ in range(0 if noise else PASSES):
         before, noise = misfits[0].noise / samples[0].typical_error, problem.noise(misfits, values)
         misfits = problem.misfits(noise)
         if not problem.has_priors or abs(noise / before - 1) < 1e-3:
             break
-        values = _best(misfits, values[:, None], premises)
-    return problem.fits(misfits, values, None if first.at else starts[0])
+        values = _best(misfits, values[:, None], premises, others)
+    return problem.fits(misfits, values, None if first.at else others)
 
 
 def placed(model: Model, equation: Equation) -> Model:
@@ -130,15 +132,15 @@ def _in_common(equation: Equation, starts: Array, held: bool) -> Array:
     return own if held else np.concatenate([own, medians], axis=1)
 
 
-def _best(misfits: Sequence[Misfit], starts: Array, premises: Premises) -> Array:
-    """(groups, parameters)"""
+def _best(misfits: Sequence[Misfit], starts: Array, premises: Premises, others: Array) -> Array:
+    """(groups, parameters). One curve that has no value at any start tries the `others`."""
     descent, exact = Descent(misfits), not (premises.held or premises.rough)
     steps, least = (STEPS, 1e-15) if exact and misfits[1:] else (FEW_STEPS, 1e-6)
-    values, cost = descent.descend(starts[:, :VALLEYS], steps, 0.0, least)
+    values, cost = descent.descend(starts, steps, 0.0, 100 * least if premises.held else least)
+    if not (np.isfinite(cost).any() or misfits[1:]):
+        values, cost = descent.descend(others[None], STEPS, 0.0, 1e-6)
     if not np.isfinite(cost).any():
-        values, cost = descent.descend(starts, STEPS, 0.0, 1e-6)
-    if not np.isfinite(cost).any():
-        raise never_finite(misfits[0], starts[0])
+        raise never_finite(misfits[0], others)
     best = values[:, cost.argmin()]
     if exact and not misfits[1:]:
         best = descent.descend(best[:, None], STEPS, 0.0, 1e-7)[0][:, 0]

@@ -24,8 +24,8 @@ NIL = 1e-13  # a singular value, among slopes of unit size
 
 
 @np.errstate(all="ignore")
-def find_starts(misfit: Misfit) -> Array:
-    """(starts, parameters): the bottoms of the valleys that were found, the deepest first; then good trials.
+def find_starts(misfit: Misfit) -> tuple[Array, Array]:
+    """The bottoms of the valleys that were found, the deepest first; and some good trials. A row holds one.
 
     Some rounds try all the parameters at random. Those between draw again a few of the best fits' own,
     which moves a peak that was wasted to where one is missing.
@@ -50,7 +50,8 @@ def find_starts(misfit: Misfit) -> Array:
     if not len(good):
         raise never_finite(rough, first)
     _require_identifiable(rough, good)
-    for _ in range(MOST_ROUNDS):
+    one_valley = cost.max() < cost.min() * (1 + ALIKE)
+    for _ in range(0 if one_valley else MOST_ROUNDS):
         ends, cost = _distinct(ends, cost)
         if idle >= 2 * (effort - 1) or not len(ends):
             break
@@ -62,7 +63,8 @@ def find_starts(misfit: Misfit) -> Array:
         _, more, lower = attempt(trials)
         idle = 0 if lower.min(initial=math.inf) < cost[0] * (1 - ALIKE) else idle + 1
         ends, cost = np.vstack([ends, more]), np.append(cost, lower)
-    return equation.in_order(np.vstack([_distinct(ends, cost)[0][:FOLLOWED], good]))
+    valleys = _distinct(ends, cost)[0][:FOLLOWED]
+    return equation.in_order(valleys if len(valleys) else good[:1]), equation.in_order(good)
 
 
 def never_finite(misfit: Misfit, values: Array) -> InputError:

@@ -202,7 +202,7 @@ class ParameterGroup(Group):
 
         posterior, level, estimates, remarks = fit.posterior, self.project.display.level, {}, []
         columns, sizes = parameters(posterior, level), likely_sizes(posterior).tolist()
-        loose = unpinned(posterior)
+        loose = [] if fit.held else unpinned(posterior)
         span = float(
             np.ptp(posterior.x_axes[0].untransform(np.array([(d := posterior.domain()).low, d.high])))
         )
