@@ -35,9 +35,9 @@ def typed_unknowns(text: str, axis: Axis, decimal: str = ".") -> list[Unknown]:
 
 def _split(line: str, with_names: bool) -> tuple[str, str]:
     """Any name, and the readings after it."""
-    first, *rest = CELL_END.split(line, maxsplit=1)
-    if rest and (with_names or ":" in line or not READINGS.match(first)):
-        return first, rest[0]
+    name, mark, rest = line.partition("\t") if "\t" in line else line.rpartition(":")
+    if mark and (with_names or mark == ":" or not READINGS.match(name)):
+        return name.strip(" :"), rest.strip()
     if not (found := READINGS.search(line)):
         return "", line  # which is then refused in the usual words
     name = line[: found.start()].strip(" ,;")

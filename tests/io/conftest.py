@@ -32,7 +32,8 @@ AUTOMATIC = [
     "counted_groups",
     "member",
 ]
-NAMES += AUTOMATIC
+EQUATIONS = ["dose", "logged_formula", "dated_decay", "sharing"]
+NAMES += AUTOMATIC + EQUATIONS
 
 
 class Case(NamedTuple):
@@ -86,7 +87,23 @@ def automatic_case(name):
     return Case(blr_gui.fit(x, y, **options), at)
 
 
+def equation_case(name):
+    rng, x = np.random.default_rng(3), np.tile([0, 0.1, 0.3, 1, 3, 10], 2)
+    y, at = 3 - 2 * x / (1 + x) + rng.normal(0, 0.05, 12), np.array([0, 0.01, 0.7, 10, 30])
+    if name == "dated_decay":
+        x, at = (np.datetime64("2020-01-01") + (100 * each).astype("timedelta64[D]") for each in (x, at))
+    options = {
+        "dose": {"equation": "dose-response", "log_x": True},
+        "logged_formula": {"equation": "np + lambda / (1 + (x / α)^p1)", "log_y": True, "fixed": {"p1": 1}},
+        "dated_decay": {"equation": "exponential-decay", "bounds": {"plateau": (1.2, None)}},
+        "sharing": {"equation": "dose-response", "group": np.repeat([1, 2], 6), "shared": ["top", "hill"]},
+    }
+    return Case(blr_gui.fit(x, y, **options[name]), at)
+
+
 def make_case(name):
+    if name in EQUATIONS:
+        return equation_case(name)
     if name in AUTOMATIC:
         return automatic_case(name)
     rng = np.random.default_rng(1)

@@ -89,6 +89,10 @@ def evaluate(text, symbols):
 def test_the_equation_gives_the_mean(case, case_name):
     posterior, text = case.fit.posterior, equation(case.fit.posterior)
     symbols = {"sd": posterior.weights.noise}
+    if posterior.design.equation:  # its formula is of x and y as they stand
+        text = text.replace("lambda", "height")
+        symbols |= {name: float(value) for name, value in re.findall(r"  (\w+) = (.*)", text)}
+        posterior = replace(posterior, x_axes=(replace(posterior.x_axes[0], log=False),))
     for column, (axis, x) in enumerate(
         zip(posterior.x_axes, to_predictors(case.x, posterior).T, strict=True), 1
     ):
@@ -100,7 +104,8 @@ def test_the_equation_gives_the_mean(case, case_name):
             axis.typed(x) if axis.levels or axis.knee else axis.transform(x)
         )
     within = slice(1, -2) if case_name in ("wild", "zeros") else slice(None)  # before they go on straight
-    found, mean = evaluate(text, symbols), case.fit.predict(case.x)["mean"].to_numpy()
+    with np.errstate(divide="ignore"):  # at a dose of zero
+        found, mean = evaluate(text, symbols), case.fit.predict(case.x)["mean"].to_numpy()
     if case_name != "timestamps":  # their raw powers cancel, whatever the precision
         np.testing.assert_allclose(np.broadcast_to(found, mean.shape)[within], mean[within], rtol=1e-9)
 

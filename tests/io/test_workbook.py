@@ -70,7 +70,8 @@ def recalculated(cases, books, tmp_path_factory):
 
 
 def test_a_typed_x_gives_the_mean_and_both_bands(recalculated, case, case_name):
-    expected, width = case.fit.predict(case.x, level=0.9), len(case.fit.posterior.x_axes)
+    linearised = blr_gui.Result(case.fit.posterior.linearised)
+    expected, width = linearised.predict(case.x, level=0.9), len(case.fit.posterior.x_axes)
     rows = [row[width : width + 7] for row in sheet(recalculated / f"{case_name}.xlsx", "Predict")]
     assert rows[FIRST_ROW - 2] == list(expected)
     np.testing.assert_allclose(rows[FIRST_EMPTY_ROW - 1 :][: len(expected)], expected, rtol=1e-9, atol=1e-12)
@@ -89,6 +90,12 @@ def test_the_weights_and_the_chart_follow_the_level(recalculated, cases):
     np.testing.assert_allclose([row[1:3] for row in sheet(path, "Covariance")[4:]], fit.covariance())
     x, *lines = np.array([row[:4] for row in sheet(path, "Curve")[4:]]).T
     np.testing.assert_allclose(lines, fit.predict(x, 0.9)[["mean", "lower", "upper"]].T)
+
+
+def test_an_equations_workbook_says_that_its_bands_are_linearised(books, cases):
+    assert "linearised" in sheet(books / "dose.xlsx", "Predict")[2][0]
+    found = [row[1:5] for row in sheet(books / "dose.xlsx", "Parameters")[4:]]
+    np.testing.assert_allclose(found, cases["dose"].fit.parameters())
 
 
 def test_users_text_stays_text(books, recalculated, cases):
