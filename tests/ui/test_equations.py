@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -7,6 +9,7 @@ from PySide6.QtTest import QTest
 from blr_gui.io.examples import dose_response, kinetics
 from blr_gui.io.project_file import load_project, save_project
 from blr_gui.model.equation import Equation
+from blr_gui.project import Source
 from blr_gui.ui.drawer import PANELS
 from blr_gui.ui.equation_dialog import EquationDialog
 from tests.assays import decay
@@ -17,7 +20,8 @@ from tests.ui.robot import LEFT, PLAIN, cells
 @pytest.fixture
 def falling(robot):
     x = np.linspace(0, 8, 30)
-    return robot.load(project_of(x, decay(x, 1, 3, 0.6) + np.random.default_rng(1).normal(0, 0.02, 30)))
+    y = decay(x, 1, 3, 0.6) + np.random.default_rng(1).normal(0, 0.02, 30)
+    return robot.load(replace(project_of(x, y), source=Source("decay.csv")))
 
 
 def dialog_of(robot):
