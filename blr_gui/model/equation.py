@@ -156,11 +156,15 @@ class Equation(Basis):
     def places(self, names: Sequence[str]) -> Array:
         return np.array(list(map(self.form.names.index, names)), np.intp)
 
-    def sizes(self, domain: Domain, level: float, scale: float) -> Array:
-        """Of each parameter, roughly, for a y of this level and spread on the model's scale."""
+    def sizes(self, domain: Domain, level: float, scale: float, part: float = 1.0) -> Array:
+        """The largest that each parameter is likely to be, for a y of this level and spread.
+
+        The curve may change over anything from this `part` of x's span up to x's own size.
+        """
         x = self.axes[0].untransform(np.array([domain.low, domain.high])) - self.origin
         y = self.axes[1].untransform(np.array([level - scale, level + scale]))
-        return self.form.sizes.at(np.abs(x).max(), float(np.clip(np.abs(y).max(), 1e-200, 1e200)))
+        height = float(np.clip(np.abs(y).max(), 1e-200, 1e200))
+        return np.maximum(*(self.form.sizes.at(each, height) for each in (np.abs(x).max(), part * np.ptp(x))))
 
     def in_order(self, values: Array) -> Array:
         """As its form has them, unless the user has said which part is which."""

@@ -60,11 +60,11 @@ def parameters(posterior: Posterior, level: float | None = None) -> Columns:
     return columns | {key: np.fmin(np.fmax(columns[key], low), high) for key in ("lower", "upper")}
 
 
-def likely_sizes(posterior: Posterior) -> Array:
+def likely_sizes(posterior: Posterior, part: float = 1.0) -> Array:
     """Of the parameters, from the sizes of x and y."""
     domain = posterior.domain()
     f = posterior.model.matrix(np.array([[domain.low], [domain.high]]))[:, 0]
-    return equation_of(posterior).sizes(domain, float(np.nan_to_num(f).mean()), posterior.y_scale)
+    return equation_of(posterior).sizes(domain, float(np.nan_to_num(f).mean()), posterior.y_scale, part)
 
 
 @np.errstate(all="ignore")
@@ -73,7 +73,7 @@ def unpinned(posterior: Posterior) -> list[str]:
     equation, columns = equation_of(posterior), parameters(posterior)
     if not posterior.count:
         return list(equation.free)
-    sizes = likely_sizes(posterior)
+    sizes = likely_sizes(posterior, 1 / LOOSE)
     estimate, sigma, lower, upper = (each[: len(sizes)] for each in columns.values())
     nearest = np.abs(np.clip(0, lower, upper))
     loose = np.maximum(-lower, upper) > LOOSE * np.maximum(sizes, nearest)

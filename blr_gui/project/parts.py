@@ -125,6 +125,11 @@ class Settings:
         return {name: getattr(self, name) for name in SWITCHES} | {"varying": varying}
 
     @property
+    def broad(self) -> bool:
+        """Whether α is left out, as it is for an equation unless it is given."""
+        return self.alpha is None and bool(self.equation)
+
+    @property
     def flat(self) -> bool:
         return self.alpha == 0 and self.prior is None
 

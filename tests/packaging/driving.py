@@ -63,6 +63,7 @@ def check_command_line(blr, table):
     assert run_bare(table.parent, blr, "read", table).splitlines()[0] == "温度,抵抗値,試料"
     check_fit(blr, table, [each for each in FORMATS if each.groups != "needed"])
     check_fit(blr, table, FORMATS, "--group", "試料")
+    check_fit(blr, table, [each for each in FORMATS if each.suffix == ".json"], "--equation", "a + b * x^c")
 
 
 def check_fit(blr, table, formats, *model):

@@ -122,6 +122,15 @@ def test_a_narrow_peak_among_many_rows_is_followed():
     np.testing.assert_allclose((found["estimate"] - expected) / found["sigma"], 0, atol=0.05)
 
 
+def test_a_formula_that_gives_each_curve_twice_keeps_to_the_positive_way():
+    table = data("datasets", "Theoph")
+    fit = blr_gui.fit(table.Time, table.conc, equation="A * (exp(-ke*x) - exp(-ka*x))", group=table.Subject)
+    assert (fit.group_table()["A"] > 0).all()
+    found = fit.groups[1].parameters()
+    np.testing.assert_allclose(found["estimate"][1:], np.exp([-2.9196, 0.5752]), rtol=1e-3)  # R's SSfol
+    assert found["upper"]["ke"] < 0.1 < 1 < found["lower"]["ka"]
+
+
 def test_an_outlier_is_set_aside():
     x = np.linspace(0, 8, 24)
     y = noisy(decay(x, 1, 3, 0.6), 0.04) + 2 * (np.arange(24) == 5)

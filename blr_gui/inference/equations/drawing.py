@@ -56,16 +56,18 @@ def draw(
     descent = Descent(misfits, jolts, near=held)
     best = np.repeat(values[:, None], count, axis=1)
     first, cost = descent.solved(descent.moved(best, steps))
-    if misfits[1:]:
-        first = np.where((cost < descent.solved(best)[1])[:, None], first, best)
-    else:
-        starts = values if starts is None else np.vstack([values, starts])
-        residuals = misfits[0].rows(starts, ())[:, 0]
-        costs = np.nan_to_num(row_norms(residuals) ** 2 + 2 * jolts[0] @ residuals.T, nan=np.inf)
-        nearer = cost < costs.min(axis=1) + row_norms(jolts[0]) ** 2
-        first = np.where(nearer[:, None], first, starts[costs.argmin(axis=1)])
+    unmoved = sum(row_norms(jolt + here[0]) ** 2 for jolt, here in zip(jolts, rows, strict=True))
     rounds = ROUNDS_HELD if held else np.clip(ROUNDS * WORK // (count * places), FEWEST_ROUNDS, ROUNDS)
-    found = descent.descend(first, rounds, CONVERGED * (1 + 9 * held))[0]
+    first = np.where((cost < unmoved)[:, None], first, best)
+    found, cost = descent.descend(first, rounds, CONVERGED * (1 + 9 * held))
+    if starts is not None:
+        # Only a start that beats the finished refit is followed, which the same curve's mirror image can't.
+        residuals = misfits[0].rows(starts, ())[:, 0]
+        costs = row_norms(residuals) ** 2 + 2 * jolts[0] @ residuals.T + row_norms(jolts[0])[:, None] ** 2
+        costs = np.nan_to_num(costs, nan=np.inf)
+        if (better := costs.min(axis=1) < cost - CONVERGED).any():
+            elsewhere = starts[None, costs[better].argmin(axis=1)]
+            found[:, better] = Descent(misfits, [jolts[0][better]]).descend(elsewhere, rounds, CONVERGED)[0]
     return [
         Draws(each if misfits[1:] else equation.in_order(each), step)
         for each, step in zip(found, linear, strict=True)

@@ -52,7 +52,7 @@ def find_starts(misfit: Misfit) -> tuple[Array, Array]:
     _require_identifiable(rough, good)
     one_valley = cost.max() < cost.min() * (1 + ALIKE)
     for _ in range(0 if one_valley else MOST_ROUNDS):
-        ends, cost = _distinct(ends, cost)
+        ends, cost = _distinct(ends, cost, curved)
         if idle >= 2 * (effort - 1) or not len(ends):
             break
         if idle % 2:
@@ -63,7 +63,7 @@ def find_starts(misfit: Misfit) -> tuple[Array, Array]:
         _, more, lower = attempt(trials)
         idle = 0 if lower.min(initial=math.inf) < cost[0] * (1 - ALIKE) else idle + 1
         ends, cost = np.vstack([ends, more]), np.append(cost, lower)
-    valleys = _distinct(ends, cost)[0][:FOLLOWED]
+    valleys = _distinct(ends, cost, curved)[0][:FOLLOWED]
     return equation.in_order(valleys if len(valleys) else good[:1]), equation.in_order(good)
 
 
@@ -151,10 +151,18 @@ def _crossed(best: Array, fresh: Array, curved: Array, random: np.random.Generat
     return best
 
 
-def _distinct(values: Array, cost: Array) -> tuple[Array, Array]:
+def _distinct(values: Array, cost: Array, curved: Array) -> tuple[Array, Array]:
+    """One for each depth of valley, the deepest first.
+
+    A formula may give one curve in several ways. That with the fewest negative values is kept, and then that
+    with the smallest first ones, so that groups and refits agree on it.
+    """
     order = np.argsort(cost)[: np.isfinite(cost).sum()]
-    order = order[np.diff(cost[order], prepend=-1) > ALIKE * cost[order]]
-    return values[order], cost[order]
+    values, cost = values[order], cost[order]
+    new = np.diff(cost, prepend=-1) > ALIKE * cost
+    sizes = np.round(4 * np.log(np.abs(values[:, curved])))
+    plainest = np.lexsort([*sizes.T[::-1], (values < 0).sum(axis=1), np.cumsum(new)])
+    return values[plainest[new]], cost[new]
 
 
 def _require_identifiable(misfit: Misfit, trials: Array) -> None:

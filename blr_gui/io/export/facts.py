@@ -15,6 +15,7 @@ from blr_gui.posterior.effects import effects
 from blr_gui.posterior.parameters import estimates, quantity_names
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.words import changes_in_words, estimate_in_words, facts, groups_in_words
+from blr_gui.project import Settings
 
 MOST_PRINTED = 25  # weights, or groups
 PLAIN = Polynomial, Category, Slope, Blank, Feature, Change
@@ -22,7 +23,8 @@ PLAIN = Polynomial, Category, Slope, Blank, Feature, Change
 
 def model_facts(subject: Subject) -> dict[str, str]:
     posterior = subject.posterior
-    own = {"Prior": "given"} if subject.fit and subject.fit.project.settings.prior else {}
+    settings = subject.fit.project.settings if subject.fit else Settings()
+    own = {"Prior": "given"} if settings.prior else {"Prior": "broad"} if settings.broad else {}
     return (
         group_facts(subject)
         | facts(posterior)

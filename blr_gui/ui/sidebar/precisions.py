@@ -78,6 +78,7 @@ class PrecisionGroup(Group):
         project, fit = self.project, _standing_for(self.session.fit)
         settings, posterior = project.settings, fit.posterior if fit else None
         prior_sd = f"spread {posterior.weights.prior_sd:.3g}" if posterior else ""
+        prior_sd = "broad" if settings.broad else prior_sd
         prior_sd = (
             "set under Advanced" if settings.prior else "flat: least squares" if settings.flat else prior_sd
         )
