@@ -72,10 +72,9 @@ def suggestions(fit: Fit) -> list[Notice]:
     project, settings, design, sample = fit.project, fit.project.settings, fit.model.design, fit.data.sample
     given = settings.prior, settings.alpha, settings.beta, settings.first_rows
     automatic = settings.bases == ((),) and all(each is None for each in given) and not project.source.drawn
-    curved = (design.size > 2 or fit.model.warps) and not (
-        design.tabular or design.level or design.seasonal or fit.grouping
-    )
-    if not (automatic and curved and FEWEST_SUGGESTED <= sample.count <= MOST_SUGGESTED):
+    one_curve = not (design.tabular or design.level or design.seasonal or fit.grouping)
+    curved = design.size > 2 or fit.model.warps
+    if not (automatic and one_curve and curved and FEWEST_SUGGESTED <= sample.count <= MOST_SUGGESTED):
         return []
 
     def work() -> list[Notice]:
@@ -117,9 +116,8 @@ def _gallery(project: Project, fit: Fit) -> Iterator[Fit]:
         equation = Equation(name)
         if fit.data.sample.count > len(equation.free) * max(len(fit.data.labels), 1):
             with suppress(InputError):
-                yield analyse(
-                    project.with_equation(equation).with_display(lessons=()), replace(fit, lessons=())
-                )
+                chosen = project.with_equation(equation).following(project).with_display(lessons=())
+                yield analyse(chosen, replace(fit, lessons=()))
 
 
 def _rival(fit: Fit, bases: tuple[Basis, ...], current: bool = False) -> Rival:

@@ -19,6 +19,7 @@ from blr_gui.model.design import Design
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Noise, Outliers
 from blr_gui.posterior.groups import Groups, Member
+from blr_gui.posterior.parameters import equation_of
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import Project
 
@@ -47,11 +48,11 @@ def build_equation_groups(
     members = (_together if sharing else _apart)(project, data, models, held)
     wild = [data.places(code)[model.noise.outliers.places] for code, model in enumerate(models)]
     noise = Noise(outliers=Outliers.at(np.sort(np.concatenate(wild))))
-    whole = build_posterior(project, data, replace(typical, noise=noise), checked=not held)
+    whole = _whole(project, data, replace(typical, noise=noise), members[0], held)
     column, every = project.variables.group, frozenset(range(len(members)))
     numbers = column is not None and project.table.columns[column].kind == "number"
     groups = Groups(data.groups, numbers, every, members.__getitem__)
-    return replace(_typical(whole, list(groups)), groups=groups)
+    return replace(_typical(whole, list(groups), members[0].shared), groups=groups)
 
 
 def _apart(project: Project, data: Data, models: list[Model], held: bool) -> list[Member]:
@@ -81,8 +82,21 @@ def _together(project: Project, data: Data, models: list[Model], held: bool) -> 
     return members
 
 
-def _typical(whole: Posterior, members: list[Posterior]) -> Posterior:
-    """One curve through all the points, as unsure as the groups' curves differ from it."""
+def _whole(project: Project, data: Data, model: Model, member: Member, held: bool) -> Posterior:
+    """One curve through all the points, with each shared parameter at the groups' value."""
+    equation, own = model.design.equation, equation_of(member.posterior)
+    assert equation
+    fixed = equation
+    for name in () if member.shared is None else own.shared:
+        fixed = fixed.constraining(name, fixed=own.at[own.form.names.index(name)])
+    start = equation.continued(fixed) if held else fixed
+    whole = build_posterior(project, data, placed(model, start), checked=not held)
+    found = replace(equation_of(whole), constraints=equation.constraints)
+    return replace(whole, model=placed(whole.model, found))
+
+
+def _typical(whole: Posterior, members: list[Posterior], shared: Array | None) -> Posterior:
+    """It is as unsure as the groups' curves differ from it, and as the parameters that they share are."""
     count, noise = len(members), math.sqrt(np.mean([each.weights.noise**2 for each in members]))
     if count == 1:
         return replace(members[0], y_axis=whole.y_axis)
@@ -90,7 +104,7 @@ def _typical(whole: Posterior, members: list[Posterior]) -> Posterior:
     root = np.hstack([whole.weights.root * (noise / whole.weights.noise), deviation / math.sqrt(count)])
     weights = replace(
         whole.weights,
-        root=lower_root(root),
+        root=lower_root(root if shared is None else np.hstack([root, shared])),
         dof=count - 1,
         noise=noise,
         log_evidence=sum(each.weights.log_evidence for each in members),
@@ -106,8 +120,11 @@ def _step(whole: Posterior, member: Posterior) -> Array:
     equation, low, high = whole.design.equation, member.extent.low, member.extent.high
     assert equation
     x = np.r_[np.clip(equation.landmarks(whole.domain()), low, high), low, high][:, None]
-    matrix, free = whole.model.matrix(x), 1 + equation.places(equation.free)
+    matrix, free = (
+        whole.model.matrix(x),
+        1 + equation.places(equation.free[: len(equation.free) - len(equation.shared)]),
+    )
     gap, slopes = np.nan_to_num(member.model.matrix(x)[:, 0] - matrix[:, 0]), matrix[:, free]
-    step, size = np.zeros(equation.size), np.abs(slopes).max(axis=0) + 1e-300
+    step, size = np.zeros(equation.size), np.abs(slopes).max(axis=0, initial=0) + 1e-300
     step[free] = np.linalg.lstsq(slopes / size, gap, 1e-4)[0] / size
     return step

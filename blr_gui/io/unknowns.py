@@ -10,37 +10,51 @@ from blr_gui.posterior.calibration import Unknown
 MOST_READINGS = 2000
 NUMBER = r"[-+−]?[.,]?\d[\d.,]*(?:[eE][-+−]?\d+)?"
 READINGS = re.compile(rf"(?:^|(?<=[\s,;]))(?:{NUMBER}(?:[\s;]+|$))++$")  # those that end a line
-CELL_END = re.compile(r"\s*[\t:]\s*")
+NAMING = re.compile(r"(samples?|names?|id|wells?|labels?|unknowns?)\b", re.IGNORECASE)
+MISSING = re.compile(r"(?<![^\s,;])(#?N/?A|NaN)(?![^\s,;])", re.IGNORECASE)
 
 
 def typed_unknowns(text: str, axis: Axis, decimal: str = ".") -> list[Unknown]:
-    """A line has a sample's name and its replicates, or readings with no name. Equal names are one sample.
-
-    A first line of words is a header. Beneath one, a first column that is not y's holds the names.
-    """
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    """A line has a sample's name and its replicates, or readings with no name. Equal names are one sample."""
+    lines = [line.rstrip() for line in text.splitlines() if line.strip()]
     if len(re.findall(NUMBER, text)) > 2 * MOST_READINGS:
         raise InputError(f"Give at most {MOST_READINGS:,} values.")
-    heads = CELL_END.split(lines[0]) if lines[1:] else []
-    headed = bool(heads) and not (READINGS.match(heads[-1]) if heads[1:] else READINGS.search(heads[0]))
-    with_names = headed and len(heads) > 1 and not heads[0].casefold().startswith(axis.name.casefold())
+    heads = _header(lines[0], axis) if lines[1:] else []
+    with_names = bool(heads[1:] and NAMING.match(heads[0]))
     samples: dict[str | tuple[int, int], list[float]] = {}
-    for place, line in enumerate(lines[headed:]):
-        name, readings = _split(line, with_names)
-        readings = readings.replace(",", ";") if name and "." in readings else readings
-        for k, value in enumerate(typed_rows(readings, [axis], decimal)[:, 0].tolist()):
+    name = ""
+    for place, line in enumerate(lines[bool(heads) :]):
+        name, readings = (name, line) if line[0] == "\t" else _split(line.strip(), with_names)  # merged cells
+        values = typed_rows(MISSING.sub("", readings), [axis], decimal)[:, 0].tolist()
+        if heads and values[1:] and not name:
+            raise InputError(
+                "It isn't clear whether these columns are samples or replicates. "
+                "Put each sample on a line of its own, with its name first."
+            )
+        for k, value in enumerate(values):
             samples.setdefault(name or (place, k), []).append(value)
     return [Unknown(key if isinstance(key, str) else "", tuple(each)) for key, each in samples.items()]
+
+
+def _header(line: str, axis: Axis) -> list[str]:
+    """Its cells, if the line is one: it has no number, is y's name, or begins with a word like “sample”."""
+    cells = re.split(r"\t" if "\t" in line else r"[\s,;:]+", line.strip())
+    named = line.strip().casefold() == axis.name.casefold() or ("\t" in line and NAMING.fullmatch(cells[0]))
+    return cells if named or not any(re.match(NUMBER, cell) for cell in cells) else []
 
 
 def _split(line: str, with_names: bool) -> tuple[str, str]:
     """Any name, and the readings after it."""
     name, mark, rest = line.partition("\t") if "\t" in line else line.rpartition(":")
     if mark and (with_names or mark == ":" or not READINGS.match(name)):
-        return name.strip(" :"), rest.strip()
+        return name.strip(" :"), rest
+    line = MISSING.sub("", line).strip(" ,;")
+    name, *after = re.split(r"\s*([,;\s])\s*", line, maxsplit=1)
+    if after and (with_names or (after[0] != " " and not READINGS.match(name))):
+        return name, after[1].replace(",", ";") if after[0] == "," else after[1]
     if not (found := READINGS.search(line)):
         return "", line  # which is then refused in the usual words
     name = line[: found.start()].strip(" ,;")
     if name and re.match(r"\d+(\s|[,;]\s*\d*[.\s]|;)", found[0]):
         raise InputError(f"In “{line[:40]}” it isn't clear where the name ends. Put a colon after it.")
-    return name, found[0]
+    return name, found[0].replace(",", ";") if line[: found.start()].rstrip().endswith(",") else found[0]

@@ -115,6 +115,11 @@ class Equation(Basis):
         names = form_of(formula).names
         return Equation(formula, tuple(each for each in self.constraints if each.name in names))
 
+    def without_values(self) -> "Equation":
+        """For data in other units. What is shared stays so."""
+        shared = (Constraint(each.name, shared=True) for each in self.constraints if each.shared)
+        return Equation(self.formula, tuple(shared))
+
     def continued(self, given: "Equation") -> Self:
         """From its own values, under the constraints of another with the same formula."""
         pairs = zip(

@@ -12,10 +12,9 @@ from blr_gui.model.response import Scaled
 from blr_gui.posterior.predictive import Columns
 from blr_gui.posterior.section import Section
 
-NOTES = ("", "below the detection limit", "below the standards", "above the standards", "no x gives this y")
-DETECTION = (
-    0.9  # a band that leaves 5% of false positives on one side, and 5% of false negatives on the other
-)
+SIDES, UNSOLVED = ("below the standards", "above the standards"), "no x gives this y"
+NOTES = ("", "below the detection limit", *SIDES, *(f"{side}; {UNSOLVED}" for side in SIDES))
+DETECTION = 0.9  # this band leaves 5% of false positives on one side, and of false negatives on the other
 NEAR_BLANK = 0.5  # of the highest standard; where the lowest is above this, zero is no blank of theirs
 TRACE = 40.0  # on a log scale, how far below the lowest standard an equation's blank is taken to be
 
@@ -42,18 +41,20 @@ def read_unknowns(
 
     `row` is a place among the unknowns, and `note` one in NOTES.
     """
-    y, counts = (
-        mean_readings(unknowns, section.posterior.y_axis),
-        np.array([len(each.replicates) for each in unknowns], int),
-    )
+    y = mean_readings(unknowns, section.posterior.y_axis)
+    counts = np.array([len(each.replicates) for each in unknowns], int)
     found = section.invert(y, level, None if error is None else np.full(len(y), error), counts)
     row = np.append(found["row"], np.setdiff1d(np.arange(len(y)), found["row"]))
     x, lower, upper, inside = (
         np.append(found[key], np.full(len(row) - len(found["row"]), np.nan))
         for key in ("x", "lower", "upper", "in_range")
     )
-    lowest = section.axis.untransform(section.posterior.extent.low[section.column])
-    note = np.select([np.isnan(x), x < detection_limit(section), inside == 1, x < lowest], [4, 1, 0, 2], 3)
+    ends = np.array(section.posterior.extent[:2])[:, section.column]
+    first, last = section.posterior.y_axis.untransform(section.at(ends).mean)
+    beyond, below = (y[row] - first) * (last - first) > 0, x < section.axis.untransform(ends[0])
+    note = np.select(
+        [np.isnan(x), x < detection_limit(section), inside == 1, below], [4 + beyond, 1, 0, 2], 3
+    )
     columns = {"row": row, "replicates": counts[row], "y": y[row], "x": x, "lower": lower, "upper": upper}
     return {key: each[np.argsort(row, kind="stable")] for key, each in (columns | {"note": note}).items()}
 

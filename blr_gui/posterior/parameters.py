@@ -7,7 +7,7 @@ import numpy as np
 from blr_gui.core.arrays import Array, row_norms
 from blr_gui.core.errors import InputError
 from blr_gui.formula.calculus import derivative
-from blr_gui.formula.expression import Program
+from blr_gui.formula.expression import Program, names_in
 from blr_gui.model.equation import Equation
 from blr_gui.posterior.lopsided import reaches
 from blr_gui.posterior.posterior import Posterior
@@ -41,6 +41,12 @@ def equation_of(posterior: Posterior) -> Equation:
     return equation
 
 
+def in_common(equation: Equation) -> Array:
+    """Whether each quantity is the same in every group."""
+    own = {*equation.free} - {*equation.shared}
+    return np.array([own.isdisjoint(names_in(each)) for each in equation.form.quantities.values()])
+
+
 def quantity_names(posterior: Posterior) -> list[str]:
     return list(equation_of(posterior).form.quantities)
 
@@ -51,7 +57,7 @@ def parameters(posterior: Posterior, level: float | None = None) -> Columns:
     equation = equation_of(posterior)
     columns = quantities_of(posterior)[0].columns(posterior.weights.multiplier(level))
     if posterior.groups and equation.shared:  # the typical group has these in common with every other
-        places, own = equation.places(equation.shared), parameters(posterior.groups[0], level)
+        places, own = in_common(equation), parameters(posterior.groups[0], level)
         for key, values in columns.items():
             values[places] = own[key][places]
     low, high = np.pad(

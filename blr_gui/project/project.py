@@ -128,6 +128,8 @@ class Project:
             project = project.with_variables(log_x=tuple(c for c in before.log_x if c in x) or False)
         project = project.with_interactions(pair for pair in self.settings.interactions if {*pair} <= {*x})
         kept = dict(zip(before.x, self.settings.bases, strict=True))
+        if (equation := self.settings.equation) and (x[0], y) != (before.x[0], before.y):
+            kept = {x[0]: (equation.without_values(),)}
         project = project.with_settings(bases=tuple(kept.get(c, ()) for c in x), prior=None, frame=None)
         return project.with_display(predictor=0, held=(), ghost=None, limits=None, horizon=None)
 

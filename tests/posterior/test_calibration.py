@@ -49,7 +49,9 @@ def test_neither_a_pole_nor_the_end_of_a_formula_is_a_solution():
     fit = blr_gui.fit(X, 3 / (X + 1) + Y / 100, equation="a / (x + b)")
     assert fit.invert([1.0])["x"].tolist() == pytest.approx([2], abs=0.1)
     fit = blr_gui.fit(X, 1 + X / (X + 2) + Y / 100, equation="dose-response")
-    assert fit.read_samples({"low": 0.5, "high": 5})["note"].tolist() == ["no x gives this y"] * 2
+    assert fit.read_samples({"low": 0.5, "high": 5})["note"].tolist() == [
+        f"{side} the standards; no x gives this y" for side in ("below", "above")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -61,6 +63,9 @@ def test_neither_a_pole_nor_the_end_of_a_formula_is_a_solution():
         ("S1,0.5,0.6\nS2; -0.1; 0.2", [("S1", 0.5, 0.6), ("S2", -0.1, 0.2)]),
         ("Sample\tOD 1\tOD 2\n1\t0.5\t0.6", [("1", 0.5, 0.6)]),
         ("OD\n0.5\n0.6", [("", 0.5), ("", 0.6)]),
+        ("Sample\t1\t2\nA\t0.5\tNA\n\t0.6", [("A", 0.5, 0.6)]),
+        ("id signal\n101 0.5", [("101", 0.5)]),
+        ("S1,512,530", [("S1", 512, 530)]),
         ("1:10 dilution\t0.5", [("1:10 dilution", 0.5)]),
     ],
 )
@@ -68,7 +73,15 @@ def test_names_and_replicates_are_read_as_typed(text, expected):
     assert [(name, *values) for name, values in typed_unknowns(text, Axis("OD"))] == expected
 
 
-@pytest.mark.parametrize(("text", "words"), [("Sample 3 0.52", "colon"), ("0.5\nA: high", "high")])
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Sample 3 0.52", "colon"),
+        ("A\t0.5\tOVER\nB\t0.6", "OVER"),
+        ("0.5x\n0.6", "0.5x"),
+        ("A\tB\n0.5\t0.9", "samples or replicates"),
+    ],
+)
 def test_a_line_that_is_unclear_is_refused(text, words):
     with pytest.raises(blr_gui.InputError, match=words):
         typed_unknowns(text, Axis("OD"))

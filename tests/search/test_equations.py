@@ -131,6 +131,31 @@ def test_a_formula_that_gives_each_curve_twice_keeps_to_the_positive_way():
     assert found["upper"]["ke"] < 0.1 < 1 < found["lower"]["ka"]
 
 
+@pytest.mark.parametrize(("count", "period"), [(100, 7), (121, 11.1)])
+def test_a_wave_on_even_steps_is_not_taken_for_its_alias(count, period):
+    x = np.arange(float(count))
+    fit = blr_gui.fit(
+        x, noisy(10 + 2 * np.sin(2 * np.pi * x / period + 1), 0.1), equation="m + a * sin(2*pi*x/P + c)"
+    )
+    assert abs(fit.parameters()["estimate"]["P"]) == pytest.approx(period, rel=0.01)
+
+
+def test_an_interval_does_not_depend_on_how_the_formula_is_written():
+    x = np.linspace(1, 100, 20)
+    y = noisy(10 ** (8.07 - 1730 / (233 + x)), 7.5)
+    curved, linear = (
+        blr_gui.fit(x, y, equation=formula, alpha=0).parameters().loc["B"]
+        for formula in ("10^(A - B / (C + x))", "a * 10^(B / (C + 50) - B / (C + x))")
+    )
+    np.testing.assert_allclose(curved, linear, rtol=0.01)
+
+
+def test_other_columns_keep_the_formula_and_drop_its_values():
+    said = Equation("a * x + b").constraining("b", fixed=1.0, shared=True)
+    project = project_of([1, 2], [3, 4]).with_equation(said).with_columns((1,), 0)
+    assert project.settings.equation == Equation("a * x + b").constraining("b", shared=True)
+
+
 def test_an_outlier_is_set_aside():
     x = np.linspace(0, 8, 24)
     y = noisy(decay(x, 1, 3, 0.6), 0.04) + 2 * (np.arange(24) == 5)
@@ -201,6 +226,7 @@ def test_groups_have_their_own_parameters_or_share_some(puromycin):
     )
     np.testing.assert_allclose(found.loc["Vmax"], [more, more - margin, more + margin], atol=0.05 * margin)
     assert found.loc["Km"].tolist() == [0, 0, 0]
+    assert fit.coefficients()["estimate"]["Km"] == pytest.approx(half, rel=1e-5)
 
 
 @pytest.mark.parametrize(("first", "second"), [(2, 1), (-2, 1), (0.02, -1), (2, 0.02)])

@@ -48,6 +48,10 @@ class Descent:
             trial = self.moved(values[:, active], step[:, hopeful])
             trial = trial if self.near else self.solved(trial, active)[0]
             new, lower = self._products(trial, free, active)
+            short = np.isfinite(lower) & (lower > cost[active] - hoped[hopeful] / 2)
+            if short.any() and not self.near:
+                trial[:, short] = self._corrected(trial[:, short], new[:, short], lower[short])
+                new[:, short], lower[short] = self._products(trial[:, short], free, active[short])
             fall = cost[active] - lower
             better, kept = fall > 0, active[fall > 0]
             values[:, kept], products[:, kept], cost[kept] = trial[:, better], new[:, better], lower[better]
@@ -71,6 +75,11 @@ class Descent:
         change[..., self._free] = step
         factor = np.exp(np.clip(change / values, -LONGEST_STEP, LONGEST_STEP))
         return np.clip(np.where(equation.form.positive, values * factor, values + change), *equation.limits)
+
+    def _corrected(self, values: Array, products: Array, cost: Array) -> Array:
+        """A straight step leaves the floor of a valley that bends. A well-damped one drops back onto it."""
+        ridge = self._ridge(values, products, cost, np.full(len(cost), FIRST_DAMPING))
+        return self.moved(values, self._step(products, self.equation.free, ridge)[0])
 
     @cached_property
     def _free(self) -> Array:

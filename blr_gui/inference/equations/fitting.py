@@ -32,6 +32,7 @@ SUMMARY_TOLERANCE = (
 )
 VALLEYS = 3  # that are followed down on the points themselves
 STEPS, FEW_STEPS = 100, 12
+TIED = 1e-5  # of a sum of squares; the earlier start then stands
 PASSES = 8  # for the noise, which weighs the points against any prior
 
 
@@ -141,7 +142,7 @@ def _best(misfits: Sequence[Misfit], starts: Array, premises: Premises, others: 
         values, cost = descent.descend(others[None], STEPS, 0.0, 1e-6)
     if not np.isfinite(cost).any():
         raise never_finite(misfits[0], others)
-    best = values[:, cost.argmin()]
+    best = values[:, np.argmax(cost <= cost.min() * (1 + TIED))]
     if exact and not misfits[1:]:
         best = descent.descend(best[:, None], STEPS, 0.0, 1e-7)[0][:, 0]
         best = _polished(misfits[0], best[0])[None]

@@ -20,6 +20,7 @@ MOST_ROUNDS = 40
 SPREAD = 1.2  # the sd of a trial's logarithm about its likely size
 KEPT = 48  # of the best trials, for draws to start from
 ALIKE = 1e-3  # sums of squares that differ by less than this part are one minimum
+BETWEEN = np.array([[0.236], [0.618]])  # parts of the way from a point to the next, in step with no alias
 NIL = 1e-13  # a singular value, among slopes of unit size
 
 
@@ -52,7 +53,7 @@ def find_starts(misfit: Misfit) -> tuple[Array, Array]:
     _require_identifiable(rough, good)
     one_valley = cost.max() < cost.min() * (1 + ALIKE)
     for _ in range(0 if one_valley else MOST_ROUNDS):
-        ends, cost = _distinct(ends, cost, curved)
+        ends, cost = _distinct(rough, ends, cost, curved)
         if idle >= 2 * (effort - 1) or not len(ends):
             break
         if idle % 2:
@@ -63,7 +64,7 @@ def find_starts(misfit: Misfit) -> tuple[Array, Array]:
         _, more, lower = attempt(trials)
         idle = 0 if lower.min(initial=math.inf) < cost[0] * (1 - ALIKE) else idle + 1
         ends, cost = np.vstack([ends, more]), np.append(cost, lower)
-    valleys = _distinct(ends, cost, curved)[0][:FOLLOWED]
+    valleys = _distinct(rough, ends, cost, curved)[0][:FOLLOWED]
     return equation.in_order(valleys if len(valleys) else good[:1]), equation.in_order(good)
 
 
@@ -151,17 +152,19 @@ def _crossed(best: Array, fresh: Array, curved: Array, random: np.random.Generat
     return best
 
 
-def _distinct(values: Array, cost: Array, curved: Array) -> tuple[Array, Array]:
+def _distinct(misfit: Misfit, values: Array, cost: Array, curved: Array) -> tuple[Array, Array]:
     """One for each depth of valley, the deepest first.
 
-    A formula may give one curve in several ways. That with the fewest negative values is kept, and then that
-    with the smallest first ones, so that groups and refits agree on it.
+    Several values may fit alike. Those with the calmest curve between the points are kept, which rules out a
+    wave's aliases; then those with the fewest negatives, and the smallest first ones, so that groups agree.
     """
     order = np.argsort(cost)[: np.isfinite(cost).sum()]
     values, cost = values[order], cost[order]
     new = np.diff(cost, prepend=-1) > ALIKE * cost
     sizes = np.round(4 * np.log(np.abs(values[:, curved])))
-    plainest = np.lexsort([*sizes.T[::-1], (values < 0).sum(axis=1), np.cumsum(new)])
+    x = np.sort(np.append(misfit.x, misfit.x[:-1] + np.diff(misfit.x) * BETWEEN))
+    travel = np.round(4 * np.log(np.abs(np.diff(misfit.equation.evaluate(x, values)[:, 0])).sum(axis=1)))
+    plainest = np.lexsort([*sizes.T[::-1], (values < 0).sum(axis=1), travel, np.cumsum(new)])
     return values[plainest[new]], cost[new]
 
 

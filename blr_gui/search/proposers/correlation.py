@@ -20,6 +20,7 @@ MOST_UNPENALISED = 8  # weights
 MOST_ALIKE = 0.84  # neighbouring residuals, for an automatic curve to leave them unfollowed
 UNDERSTATED = 3.0  # over their number: by how much residuals understate the likeness of the errors
 BRIEF, LONGEST = 0.2, 3.0  # of the span of x
+WITHIN_SPAN = 0.5  # for an equation: longer errors are an unseen offset, and its level is a quoted parameter
 CLEAR = 2.0  # standard errors
 TOLERANCE = 0.15  # of a log variance
 
@@ -90,7 +91,8 @@ def _likeliest(candidate: Candidate, automatic: bool) -> tuple[Correlation, floa
     sites = candidate.sites
     step, span, crowd = np.median(np.diff(sites.x)), np.ptp(sites.x), sites.points.mean()
     # Residuals as smooth as a curve are misfit, and a long memory would only drown the level in doubt.
-    longest = max(span * (BRIEF if serial_correlation(sites)[0] > MOST_ALIKE else LONGEST), step)
+    reach = WITHIN_SPAN if candidate.model.design.equation else LONGEST
+    longest = max(span * (BRIEF if serial_correlation(sites)[0] > MOST_ALIKE else reach), step)
     doublings = 1.2 if candidate.working.sample.small else 2.0  # between lengths; cells hide the short ones
     length, ratio = (
         each.ravel()

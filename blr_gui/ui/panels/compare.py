@@ -47,7 +47,8 @@ class Tab(Panel[list[Rival]]):
 
     def job(self, fit: Fit) -> Callable[[], list[Rival]]:
         self.unpin.setEnabled(fit.project.display.ghost is not None)
-        fit = fit.whole if fit.whole and fit.borrowed else fit  # they share one basis
+        sharing = fit.borrowed or ((equation := fit.model.design.equation) and equation.shared)
+        fit = fit.whole if fit.whole and sharing else fit  # they have one basis, or are one fit
         if fit.posterior.groups and fit.posterior.groups.mostly_apart and not fit.model.design.equation:
             raise InputError("Groups that are fitted apart each have their own basis: choose one of them.")
         need_points(fit, 4)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -37,6 +38,7 @@ class Dial(QWidget):
     ) -> None:
         super().__init__()
         self._changed, self._middle, self._reach = changed, math.nan, 0.0
+        self.limits = -math.inf, math.inf  # at which the slider's value stops
         self.title = Caption(title, muted=title != name)
         self.title.show_value(title)
         self.title.setFixedWidth(LABEL_WIDTH)
@@ -52,7 +54,7 @@ class Dial(QWidget):
 
     def show_value(self, value: float | None, estimate: Estimate, positive: bool, given: bool = True) -> None:
         """The slider's scale stays while a value that was given is on it."""
-        shown = estimate.value if value is None else value
+        shown = estimate.value if value is None or (positive and value <= 0) else value
         if not (self.slider.isSliderDown() or (given and abs(self._tick(shown)) <= TICKS)):
             self._middle, self._reach = shown, 0.0 if positive and shown > 0 else estimate.reach
         self.slider.show_value(round(np.clip(self._tick(shown), -TICKS, TICKS)), (-TICKS, TICKS))
@@ -66,10 +68,8 @@ class Dial(QWidget):
     def _moved(self, tick: int) -> None:
         step = self._reach / TICKS
         value = self._middle + tick * step if step else self._middle * 10 ** (DECADES * tick / TICKS)
-        try:
-            self._changed(round(value, 1 - math.floor(math.log10(step or value / 10))))
-        except InputError:  # it has met a bound
-            return
+        with suppress(InputError):  # one bound has met the other
+            self._changed(float(np.clip(_rounded(value, step or value / 10), *self.limits)))
 
 
 class ParameterBox(QWidget):
@@ -109,6 +109,7 @@ class ParameterBox(QWidget):
         said, self._estimate = self._said, estimate or self._estimate._replace(words="")
         estimate, fixed, (mean, sd) = self._estimate, said.fixed is not None, said.prior or (None, None)
         self.value.show_value(said.fixed if fixed else estimate.value, estimate, self._positive, fixed)
+        self.value.limits = said.limits
         self.fixed.show_value(fixed)
         self.interval.show_value("" if fixed else estimate.words)
         bounded = said.low is not None or said.high is not None
@@ -197,29 +198,29 @@ class ParameterGroup(Group):
         if not (fit and (own := fit.model.design.equation) and own.formula == equation.formula):
             return {}, []
         # The fit has brought scipy by now.
-        from blr_gui.posterior.parameters import likely_sizes, parameters, unpinned
+        from blr_gui.posterior.parameters import in_common, likely_sizes, parameters, unpinned
         from blr_gui.posterior.words import estimate_in_words, interval_in_words, origin_in_words
 
         posterior, level, estimates, remarks = fit.posterior, self.project.display.level, {}, []
         columns, sizes = parameters(posterior, level), likely_sizes(posterior).tolist()
-        loose = [] if fit.held else unpinned(posterior)
-        span = float(
-            np.ptp(posterior.x_axes[0].untransform(np.array([(d := posterior.domain()).low, d.high])))
-        )
-        for place, name in enumerate(own.form.quantities):
+        loose, domain = [] if fit.held else unpinned(posterior), posterior.domain()
+        span = float(np.ptp(posterior.x_axes[0].untransform(np.array([domain.low, domain.high]))))
+        for place, (name, common) in enumerate(zip(own.form.quantities, in_common(own), strict=True)):
             value, lower, upper = (float(columns[key][place]) for key in ("estimate", "lower", "upper"))
-            differs = bool(posterior.groups) and name not in own.shared
-            if name not in own.form.names:
-                remarks += [f"{name} = {estimate_in_words(value, lower, upper, None)}"] * (
-                    not differs and posterior.count > 0
-                )
-                continue
-            prefix = "shared" if posterior.groups and name in own.shared else level_name(level)
-            words = f"{prefix}: {interval_in_words(value, lower, upper)}"
-            words = "not pinned down" if name in loose else words
-            reach = span / 2 if own.form.sizes.places[place] else max(sizes[place], 2 * abs(value))
-            estimates[name] = Estimate(value, reach, "each group has its own" if differs else words)
-        return estimates, [*remarks, *filter(None, [origin_in_words(posterior)])]
+            if posterior.groups and not common:
+                words = "each group has its own"
+            elif name in loose or lower == upper:
+                words = "not pinned down" if name in loose else "held by its bound"
+            else:
+                prefix = "shared" if self.project.variables.grouped and common else level_name(level)
+                words = f"{prefix}: {interval_in_words(value, lower, upper)}"
+            if name in own.form.names:
+                reach = span / 2 if own.form.sizes.places[place] else max(sizes[place], 2 * abs(value))
+                estimates[name] = Estimate(value, reach, words)
+            elif posterior.count and (common or not posterior.groups):
+                remarks.append(f"{name} = {estimate_in_words(value, lower, upper, None)}")
+        every = "What you set here applies to every group." * bool(fit.whole)
+        return estimates, [*remarks, *filter(None, [origin_in_words(posterior), every])]
 
 
 def _rounded(value: float, scale: float) -> float:
