@@ -253,6 +253,7 @@ def _around(estimate: float, bounds: Array) -> Array:
 @np.errstate(over="ignore")  # where the parabola opens upwards, the shift is as far as it may be
 def _summits(along: Array, curves: Array) -> Array:
     """The place of each curve's maximum, refined by a parabola through the three nearest nodes."""
+    curves = np.nan_to_num(curves, nan=-1e150, posinf=1e150, neginf=-1e150)  # where a formula has no value
     every, top = np.arange(len(curves)), np.clip(curves.argmax(axis=1), 1, len(along) - 2)
     left, right = along[top] - along[top - 1], along[top + 1] - along[top]
     rise, fall = (curves[every, top] - curves[every, top + side] for side in (-1, 1))

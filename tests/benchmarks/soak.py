@@ -11,6 +11,8 @@ import numpy as np
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from blr_gui.model.equation import Equation
+from blr_gui.model.gallery import GALLERY
 from blr_gui.project import Source
 from blr_gui.ui import edits
 from blr_gui.ui.drawer import PANELS
@@ -42,6 +44,9 @@ def random_edit(robot, random):
         *sidebar.display.layers.values(),
     )
     combo = (sidebar.basis.kind, sidebar.assumptions.response, sidebar.display.level)[random.integers(3)]
+    equation, boxes = Equation(random.choice(list(GALLERY))), list(sidebar.parameters.boxes.values())
+    if boxes and random.random() < 0.5:
+        slider = boxes[random.integers(len(boxes))].value.slider
     choices = (
         lambda: robot.click(*place, LEFT),
         lambda: robot.click(*place, LEFT),
@@ -50,7 +55,8 @@ def random_edit(robot, random):
         lambda: edits.exclude(session, rows, random.random() < 0.5),
         lambda: slider.setValue(random.integers(slider.minimum(), slider.maximum() + 1)),
         lambda: switches[random.integers(len(switches))].click(),
-        lambda: combo.setCurrentIndex(random.integers(combo.count())),
+        lambda: combo.setCurrentIndex(random.integers(combo.count() - (combo is sidebar.basis.kind))),
+        lambda: random.random() < 0.1 and session.edit(session.project.with_equation(equation), "Equation"),
         lambda: robot.window.drawer.open(random.choice([*PANELS, *[None] * 20])),
         lambda: robot.wheel(robot.pixel(*place), int(random.integers(-3, 4))),
         robot.canvas.fit_view,
