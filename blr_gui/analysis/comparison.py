@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from blr_gui.analysis.conditioning import build_posterior
 from blr_gui.analysis.fit import Fit, analyse
 from blr_gui.analysis.grouping import build_groups, regrouped
@@ -34,6 +36,8 @@ from blr_gui.search.proposers.bases import COARSE, FINE, POLYNOMIALS
 OTHERS = (Polynomial(0), *map(Polynomial, (4, 5, 7, 9)), *map(Spline, (6, 10, 20)))
 AS_WELL = 1.0  # nats of evidence, which are not worth a mention
 FEWEST_SUGGESTED, MOST_SUGGESTED = 6, 5000  # points, for which the gallery is tried unasked
+IN_FULL = 2
+MOST_TRAVEL = 2.5  # times its range, up and down. No curve of the gallery turns more than once
 MOST_GROUPS = 12  # for which it is tried at all: each takes a search for every equation
 
 
@@ -78,6 +82,9 @@ def suggestions(fit: Fit) -> list[Notice]:
         return []
 
     def work() -> list[Notice]:
+        mean = fit.section().at(np.linspace(sample.x_low[0], sample.x_high[0], 200)).mean
+        if np.abs(np.diff(mean)).sum() > MOST_TRAVEL * np.ptp(mean):
+            return []
         with suppress(InputError):
             best = analyse(project.with_equation(_likeliest(fit)), fit).posterior
             plain = not (best.model.noise.correlation or best.set_aside > fit.posterior.set_aside)
@@ -108,16 +115,29 @@ def _suggestion(equation: Equation) -> Notice:
     return Notice("equation", text, Remedy("Use it", lambda project: project.with_equation(equation)))
 
 
-def _gallery(project: Project, fit: Fit) -> Iterator[Fit]:
-    """Each equation but the fit's own that suits these data, fitted just as if it had been chosen."""
-    own = project.settings.equation
-    others = [name for name, entry in GALLERY.items() if not own or entry is not own.form.entry]
-    for name in tracked(others if len(fit.data.labels) <= MOST_GROUPS else []):
-        equation = Equation(name)
-        if fit.data.sample.count > len(equation.free) * max(len(fit.data.labels), 1):
+def _gallery(project: Project, fit: Fit) -> list[Fit]:
+    """Each equation but the fit's own that suits these data.
+
+    The best few are fitted just as if they had been chosen. The rest are spared the search of their noise.
+    """
+    own, groups, before = project.settings.equation, len(fit.data.labels), replace(fit, lessons=())
+    sought = ("correlated", "varying") if fit.posterior.set_aside else ("correlated", "varying", "robust")
+    plain = project.assuming(**{key: project.settings.assumptions[key] or False for key in sought})
+
+    def fitted(base: Project, equations: list[Equation]) -> Iterator[Fit]:
+        for equation in tracked(equations):
             with suppress(InputError):
-                chosen = project.with_equation(equation).following(project).with_display(lessons=())
-                yield analyse(chosen, replace(fit, lessons=()))
+                yield analyse(
+                    base.with_equation(equation).following(project).with_display(lessons=()), before
+                )
+
+    others = (Equation(name) for name, entry in GALLERY.items() if not own or entry is not own.form.entry)
+    suited = [each for each in others if fit.data.sample.count > len(each.free) * max(groups, 1)]
+    ranked = sorted(
+        fitted(plain, suited * (groups <= MOST_GROUPS)), key=lambda each: -each.posterior.weights.log_evidence
+    )
+    best = [equation_of(each.posterior).as_given for each in ranked[:IN_FULL]]
+    return [*fitted(project, best), *ranked[IN_FULL:]]
 
 
 def _rival(fit: Fit, bases: tuple[Basis, ...], current: bool = False) -> Rival:
