@@ -184,7 +184,8 @@ SAVE = """
 import sys, pathlib, numpy
 from blr_gui.core.progress import listener
 from blr_gui.io.project_file import save_project
-from blr_gui.project import Project, Table
+from blr_gui.data.table import Table
+from blr_gui.project import Project
 {}
 save_project(Project(Table.of(Table().columns, numpy.ones((2, 300_000)))), None, pathlib.Path(sys.argv[1]))
 """
