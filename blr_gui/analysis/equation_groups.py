@@ -120,10 +120,8 @@ def _step(whole: Posterior, member: Posterior) -> Array:
     equation, low, high = whole.design.equation, member.extent.low, member.extent.high
     assert equation
     x = np.r_[np.clip(equation.landmarks(whole.domain()), low, high), low, high][:, None]
-    matrix, free = (
-        whole.model.matrix(x),
-        1 + equation.places(equation.free[: len(equation.free) - len(equation.shared)]),
-    )
+    own = [name for name in equation.free if name not in equation.shared]
+    matrix, free = whole.model.matrix(x), 1 + equation.places(own)
     gap, slopes = np.nan_to_num(member.model.matrix(x)[:, 0] - matrix[:, 0]), matrix[:, free]
     step, size = np.zeros(equation.size), np.abs(slopes).max(axis=0, initial=0) + 1e-300
     step[free] = np.linalg.lstsq(slopes / size, gap, 1e-4)[0] / size

@@ -126,15 +126,8 @@ def origin_in_words(posterior: Posterior) -> str:
 
 
 def constraint_in_words(constraint: Constraint) -> str:
-    said = [
-        f"{words} {value:.12g}"
-        for words, value in {
-            "fixed at": constraint.fixed,
-            "at least": constraint.low,
-            "at most": constraint.high,
-        }.items()
-        if value is not None
-    ]
+    values = {"fixed at": constraint.fixed, "at least": constraint.low, "at most": constraint.high}
+    said = [f"{words} {value:.12g}" for words, value in values.items() if value is not None]
     said += ["given a prior of {:.12g} ± {:.12g}".format(*constraint.prior)] if constraint.prior else []
     return f"{constraint.name} is {' and '.join(said)}" if said else ""
 

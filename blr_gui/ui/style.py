@@ -66,6 +66,7 @@ class Outline(QIconEngine):
         painter.drawPixmap(rect, self.pixmap(rect.size() * painter.device().devicePixelRatioF(), mode, state))
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        size = size.expandedTo(QSize(1, 1))  # a button that is being laid out may have none
         group = QPalette.ColorGroup.Disabled if mode == QIcon.Mode.Disabled else QPalette.ColorGroup.Active
         ink = QApplication.palette().color(group, self.role).name()
         if (size.width(), ink) not in self._drawn:

@@ -34,17 +34,12 @@ def draw(
 ) -> list[Draws] | None:
     """For each group, from its best values and its tangent's root. None if the tangent serves."""
     equation, places = misfits[0].equation, sum(len(each.x) for each in misfits)
-    count = (
-        np.clip(WORK_HELD // places, FEWEST_HELD, MOST_HELD)
-        if held
-        else np.clip(WORK // places, FEWEST, MOST)
-    )
+    work, fewest, most = (WORK_HELD, FEWEST_HELD, MOST_HELD) if held else (WORK, FEWEST, MOST)
+    count = np.clip(work // places, fewest, most)
     free, own = equation.places(equation.free), len(equation.free) - len(equation.shared)
     # The first few are the same however many there are, so that sample functions glide.
-    stretch, normal = (
-        stretches(np.random.default_rng(2).random((count, 1)), dof),
-        np.random.default_rng(0).standard_normal((count, len(misfits), len(free))),
-    )
+    stretch = stretches(np.random.default_rng(2).random((count, 1)), dof)
+    normal = np.random.default_rng(0).standard_normal((count, len(misfits), len(free)))
     normal[:, :, own:] = normal[:, :1, own:]
     steps = np.array([stretch * normal[:, group] @ root.T for group, root in enumerate(roots)])
     linear = np.zeros((len(misfits), count, values.shape[1]))

@@ -27,9 +27,7 @@ from blr_gui.model.design import Design
 from blr_gui.model.equation import MOST_FINER, Equation
 from blr_gui.model.model import Model
 
-SUMMARY_TOLERANCE = (
-    0.05  # of the noise, over all the rows. A smooth formula's error is millions of times less
-)
+SUMMARY_TOLERANCE = 0.05  # of the noise, over all the rows; a smooth formula's error is far less
 VALLEYS = 3  # that are followed down on the points themselves
 STEPS, FEW_STEPS = 100, 12
 TIED = 1e-5  # of a sum of squares; the earlier start then stands

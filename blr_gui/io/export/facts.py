@@ -25,17 +25,9 @@ def model_facts(subject: Subject) -> dict[str, str]:
     posterior = subject.posterior
     settings = subject.fit.project.settings if subject.fit else Settings()
     own = {"Prior": "given"} if settings.prior else {"Prior": "broad"} if settings.broad else {}
-    return (
-        group_facts(subject)
-        | facts(posterior)
-        | own
-        | _answers(subject)
-        | (
-            {}
-            if posterior.design.equation
-            else {"Spec": ", ".join(map(posterior.spec, range(len(posterior.x_axes))))}
-        )
-    )
+    spec = {"Spec": ", ".join(map(posterior.spec, range(len(posterior.x_axes))))}
+    spec = {} if posterior.design.equation else spec
+    return group_facts(subject) | facts(posterior) | own | _answers(subject) | spec
 
 
 def group_facts(subject: Subject) -> dict[str, str]:
