@@ -8,6 +8,7 @@ import numpy as np
 from blr_gui.analysis.choice import choose_model
 from blr_gui.analysis.conditioning import build_posterior, equation_premises, posterior_of, scale_y
 from blr_gui.analysis.gathering import Data
+from blr_gui.analysis.grouping import fitted_apart
 from blr_gui.analysis.parting import naming
 from blr_gui.analysis.scoping import scope_of
 from blr_gui.core.arrays import Array
@@ -44,24 +45,15 @@ def build_equation_groups(
 ) -> Posterior:
     """The typical group's posterior, which holds the others."""
     assert data.groups
-    sharing = project.settings.equation and project.settings.equation.shared and models[1:]
-    members = (_together if sharing else _apart)(project, data, models, held)
+    if project.settings.equation and project.settings.equation.shared and models[1:]:
+        members = _together(project, data, models, held)
+    else:
+        members = [fitted_apart(project, data, *each, not held) for each in tracked(list(enumerate(models)))]
     wild = [data.places(code)[model.noise.outliers.places] for code, model in enumerate(models)]
     noise = Noise(outliers=Outliers.at(np.sort(np.concatenate(wild))))
     whole = _whole(project, data, replace(typical, noise=noise), members[0], held)
-    column, every = project.variables.group, frozenset(range(len(members)))
-    numbers = column is not None and project.table.columns[column].kind == "number"
-    groups = Groups(data.groups, numbers, every, members.__getitem__)
+    groups = Groups(data.groups, project.numbered_groups, frozenset(range(len(members))), members.__getitem__)
     return replace(_typical(whole, list(groups), members[0].shared), groups=groups)
-
-
-def _apart(project: Project, data: Data, models: list[Model], held: bool) -> list[Member]:
-    members = []
-    for code, model in tracked(list(enumerate(models))):
-        with naming(data, code):
-            own = data.of_group(project, code)
-            members.append(Member(build_posterior(own, data.member(code), model, checked=not held)))
-    return members
 
 
 def _together(project: Project, data: Data, models: list[Model], held: bool) -> list[Member]:

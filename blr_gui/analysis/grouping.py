@@ -84,7 +84,7 @@ def build_groups(project: Project, data: Data, grouping: Grouping, checked: bool
     evidence = typical.log_evidence + data.log_jacobian(data.sample)
     member = _borrowing(project, data, pooled, typical, stretch)
     models = tracked(list(grouping.by_code(data).items()))
-    if apart := {code: _fitted_apart(project, data, code, own, checked) for code, own in models}:
+    if apart := {code: fitted_apart(project, data, code, own, checked) for code, own in models}:
         evidence = sum(each.posterior.weights.log_evidence for each in apart.values())
         everyone = len(apart) == len(
             data.labels
@@ -96,11 +96,12 @@ def build_groups(project: Project, data: Data, grouping: Grouping, checked: bool
     )
     if settings.flat or (settings.alpha and not settings.standardize):  # α is then the groups' own
         weights = replace(weights, prior_sd=scale * settings.alpha**-0.5 if settings.alpha else math.inf)
-    column = project.variables.group
-    numbers = column is not None and project.table.columns[column].kind == "number"
     whole = posterior_of(project, data, model, weights, scale, pooled.working.sample.typical_error)
     return replace(
-        whole, groups=Groups(axis, numbers, frozenset(apart), lambda code: apart.get(code) or member(code))
+        whole,
+        groups=Groups(
+            axis, project.numbered_groups, frozenset(apart), lambda code: apart.get(code) or member(code)
+        ),
     )
 
 
@@ -143,7 +144,7 @@ def _borrowing(
     return member
 
 
-def _fitted_apart(project: Project, data: Data, code: int, model: Model, checked: bool) -> Member:
+def fitted_apart(project: Project, data: Data, code: int, model: Model, checked: bool) -> Member:
     with naming(data, code):
         return Member(
             build_posterior(data.of_group(project, code), data.member(code), model, checked=checked)

@@ -256,7 +256,9 @@ class Result:
         named = list(y.groupby(level=0, sort=False, dropna=False))
         unknowns = [Unknown(str(name), tuple(each)) for name, each in named]
         error = _errors(y_error, 1, None)
-        found = read_unknowns(section, unknowns, level, None if error is None else error.item())
+        found = read_unknowns(
+            section, unknowns, detection_limit(section), level, None if error is None else error.item()
+        )
         names = pd.Index([named[row][0] for row in found.pop("row")], name=y.index.name)
         return self._typed(found | {"note": np.array(NOTES)[found["note"]]}, names)
 

@@ -1,5 +1,6 @@
 """The array type, and what numpy has no quick name for."""
 
+import math
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,3 +18,9 @@ def row_norms(matrix: Array) -> Array:
 
 def nearest_places(ascending: Array, values: Array) -> Array:
     return np.asarray(np.searchsorted((ascending[1:] + ascending[:-1]) / 2, values))
+
+
+def scaled_row_norms(matrix: Array) -> Array:
+    """The same, for rows whose squares would overflow or underflow."""
+    largest = np.abs(matrix).max(axis=1) + math.ulp(0)
+    return np.asarray(largest * row_norms(matrix / largest[:, None]))

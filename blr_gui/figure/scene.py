@@ -88,12 +88,8 @@ def whole_view(project: Project, fit: Fit | None) -> Viewport:
     if not fit.focus.grouping or shows_typical(fit):
         return view
     sections = (fit.member(code).section() for code in with_curves(fit))
-    ranges = [posterior_view(each, display, _span(each), y).y for each in sections]
+    ranges = [posterior_view(each, display, each.span, y).y for each in sections]
     return view._replace(y=padded(np.array(ranges), margin=0))
-
-
-def _span(section: Section) -> Array:
-    return np.array(section.posterior.extent[:2])[:, section.column]
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -154,7 +150,7 @@ def _along(fit: Fit, code: int, section: Section, view: Viewport) -> tuple[Array
 
 def _grid(section: Section, horizon: float | None, view: Viewport, moving: bool) -> Array:
     """A group whose x doesn't vary gets a short dash."""
-    ends = np.append(_span(section), placed(np.array([] if horizon is None else [horizon]), section.axis))
+    ends = np.append(section.span, placed(np.array([] if horizon is None else [horizon]), section.axis))
     slack = 0 if np.ptp(ends) else 8 * (view.x[1] - view.x[0]) / view.width
     low, high = max(ends.min() - slack, view.x[0]), min(ends.max() + slack, view.x[1])
     limits = (low, high) if low < high else (ends.min() - slack, ends.max() + slack)

@@ -189,7 +189,7 @@ class GroupTable:
         """Of the pair's curves, over the x that both have."""
         groups, axis, (a, b), level = self.groups, self.section.axis, self.pair, self.display.level
         own = [replace(self.section, posterior=groups[code]) for code in (a, b)]
-        lows, highs = np.array([each.posterior.extent[:2] for each in own])[:, :, self.section.column].T
+        lows, highs = np.array([each.span for each in own]).T
         overlapping = bool(lows.max() <= highs.min())
         low, high = (lows.max(), highs.min()) if overlapping else (lows.min(), highs.max())
         if axis.levels:

@@ -35,11 +35,15 @@ def mean_readings(unknowns: Sequence[Unknown], axis: Axis) -> Array:
 
 
 def read_unknowns(
-    section: Section, unknowns: Sequence[Unknown], level: float | None, error: float | None = None
+    section: Section,
+    unknowns: Sequence[Unknown],
+    limit: float,
+    level: float | None,
+    error: float | None = None,
 ) -> Columns:
     """A row for each solution, and for each sample that has none. `error` is that of one replicate.
 
-    `row` is a place among the unknowns, and `note` one in NOTES.
+    `limit` is the detection limit. `row` is a place among the unknowns, and `note` one in NOTES.
     """
     y = mean_readings(unknowns, section.posterior.y_axis)
     counts = np.array([len(each.replicates) for each in unknowns], int)
@@ -49,20 +53,17 @@ def read_unknowns(
         np.append(found[key], np.full(len(row) - len(found["row"]), np.nan))
         for key in ("x", "lower", "upper", "in_range")
     )
-    ends = np.array(section.posterior.extent[:2])[:, section.column]
+    ends = section.span
     first, last = section.posterior.y_axis.untransform(section.at(ends).mean)
     beyond, below = (y[row] - first) * (last - first) > 0, x < section.axis.untransform(ends[0])
-    note = np.select(
-        [np.isnan(x), x < detection_limit(section), inside == 1, below], [4 + beyond, 1, 0, 2], 3
-    )
+    note = np.select([np.isnan(x), x < limit, inside == 1, below], [4 + beyond, 1, 0, 2], 3)
     columns = {"row": row, "replicates": counts[row], "y": y[row], "x": x, "lower": lower, "upper": upper}
     return {key: each[np.argsort(row, kind="stable")] for key, each in (columns | {"note": note}).items()}
 
 
 def detection_limit(section: Section) -> float:
     """The least x that one reading tells from a blank 19 times in 20 (Hubaux and Vos, 1970), or NaN."""
-    posterior, axis = section.posterior, section.axis
-    ends = np.array(posterior.extent[:2])[:, section.column]
+    posterior, axis, ends = section.posterior, section.axis, section.span
     low, high = axis.untransform(ends).tolist()
     amounts = axis.kind == "number" and 0 <= low < NEAR_BLANK * high
     if not (amounts and isinstance(posterior.model.response, Scaled)):

@@ -1,10 +1,10 @@
-"""An equation's parameters and what is derived from them, for one curve or for two groups."""
+"""An equation's parameters and what is derived from them."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from blr_gui.core.arrays import Array, row_norms
+from blr_gui.core.arrays import Array, scaled_row_norms
 from blr_gui.core.errors import InputError
 from blr_gui.formula.calculus import derivative
 from blr_gui.formula.expression import Program, names_in
@@ -20,14 +20,11 @@ VANISHING = 1e-3  # of its upper end, for the lower end of one that is positive
 class Quantities(NamedTuple):
     estimate: Array
     root: Array  # (quantities, any): of their covariance, by the tangent
-    changes: (
-        tuple[Array, Array] | None
-    )  # (quantities, draws): what each draw does to them, and to the tangent
+    changes: tuple[Array, Array] | None  # (quantities, draws): each draw's to them, and to the tangent
 
     @property
     def sigma(self) -> Array:
-        largest = np.abs(self.root).max(axis=1) + 1e-300
-        return np.asarray(largest * row_norms(self.root / largest[:, None]))
+        return scaled_row_norms(self.root)
 
     def columns(self, z: float) -> Columns:
         estimate, sigma = self.estimate, self.sigma

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import special
 
-from blr_gui.core.arrays import Array, row_norms
+from blr_gui.core.arrays import Array, row_norms, scaled_row_norms
 from blr_gui.core.errors import InputError
 from blr_gui.data.axis import BLANK, Axis, time_among
 from blr_gui.data.cadence import Cadence
@@ -198,8 +198,7 @@ class Posterior:
     def coefficients(self, level: float | None = None) -> Columns:
         change = self.model.to_user()
         estimate, root = change @ self.weights.mean, change @ self.weights.root
-        largest = np.abs(root).max(axis=1) + math.ulp(0)  # the squares of high powers' sigmas would underflow
-        sigma = largest * row_norms(root / largest[:, None])
+        sigma = scaled_row_norms(root)  # the squares of high powers' sigmas would underflow
         # A flat prior's reference level. An equation's first weight is its curve's.
         held = row_norms(self.weights.root[-len(estimate) :]) < 1e-90 * self.weights.noise
         estimate[held & (np.abs(estimate) < 1e-90 * self.weights.noise)], sigma[held] = 0, 0

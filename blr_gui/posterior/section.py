@@ -42,6 +42,11 @@ class Section:
         return [term for term in self.posterior.design.terms if term.column == self.column and term.main]
 
     @property
+    def span(self) -> Array:
+        """Where the data begin and end, in the model's units."""
+        return np.array(self.posterior.extent[:2])[:, self.column]
+
+    @property
     def resolution(self) -> float:
         """The distance in warped x over which the curve changes much, apart from steps and peaks."""
         factors = self.posterior.design.factors
@@ -100,9 +105,11 @@ class Section:
             1e-4 * np.minimum(gaps, self.resolution), 64 * np.spacing(np.abs(self.warped(along)))
         )
         ends = [self._unwarped(self.warped(along) + side * step) for side in (1, -1)]
-        ends[1] = np.where(np.isnan(self.at(ends[1]).matrix[:, 0]), along, ends[1])  # where a formula begins
-        run = (ends[0] - ends[1]) * self.axis.stretch(along)
         here, after, before = map(self.at, (along, *ends))
+        if (undefined := np.isnan(before.matrix[:, 0])).any():  # where a formula begins
+            ends[1] = np.where(undefined, along, ends[1])
+            before = self.at(ends[1])
+        run = (ends[0] - ends[1]) * self.axis.stretch(along)
         # The change in f is taken weight by weight, or a large intercept would swamp it.
         rise, gain, f = after.matrix - before.matrix, self.posterior.gain(here), here.latent.f
         mean = gain * (rise @ weights) + (self.posterior.y(after, f) - self.posterior.y(before, f))

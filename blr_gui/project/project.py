@@ -278,6 +278,12 @@ class Project:
         return replace(axis, log=True, knee=earlier[0].knee) if earlier else self.table.on_log_scale(column)
 
     @property
+    def numbered_groups(self) -> bool:
+        """Whether the groups' labels are numbers."""
+        column = self.variables.group
+        return column is not None and self.table.columns[column].kind == "number"
+
+    @property
     def known_errors(self) -> bool:
         return self.variables.y_error is not None and not self.settings.relative_errors
 

@@ -125,19 +125,22 @@ def group_remarks(subject: Subject, most: int) -> list[str]:
         return []
     remarks = [f"In brackets, the {level_name(subject.level)} intervals."]
     remarks += [f"The table has the first {most} groups; the Groups CSV has all."] * (len(groups) > most)
-    compared = len(groups) == 2 or (len(groups) > 2 and subject.display.pair)
-    return remarks + ([subject.group_table.difference().in_words()] if compared else [])
+    return remarks + ([subject.group_table.difference().in_words()] if _compares_groups(subject) else [])
 
 
 def contrast_rows(subject: Subject) -> list[list[str]]:
     """A header, and then each parameter's difference and ratio, if two groups are compared."""
-    groups = subject.posterior.groups
-    if not (groups and subject.posterior.design.equation and (len(groups) == 2 or subject.display.pair)):
+    if not (subject.posterior.design.equation and _compares_groups(subject)):
         return []
     table = subject.group_table
     columns = [["Parameter", *quantity_names(subject.posterior)]]
     columns += [[each.title, *each.in_words()] for each in table.contrasts()]
     return list(map(list, zip(*columns, strict=True)))
+
+
+def _compares_groups(subject: Subject) -> bool:
+    count = len(subject.posterior.groups or ())
+    return count == 2 or (count > 2 and bool(subject.display.pair))
 
 
 def _digits(estimate: float, sigma: float) -> int:

@@ -69,9 +69,12 @@ class Tab(Panel[Readings]):
         section, questions, level = fit.section(), fit.project.questions, fit.project.display.level
         unknowns = typed_unknowns(questions.readings, fit.posterior.y_axis, decimal_mark())
         error = read_error(questions.reading_error)
-        return lambda: Readings(
-            unknowns, read_unknowns(section, unknowns, level, error), detection_limit(section)
-        )
+
+        def work() -> Readings:
+            limit = detection_limit(section)
+            return Readings(unknowns, read_unknowns(section, unknowns, limit, level, error), limit)
+
+        return work
 
     def present(self, fit: Fit, result: Readings) -> None:
         axis, level, (unknowns, found, limit) = (
