@@ -17,15 +17,15 @@ MISSING = re.compile(r"(?<![^\s,;])(#?N/?A|NaN)(?![^\s,;])", re.IGNORECASE)
 def typed_unknowns(text: str, axis: Axis, decimal: str = ".") -> list[Unknown]:
     """A line has a sample's name and its replicates, or readings with no name. Equal names are one sample."""
     lines = [line.rstrip() for line in text.splitlines() if line.strip()]
-    if len(re.findall(NUMBER, text)) > 2 * MOST_READINGS:
-        raise InputError(f"Give at most {MOST_READINGS:,} values.")
     heads = _header(lines[0], axis) if lines[1:] else []
     with_names = bool(heads[1:] and NAMING.match(heads[0]))
     samples: dict[str | tuple[int, int], list[float]] = {}
-    name = ""
+    name, count = "", 0
     for place, line in enumerate(lines[bool(heads) :]):
         name, readings = (name, line) if line[0] == "\t" else _split(line.strip(), with_names)  # merged cells
         values = typed_rows(MISSING.sub("", readings), [axis], decimal)[:, 0].tolist()
+        if (count := count + len(values)) > MOST_READINGS:
+            raise InputError(f"Give at most {MOST_READINGS:,} values.")
         if heads and values[1:] and not name:
             raise InputError(
                 "It isn't clear whether these columns are samples or replicates. "

@@ -45,6 +45,12 @@ def test_samples_outside_the_standards_are_flagged(line):
     assert notes == ["below the detection limit", "below the standards", "", "above the standards"]
 
 
+def test_two_thousand_readings_are_the_most():
+    assert len(typed_unknowns("0.5\n" * 2000, Axis("OD"))) == 2000
+    with pytest.raises(blr_gui.InputError, match="at most 2,000"):
+        typed_unknowns("0.5\n" * 2001, Axis("OD"))
+
+
 def test_neither_a_pole_nor_the_end_of_a_formula_is_a_solution():
     fit = blr_gui.fit(X, 3 / (X + 1) + Y / 100, equation="a / (x + b)")
     assert fit.invert([1.0])["x"].tolist() == pytest.approx([2], abs=0.1)

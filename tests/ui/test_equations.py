@@ -46,6 +46,18 @@ def test_an_equation_is_picked_from_the_gallery(falling):
     assert not falling.sidebar.parameters.isVisible()
 
 
+def test_the_number_of_peaks_is_chosen_beside_the_gallery(robot):
+    x = np.linspace(0, 10, 60)
+    y = np.exp(-((x - 3) ** 2)) + 2 * np.exp(-((x - 7) ** 2)) + np.random.default_rng(1).normal(0, 0.02, 60)
+    dialog = dialog_of(robot.load(project_of(x, y)))
+    [item] = dialog.gallery.findItems("Gaussian peak", Qt.MatchFlag.MatchExactly)
+    QTest.mouseClick(dialog.gallery.viewport(), LEFT, PLAIN, dialog.gallery.visualItemRect(item).center())
+    assert dialog.peaks.isVisible()
+    QTest.keyClick(dialog.peaks, Qt.Key.Key_Up)
+    robot.press("Fit", dialog)
+    assert [values(robot)[name] for name in ("place1", "place2")] == pytest.approx([3, 7], abs=0.05)
+
+
 def test_a_bad_formula_gets_its_cause_and_the_picture_stays(falling):
     fit, dialog = falling.session.fit, dialog_of(falling)
     QTest.keyClicks(dialog.formula, "a * expp(x)")
