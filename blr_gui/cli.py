@@ -20,9 +20,11 @@ from blr_gui.io.arguments import (
     Parser,
     add_file_options,
     add_model_options,
+    add_shaping_options,
     apply_model_options,
     read_options,
     with_chosen_columns,
+    with_shaping,
 )
 from blr_gui.io.export.formats import CONTENTS, SUFFIXES, export, find_format
 from blr_gui.io.export.subject import Subject
@@ -134,6 +136,8 @@ def _parser() -> ArgumentParser:
 
     for each in (fit, predict):
         each.add_argument("--level", type=_level, metavar="P", help="of the intervals (default: 2σ, 0.9545)")
+    for each in (fit, read):
+        add_shaping_options(each)
     for each in (fit, predict, read):
         add_file_options(each)
     return parser
@@ -231,7 +235,10 @@ def _open(args: Namespace) -> tuple[Project, View | None]:
     if args.data:
         new = _project_of(args.data, read_options(args, options_for(project.source, args.data)))
         strict = not (args.x or args.y)
-        project, view, news, losses = carry(project, view, with_chosen_columns(new, args), strict)
+        with suppress(InputError):  # a computed column is chosen below, once it is there
+            new = with_chosen_columns(new, args)
+        project = project.with_table(project.table.filtered([])) if args.where else project
+        project, view, news, losses = carry(project, view, new, strict)
         _tell(news)
         if losses:
             _tell(f"Warning: {losses}")
@@ -319,12 +326,14 @@ def _typed_rows(texts: Sequence[str], posterior: "Posterior") -> Array:
 
 def _read(args: Namespace) -> None:
     from blr_gui.io.csv_text import csv_text
-    from blr_gui.io.frames import split, to_column
+    from blr_gui.io.frames import to_table
 
     reading = _reading(args.file, read_options(args))
     for line in reading.report:
         _tell(line)
-    _print(csv_text([to_column(*each) for each in split(reading.frame, "x")]))
+    table = with_shaping(Project(to_table(reading.frame)), args).table
+    rows = slice(None) if table.rows_shown is None else table.rows_shown
+    _print(csv_text([(axis, table.column(column)[rows]) for column, axis in enumerate(table.columns)]))
 
 
 if __name__ == "__main__":

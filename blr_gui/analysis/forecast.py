@@ -135,7 +135,7 @@ def blank_rows(fit: Fit | None, posterior: Posterior) -> Array:
         later = (
             posterior.x_axes[time].transform(block.values[variables.x[time]]) > posterior.extent.high[time]
         )
-        blank = later & np.isnan(block.values[variables.y]) & ~block.excluded & fit.project.in_group(block)
+        blank = later & np.isnan(block.values[variables.y]) & block.included & fit.project.in_group(block)
         columns = zip(variables.x, posterior.x_axes, strict=True)
         found.append(
             np.column_stack(

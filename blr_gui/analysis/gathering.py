@@ -11,8 +11,8 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import BLANK, Axis
+from blr_gui.data.block import MOST_NAMES, Block
 from blr_gui.data.cadence import Cadence
-from blr_gui.data.table import MOST_NAMES, Block
 from blr_gui.inference.hierarchy import MOST_KEPT
 from blr_gui.inference.rows import Points
 from blr_gui.inference.sample import Sample
@@ -46,7 +46,7 @@ class Data:
         if self.sample.count == len(project.table) * len(layers):
             return 0
         lacking = (
-            ~np.any([each.complete(b) for each in layers], axis=0) & project.in_group(b)
+            ~np.any([each.complete(b) for each in layers], axis=0) & project.in_group(b) & b.passes
             for b in project.table.blocks
         )
         return int(sum(map(np.count_nonzero, lacking)))
@@ -179,6 +179,8 @@ def gather(project: Project, previous: Data | None = None) -> Data:
         and before.settings.earlier is project.settings.earlier
     ):
         return previous
+    if len(table := project.table) and not table.count_shown:
+        raise InputError(f"No row passes the filter: {'; '.join(table.shaping.filters)[:200]}.")
     (x_axes, y_axis), groups = _axes(project), _groups(project)
     known = (
         previous.points
@@ -254,6 +256,8 @@ def _axes(project: Project) -> tuple[tuple[Axis, ...], Axis]:
     asked = [axis for axis, column in zip(x_axes, variables.x, strict=True) if variables.logged(column)]
     if asked and not any(axis.log for axis in asked):
         raise InputError(f"Log x needs plain numbers, and “{asked[0].name}” holds none.")
+    if project.table.shaping.filters and not earlier:  # the limits are on the categories that are left
+        x_axes = tuple(map(partial(_occurring, project), x_axes, variables.x))
     for axis in x_axes:
         if len(axis.levels) > MOST_CATEGORIES:
             raise InputError(

@@ -34,6 +34,7 @@ class Axis:
     zone: int | None = None  # minutes by which the dates' clock is ahead of UTC, if they came with a zone
     any_zone: bool = False  # it was fitted to times as they were written, whatever their zone
     knee: float = 0.0  # a log scale that holds a zero goes on along its tangent below this value
+    formula: str = ""  # of a computed column, in terms of the columns that were read
 
     def __post_init__(self) -> None:
         if self.zone is not None and not (self.dates and abs(self.zone) < 24 * 60):

@@ -47,6 +47,10 @@ class Changes:
         """The places that these rows had before any was deleted."""
         return rows + np.searchsorted(self.deleted - np.arange(len(self.deleted)), rows, side="right")
 
+    def as_now(self, places: Array) -> Array:
+        """The rows that were read at these places, and have not been deleted."""
+        return places - np.searchsorted(self.deleted, places)
+
     def with_cells(self, rows: Array, column: int, before: Array, after: int) -> Self:
         """From their checksums. A cell that gets its first value back is no longer changed."""
         cells = dict(self.cells)

@@ -1,6 +1,6 @@
 """An immutable table, held in blocks so that an edit shares all but one block with the table before it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
@@ -10,47 +10,15 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
-from blr_gui.core.memory import Memory
+from blr_gui.core.progress import tracked
 from blr_gui.core.wording import listed
 from blr_gui.data.axis import Axis
+from blr_gui.data.block import BLOCK_ROWS, MOST_NAMES, Block
 from blr_gui.data.changes import Changes, checksums
+from blr_gui.data.shaping import Formulas, Shaping
+from blr_gui.formula.columns import as_name, rewritten, uses
 
 T = TypeVar("T")
-
-BLOCK_ROWS = 2**17
-MOST_NAMES = 10_000
-
-
-@dataclass(frozen=True, eq=False)
-class Block:
-    values: tuple[Array, ...]  # float64, one for each column
-    excluded: Array
-    memory: Memory = field(default_factory=Memory, init=False, repr=False)
-
-    def __len__(self) -> int:
-        return len(self.excluded)
-
-    def least(self, column: int) -> tuple[bool, float]:
-        """Among the rows that aren't excluded: whether any is zero, and the least value above zero."""
-
-        def find() -> tuple[bool, float]:
-            values = self.values[column][~self.excluded]
-            return bool((values == 0).any()), float(values[values > 0].min(initial=np.inf))
-
-        return self.memory(f"least of {column}", (), find)
-
-    def distinct(self, column: int) -> Array:
-        """Its finite values, or enough of them to show that they are too many to be names."""
-        values = self.values[column]
-        return self.memory(
-            f"distinct of {column}",
-            (),
-            lambda: np.unique(values[np.isfinite(values)])[: MOST_NAMES + 1].copy(),
-        )
-
-    def thinned(self, skip: int) -> "Block":
-        """Every row but the `skip` that follow it."""
-        return Block(tuple(values[:: skip + 1] for values in self.values), self.excluded[:: skip + 1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +28,7 @@ class Table:
     columns: tuple[Axis, ...] = (Axis("x"), Axis("y"))
     blocks: tuple[Block, ...] = ()
     changes: Changes = field(default_factory=Changes)
+    shaping: Shaping = field(default_factory=Shaping)
     _categories: dict[int, Axis] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -77,6 +46,32 @@ class Table:
 
     def __len__(self) -> int:
         return self.starts[-1]
+
+    @cached_property
+    def count_shown(self) -> int:
+        return sum(block.count_shown for block in self.blocks)
+
+    @cached_property
+    def rows_shown(self) -> Array | None:
+        """Those that pass the filters, if there are any."""
+        if not self.shaping.filters:
+            return None
+        parts = (start + np.flatnonzero(b.shown) for start, b in self.numbered() if b.shown is not None)
+        return np.concatenate([np.empty(0, np.intp), *parts])
+
+    @property
+    def names(self) -> list[str]:
+        return [axis.name for axis in self.columns]
+
+    @property
+    def columns_read(self) -> int:
+        """The others are computed."""
+        return len(self.columns) - len(self.shaping.formulas)
+
+    @property
+    def tested(self) -> list[int]:
+        """The columns that the filters look at."""
+        return [self.find(name) for each in self.shaping.filters for name in uses(each, self.names)]
 
     @property
     def rows_read(self) -> int:
@@ -104,7 +99,7 @@ class Table:
 
     def find(self, name: str) -> int:
         """A column by its header, ignoring case and outer spaces, or else by its 1-based position."""
-        names, wanted = [column.name for column in self.columns], folded(name)
+        names, wanted = self.names, folded(name)
         if name in names:
             return names.index(name)
         if matches := [index for index, each in enumerate(names) if folded(each) == wanted]:
@@ -126,7 +121,9 @@ class Table:
             values = np.unique(
                 np.concatenate([np.empty(0), *(block.distinct(column) for block in self.blocks)])
             )
-            self._categories[column] = Axis(axis.name, "text", axis.words(values[: MOST_NAMES + 1]))
+            self._categories[column] = Axis(
+                axis.name, "text", axis.words(values[: MOST_NAMES + 1]), formula=axis.formula
+            )
         return self._categories.get(column, axis)
 
     def column(self, index: int) -> Array:
@@ -145,9 +142,10 @@ class Table:
 
     def with_cells(self, rows: int | Array, cells: Mapping[int, float]) -> Self:
         """Each of the rows gets these values."""
+        self._require_read(cells)
 
         def change(block: Block, within: Array) -> Block:
-            values = list(block.values)
+            values = list(block.values[: self.columns_read])
             for column, value in cells.items():
                 values[column] = values[column].copy()
                 values[column][within] = value
@@ -158,21 +156,72 @@ class Table:
         for column, value in cells.items() if len(read) else ():
             after = checksums(self.columns[column], np.array([value])).item()
             changes = changes.with_cells(read, column, self.checksums(read, column), after)
-        return replace(self._changed(rows, change), changes=changes)
+        return replace(self._changed(rows, change), changes=changes)._completed(self.blocks)
 
     def with_level(self, column: int, text: str) -> tuple[Self, float]:
         """The table with this text among a text column's values, and the number that stands for it."""
         levels = tuple(dict.fromkeys([*self.columns[column].levels, text]))
         columns = _with(self.columns, column, replace(self.columns[column], levels=levels))
-        return replace(self, columns=columns), levels.index(text)
+        table = replace(self, columns=columns)._reshaped() if columns != self.columns else self
+        return table, levels.index(text)
 
     def renamed(self, column: int, name: str) -> Self:
-        if not name or any(each.name == name and index != column for index, each in enumerate(self.columns)):
-            raise InputError("A column needs a name that no other has.")
-        names = {column: self.columns[column].name, **self.changes.names}
-        changes = replace(self.changes, names={c: n for c, n in names.items() if (c, n) != (column, name)})
+        """In the formulas too."""
+        _require_free(name, [*self.names[:column], *self.names[column + 1 :]])
+        before = self.columns[column].name
+        names = {column: before} if column < self.columns_read else {}
+        names = {c: n for c, n in {**names, **self.changes.names}.items() if (c, n) != (column, name)}
         columns = _with(self.columns, column, replace(self.columns[column], name=name))
-        return replace(self, columns=columns, changes=changes)
+        table = replace(self, columns=columns, changes=replace(self.changes, names=names))
+        return table.shaped(*self.shaping_with({before: name}), len(columns))
+
+    def shaping_with(self, names: Mapping[str, str]) -> tuple[Formulas, tuple[str, ...]]:
+        """The formulas and the filters, with these other names for columns."""
+
+        def anew(formula: str) -> str:
+            return rewritten(
+                formula, self.names, lambda name: as_name(names[name]) if name in names else None
+            )
+
+        formulas = tuple((names.get(name, name), anew(formula)) for name, formula in self.shaping.formulas)
+        return formulas, tuple(map(anew, self.shaping.filters))
+
+    def shaped(self, formulas: Formulas = (), filters: Sequence[str] = (), kept: int = 0) -> Self:
+        """With these in place of its own. The first `kept` columns need not be computed again."""
+        if not (formulas or filters or self.shaping):
+            return self
+        read, kept = self.columns[: self.columns_read], max(kept, self.columns_read)
+        for place, (name, _) in enumerate(formulas):
+            _require_free(name, [*(axis.name for axis in read), *(each for each, _ in formulas[:place])])
+        shaping = Shaping.of(read, formulas, filters)
+        blocks = tuple(Block(block.values[:kept], block.excluded) for block in self.blocks)
+        return replace(self, columns=(*read, *shaping.axes), blocks=blocks, shaping=shaping)._completed()
+
+    def filtered(self, filters: Sequence[str]) -> Self:
+        return self.shaped(self.shaping.formulas, filters, len(self.columns))
+
+    def with_formula(self, name: str, formula: str, column: int | None = None) -> Self:
+        """One more computed column, or another name and formula for this one."""
+        table = self if column is None else self.renamed(column, name)
+        column = len(self.columns) if column is None else column
+        formulas = _with(table.shaping.formulas, column - self.columns_read, (name, formula.rstrip()))
+        return table.shaped(formulas, table.shaping.filters, column)
+
+    def without_column(self, column: int) -> Self:
+        """A computed one."""
+        name, shaping = self.columns[column].name, self.shaping
+        users = [(f"“{each}” is computed", formula) for each, formula in shaping.formulas]
+        for user, formula in (*users, *(("A filter is made", each) for each in shaping.filters)):
+            if name in uses(formula, self.names):
+                raise InputError(f"{user} from “{name}”, so it can't be removed.")
+        return self.shaped(
+            tuple(each for each in shaping.formulas if each[0] != name), shaping.filters, column
+        )
+
+    def sources(self, column: int) -> list[int]:
+        """The columns that were read, from which this one comes."""
+        names, formula = self.names[: self.columns_read], self.columns[column].formula
+        return list(map(names.index, uses(formula, names))) if column >= len(names) else [column]
 
     def on_clock_of(self, column: int, other: Axis) -> Self:
         """With a column's times moved to the other axis's zone."""
@@ -181,29 +230,35 @@ class Table:
             return self
         after = replace(before, zone=other.zone)
         blocks = (
-            Block(_with(block.values, column, after.recode(block.values[column], before)), block.excluded)
+            replace(block, values=_with(block.values, column, after.recode(block.values[column], before)))
             for block in self.blocks
         )
-        return replace(self, columns=_with(self.columns, column, after), blocks=tuple(blocks))
+        return replace(self, columns=_with(self.columns, column, after), blocks=tuple(blocks))._reshaped()
 
     def appended(self, cells: Mapping[int, float]) -> Self:
-        """One more row; the cells not given are missing."""
-        row = [np.array([cells.get(column, np.nan)], float) for column in range(len(self.columns))]
+        """One more row. A cell not given is missing, or as in the row above if a filter looks at it."""
+        self._require_read(cells)
+        if (shown := self.rows_shown) is not None and len(shown):
+            above = {
+                c: self.take(shown[-1:], c).item() for column in self.tested for c in self.sources(column)
+            }
+            cells = {**above, **cells}
+        row = [np.array([cells.get(column, np.nan)], float) for column in range(self.columns_read)]
         blocks, last = list(self.blocks), Block(tuple(row), np.zeros(1, bool))
         if blocks and len(blocks[-1]) < 1024:  # a longer block is left shared with the undo history
             tail = blocks.pop()
             last = Block(tuple(map(np.append, tail.values, row)), np.append(tail.excluded, False))
         changes = replace(self.changes, added=self.changes.added + 1)
-        return replace(self, blocks=(*blocks, last), changes=changes)
+        return replace(self, blocks=(*blocks, last), changes=changes)._completed(self.blocks)
 
     def without(self, rows: Array) -> Self:
         def change(block: Block, within: Array) -> Block:
             keep = np.ones(len(block), bool)
             keep[within] = False
-            return Block(tuple(values[keep] for values in block.values), block.excluded[keep])
+            return block.only(keep)
 
         read = rows[: np.searchsorted(rows, len(self) - self.changes.added)]
-        sums = [self.checksums(read, column) for column in range(len(self.columns))]
+        sums = [self.checksums(read, column) for column in range(self.columns_read)]
         changes = replace(self.changes.without(read, sums), added=self.changes.added - len(rows) + len(read))
         return replace(self._changed(rows, change), changes=changes)
 
@@ -211,12 +266,36 @@ class Table:
         def change(block: Block, within: Array) -> Block:
             flags = block.excluded.copy()
             flags[within] = excluded
-            return Block(block.values, flags)
+            return replace(block, excluded=flags)
 
         return self._changed(rows, change)
 
     def including_all(self) -> Self:
-        blocks = (Block(b.values, np.zeros(len(b), bool)) if b.excluded.any() else b for b in self.blocks)
+        blocks = (replace(b, excluded=np.zeros(len(b), bool)) if b.excluded.any() else b for b in self.blocks)
+        return replace(self, blocks=tuple(blocks))
+
+    def _require_read(self, columns: Iterable[int]) -> None:
+        if computed := [self.columns[column].name for column in columns if column >= self.columns_read]:
+            raise InputError(
+                f"“{computed[0]}” is computed: change its formula, or the values that it comes from."
+            )
+
+    def _reshaped(self) -> Self:
+        return self.shaped(self.shaping.formulas, self.shaping.filters)
+
+    def _completed(self, done: Collection[Block] = ()) -> Self:
+        """With the shaping applied to every block but those."""
+
+        def complete(start: int, block: Block) -> Block:
+            return self.shaping.applied(
+                block,
+                self.columns_read,
+                lambda: self.changes.as_read(np.arange(start, start + len(block))) + 1.0,
+            )
+
+        if not self.shaping:
+            return self
+        blocks = (b if b in done else complete(start, b) for start, b in tracked(list(self.numbered())))
         return replace(self, blocks=tuple(blocks))
 
     def _checksums(self, column: int, parts: Iterable[Array]) -> Array:
@@ -241,6 +320,11 @@ def folded(name: str) -> str:
 
 def no_column(name: str, names: Sequence[str]) -> InputError:
     return InputError(f"There is no column “{name}”. The columns are: {listed(names, most=20)}.")
+
+
+def _require_free(name: str, others: Sequence[str]) -> None:
+    if not name or name in others:
+        raise InputError("A column needs a name that no other has.")
 
 
 def _with(items: tuple[T, ...], place: int, item: T) -> tuple[T, ...]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import tracked
-from blr_gui.data.table import Block
+from blr_gui.data.block import Block
 from blr_gui.figure.layout import dodged
 from blr_gui.figure.viewport import placed
 from blr_gui.project import Project, Range
@@ -47,9 +47,9 @@ NO_SPOTS = Spots(NO_ROWS, np.empty(0), np.empty(0), np.empty(0, np.int16))
 def visible(project: Project, fit: Fit | None, x: Range, y: Range) -> Iterator[tuple[Spots, Array]]:
     """For each block and column of y, its points within the rectangle and whether each is to be fitted."""
     for start, block in tracked(list(project.table.numbered())):
-        for layer, codes in _layers(project, fit, block):
+        for layer, codes in _layers(project, fit, block) if block.count_shown else ():
             across, up = _positions(project, layer, fit, block, codes)
-            inside = (across >= x[0]) & (across <= x[1]) & (up >= y[0]) & (up <= y[1])
+            inside = (across >= x[0]) & (across <= x[1]) & (up >= y[0]) & (up <= y[1]) & block.passes
             spots, wanted = (
                 Spots(np.arange(start, start + len(block)), across, up, codes),
                 layer.wanted(block),
@@ -68,7 +68,7 @@ def rows_within(project: Project, fit: Fit | None, x: Range, y: Range, group: in
 def some_positions(project: Project, fit: Fit | None) -> Array:
     """(2, n): the x and y of an even selection of the points that are shown."""
     parts, singled = [np.empty((2, 0))], fit.singled if fit else None
-    for block in (each.thinned(len(project.table) // ENOUGH) for each in project.table.blocks):
+    for block in (each.thinned(project.table.count_shown // ENOUGH) for each in project.table.blocks):
         for layer, codes in _layers(project, fit, block):
             places = np.array(_positions(project, layer, fit, block, codes))
             parts.append(places if singled is None else places[:, codes == singled])

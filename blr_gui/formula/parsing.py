@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from blr_gui.core.errors import InputError
@@ -15,15 +16,16 @@ _SAME = ["exp", "log", "log10", "sqrt", "sin", "cos", "tan", "sinh", "cosh", "ta
 _SAME += ["arcsin", "arccos", "arctan", "arcsinh"]
 FUNCTIONS = {name: name for name in _SAME} | {name.replace("rc", ""): name for name in _SAME}
 FUNCTIONS |= {"ln": "log", "abs": "absolute", "min": "minimum", "max": "maximum"}
+COUNTS = ("no value", "one value", "two values", "three values")
 CONSTANTS = {"pi": math.pi, "π": math.pi}
 OPERATORS = {  # the ufunc; how tightly it binds; and how tightly its right side must
-    "+": ("add", 1, 2),
-    "-": ("subtract", 1, 2),
-    "*": ("multiply", 2, 3),
-    "/": ("divide", 2, 3),
-    "^": ("power", 4, 3),
+    "+": ("add", 5, 6),
+    "-": ("subtract", 5, 6),
+    "*": ("multiply", 6, 7),
+    "/": ("divide", 6, 7),
+    "^": ("power", 8, 7),
 }
-SIGN = 3  # how tightly a leading minus binds: -x^2 is -(x^2)
+SIGN = 7  # how tightly a leading minus binds: -x^2 is -(x^2)
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
 SPELLINGS = {"**": "^"} | dict.fromkeys("−–", "-") | dict.fromkeys("×·⋅∙∗", "*") | {"÷": "/"}
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -57,31 +59,39 @@ class Token(NamedTuple):
 
 def parse(text: str, start: int = 0) -> Expression:
     """The formula from this place on."""
-    if len(text) > MOST_CHARACTERS:
-        message = f"The formula is too long: it has {len(text):,} characters, and the limit is"
-        raise FormulaError(f"{message} {MOST_CHARACTERS:,}.", MOST_CHARACTERS, len(text))
-    tokens = [
-        Token(found.lastgroup or "", SPELLINGS.get(found[0], found[0]), *found.span())
-        for found in TOKEN.finditer(text, start)
-    ]
-    if not tokens:
-        raise FormulaError("The formula is empty.")
-    reader = _Reader([*tokens, Token("end", "", len(text), len(text))])
-    expression = reader.formula(0, 0)
-    reader.expect("")
-    level = [expression]
-    for _ in range(MOST_DEPTH):  # a long sum is deep too
-        level = [inner for each in level if isinstance(each, Call) for inner in each.arguments]
-    if level:
-        raise FormulaError(TOO_DEEP, start, len(text))
-    return expression
+    return Reader(text, start).whole()
 
 
-class _Reader:
-    """By precedence climbing."""
+class Reader:
+    """By precedence climbing. Its class attributes are the language of the equations."""
 
-    def __init__(self, tokens: list[Token]) -> None:
-        self.tokens, self.place = tokens, 0
+    most_characters, pattern = MOST_CHARACTERS, TOKEN
+    spellings: Mapping[str, str] = SPELLINGS
+    operators: Mapping[str, tuple[str, int, int]] = OPERATORS
+    functions: Mapping[str, str] = FUNCTIONS
+    counts: Mapping[str, tuple[int, int]] = {"minimum": (2, 2), "maximum": (2, 2)}  # of values, if not one
+
+    def __init__(self, text: str, start: int = 0) -> None:
+        if len(text) > (most := self.most_characters):
+            message = f"The formula is too long: it has {len(text):,} characters, and the limit is {most:,}."
+            raise FormulaError(message, most, len(text))
+        tokens = (
+            Token(found.lastgroup or "", self.spellings.get(found[0], found[0]), *found.span())
+            for found in self.pattern.finditer(text, start)
+        )
+        self.tokens, self.place = [*tokens, Token("end", "", len(text), len(text))], 0
+
+    def whole(self) -> Expression:
+        if self.next.kind == "end":
+            raise FormulaError("The formula is empty.")
+        expression = self.formula(0, 0)
+        self.expect("")
+        level = [expression]
+        for _ in range(MOST_DEPTH):  # a long sum is deep too
+            level = [inner for each in level if isinstance(each, Call) for inner in each.arguments]
+        if level:
+            raise FormulaError(TOO_DEEP, self.tokens[0].start, self.tokens[-1].stop)
+        return expression
 
     @property
     def next(self) -> Token:
@@ -95,14 +105,16 @@ class _Reader:
         """As far as its operators bind at least this tightly."""
         if depth > MOST_DEPTH:
             raise FormulaError(TOO_DEEP, self.next.start, self.next.stop)
-        left = self._operand(depth)
-        while self.next.kind == "raised" or OPERATORS.get(self.next.text, ("", -1))[1] >= least:
-            if (token := self.take()).kind == "raised":
-                left = Call("power", (left, _number(token)))
-            else:
-                ufunc, _, right = OPERATORS[token.text]
-                left = Call(ufunc, (left, self.formula(right, depth)))
+        left = self.operand(depth)
+        while self.next.kind == "raised" or self.operators.get(self.next.text, ("", -1))[1] >= least:
+            left = self.operation(left, self.take(), depth)
         return left
+
+    def operation(self, left: Expression, token: Token, depth: int) -> Expression:
+        if token.kind == "raised":
+            return Call("power", (left, _number(token)))
+        ufunc, _, right = self.operators[token.text]
+        return Call(ufunc, (left, self.formula(right, depth + 1)))
 
     def expect(self, closing: str, opening: Token | None = None) -> None:
         if (token := self.take()).text == closing:
@@ -115,13 +127,12 @@ class _Reader:
             raise token.fault("An operator is missing before {}. To multiply, write *.")
         raise token.fault("A formula can't have {}." + " Write decimals with a point." * (token.text == ","))
 
-    def _operand(self, depth: int) -> Expression:
+    def operand(self, depth: int) -> Expression:
         token = self.take()
         if token.kind == "number":
             return _number(token)
         if token.kind == "name":
-            name = unicodedata.normalize("NFKC", token.text)
-            return self._call(token, depth) if self.next.text in BRACKETS else CONSTANTS.get(name, name)
+            return self._call(token, depth) if self.next.text in BRACKETS else self.meaning(token)
         if token.text in BRACKETS:
             inner = self.formula(0, depth + 1)
             self.expect(BRACKETS[token.text], token)
@@ -132,21 +143,31 @@ class _Reader:
             return inner if token.text == "+" else negative
         if token.kind == "end":
             raise self.tokens[self.place - 2].fault("The formula ends too soon: something must follow {}.")
-        known = token.text in (*OPERATORS, *BRACKETS.values(), ",")
+        known = token.text in (*self.operators, *BRACKETS.values(), ",")
         raise token.fault("A number or a name is missing before {}." if known else "A formula can't have {}.")
 
-    def _call(self, name: Token, depth: int) -> Expression:
-        if not (ufunc := FUNCTIONS.get(name.text.lower())):
-            raise name.fault("There is no function {}. To multiply, write * before the bracket.")
-        opening, arguments = self.take(), [self.formula(0, depth + 1)]
+    def meaning(self, token: Token) -> Expression:
+        name = unicodedata.normalize("NFKC", token.text)
+        return CONSTANTS.get(name, name)
+
+    def bracketed(self, depth: int) -> tuple[Expression, ...]:
+        """The values within the next pair of brackets."""
+        opening = self.take()
+        values = [] if self.next.text == BRACKETS[opening.text] else [self.formula(0, depth + 1)]
         while self.next.text == ",":
             self.take()
-            arguments.append(self.formula(0, depth + 1))
+            values.append(self.formula(0, depth + 1))
         self.expect(BRACKETS[opening.text], opening)
-        pair = ufunc in ("minimum", "maximum")
-        if len(arguments) != 1 + pair:
-            raise name.fault(f"The function {{}} takes {'two values' if pair else 'one value'}.")
-        return Call(ufunc, tuple(arguments))
+        return tuple(values)
+
+    def _call(self, name: Token, depth: int) -> Expression:
+        if not (ufunc := self.functions.get(name.text.lower())):
+            raise name.fault("There is no function {}. To multiply, write * before the bracket.")
+        arguments, (least, most) = self.bracketed(depth), self.counts.get(ufunc, (1, 1))
+        if not least <= len(arguments) <= most:
+            wanted = COUNTS[least] if least == most else f"from {least} to {most} values"
+            raise name.fault(f"The function {{}} takes {wanted}.")
+        return Call(ufunc, arguments)
 
 
 def _number(token: Token) -> float:

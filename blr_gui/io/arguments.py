@@ -10,6 +10,9 @@ from blr_gui.core.errors import InputError
 from blr_gui.io.tables.options import AUTOMATIC, DELIMITERS, KINDS, ReadOptions
 from blr_gui.model.gallery import GALLERY
 from blr_gui.project import NOISE_MODES, RESPONSE_KINDS, SWITCHES, Project
+from blr_gui.project.shaping import with_formula_at
+
+DEFINITION = re.compile(r"\s*(?:`(?P<quoted>[^`]+)`\s*|(?P<plain>[^=`<>!]+))=(?!=)(?P<formula>.*)", re.DOTALL)
 
 
 class Parser(ArgumentParser):
@@ -47,6 +50,14 @@ def add_file_options(parser: ArgumentParser) -> None:
         metavar="POSITION=KIND",
         help=f"read a column, counted from 1, as one of: {', '.join(KINDS)}",
     )
+
+
+def add_shaping_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("shaping the table", "A name with spaces goes in backticks.").add_argument
+    computed = "a computed column, such as 'price = revenue / units'; may be repeated"
+    add("--column", action="append", default=[], metavar="NAME=FORMULA", help=computed)
+    only = "only the rows of which this is true, such as 'city == \"Waco\" and year >= 2005'; may be repeated"
+    add("--where", action="append", default=[], metavar="FORMULA", help=only)
 
 
 CONSTRAINTS = {
@@ -120,7 +131,7 @@ def apply_model_options(project: Project, args: Namespace) -> Project:
     from blr_gui.io.loading import with_changes, with_formula, with_roles, with_specs
     from blr_gui.io.posterior_file import read_posterior
 
-    project = with_chosen_columns(project, args)
+    project = with_chosen_columns(with_shaping(project, args), args)
     project = with_roles(project, args.category, args.log, args.interaction)
     project = project.with_logs(args.log_x or project.variables.log_x, args.log_y or project.variables.log_y)
     if args.basis:
@@ -147,6 +158,23 @@ def apply_model_options(project: Project, args: Namespace) -> Project:
         "relative_errors": args.relative_errors or None,
     }
     return project.with_settings(**{name: value for name, value in given.items() if value is not None})
+
+
+def with_shaping(project: Project, args: Namespace) -> Project:
+    """A computed column takes the place of one of that name, and --where that of all the filters."""
+    for definition in args.column:
+        if not (found := DEFINITION.fullmatch(definition)):
+            raise InputError(f"--column takes NAME = FORMULA, as in 'rate = 1 / T', not “{definition}”.")
+        name, table = (found["quoted"] or found["plain"]).strip(), project.table
+        place = table.names.index(name) if name in table.names[table.columns_read :] else None
+        try:
+            project = with_formula_at(project, name, found["formula"].strip(), place)
+        except InputError as error:
+            raise InputError(f"In --column “{name}”: {error}") from error
+    try:
+        return project.with_table(project.table.filtered(args.where)) if args.where else project
+    except InputError as error:
+        raise InputError(f"In --where: {error}") from error
 
 
 def with_chosen_columns(project: Project, args: Namespace) -> Project:

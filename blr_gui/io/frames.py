@@ -12,8 +12,9 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import DURATION, Axis, to_days
+from blr_gui.data.block import MOST_NAMES
 from blr_gui.data.order import natural_order
-from blr_gui.data.table import MOST_NAMES, Table
+from blr_gui.data.table import Table
 from blr_gui.io.rounding import Rounding, rounding_of
 
 Column = tuple[Axis, Array]
@@ -24,9 +25,9 @@ ZONE = re.compile(r"(?<=:\d\d)(\.\d+)? ?(?:Z|[-+]\d\d(?::?\d\d)?)$")
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
 
 
-def to_table(frame: pd.DataFrame) -> Table:
-    """It shares the frame's float columns."""
-    columns = [to_column(values, name, copy=False) for values, name in tracked(split(frame, "x"))]
+def to_table(frame: pd.DataFrame, copy: bool = False) -> Table:
+    """Without `copy` the frame is the reader's, and the table shares its float columns."""
+    columns = [to_column(values, name, copy) for values, name in tracked(split(frame, "x"))]
     return Table.of([axis for axis, _ in columns], [values for _, values in columns])
 
 

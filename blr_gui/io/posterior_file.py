@@ -93,7 +93,12 @@ def _group_fields(groups: Groups) -> dict[str, Any]:
         return own | {"shared": None if shared is None else plain(shared)}
 
     members = list(map(fields, tracked(range(len(groups)))))
-    return {"name": groups.axis.name, "numbers": groups.numbers, "members": members}
+    return {
+        "name": groups.axis.name,
+        "formula": groups.axis.formula,
+        "numbers": groups.numbers,
+        "members": members,
+    }
 
 
 def _to_user(model: Model) -> Array:
@@ -240,6 +245,7 @@ class _Member(_Document):
 
 class _Groups(Part):
     name: str
+    formula: str = ""
     numbers: bool
     members: list[_Member] = Field(min_length=1, fail_fast=True)
 
@@ -252,7 +258,9 @@ class _Groups(Part):
         apart = frozenset(
             code for code, each in enumerate(members) if each.shared is None or typical.design.equation
         )
-        return Groups(Axis(self.name, "text", labels), self.numbers, apart, members.__getitem__)
+        return Groups(
+            Axis(self.name, "text", labels, formula=self.formula), self.numbers, apart, members.__getitem__
+        )
 
 
 class _File(_Document):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,9 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.data.axis import DURATION, Axis, to_days
 from blr_gui.data.table import folded, no_column
-from blr_gui.io.frames import aligned, index_of, repeated_name, split, to_column
+from blr_gui.formula.columns import uses
+from blr_gui.formula.parsing import FormulaError
+from blr_gui.io.frames import aligned, index_of, repeated_name, split, to_column, to_table
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import UNNAMED
 
@@ -31,7 +34,21 @@ def as_rows(x: Any, posterior: Posterior, one_row: bool = True) -> Any:
 
 def to_predictors(x: Any, posterior: Posterior) -> Array:
     """(n, predictors) for a model's methods. A DataFrame's columns are matched by name."""
-    return on_axes(as_rows(x, posterior), posterior.x_axes)
+    x = as_rows(x, posterior)
+    return on_axes(with_computed(x, posterior.x_axes) if isinstance(x, pd.DataFrame) else x, posterior.x_axes)
+
+
+def with_computed(frame: pd.DataFrame, axes: Sequence[Axis]) -> pd.DataFrame:
+    """With each of these computed columns that it lacks, and has the makings of."""
+    names = list(map(str, frame.columns))
+    for axis in axes:
+        with suppress(FormulaError):
+            if axis.formula and folded(axis.name) not in map(folded, names):
+                used = [names.index(name) for name in uses(axis.formula, names)] or [0]
+                table = to_table(frame.iloc[:, used], copy=True).with_formula(axis.name, axis.formula)
+                made, values = table.columns[-1], table.column(-1)
+                frame = frame.assign(**{axis.name: made.typed(values)})
+    return frame
 
 
 def on_axes(x: Any, axes: Sequence[Axis]) -> Array:

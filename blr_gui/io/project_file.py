@@ -21,8 +21,9 @@ from pydantic import (
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import report
 from blr_gui.data.axis import Axis
+from blr_gui.data.block import BLOCK_ROWS
 from blr_gui.data.changes import Changes
-from blr_gui.data.table import BLOCK_ROWS, Table
+from blr_gui.data.table import Table
 from blr_gui.io.atomic import replacing
 from blr_gui.io.documents import MAX_DOCUMENT_BYTES, Damaged, DocumentKind, reading, require
 from blr_gui.io.locating import located, relative_path
@@ -45,7 +46,7 @@ def save_project(project: Project, view: View | None, path: Path) -> None:
     saved = _Document.of(project, view, relative_path(project.source, path))
     document = PROJECT.encode(_to_json(saved.model_dump(warnings=False, exclude={"source": {"former"}})))
     check_size(len(document), MAX_DOCUMENT_BYTES, "The project's text")
-    contents = [[block.values[column] for block in table.blocks] for column in range(len(table.columns))]
+    contents = [[block.values[column] for block in table.blocks] for column in range(table.columns_read)]
     contents += [[block.excluded for block in table.blocks]]
     contents += [[changes.deleted], list(changes.remains)] if len(changes.deleted) else []
     contents += [[project.chosen.model.noise.outliers.places]] if project.chosen else []
@@ -72,7 +73,6 @@ def load_project(path: Path) -> tuple[Project, View | None]:
         project = document.project(arrays)
         _check_references(project)
         project = document.chosen.restored(project, arrays[-1]) if document.chosen else project
-        _check_changes(project.table)
     return replace(project, source=located(project.source, document.relative_path, path)), document.view
 
 
@@ -122,7 +122,7 @@ def _read_members(archive: zipfile.ZipFile, document: "_Document") -> Iterator[A
 def _check_references(project: Project) -> None:
     """Every number that points at a column, a predictor or a text value must find one."""
     table, variables, display = project.table, project.variables, project.display
-    used = {*variables.x, *variables.categories, *variables.ys, variables.y_error, variables.group} - {None}
+    used = {*variables.used, *variables.categories, *(display.order or ())[:1]}
     require(variables.x and used <= set(range(len(table.columns))), "x or y is not among its columns")
     one_way = variables.only is None and not (variables.beside and variables.group is not None)
     require(one_way, "its groups are given in more than one way")
@@ -136,13 +136,13 @@ def _check_references(project: Project) -> None:
     counts = display.samples, display.seed, project.settings.first_rows or 0, *display.lessons
     sensible = 0 < display.level < 1 and min(counts) >= 0 and display.samples <= MOST_SAMPLES
     require(sensible, "a display setting is out of range")
+
+
+def _check_table(table: Table) -> None:
     for column, axis in enumerate(table.columns):
         for block in table.blocks if axis.kind == "text" else ():
             codes = block.values[column]
             require(not ((codes < 0) | (codes >= len(axis.levels))).any(), "a text column has unknown values")
-
-
-def _check_changes(table: Table) -> None:
     changes, columns = table.changes, range(len(table.columns))
     places = np.concatenate([[-1], changes.deleted, [table.rows_read]])
     kept = range(len(table) - changes.added)
@@ -281,6 +281,8 @@ class _Document(BaseModel):
     view: View | None
     relative_path: str | None = None
     changes: _Changes = _Changes()
+    computed: tuple[tuple[str, str], ...] = ()  # names and formulas
+    filters: tuple[str, ...] = ()
     questions: Questions = Questions()
     chosen: _Chosen | None = None
     older: bool = Field(False, exclude=True)
@@ -289,7 +291,9 @@ class _Document(BaseModel):
     def of(cls, project: Project, view: View | None, relative_path: str | None) -> "_Document":
         return cls.model_construct(
             rows=len(project.table),
-            columns=project.table.columns,
+            columns=project.table.columns[: project.table.columns_read],
+            computed=project.table.shaping.formulas,
+            filters=project.table.shaping.filters,
             variables=project.variables,
             settings=_Settings(**vars(project.settings)),
             display=_Display(**vars(project.display)),
@@ -310,9 +314,10 @@ class _Document(BaseModel):
         width = len(self.columns)
         table = Table.of(list(map(self._migrated, self.columns)), arrays[:width], arrays[width] != 0)
         table = replace(table, changes=self.changes.changes(arrays[width + 1 :]))
+        _check_table(table)
         settings, display = Settings(**vars(self.settings)), Display(**vars(self.display))
         return Project(
-            table,
+            table.shaped(self.computed, self.filters),
             self.variables,
             settings,
             display,

@@ -15,8 +15,8 @@ from blr_gui.core.wording import counted
 from blr_gui.data.table import Table
 from blr_gui.io.matching import UNMATCHED, match_columns, match_in_place, match_rows, match_run, unclaimed
 from blr_gui.io.tables.options import AUTOMATIC, ReadOptions
-from blr_gui.model.basis import without_units
 from blr_gui.project import Project, Source, View
+from blr_gui.project.shaping import renumbered, with_row_numbers
 
 Columns = Mapping[int, int]  # from the old table's to the new one's
 
@@ -39,36 +39,39 @@ def options_for(source: Source, path: Path) -> ReadOptions:
 
 def carry(old: Project, view: View | None, new: Project, strict: bool) -> Carried:
     """A fitted column that `new` lacks is refused if `strict`, and otherwise gives way to its own choice."""
-    columns, table = match_columns(old.table, new.table), new.table
+    plain, table = old.table.shaped(), new.table.shaped()
+    columns = match_columns(plain, table)
     for before, after in columns.items():
-        if old.table.columns[before].zone is not None:
-            table = table.on_clock_of(after, old.table.columns[before])
-    alike = {c: n for c, n in columns.items() if old.table.columns[c].kind == table.columns[n].kind}
+        if plain.columns[before].zone is not None:
+            table = table.on_clock_of(after, plain.columns[before])
+    alike = {c: n for c, n in columns.items() if plain.columns[c].kind == table.columns[n].kind}
     if strict:
-        _require_fitted(old, new, columns, alike)
+        _require_used(old, new, columns, alike)
     fitted = *old.variables.x, old.variables.y
-    comparable = set(fitted) <= alike.keys()
+    sources = [source for column in fitted for source in old.table.sources(column)]
+    comparable = set(sources) <= alike.keys()
     if new.source.numbered and (lone := [before for before, after in alike.items() if after == 0]):
-        found = match_run(old.table, table, lone[0])
+        found = match_run(plain, table, lone[0])
     else:
-        found = match_rows(old.table, table, alike, fitted)
+        found = match_rows(plain, table, alike, sources)
     if _same_lines(old.source, new.source):
-        found = match_in_place(old.table, table, alike, found)
+        found = match_in_place(plain, table, alike, found)
     read, arrived = found[: old.table.rows_read], unclaimed(found, len(table))
     gone = int(np.count_nonzero(read == UNMATCHED))
     # Typed and drawn values belong to their data, and a few rows in common may be chance.
     same_data = 2 * (len(read) - gone) > min(len(read), len(table)) or same_reading(old.source, new.source)
-    work = _Work(old.table, table, found, alike)
+    work = _Work(plain, table, found, alike)
     work.repeat(columns, with_values=same_data and comparable)
-    project, swaps = _with_model(old, new.with_table(work.table), columns)
-    if swaps or not comparable or not _shows(view, project.with_table(table), arrived):
+    shaped, columns, unshaped = shaped_alike(old.table, work.table, columns)
+    project, swaps = _with_model(old, _with_own_formulas(new, shaped), columns)
+    if swaps or unshaped or not comparable or not _shows(view, project, shaped.changes.as_now(arrived)):
         view = None
     news = [_comings(new.source, len(arrived), gone)]
-    names = ((old.table.columns[c].name, work.table.columns[columns[c]].name) for c in fitted if c in columns)
+    names = ((old.table.columns[c].name, shaped.columns[columns[c]].name) for c in fitted if c in columns)
     news += [f"“{before}” is now “{after}”." for before, after in names if before != after]
     news += [f"Kept: {_tally(work.kept)}."] if work.kept else []
     losses = [f"Dropped, with no match in the file: {_tally(work.lost)}."] if work.lost else []
-    return Carried(project.following(old), view, " ".join(news), " ".join([*swaps, *losses]))
+    return Carried(project.following(old), view, " ".join(news), " ".join([*unshaped, *swaps, *losses]))
 
 
 def same_reading(old: Source, new: Source) -> bool:
@@ -138,10 +141,36 @@ class _Work:
         return kept
 
 
-def _require_fitted(old: Project, new: Project, columns: Columns, alike: Columns) -> None:
-    variables = old.variables
-    for column in (*variables.x, *variables.ys, variables.y_error, variables.group):
-        if column is not None and column not in alike:
+def shaped_alike(old: Table, table: Table, columns: Columns) -> tuple[Table, dict[int, int], list[str]]:
+    """With the old table's computed columns and filters, their places, and a word on each that failed."""
+    columns, failed = dict(columns), []
+    formulas, filters = old.shaping_with({old.names[c]: table.names[n] for c, n in columns.items()})
+    for column, (name, formula) in enumerate(formulas, old.columns_read):
+        try:
+            table = table if name in table.names else table.with_formula(name, formula)
+            columns[column] = table.names.index(name)
+        except InputError as error:
+            failed.append(f"“{name}” could not be computed. {error}")
+    for condition in filters:
+        try:
+            table = table.filtered([*table.shaping.filters, condition])
+        except InputError as error:
+            failed.append(f"The filter {condition} was dropped. {error}")
+    return table, columns, failed
+
+
+def _with_own_formulas(new: Project, table: Table) -> Project:
+    """On that table, with its row numbers if they are the new project's x."""
+    if new.variables.x[0] < new.table.columns_read:
+        return new.with_table(table)
+    project, column = with_row_numbers(new.with_table(table))
+    return project.with_variables(x=(column,))
+
+
+def _require_used(old: Project, new: Project, columns: Columns, alike: Columns) -> None:
+    table = old.table
+    for column in (source for each in (*old.variables.used, *table.tested) for source in table.sources(each)):
+        if column not in alike:
             name = old.table.changes.names.get(column, old.table.columns[column].name)
             fault = "has another kind of value in" if column in columns else "has no column"
             raise InputError(f"{new.source.name} {fault} “{name}”, which the model needs.")
@@ -171,28 +200,13 @@ def _with_model(old: Project, new: Project, columns: Columns) -> tuple[Project, 
             names = table.columns[fitted[column]].name, old.table.columns[column].name
             words.append("“{}” is fitted in place of “{}”.".format(*names))
     spare = {column: place for column, place in columns.items() if place not in fitted.values()}
-    errors = None if before.y_error is None else columns.get(before.y_error)
     project = replace(project, table=table, source=replace(new.source, former=old.source.files))
-    logged = project.variables.log_x
-    project = project.with_interactions(
-        map(fitted.__getitem__, pair) for pair in project.settings.interactions
-    )
-    project = project.with_variables(
-        x=tuple(map(fitted.__getitem__, kept)),
-        y=fitted[before.y],
-        y_error=errors,
-        group=None if before.group is None else spare.get(before.group),
-        beside=tuple(spare[column] for column in before.beside if column in spare),
-        log_x=logged if isinstance(logged, bool) else tuple(map(fitted.__getitem__, logged)),
-        categories=tuple(sorted(columns[column] for column in before.categories if column in columns)),
-    )
-    same = old.kept and not words
-    project = replace(
-        project, chosen=old.chosen and replace(old.chosen, variables=project.variables) if same else None
+    project = renumbered(
+        replace(project, chosen=old.chosen if old.kept and not words else None), spare | fitted
     )
     axes = [(old.table.columns[column], table.columns[fitted[column]]) for column in kept]
     if other := next((after for before, after in axes if before.kind != after.kind), None):
-        bare = _without_units(project)
+        bare = project.without_units()
         dropped = (
             [f"Settings in the old units of “{other.name}” were dropped."]
             if bare != replace(project, chosen=None)
@@ -204,19 +218,13 @@ def _with_model(old: Project, new: Project, columns: Columns) -> tuple[Project, 
     return project.with_display(held=tuple((p, v) for p, v in held if not np.isnan(v))), words
 
 
-def _without_units(project: Project) -> Project:
-    """Less all that was stated in the units of x."""
-    bases = tuple(map(without_units, project.settings.bases))
-    project = project.with_variables(x_range=None, log_x=False)
-    project = project.with_settings(bases=bases, changes=(), domain=None, frame=None, prior=None)
-    return replace(project, chosen=None).with_display(held=(), ghost=None, limits=None, horizon=None)
-
-
 def _shows(view: View | None, project: Project, rows: Array) -> bool:
     """Whether the rows are in view. Where a place on the canvas is not plainly x and y, only none are."""
     (x, *others), ys = project.variables.x, project.variables.ys
     if not view or others or project.x_axes[0].kind == "text":
         return not len(rows)
+    if (shown := project.table.rows_shown) is not None:
+        rows = np.intersect1d(rows, shown, assume_unique=True)
     places = project.table.take(rows, x), np.concatenate([project.table.take(rows, y) for y in ys])
     return not any(((at < low) | (at > high)).any() for at, (low, high) in zip(places, view, strict=True))
 

@@ -17,7 +17,7 @@ from blr_gui.core.wording import counted
 from blr_gui.data.table import folded
 from blr_gui.io.frames import Column, split, to_column
 from blr_gui.io.labels import codes_in
-from blr_gui.io.predictors import places_in, to_predictors
+from blr_gui.io.predictors import places_in, to_predictors, with_computed
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.reader import read
 from blr_gui.posterior.posterior import Posterior
@@ -56,6 +56,8 @@ class Asked(NamedTuple):
     @classmethod
     def of(cls, frame: pd.DataFrame, posterior: Posterior, written: Mapping[int, Column] = {}) -> "Asked":
         """A frame from the reader, and any of its `identifiers`."""
+        named = [posterior.groups.axis] if posterior.groups else []
+        frame = with_computed(frame, [*posterior.x_axes, posterior.y_axis, *named])
         rows, places = to_predictors(frame, posterior), places_in(frame, posterior.x_axes)
         given = [to_column(values, name, copy=False) for values, name in split(frame, "x")]
         inputs = [  # the model has no code for a new category
@@ -65,8 +67,8 @@ class Asked(NamedTuple):
         others, y = [place for place in range(len(given)) if place not in places], None
         for place in others:
             with suppress(InputError):  # it holds something else, and is only carried along
-                named = folded(given[place][0].name) == folded(posterior.y_axis.name)
-                y = true_y(frame.iloc[:, place], posterior) if named else y
+                is_y = folded(given[place][0].name) == folded(posterior.y_axis.name)
+                y = true_y(frame.iloc[:, place], posterior) if is_y else y
         return cls(
             posterior,
             rows,

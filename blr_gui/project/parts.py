@@ -58,6 +58,10 @@ class Variables:
         return self.y, *self.beside
 
     @property
+    def used(self) -> tuple[int, ...]:
+        return tuple(each for each in (*self.x, *self.ys, self.y_error, self.group) if each is not None)
+
+    @property
     def grouped(self) -> bool:
         return bool(self.beside) or (self.group is not None and self.only is None)
 
@@ -152,6 +156,7 @@ class Display:
     layout: Layout = "overlaid"  # of the groups, while none is
     pair: tuple[str, str] | None = None  # the groups whose difference is asked for
     readings: tuple[tuple[str, float], ...] = ()  # the name and the y of each sample that is marked
+    order: tuple[int, bool] | None = None  # the column by which the Data tab is sorted, and whether downwards
 
 
 @dataclass(frozen=True)

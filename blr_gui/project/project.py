@@ -12,7 +12,8 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.wording import listed
 from blr_gui.data.axis import Axis, time_among
-from blr_gui.data.table import Block, Table
+from blr_gui.data.block import Block
+from blr_gui.data.table import Table
 from blr_gui.model.basis import Basis, without_units
 from blr_gui.model.equation import Equation
 from blr_gui.model.features import Change
@@ -132,6 +133,13 @@ class Project:
             kept = {x[0]: (equation.without_values(),)}
         project = project.with_settings(bases=tuple(kept.get(c, ()) for c in x), prior=None, frame=None)
         return project.with_display(predictor=0, held=(), ghost=None, limits=None, horizon=None)
+
+    def without_units(self) -> Self:
+        """Less all that was stated in the units of x."""
+        bases = tuple(map(without_units, self.settings.bases))
+        project = self.with_variables(x_range=None, log_x=False)
+        project = project.with_settings(bases=bases, changes=(), domain=None, frame=None, prior=None)
+        return replace(project, chosen=None).with_display(held=(), ghost=None, limits=None, horizon=None)
 
     def with_groups(self, column: int | None, beside: tuple[int, ...] = ()) -> Self:
         """Less what belongs to one curve."""
@@ -319,8 +327,8 @@ class Project:
         )
 
     def wanted(self, block: Block) -> Array:
-        """Which rows the user has neither excluded nor left outside the range of x."""
-        wanted: Array = ~block.excluded & self.in_group(block)
+        """Which rows the user has not excluded, filtered out or left outside the range of x."""
+        wanted: Array = block.included & self.in_group(block)
         if limits := self.variables.x_range:
             x = block.values[self.variables.x[0]]
             wanted &= ~((x < limits[0]) | (x > limits[1]))
@@ -334,6 +342,7 @@ def unchanged(project: Project) -> Project:
 def adjusted(
     project: Project, view: View | None, adjust: Callable[[Project], Project]
 ) -> tuple[Project, View | None]:
-    """The view is dropped if `adjust` changes the columns or their scales."""
+    """The view is dropped if `adjust` changes the columns, their scales or the table's shaping."""
     after = adjust(project).following(project)
-    return after, view if after.variables == project.variables else None
+    same = (after.variables, after.table.shaping) == (project.variables, project.table.shaping)
+    return after, view if same else None

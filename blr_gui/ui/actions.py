@@ -15,6 +15,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.io.examples import EXAMPLES
 from blr_gui.model.features import Change, Shift, Turn
 from blr_gui.ui import edits, guide, preferences
+from blr_gui.ui.shaping.opening import ask_column, ask_filter
 from blr_gui.ui.style import THEMES, icon
 from blr_gui.ui.widgets import finish_typing
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 MENUS = {
     "&File": "new open recent - reload another import - save save_as export - quit",
     "&Edit": "undo redo - paste copy_image - select_all deselect exclude include include_all fit_range - "
-    "delete clear",
+    "filter column - delete clear",
     "&View": "draw select pan - fit_view zoom_in zoom_out resample - panels theme",
     "E&xamples": "",
     "&Help": "guide about",
@@ -54,7 +55,8 @@ def commands(window: Window) -> dict[str, Command]:
         session.edit(session.project.with_display(seed=session.project.display.seed + 1), "Resample")
 
     def select_all() -> None:
-        session.select(np.arange(len(session.project.table)))
+        table = session.project.table
+        session.select(np.arange(len(table)) if table.rows_shown is None else table.rows_shown)
 
     def place(kind: type[Change]) -> Command:
         def run() -> None:
@@ -140,6 +142,19 @@ def commands(window: Window) -> dict[str, Command]:
             "Leave out the points to either side.",
             lambda: edits.fit_selected_range(session),
             enabled=lambda: edits.can_fit_range(session),
+        ),
+        "filter": Command(
+            "Filter ro&ws…",
+            "Keep only the rows with some values, in a range, or by a formula.",
+            lambda: ask_filter(session, window),
+            "Ctrl+L",
+            enabled=lambda: len(session.project.table),
+        ),
+        "column": Command(
+            "Add a colu&mn…",
+            "Compute a column from the others, or a date from its parts.",
+            lambda: ask_column(session, window),
+            enabled=lambda: len(session.project.table),
         ),
         "delete": Command(
             "&Delete",

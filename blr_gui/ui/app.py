@@ -19,6 +19,7 @@ from blr_gui.io.arguments import (
     Parser,
     add_file_options,
     add_model_options,
+    add_shaping_options,
     apply_model_options,
     read_options,
 )
@@ -74,6 +75,7 @@ def parser() -> argparse.ArgumentParser:
     )
     options.add_argument("--version", action="version", version=f"{NAME} {__version__}")
     add_model_options(options)
+    add_shaping_options(options)
     add_file_options(options)
     return options
 

@@ -303,6 +303,7 @@ class Canvas(Plot):
 def _subject(project: Project) -> object:
     """What the view depends on."""
     display, variables = project.display, project.variables
-    axes = [(axis.kind, axis.log) for axis in (*project.x_axes, project.y_axis)]
+    axes = [(axis.kind, axis.log, axis.formula) for axis in (*project.x_axes, project.y_axis)]
+    data = project.source.origin, project.table.shaping.filters
     groups = variables.grouped and (variables.group, display.group, display.layout == "typical")
-    return axes, variables.x, variables.ys, groups, display.predictor, display.horizon, project.source.origin
+    return axes, variables.x, variables.ys, groups, display.predictor, display.horizon, data

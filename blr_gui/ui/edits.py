@@ -36,8 +36,9 @@ def delete_selected(session: Session) -> None:
 
 
 def _blank(session: Session, rows: Array, group: int) -> None:
-    table = session.project.table.with_cells(rows, {y_column(session, group): np.nan})
+    table, column = session.project.table, y_column(session, group)
     if len(rows):
+        table = table.with_cells(rows, dict.fromkeys(table.sources(column)[:1], np.nan))
         session.edit(session.project.with_table(table), _named("Delete", rows))
 
 
@@ -128,8 +129,10 @@ def clear(session: Session) -> None:
     if why_not_drawable(session):
         session.edit(replace(blank_project(), source=source), "Clear")
     elif len(project.table):
-        emptied = replace(project, table=Table(project.table.columns), source=source)
-        emptied = emptied.with_variables(x_range=None).with_groups(None)
+        emptied = replace(project, table=Table(project.table.shaped().columns), source=source)
+        emptied = (
+            emptied.with_variables(x_range=None, categories=()).with_groups(None).with_display(order=None)
+        )
         session.edit(emptied.with_settings(frame=session.view, first_rows=None, changes=()), "Clear")
 
 
@@ -140,6 +143,8 @@ def why_not_drawable(session: Session) -> str:
         return "With several predictors the canvas shows partial residuals, so edit points in the Data tab."
     if project.x_axes[0].kind == "text" or project.table.columns[project.variables.y].kind != "number":
         return "Categories can't be drawn on the canvas, so edit points in the Data tab."
+    if computed := [c for c in project.variables.used if c >= project.table.columns_read]:
+        return f"“{project.table.names[computed[0]]}” is computed, so edit points in the Data tab."
     if project.variables.x[0] == project.variables.y:
         return "x and y are the same column, so points can't be drawn."
     return ""

@@ -2,8 +2,8 @@
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPixmap, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTextEdit, QWidget
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from blr_gui.core.errors import InputError
 from blr_gui.core.wording import listed
@@ -15,10 +15,11 @@ from blr_gui.model.equation import Equation
 from blr_gui.model.form import form_of
 from blr_gui.model.gallery import GALLERY, MOST_PEAKS, PEAK, entry_of, split_name
 from blr_gui.ui.dialog import Dialog
+from blr_gui.ui.formulas import FormulaBox
 from blr_gui.ui.session import Session
 from blr_gui.ui.style import ALERT, MUTED
 from blr_gui.ui.tasks import Lane
-from blr_gui.ui.widgets import Counter, Label, TextBox, explain, holding, row
+from blr_gui.ui.widgets import Counter, Label, explain, holding, row
 
 PICTURE = QSize(104, 54)
 ACROSS = 4
@@ -27,25 +28,6 @@ OWN_HELP = (
     "Write the predictor as x. Any other name is a parameter. There are + - * / ^, pi, exp, ln, log10, sqrt, "
     "abs, min, max, and sin, tanh and their kin. No starting values are needed."
 )
-
-
-class FormulaBox(TextBox):
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            event.ignore()  # for the dialog
-        else:
-            super().keyPressEvent(event)
-
-    def point_at(self, start: int, stop: int, colour: str) -> None:
-        cursor, look, mark = QTextCursor(self.document()), QTextCharFormat(), QTextEdit.ExtraSelection()
-        last = self.document().characterCount() - 1
-        cursor.setPosition(min(start, last))
-        cursor.setPosition(min(stop, last), QTextCursor.MoveMode.KeepAnchor)
-        look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
-        look.setUnderlineColor(QColor(colour))
-        look.setBackground(tint(colour, 0.25))
-        mark.cursor, mark.format = cursor, look
-        self.setExtraSelections([mark])
 
 
 class EquationDialog(Dialog):

@@ -81,7 +81,11 @@ class AddOrPan(Pan):
         cells = self._typical_error(project) | self._membership(group) | self.cells(*place, group)
         if not len(project.table):
             project = project.with_settings(frame=self.session.view)
-        self.session.edit(project.with_table(project.table.appended(cells)), "Add point")
+        table = project.table.appended(cells)
+        if table.count_shown == project.table.count_shown:
+            self.canvas.refused.emit("A point there would be hidden by the filter.")
+        else:
+            self.session.edit(project.with_table(table), "Add point")
 
     def _membership(self, group: int | None) -> dict[int, float]:
         """As the group's first row has it."""
@@ -120,7 +124,8 @@ class MovePoint(Gesture):
         if self.shares_x:
             del cells[project.variables.x[0]]
         table = project.table.with_cells(self.row.item(), cells)
-        self.session.edit(project.with_table(table), "Move point")
+        if table.count_shown >= project.table.count_shown:  # it stops at the edge of a filter
+            self.session.edit(project.with_table(table), "Move point")
 
     def end(self) -> None:
         self.session.end_gesture()

@@ -122,7 +122,11 @@ class Session(QObject):
     def become(self, project: Project) -> None:
         """For the history alone; everything else goes through `edit`."""
         before, self.project = self.project, project
-        if len(project.table) != len(before.table) or project.source is not before.source:
+        rows = [
+            (len(each.table), each.table.count_shown, each.table.shaping.filters)
+            for each in (before, project)
+        ]
+        if rows[0] != rows[1] or project.source is not before.source:
             self.selection = NO_ROWS
         if project.table is not before.table or project.variables != before.variables:
             self.suspects = NO_ROWS

@@ -324,8 +324,11 @@ class TickMenu(MenuButton):
 class Removables(QWidget):
     """Lines of text, each with a button that reports its place."""
 
-    def __init__(self, noun: str, removed: Callable[[int], None]) -> None:
+    def __init__(
+        self, noun: str, removed: Callable[[int], None], edited: Callable[[int], None] | None = None
+    ) -> None:
         super().__init__()
+        self._edited = edited
         self.labels: list[Label] = []
         self._rows: list[QWidget] = []
         self.count, self._noun, self._removed, self._list = 0, noun, removed, column()
@@ -335,8 +338,11 @@ class Removables(QWidget):
         for place in range(len(self.labels), len(texts)):
             name, removed = f"Remove this {self._noun}", partial(self._removed, place)
             self.labels.append(Label(wrap=True))
-            remove = icon_button("remove", name, "Take it out of the model.", removed)
-            self._rows.append(holding(row(self.labels[-1], remove, stretches=(1, 0))))
+            buttons = [icon_button("remove", name, f"{name}.", removed)]
+            if self._edited:
+                name = f"Change this {self._noun}"
+                buttons.insert(0, icon_button("edit", name, f"{name}.", partial(self._edited, place)))
+            self._rows.append(holding(row(self.labels[-1], *buttons, stretches=(1,))))
             self._list.addWidget(self._rows[-1])
         for place, label in enumerate(self.labels):
             label.setText(texts[place] if place < len(texts) else "")

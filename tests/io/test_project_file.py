@@ -12,7 +12,8 @@ from blr_gui.analysis.fit import analyse
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import Cancelled, listener
 from blr_gui.data.axis import Axis
-from blr_gui.data.table import BLOCK_ROWS, Table
+from blr_gui.data.block import BLOCK_ROWS
+from blr_gui.data.table import Table
 from blr_gui.io.project_file import load_project, save_project
 from blr_gui.model.spec import parse_spec
 from blr_gui.project import Display, GivenPrior, Project, Questions, Settings, Source, Variables, View

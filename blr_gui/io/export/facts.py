@@ -60,6 +60,8 @@ def origin_facts(subject: Subject) -> dict[str, str]:
             f"{len(table):,} in the table, {subject.posterior.count:,} fitted, {excluded:,} excluded by hand"
         )
         known = _source_facts(subject) | {"Credit": source.credit, "Rows": rows}
+        known["Filter"] = "; ".join(table.shaping.filters)
+        known["Computed"] = "; ".join(f"{name} = {formula}" for name, formula in table.shaping.formulas)
         if limits := subject.fit.project.variables.x_range:
             known["Range of x"] = " to ".join(map(subject.posterior.x_axes[0].format, limits))
     return {label: text for label, text in known.items() if text} | {

@@ -5,29 +5,10 @@ import math
 import re
 from collections.abc import Iterable
 
+from blr_gui.data.dates import MONTHS
 from blr_gui.io.tables.numbers import FOOTNOTE, LONGEST
 from blr_gui.io.tables.zones import minutes_ahead
 
-MONTH_NAMES = (
-    "january januar jänner janvier januari enero gennaio janeiro",
-    "february februar février februari febrero febbraio fevereiro",
-    "march märz mrz mars maart mrt marzo março",
-    "april avril abril aprile",
-    "may mai mei mayo maggio maio maj",
-    "june juni juin junio giugno junho",
-    "july juli juillet julio luglio julho",
-    "august août augustus agosto",
-    "september septembre septiembre settembre setembro",
-    "october oktober octobre octubre ottobre outubro",
-    "november novembre noviembre novembro",
-    "december dezember décembre diciembre dicembre dezembro",
-)
-MONTHS = {
-    name[:length]: month
-    for month, names in enumerate(MONTH_NAMES, 1)
-    for name in names.split()
-    for length in (3, 4, None)
-}
 NAME = r"(?P<name>[^\W\d_]{3,10})\.?"
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?"
 ZONE_NAME = r"(?:z|utc|[a-z]{1,4}t|[a-z]+(?:/[a-z_]+){1,2})"

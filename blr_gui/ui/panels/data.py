@@ -1,80 +1,28 @@
 """The table itself, linked to the canvas. Only the rows in sight are ever looked at."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit
+from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit, QMenu
 
 from blr_gui.analysis.fit import Fit
-from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
-from blr_gui.data.table import Table
+from blr_gui.data.browsing import DIGITS, rows_in_order
 from blr_gui.figure.spots import NO_ROWS
-from blr_gui.figure.theme import tint
+from blr_gui.project.shaping import without_column
 from blr_gui.ui import edits
 from blr_gui.ui.dialog import Dialog
-from blr_gui.ui.grid import Column, Columns, Grid, Index, Role
+from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import Panel
+from blr_gui.ui.panels.finder import Finder
+from blr_gui.ui.panels.sheet import Cells, Listing, Sheet
 from blr_gui.ui.session import Session
-from blr_gui.ui.values import read_value
+from blr_gui.ui.shaping.opening import ask_column, ask_filter
+from blr_gui.ui.tasks import Lane
 from blr_gui.ui.widgets import TextBox, button, column, explain, row
-
-
-class Cells:
-    """One column of a table, as a sequence."""
-
-    def __init__(self, table: Table, column: int) -> None:
-        self.table, self.column = table, column
-
-    def __len__(self) -> int:
-        return len(self.table)
-
-    def __getitem__(self, row: int) -> float:
-        block, within = self.table.locate(row)
-        return float(block.values[self.column][within])
-
-    def take(self, rows: Array) -> Array:
-        return self.table.take(rows, self.column)
-
-
-class Sheet(Columns):
-    def __init__(self, session: Session, refused: Callable[[str], None]) -> None:
-        super().__init__()
-        self.session, self.refused, self.shown = session, refused, session.project.table
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        theme, selection = self.session.theme, self.session.selection
-        if role == Role.EditRole:
-            return self.columns[index.column()].text(index.row(), 17)
-        if role == Role.BackgroundRole and len(selection):
-            nearest = selection.take(np.searchsorted(selection, index.row()), mode="clip")
-            return tint(theme.sample, 0.3) if nearest == index.row() else None
-        if role == Role.ForegroundRole:
-            block, within = self.shown.locate(index.row())
-            return tint(theme.muted, 0.55) if block.excluded[within] else None
-        return super().data(index, role)
-
-    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        project, text, place = self.session.project, str(value).strip(), index.column()
-        table, axis = project.table, project.table.columns[place]
-        if text == self.data(index, Role.EditRole):
-            return False
-        try:
-            if text and axis.kind == "text":
-                table, number = table.with_level(place, text)
-            else:
-                number = read_value(text, axis) if text else np.nan
-        except InputError as error:
-            self.refused(str(error))
-            return False
-        self.session.edit(project.with_table(table.with_cells(index.row(), {place: number})), "Edit cell")
-        return True
 
 
 class Tab(Panel[None]):
@@ -84,12 +32,16 @@ class Tab(Panel[None]):
         super().__init__(session)
         self.sheet = Sheet(session, self.say)
         self.grid = Grid(
-            "Data table", "Double-click a cell to edit it, or a heading to rename it.", self.sheet
+            "Data table",
+            "Double-click a cell to edit it. Click a heading to sort, filter or rename.",
+            self.sheet,
         )
         self.grid.verticalHeader().show()
         self.grid.installEventFilter(self)
         self.grid.selectionModel().selectionChanged.connect(self._select)
-        self.grid.horizontalHeader().sectionDoubleClicked.connect(self._ask_name)
+        self._connect_headings()
+        self.menu, self.finder, self.sorting = QMenu(self), Finder(self.grid, self.sheet), Lane(self)
+        self._order: tuple[int, bool] | None = None
         self.report = TextBox("Import report", "Where the data came from, and what was left out and why.")
         self._own = NO_ROWS
         buttons = (
@@ -111,9 +63,27 @@ class Tab(Panel[None]):
         pad = QGridLayout()
         for place, each in enumerate(buttons):
             pad.addWidget(each, *divmod(place, 3))
-        self.arrange(row(self.grid, column(pad, self.report), stretches=(5, 2)))
+        shaping = row(
+            button("Filter…", "Keep only some of the rows.", lambda: ask_filter(session, self)),
+            button("Add column…", "Compute a column from the others.", lambda: ask_column(session, self)),
+        )
+        self.arrange(row(self.grid, column(self.finder, shaping, pad, self.report), stretches=(5, 2)))
         session.edited.connect(self._follow_table)
         session.marked.connect(self._follow_selection)
+
+    def _connect_headings(self) -> None:
+        """A click's menu waits a moment, in case it is the first half of a double click."""
+        header, self._clicked = self.grid.horizontalHeader(), 0
+        self._waiting = QTimer(self, singleShot=True, interval=200)
+        self._waiting.timeout.connect(lambda: self._offer(self._clicked))
+        header.sectionPressed.connect(self._note_click)
+        header.sectionDoubleClicked.connect(self._ask_name)
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(lambda at: self._offer(header.logicalIndexAt(at)))
+
+    def _note_click(self, place: int) -> None:
+        self._clicked = place
+        self._waiting.start()
 
     def job(self, fit: Fit) -> Callable[[], None]:
         return lambda: None
@@ -141,12 +111,39 @@ class Tab(Panel[None]):
             self._show()
 
     def _show(self) -> None:
-        table, source = self.session.project.table, self.session.project.source
-        scrolled, self.sheet.shown = self.grid.verticalScrollBar().value(), table
-        self.grid.show_columns(
-            [Column(axis.name, Cells(table, c), axis, 10) for c, axis in enumerate(table.columns)]
-        )
+        table, order = self.session.project.table, self.session.project.display.order
+
+        def listing() -> Listing:
+            return Listing(table, rows_in_order(table, order))
+
+        if self.sheet.current and order == self._order:
+            self.sorting.cancel()
+        elif order:
+            self.sorting.submit(listing, partial(self._list, order), self._refuse, "Sorting", 0.1)
+        else:
+            self.sorting.cancel()
+            self._list(order, listing())
+        self._show_origin()
+
+    def _list(self, order: tuple[int, bool] | None, listing: Listing) -> None:
+        before, header = self.sheet.listing, self.grid.horizontalHeader()
+        moved = not np.array_equal(before.rows, listing.rows)  # type: ignore[arg-type]
+        scrolled = self.grid.verticalScrollBar().value() if order == self._order else 0
+        if moved:  # its highlight would be left on other rows
+            self._own = NO_ROWS
+            self.grid.clearSelection()
+        self.sheet.listing, self._order = listing, order
+        columns = enumerate(listing.table.columns)
+        self.grid.show_columns([Column(axis.name, Cells(listing, c), axis, DIGITS) for c, axis in columns])
         self.grid.verticalScrollBar().setValue(scrolled)
+        self.grid.verticalHeader().viewport().update()
+        header.setSortIndicatorShown(bool(order))
+        if order:
+            header.setSortIndicator(order[0], list(Qt.SortOrder)[order[1]])
+        self.finder.forget()
+
+    def _show_origin(self) -> None:
+        source = self.session.project.source
         origin = (
             "\n".join(filter(None, [source.path, source.credit, *source.report])) or "Drawn on the canvas."
         )
@@ -154,8 +151,8 @@ class Tab(Panel[None]):
             self.report.setPlainText(origin)
 
     def _select(self) -> None:
-        rows = self.grid.selected_rows()
-        if len(rows) or self.session.selection is self._own:
+        rows = np.sort(self.sheet.listing.row(self.grid.selected_rows()))
+        if self.sheet.current and (len(rows) or self.session.selection is self._own):
             self._own = rows
             self.session.select(self._own)
 
@@ -164,10 +161,38 @@ class Tab(Panel[None]):
         if self.isVisible() and selection is not self._own:
             self.grid.clearSelection()
             self.grid.viewport().update()
-            if len(selection):
-                self.grid.scrollTo(self.sheet.index(int(selection[0]), 0))
+            if len(selection) and self.sheet.listing.table.count_shown:
+                self.grid.scrollTo(self.sheet.index(self.sheet.listing.first_place(selection), 0))
+
+    def _offer(self, place: int) -> None:
+        """What can be done with a column."""
+        project, header = self.session.project, self.grid.horizontalHeader()
+        if place < 0 or not self.sheet.current:
+            return
+        self.menu.clear()
+        self.menu.addAction("Sort ascending", partial(self._sort, (place, False)))
+        self.menu.addAction("Sort descending", partial(self._sort, (place, True)))
+        if project.display.order:
+            self.menu.addAction("Back to the file's order", partial(self._sort, None))
+        self.menu.addSeparator()
+        self.menu.addAction("Filter…", partial(ask_filter, self.session, self, place))
+        self.menu.addAction("Rename…", partial(self._ask_name, place))
+        if place >= project.table.columns_read:
+            self.menu.addAction("Change the formula…", partial(ask_column, self.session, self, place))
+            self.menu.addAction("Remove", partial(self._remove, place))
+        self.menu.popup(header.mapToGlobal(QPoint(header.sectionViewportPosition(place), header.height())))
+
+    def _sort(self, order: tuple[int, bool] | None) -> None:
+        self.session.edit(self.session.project.with_display(order=order), "Sort rows")
+
+    def _remove(self, place: int) -> None:
+        try:
+            self.session.edit(without_column(self.session.project, place), "Remove column")
+        except InputError as error:
+            self.say(str(error))
 
     def _ask_name(self, place: int) -> None:
+        self._waiting.stop()
         name = self.session.project.table.columns[place].name
         dialog = Dialog(self, "Rename column", "Rename")
         field = QLineEdit(name)
@@ -187,7 +212,9 @@ class Tab(Panel[None]):
     def _add_row(self) -> None:
         project = self.session.project
         self.session.edit(project.with_table(project.table.appended({})), "Add row")
-        last = self.sheet.index(len(project.table), 0)
+        if not self.sheet.current:
+            return
+        last = self.sheet.index(self.sheet.listing.first_place(np.array([len(project.table)])), 0)
         self.grid.scrollTo(last)
         self.grid.setCurrentIndex(last)
         self.grid.edit(last)

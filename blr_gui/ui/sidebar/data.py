@@ -1,10 +1,15 @@
 """Which columns are fitted."""
 
+from blr_gui.project import Project
+from blr_gui.project.shaping import row_numbers_in, with_row_numbers
 from blr_gui.ui.session import Session
+from blr_gui.ui.shaping.opening import ask_column, ask_filter
 from blr_gui.ui.sidebar.group import MOST_LISTED, Group
-from blr_gui.ui.widgets import Choice, Switch, TickMenu, row
+from blr_gui.ui.widgets import Choice, Removables, Switch, TickMenu, button, row
 
 BESIDE = -1  # in place of a column, where y is several
+ROWS, COMPUTED = -2, -3  # and where there is none yet
+LONGEST = 70  # characters of a filter that are shown
 
 
 class DataGroup(Group):
@@ -42,10 +47,20 @@ class DataGroup(Group):
         self.named = Switch(
             "x is categories", "Take the numbers of the x that is shown as mere names.", self._name
         )
+        self.filter = button(
+            "Filter…",
+            "Keep only the rows with some values, or in a range.",
+            lambda: ask_filter(session, self),
+        )
+        self.filters = Removables(
+            "filter", self._unfilter, lambda place: ask_filter(session, self, edited=place)
+        )
         self.x_title = self.add("x", row(self.x_column, self.more))
         self.y_title = self.add("y", row(self.y_column, self.more_y))
         self.add("Group", self.group)
         self.add("Errors", self.errors)
+        self.add("Rows", self.filter)
+        self.add("", self.filters)
         self.add("", self.relative)
         self.add("", self.named)
         self.add("", row(self.log_x, self.log_y, None))
@@ -54,9 +69,15 @@ class DataGroup(Group):
         project, variables = self.project, self.project.variables
         columns = list(enumerate(project.table.columns))
         several, predictors = len(variables.x) > 1, set(variables.x)
-        self.x_column.offer((c.name, i) for i, c in columns if i in predictors or not several)
+        table, read = project.table, not project.source.drawn
+        computed = [("Compute a column…", COMPUTED)] * read
+        numbered = [("Row number", ROWS)] * (
+            read and not project.source.numbered and row_numbers_in(table) is None
+        )
+        xs = [(c.name, i) for i, c in columns if i in predictors or not several]
+        self.x_column.offer(xs if several else xs + numbered + computed)
         ys = [(c.name, i) for i, c in columns if c.kind == "number" or len(c.levels) == 2 or i == variables.y]
-        self.y_column.offer([(project.y_axis.name, BESIDE)] * bool(variables.beside) + ys)
+        self.y_column.offer([(project.y_axis.name, BESIDE)] * bool(variables.beside) + ys + computed)
         spare = [(c, i) for i, c in columns if i not in predictors and i not in variables.ys]
         others = [(c.name, i) for c, i in spare if c.kind == "number" and i != variables.group]
         beside = [("The columns of y", BESIDE)] * bool(variables.beside)
@@ -73,6 +94,11 @@ class DataGroup(Group):
         self.errors.show_value(variables.y_error)
         for more in (self.more, self.more_y):
             more.setEnabled(len(columns) > 2)
+        filters = [each if len(each) <= LONGEST else f"{each[:LONGEST]}…" for each in table.shaping.filters]
+        self.filter.setText(f"{table.count_shown:,} of {len(table):,}…" if filters else "Filter…")
+        self.filters.show_value(filters)
+        self.reveal(self.filter, read or bool(filters))
+        self.reveal(self.filters, bool(filters))
         self.reveal(self.errors, bool(others))
         self.reveal(self.relative, variables.y_error is not None)
         self.relative.show_value(project.settings.relative_errors)
@@ -90,18 +116,24 @@ class DataGroup(Group):
         if len(variables.x) > 1:
             shown = project.with_display(predictor=variables.x.index(chosen), limits=None, horizon=None)
             self.session.edit(shown, "Show predictor")
+        elif chosen == COMPUTED:
+            self.refresh()
+            ask_column(self.session, self, then=lambda new: _with_x(new, len(new.table.columns) - 1))
         else:
-            swap = chosen == variables.y and project.x_axes[0].kind == "number"
-            self.session.edit(
-                project.with_columns((chosen,), variables.x[0] if swap else variables.y), "Choose x"
-            )
+            project, chosen = with_row_numbers(project) if chosen == ROWS else (project, chosen)
+            self.session.edit(_with_x(project, chosen), "Choose x")
 
     def _choose_y(self, chosen: int) -> None:
-        variables = self.project.variables
-        x = tuple(column for column in variables.x if column != chosen) or (variables.y,)
-        if chosen != BESIDE:
-            project = self.project.with_columns(x, chosen)
-            self.session.edit(project.with_groups(project.variables.group), "Choose y")
+        if chosen == COMPUTED:
+            self.refresh()
+            ask_column(self.session, self, then=lambda new: _with_y(new, len(new.table.columns) - 1))
+        elif chosen != BESIDE:
+            self.session.edit(_with_y(self.project, chosen), "Choose y")
+
+    def _unfilter(self, place: int) -> None:
+        table = self.project.table
+        others = table.shaping.filters[:place] + table.shaping.filters[place + 1 :]
+        self.session.edit(self.project.with_table(table.filtered(others)), "Remove filter")
 
     def _choose_errors(self, chosen: int | None) -> None:
         self.session.edit(self.project.with_errors(chosen), "Choose errors")
@@ -166,3 +198,14 @@ class DataGroup(Group):
 
     def _use(self, x: tuple[int, ...]) -> None:
         self.session.edit(self.project.with_columns(x, self.project.variables.y), "Choose predictors")
+
+
+def _with_x(project: Project, column: int) -> Project:
+    swap = column == project.variables.y and project.x_axes[0].kind == "number"
+    return project.with_columns((column,), project.variables.x[0] if swap else project.variables.y)
+
+
+def _with_y(project: Project, column: int) -> Project:
+    x = tuple(each for each in project.variables.x if each != column) or (project.variables.y,)
+    project = project.with_columns(x, column)
+    return project.with_groups(project.variables.group)

@@ -1,0 +1,1 @@
+"""The dialogs that compute columns and filter rows."""

@@ -1,0 +1,108 @@
+"""A computed column: from a formula, or a date from its parts."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QTabWidget, QWidget
+
+from blr_gui.core.wording import counted
+from blr_gui.data.table import Table
+from blr_gui.formula.columns import as_name, uses
+from blr_gui.project import Project, unchanged
+from blr_gui.project.shaping import free_name, with_formula_at
+from blr_gui.ui.formulas import FormulaEditor
+from blr_gui.ui.grid import Column, Grid
+from blr_gui.ui.session import Session
+from blr_gui.ui.shaping.trying import Outcome, TryingDialog
+from blr_gui.ui.widgets import Choice, Label, explain, holding, row
+
+PARTS = {"Year": "", "Month": "1", "Day": "1", "Hour": "0", "Minute": "0", "Second": "0"}  # if there is none
+PREVIEW_ROWS = 100
+
+
+class ColumnDialog(TryingDialog):
+    def __init__(
+        self,
+        session: Session,
+        parent: QWidget,
+        column: int | None = None,
+        then: Callable[[Project], Project] = unchanged,
+    ) -> None:
+        """Without a `column` it makes a new one. `then` may give that its place in the model."""
+        new, table = column is None, session.project.table
+        super().__init__(session, parent, *(("Add column", "Add") if new else ("Change column", "Change")))
+        self.column, self._then = column, then
+        self.name = QLineEdit("" if column is None else table.names[column])
+        explain(self.name, "Name", "The column's name, as the plot and the exports show it.")
+        self.editor = FormulaEditor(table.names[:column], "revenue / units", self._try)
+        self.ways = QTabWidget()
+        self.ways.setAccessibleName("Ways to make a column")
+        for title, page in (("Formula", self.editor), ("Date from parts", self._date_page(table))):
+            page.setContentsMargins(8, 8, 8, 8)
+            self.ways.addTab(page, title)
+        self.shown = Grid("Preview", "The first rows of the new column, beside those that it comes from.")
+        self.arrange(self.ways, row("Name", self.name), self.shown, self.verdict, stretches=(0, 0, 1))
+        self.resize(620, 460)
+        if column is not None:
+            self.editor.box.insertPlainText(table.shaping.formulas[column - table.columns_read][1])
+        self.name.textEdited.connect(self._try)
+        self.editor.box.setFocus()
+        self._try()
+
+    def preview(self, project: Project | None) -> None:
+        if not project:
+            self.shown.clear()
+            return
+        table, place = project.table, self._place
+        rows = np.arange(min(len(table), PREVIEW_ROWS)) if table.rows_shown is None else table.rows_shown
+        sources = uses(table.shaping.formulas[place - table.columns_read][1], table.names)
+        self.shown.show_columns(
+            [
+                Column(table.names[c], table.take(rows[:PREVIEW_ROWS], c), table.columns[c], 10)
+                for c in (*map(table.find, sources), place)
+            ]
+        )
+
+    @property
+    def _place(self) -> int:
+        return len(self.project.table.columns) if self.column is None else self.column
+
+    def _date_page(self, table: Table) -> QWidget:
+        grid, self.parts = QGridLayout(), {}
+        for place, part in enumerate(PARTS):
+            kinds = ("number", "text") if part == "Month" else ("number",)
+            columns = [(axis.name, axis.name) for axis in table.columns[: self.column] if axis.kind in kinds]
+            help = f"The column that holds the {part.lower()}."
+            help += " With no month, it is the day of the year." * (part == "Day")
+            self.parts[part] = Choice(part, help, self._write_date, [("None", None), *columns])
+            grid.addWidget(Label(part), place // 3, 2 * (place % 3))
+            grid.addWidget(self.parts[part], place // 3, 2 * (place % 3) + 1)
+        return holding(grid)
+
+    def _write_date(self, _: object) -> None:
+        given = [choice.value for choice in self.parts.values()]
+        values = [as_name(name) if name else usual for name, usual in zip(given, PARTS.values(), strict=True)]
+        count = max((place + 1 for place, name in enumerate(given) if name), default=0)
+        self.editor.box.setPlainText(f"date({', '.join(values[:count])})" if given[0] else "")
+
+    def _try(self) -> None:
+        """A column that is given no name has its formula for one."""
+        formula, table = self.editor.text, self.project.table
+        usual = "Date" if formula.startswith("date(") else " ".join(formula.replace("`", "").split())[:60]
+        self.name.setPlaceholderText(usual and free_name(usual, table))
+        name = self.name.text().strip() or self.name.placeholderText()
+        wanted = (
+            "Choose the year first." if self.ways.currentIndex() else "Type a formula, or click its parts."
+        )
+        self.attempt(partial(self._change, name, formula) if formula.strip() else wanted)
+
+    def _change(self, name: str, formula: str) -> Outcome:
+        project = with_formula_at(self.project, name, formula, self.column)
+        blocks, axis = project.table.blocks, project.table.columns[self._place]
+        blank = sum(int(np.count_nonzero(~np.isfinite(b.values[self._place]) & b.passes)) for b in blocks)
+        kind = "Text" if axis.kind == "text" else f"{axis.kind.title()}s"
+        lacking = f"{counted(blank, 'row')} of {project.table.count_shown:,} with no finite value"
+        return self._then(
+            project
+        ), f"{kind}, and {lacking}." if blank else f"{kind}, with a value in every row."
