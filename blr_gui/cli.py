@@ -22,6 +22,7 @@ from blr_gui.io.arguments import (
     add_model_options,
     add_shaping_options,
     apply_model_options,
+    apply_to_table,
     read_options,
     with_chosen_columns,
     with_shaping,
@@ -227,7 +228,7 @@ def _open(args: Namespace) -> tuple[Project, View | None]:
     if not is_project_file(args.file):
         if args.data:
             raise InputError("--data goes with a .blr project, whose model it fits to that file.")
-        return apply_model_options(_project_of(args.file, read_options(args)), args), None
+        return apply_to_table(_project_of(args.file, read_options(args)), args), None
     from blr_gui.io.project_file import load_project
     from blr_gui.io.reloading import carry, options_for
 
@@ -266,17 +267,24 @@ def _predict(args: Namespace) -> None:
 
     from blr_gui.io.csv_text import csv_text
     from blr_gui.io.posterior_file import read_posterior
+    from blr_gui.io.scoring import for_scoring
 
     posterior = read_posterior(args.posterior)[0]
     if args.group is not None:
         if not posterior.groups:
             raise InputError(f"{args.posterior.name} has no groups.")
         posterior = posterior.groups[posterior.groups.find(args.group)]
-    frame = _reading(args.file, read_options(args)).frame if args.file else None
-    _print(csv_text((_predictions if args.steps is None else _forecasts)(args, posterior, frame)))
+    options = for_scoring(read_options(args), len(posterior.x_axes))
+    frame = _reading(args.file, options).frame if args.file else None
+    if args.steps is None:
+        _print(csv_text(_predictions(args, posterior, frame, options)))
+    else:
+        _print(csv_text(_forecasts(args, posterior, frame)))
 
 
-def _predictions(args: Namespace, posterior: "Posterior", frame: "pd.DataFrame | None") -> list["Column"]:
+def _predictions(
+    args: Namespace, posterior: "Posterior", frame: "pd.DataFrame | None", options: ReadOptions
+) -> list["Column"]:
     from blr_gui.io.csv_text import named
     from blr_gui.io.scoring import Asked, identifiers
 
@@ -284,7 +292,7 @@ def _predictions(args: Namespace, posterior: "Posterior", frame: "pd.DataFrame |
         asked = Asked.at(_typed_rows(args.at, posterior), posterior)
     else:
         spare = frame.shape[1] > len(posterior.x_axes)
-        asked = Asked.of(frame, posterior, identifiers(args.file, read_options(args), frame) if spare else {})
+        asked = Asked.of(frame, posterior, identifiers(args.file, options, frame) if spare else {})
     predicted = asked.predict(args.level, args.y_error)
     if len(far := np.flatnonzero(asked.far)):
         numbers = listed((far[:SHOWN] + 1).tolist(), len(far))

@@ -29,9 +29,11 @@ class Parser(ArgumentParser):
 def add_file_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reading the file", "Each is decided from the file unless given.")
     add = group.add_argument
-    add("--encoding", metavar="NAME", help="such as utf-8, utf-16, cp1252 or cp932")
+    add("--encoding", metavar="NAME", help="such as utf-8, cp1252, gb18030 or koi8-r")
     add("--delimiter", type=_delimiter, choices=DELIMITERS, help="what lies between the cells")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--member", metavar="NAME", help="the file within a zip archive")
+    add("--turn", action=BooleanOptionalAction, help="whether x runs along the header")
     add("--header-line", type=int, metavar="N", help="the line with the column names; 0 for none")
     add("--first-line", type=int, metavar="N", help="the first line of data")
     add("--last-line", type=int, metavar="N", help="the last line of data")
@@ -158,6 +160,13 @@ def apply_model_options(project: Project, args: Namespace) -> Project:
         "relative_errors": args.relative_errors or None,
     }
     return project.with_settings(**{name: value for name, value in given.items() if value is not None})
+
+
+def apply_to_table(project: Project, args: Namespace) -> Project:
+    """As `apply_model_options`. The reader's groups stand only if the columns and the model are left open."""
+    given = args.x, args.y, args.basis, args.alpha, args.beta, args.prior, args.no_standardize or None
+    automatic = all(each is None for each in given) and args.y_error is None
+    return apply_model_options(project if automatic else project.with_groups(None), args)
 
 
 def with_shaping(project: Project, args: Namespace) -> Project:

@@ -80,7 +80,7 @@ def _published(file: str, name: str, credit: str) -> Example:
     from blr_gui.io.tables.reader import read
 
     path = RESOURCES / "examples" / file
-    project = project_from(read(path), path, ReadOptions()).with_columns((0,), 1)
+    project = project_from(read(path), path, ReadOptions()).with_groups(None).with_columns((0,), 1)
     return replace(project, source=Source(name, credit=f"{credit} Public domain.")), None
 
 

@@ -14,27 +14,32 @@ from blr_gui.io.frames import to_table
 from blr_gui.io.predictors import on_axes
 from blr_gui.io.tables.options import Pasted, ReadOptions
 from blr_gui.io.tables.reader import Reading
+from blr_gui.io.tables.suggest import Roles
 from blr_gui.model.equation import Equation
 from blr_gui.model.features import Shift, Turn
 from blr_gui.model.spec import parse_spec
-from blr_gui.project import Project, Source, Variables
+from blr_gui.project import Project, Source
+from blr_gui.project.shaping import with_row_numbers
 
 
 def project_from(reading: Reading, source: Path | Pasted, options: ReadOptions) -> Project:
-    """With the reader's first choice of x and y. A table of one column is set against its row numbers."""
-    frame, suggested = reading.frame, reading.suggested
+    """With the reader's first choice of x, y and groups. A table with no x is set against its row numbers."""
+    frame, roles = reading.frame, reading.suggested
     if numbered := frame.shape[1] == 1:
         frame = frame.assign(**{"Row" if "Row" not in frame else "Row number": range(1, len(frame) + 1)})
-        suggested = frame.columns[1], frame.columns[0]
+        roles = Roles(frame.columns[1], frame.columns[0])
     table = to_table(frame)
-    x, y = map(table.find, suggested) if suggested else (0, 1)
+    x, y, group = (None if name is None else table.find(name) for name in roles) if roles else (0, 1, None)
     origin = (
         Source(source.name, str(source.resolve()))
         if isinstance(source, Path)
         else Source("Pasted data", pasted=source.text)
     )
     origin = replace(origin, options=asdict(options), report=reading.report, numbered=numbered)
-    return Project(table, Variables((x,), y), source=origin)
+    project = Project(table, source=origin)
+    if x is None:
+        project, x = with_row_numbers(project)
+    return project.with_variables(x=(x,), y=y, group=group)
 
 
 def with_specs(project: Project, specs: Sequence[str]) -> Project:

@@ -316,12 +316,15 @@ class _Document(BaseModel):
         table = replace(table, changes=self.changes.changes(arrays[width + 1 :]))
         _check_table(table)
         settings, display = Settings(**vars(self.settings)), Display(**vars(self.display))
+        source = Source(**vars(self.source))
+        if self.older and source.path:  # version 1 turned no table, and Reload must find the same columns
+            source = replace(source, options=source.options | {"turn": False})
         return Project(
             table.shaped(self.computed, self.filters),
             self.variables,
             settings,
             display,
-            Source(**vars(self.source)),
+            source,
             self.questions,
             older=self.older,
         )

@@ -34,7 +34,7 @@ def options_for(source: Source, path: Path) -> ReadOptions:
     if source.path == str(path.resolve()):
         return options
     alike = Path(source.name).suffix.lower() == path.suffix.lower()
-    return replace(options, first_line=None, last_line=None) if alike else AUTOMATIC
+    return replace(options, first_line=None, last_line=None, member=None) if alike else AUTOMATIC
 
 
 def carry(old: Project, view: View | None, new: Project, strict: bool) -> Carried:
@@ -178,7 +178,10 @@ def _require_used(old: Project, new: Project, columns: Columns, alike: Columns) 
 
 def _same_lines(old: Source, new: Source) -> bool:
     """Whether it is the same sheet of the same file, with only its values read in another way."""
-    extents = [[each.options.get(key) for key in ("sheet", "first_line", "last_line")] for each in (old, new)]
+    extents = [
+        [each.options.get(key) for key in ("member", "sheet", "turn", "first_line", "last_line")]
+        for each in (old, new)
+    ]
     return old.origin == new.origin and extents[0] == extents[1] and not same_reading(old, new)
 
 

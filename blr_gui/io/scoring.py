@@ -104,11 +104,19 @@ class Asked(NamedTuple):
         return score(predicted, self.y) if scorable and self.y is not None else None
 
 
+def for_scoring(options: ReadOptions, predictors: int) -> ReadOptions:
+    """With several predictors, years or numbers along a header are their names."""
+    return replace(options, turn=bool(options.turn)) if predictors > 1 else options
+
+
 def identifiers(source: Path, options: ReadOptions, frame: pd.DataFrame) -> dict[int, Column]:
     """As text, the columns of whole numbers that a float would not give back: 007, or 19 digits."""
     numbers = ((place, each) for place, (_, each) in enumerate(frame.items()) if each.dtype.kind == "f")
     if not (whole := [place for place, each in numbers if not (each % 1 > 0).any() and each.notna().any()]):
         return {}
+    if frame.attrs.get("turned"):  # its columns are not the file's
+        return {}
+    whole = [place for place in whole if frame.columns[place] != frame.attrs.get("assembled", ("",))[0]]
     again = read(
         source, replace(options, kinds=(*options.kinds, *((place, "text") for place in whole)))
     ).frame

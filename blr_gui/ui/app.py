@@ -21,8 +21,10 @@ from blr_gui.io.arguments import (
     add_model_options,
     add_shaping_options,
     apply_model_options,
+    apply_to_table,
     read_options,
 )
+from blr_gui.project import is_project_file
 from blr_gui.ui.faults import Faults
 from blr_gui.ui.preferences import NAME
 from blr_gui.ui.tasks import Lane
@@ -84,9 +86,8 @@ def _begin(window: Window, arguments: argparse.Namespace) -> None:
     window.session.fitted.connect(lambda: _warm_up(window), Qt.ConnectionType.SingleShotConnection)
     if arguments.file:
         ask = not (arguments.x and arguments.y)
-        window.files.open(
-            arguments.file, read_options(arguments), lambda p: apply_model_options(p, arguments), ask
-        )
+        apply = apply_model_options if is_project_file(arguments.file) else apply_to_table
+        window.files.open(arguments.file, read_options(arguments), lambda p: apply(p, arguments), ask)
     elif arguments != parser().parse_args([]):
         project, view = window.session.project, window.session.view
         window.files.open_example(lambda: (apply_model_options(project, arguments), view))

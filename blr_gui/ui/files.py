@@ -23,7 +23,9 @@ from blr_gui.ui.widgets import Button, ask, finish_typing, warn
 Adjust = Callable[[Project], Project]
 Role = QMessageBox.ButtonRole
 
-TABLES = "All files (*);;Text tables (*.csv *.tsv *.txt);;Workbooks (*.xlsx *.xls *.ods)"
+TABLES = (
+    "All files (*);;Text tables (*.csv *.tsv *.txt);;Workbooks (*.xlsx *.xls *.ods);;Archives (*.gz *.zip)"
+)
 OPENABLE = f"{TABLES};;Projects (*.blr)"
 
 

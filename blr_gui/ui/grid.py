@@ -2,6 +2,7 @@
 
 import html
 import re
+import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -88,7 +89,7 @@ class Columns(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return section + 1 if role == Role.DisplayRole else None
         if role == Role.DisplayRole:
-            return self._inset(section) + self.columns[section].title
+            return textwrap.indent(self.columns[section].title, self._inset(section))
         return self._alignment(section) if role == Role.TextAlignmentRole else None
 
     def show(self, columns: Sequence[Column]) -> bool:

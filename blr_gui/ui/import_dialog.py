@@ -1,25 +1,41 @@
 """Every decision of the table reader, shown beside a live preview, and each open to change."""
 
+import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from encodings.aliases import aliases
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QFormLayout, QTabWidget, QWidget
 
 from blr_gui.core.errors import InputError
+from blr_gui.core.wording import listed
 from blr_gui.io.frames import to_table
+from blr_gui.io.tables.extents import Extent
 from blr_gui.io.tables.options import DELIMITERS, ENCODINGS, KINDS, Pasted, ReadOptions
-from blr_gui.io.tables.reader import Reading, read
+from blr_gui.io.tables.reader import Reading, first_lines, read
 from blr_gui.ui.dialog import Dialog
 from blr_gui.ui.grid import Column, Grid
+from blr_gui.ui.raw_lines import HELP, RawLines
 from blr_gui.ui.style import ALERT
 from blr_gui.ui.tasks import Lane
 from blr_gui.ui.widgets import Choice, Entry, Label, Switch, TextBox, column, holding, row
 
+
+def _encodings() -> dict[str, str]:
+    """Those that are detected, and then every other that Python knows."""
+    binary = re.compile(r".*_codec|rot_13|mbcs")
+    others = {name.replace("_", "-") for name in aliases.values() if not binary.fullmatch(name)}
+    others = (others | {"cp874", "koi8-u"}) - ENCODINGS.keys()
+    return {name: f"{name}: {use}" for name, use in ENCODINGS.items()} | {n: n for n in sorted(others)}
+
+
 CHOICES: dict[str, tuple[str, str, dict[Any, str]]] = {
+    "member": ("File", "The file within the archive to read.", {}),
     "sheet": ("Sheet", "The sheet of the workbook to read.", {}),
     "hidden_rows": (
         "Hidden rows",
@@ -29,29 +45,43 @@ CHOICES: dict[str, tuple[str, str, dict[Any, str]]] = {
     "encoding": (
         "Encoding",
         "Change it if letters such as ° or é look wrong.",
-        {name: name for name in ENCODINGS},
+        _encodings(),
     ),
     "delimiter": ("Separator", "What stands between the columns.", {name: name for name in DELIMITERS}),
     "decimal": ("Decimal mark", "How numbers are written.", {".": "point: 1,234.5", ",": "comma: 1.234,5"}),
     "day_first": ("Dates", "What 01/02/2021 means.", {True: "day first", False: "month first"}),
+    "turn": (
+        "x runs",
+        "Where x runs along the header, the table is turned, and each line becomes a column.",
+        {False: "down a column", True: "along the header"},
+    ),
 }
 LINES = {
     "header_line": ("Header line", "The line with the columns' names; 0 if there is none."),
     "first_line": ("First line", "The first line of data."),
     "last_line": ("Last line", "The last line of data."),
 }
+NO_LINES: dict[str, Any] = dict.fromkeys(LINES)
 
 
 class ImportDialog(Dialog):
     def __init__(
-        self, source: Path | Pasted, options: ReadOptions, doubts: tuple[str, ...], parent: QWidget
+        self,
+        source: Path | Pasted,
+        options: ReadOptions,
+        doubts: tuple[str, ...],
+        tables: Sequence[Extent],
+        parent: QWidget,
     ) -> None:
+        """The doubts and the tables are from the whole file, of which a preview sees only the start."""
         super().__init__(
             parent, f"Import {source.name if isinstance(source, Path) else 'pasted data'}", "Import"
         )
         self.source, self.options, self.reading = source, options, Lane(self)
-        self._first_doubts = options, doubts  # from the whole file, of which a preview sees only the start
+        self._first_doubts = options, doubts
+        self._tables = {_text_of(options): tables} if tables else {}
         self._kinds: list[str] = []
+        self._settable = 0  # columns that are the file's own
         self.message = Label(wrap=True)
         self.message.setForegroundRole(ALERT)
         self.preview = Grid(
@@ -60,19 +90,14 @@ class ImportDialog(Dialog):
         self.preview.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)  # it cuts second lines
         self.preview.clicked.connect(lambda index: self._choose_column(index.column()))
         self.preview.horizontalHeader().sectionClicked.connect(self._choose_column)
-        self.raw, self.report = (
-            TextBox("File", "The file's first lines."),
-            TextBox("Report", "How it was read."),
-        )
-        self.raw.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.raw.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.raw, self.report = RawLines(self._pick), TextBox("Report", "How it was read.")
         tabs = QTabWidget()
-        tabs.setAccessibleName("The file and the report")
-        tabs.addTab(self.raw, "File")
+        tabs.setAccessibleName("The table and the report")
+        tabs.addTab(self.preview, "Table")
         tabs.addTab(self.report, "Report")
-        shown = column(self.preview, tabs, stretches=(3, 2))
+        shown = column(Label(HELP, muted=True, wrap=True), self.raw, tabs, stretches=(0, 1, 1))
         self.arrange(self.message, row(self._build_form(), shown), stretches=(0, 1))
-        self.resize(980, 560)
+        self.resize(1040, 600)
         self.finished.connect(self.reading.cancel)
         self.finished.connect(self.reading.close)
         self._change()
@@ -100,14 +125,32 @@ class ImportDialog(Dialog):
         self.kind = Choice(
             "Its type", "How this column is read.", self._set_kind, [(kind, kind) for kind in KINDS]
         )
-        for control in (*self.choices.values(), *self.lines.values(), self.missing, self.column, self.kind):
+        self.tables = Choice(
+            "Table", "The file holds several tables. One is read.", lambda lines: self._pick(**lines)
+        )
+        choices = list(self.choices.values())
+        choices.insert(2, self.tables)
+        for control in (*choices, *self.lines.values(), self.missing, self.column, self.kind):
             self.form.addRow(control.accessibleName(), control)
         self.form.addRow(self.codes)
-        self._show_decisions(ReadOptions(), ())
+        self._show_decisions(ReadOptions(), (), ())
         return holding(self.form, 310)
 
     def _set(self, key: str, value: Any) -> None:
-        self._change(**{key: value})
+        """Lines and columns that were picked belong to one sheet or file."""
+        other = NO_LINES | {"kinds": (), "sheet": None} if key in ("sheet", "member") else {}
+        self._change(**(other | {key: value}))
+
+    def _pick(self, **lines: int | None) -> None:
+        """Lines that were picked before give way where they contradict these."""
+        given: dict[str, Any] = {key: getattr(self.options, key) for key in LINES} | lines
+        for key in LINES.keys() - lines.keys():
+            order = [given[each] for each in LINES if given[each] and (each == key or each in lines)]
+            given[key] = given[key] if order == sorted(set(order)) else None
+        tables = self._tables.get(_text_of(self.options))
+        if tables and lines == tables[-1].lines:  # the last may have grown by the time of a Reload
+            given["last_line"] = None
+        self._change(**given, kinds=self.options.kinds if len(lines) == 1 else ())
 
     def _set_line(self, key: str, text: str) -> None:
         if text and not (text.isdecimal() and len(text) < 12):
@@ -123,26 +166,46 @@ class ImportDialog(Dialog):
     def _choose_column(self, index: int) -> None:
         self.column.show_value(index)
         self.kind.show_value(self._kinds[index])
+        self.kind.setEnabled(index < self._settable)
 
     def _change(self, **changes: Any) -> None:
         self.options = options = replace(self.options, **changes)
-        self.reading.submit(
-            lambda: read(self.source, options, preview=True), self._show, self._refuse, patience=0.04
-        )
+        known = self._tables.get(_text_of(options))
+
+        def work() -> tuple[Reading, Sequence[Extent]]:
+            reading = read(self.source, options, preview=True)
+            if known is None and (whole := replace(options, **NO_LINES)) != options:
+                with suppress(InputError):
+                    return reading, read(self.source, whole, preview=True).tables
+            return reading, known or reading.tables
+
+        self.reading.submit(work, lambda both: self._show(*both), self._refuse, patience=0.04)
 
     def _refuse(self, error: InputError) -> None:
+        def show(lines: Sequence[str]) -> None:
+            self.raw.show_lines(lines, options, self._tables.get(_text_of(options), ()))
+
+        options = self.options
         self.message.setText(str(error))
         self.message.show()
         self.preview.show_columns([])
         self.ok.setEnabled(False)
+        self._show_lines(ReadOptions())
+        self.reading.submit(
+            partial(first_lines, self.source, options), show, lambda error: None, patience=0.04
+        )
 
-    def _show(self, reading: Reading) -> None:
+    def _show(self, reading: Reading, tables: Sequence[Extent]) -> None:
+        self._tables[_text_of(self.options)] = tables
         doubts = self._first_doubts[1] if self._first_doubts[0] == self.options else ()
         self.message.setText("\n".join((doubts or reading.doubts)[:4]))
         self.message.setVisible(bool(self.message.text()))
         self.ok.setEnabled(True)
         table = to_table(reading.frame.head(200))
         self._kinds = [axis.kind for axis in table.columns]
+        self._settable = (
+            0 if reading.options.turn else len(table.columns) - ("assembled" in reading.frame.attrs)
+        )
         self.preview.show_columns(
             [
                 Column(f"{axis.name}\n{axis.kind}", table.column(c), axis, 17)
@@ -152,23 +215,46 @@ class ImportDialog(Dialog):
         chosen = min(self.column.value or 0, len(table.columns) - 1)
         self.column.offer((axis.name, c) for c, axis in enumerate(table.columns))
         self._choose_column(chosen)
-        self.raw.setPlainText("\n".join(f"{n:>4}  {line[:400]}" for n, line in enumerate(reading.head, 1)))
+        self.raw.show_lines(reading.head, reading.options, tables)
         self.report.setPlainText("\n".join(reading.report))
         self.codes.setEnabled(reading.has_codes or self.options.keep_codes)
-        self._show_decisions(reading.options, reading.sheets)
+        self._show_decisions(reading.options, reading.sheets, reading.members)
+        self._show_tables(reading.options, tables)
 
-    def _show_decisions(self, taken: ReadOptions, sheets: tuple[str, ...]) -> None:
-        for key, choice in self.choices.items():
-            names = {sheet: sheet for sheet in sheets} if key == "sheet" else CHOICES[key][2]
-            found, given = names.get(getattr(taken, key)), getattr(self.options, key)
-            automatic = f"Automatic ({found})" if found and given is None else "Automatic"
-            choice.offer([(automatic, None), *((name, value) for value, name in names.items())])
-            choice.show_value(given)
+    def _show_tables(self, taken: ReadOptions, tables: Sequence[Extent]) -> None:
+        titles = (
+            f"{n}: {listed([*filter(None, each.names)], most=3) or each}" for n, each in enumerate(tables, 1)
+        )
+        self.tables.offer(zip(titles, (each.lines for each in tables), strict=True))
+        self.tables.show_value(
+            next((each.lines for each in tables if each.first_line == taken.first_line), None)
+        )
+        self.form.setRowVisible(self.tables, bool(tables))
+
+    def _show_lines(self, taken: ReadOptions) -> None:
         for key, entry in self.lines.items():
             found, given = getattr(taken, key), getattr(self.options, key)
             entry.setPlaceholderText("Automatic" if found is None else f"Automatic ({found or 'none'})")
             entry.show_value("" if given is None else str(given))
+
+    def _show_decisions(self, taken: ReadOptions, sheets: tuple[str, ...], members: tuple[str, ...]) -> None:
+        for key, choice in self.choices.items():
+            names = CHOICES[key][2] or {name: name for name in (sheets if key == "sheet" else members)}
+            given = getattr(self.options, key)
+            names = names if given is None or given in names else names | {given: str(given)}
+            found = taken.encoding if key == "encoding" else names.get(getattr(taken, key))
+            automatic = f"Automatic ({found})" if found and given is None else "Automatic"
+            choice.offer([(automatic, None), *((name, value) for value, name in names.items())])
+            choice.show_value(given)
+        self._show_lines(taken)
+        self.form.setRowVisible(self.choices["member"], len(members) > 1)
+        self.form.setRowVisible(self.tables, False)
         self.form.setRowVisible(self.choices["sheet"], bool(sheets))
         self.form.setRowVisible(self.choices["hidden_rows"], bool(sheets))
         self.form.setRowVisible(self.choices["delimiter"], not sheets)
         self.form.setRowVisible(self.choices["encoding"], not sheets and isinstance(self.source, Path))
+
+
+def _text_of(options: ReadOptions) -> tuple[object, ...]:
+    """What settles which lines there are, and how they are cut."""
+    return options.member, options.sheet, options.encoding, options.delimiter

@@ -1,9 +1,9 @@
 """Reading a table off the main thread, with the import dialog where it is ambiguous or unreadable."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from PySide6.QtWidgets import QMessageBox, QWidget
 
@@ -12,6 +12,9 @@ from blr_gui.io.tables.options import Pasted, ReadOptions
 from blr_gui.project import Project
 from blr_gui.ui.tasks import Lane
 from blr_gui.ui.widgets import warn
+
+if TYPE_CHECKING:  # the window opens before pandas is imported
+    from blr_gui.io.tables.extents import Extent
 
 T = TypeVar("T")
 
@@ -29,22 +32,28 @@ class Import(Generic[T]):
     def read(self, options: ReadOptions, ask: bool = False) -> None:
         """With `ask`, an ambiguous table opens the dialog."""
 
-        def work() -> tuple[T, tuple[str, ...]]:
+        def work() -> tuple[T, tuple[str, ...], Sequence["Extent"]]:
             from blr_gui.io.loading import project_from
             from blr_gui.io.tables.reader import read
 
             reading = read(self.source, options)
-            return self.adjust(project_from(reading, self.source, options)), reading.doubts
+            return self.adjust(project_from(reading, self.source, options)), reading.doubts, reading.tables
 
-        def done(result: tuple[T, tuple[str, ...]]) -> None:
+        def done(result: tuple[T, tuple[str, ...], Sequence["Extent"]]) -> None:
             if ask and result[1]:
                 self.ask(options, *result)
             else:
-                self.arrive(*result)
+                self.arrive(*result[:2])
 
         self.lane.submit(work, done, lambda error: self._refuse(error, options), "Reading")
 
-    def ask(self, options: ReadOptions, read: T | None = None, doubts: tuple[str, ...] = ()) -> None:
+    def ask(
+        self,
+        options: ReadOptions,
+        read: T | None = None,
+        doubts: tuple[str, ...] = (),
+        tables: Sequence["Extent"] = (),
+    ) -> None:
         """`read` is the table under these options, if it has been read already."""
         from blr_gui.ui.import_dialog import ImportDialog
 
@@ -54,7 +63,7 @@ class Import(Generic[T]):
             else:
                 self.read(dialog.options)
 
-        dialog = ImportDialog(self.source, options, doubts, self.window)
+        dialog = ImportDialog(self.source, options, doubts, tables, self.window)
         dialog.accepted.connect(accepted)
         dialog.open()
 

@@ -159,8 +159,8 @@ def test_lines_in_a_quoted_number_are_counted_in_a_plain_file(tmp_path):
 
 
 def test_the_first_reading_after_the_calendar_is_suggested():
-    rows = (f"{2000 + i // 4},{i % 4 + 1},{i * 7 % 5},{i * 3 % 7}" for i in range(16))
-    assert paste("yyyy,mm,heat,rain / " + " / ".join(rows)).suggested == ("yyyy", "heat")
+    rows = (f"{2000 + i // 4},{i % 4 + 1},{i * 7 % 17},{i * 3 % 19}" for i in range(16))
+    assert paste("yyyy,no,heat,rain / " + " / ".join(rows)).suggested[:2] == ("yyyy", "heat")
 
 
 def test_times_join_the_days_on_their_left():
@@ -215,12 +215,12 @@ def test_names_are_decoded_as_typed(tmp_path, names, encoding, rows):
         ("d,y / 01/01/2021,1 / 01/02/2021,2 / 02/01/2021,3 / 02/02/2021,4", "no day is above 12"),
         ("x;y / 1;1.234 / 2;2.345", "1234"),
         ("v / 1,5 / 2,25", "decimal marks"),
-        ("x,y / 1,2 / 3,4 / 5,6 /  / a,b / 7,8 / 9,10", "line 7"),
+        ("x,y / 1,2 / 3,4 / 5,6 /  / a,b / 7,8 / 9,10", "lines 7–8"),
         ("x,y / 1,2 / 3,4,5 / 5,6 / 7,8", "line 3"),
         ("x,y / 1,5,2,5 / 2,5,3,5", "2 names for 4 columns"),
         ("x y z / 1 2 3 / 4   6 / 7 8 9", "Line 3"),
         ("0,1,2 / 0.5,0.25,0.1", "may name the columns"),
-        ("x,y / 1,2 / 3,4 / 5,6 /  / Again / x,y / 7,8 / 9,10", "line 8"),
+        ("x,y / 1,2 / 3,4 / 5,6 /  / Again / x,y / 7,8 / 9,10", "lines 8–9"),
         ("x,y / 1,2 / 3,a, b / 5,6 / 7,8", "line 3"),
         ("t,y / 1,1 / 2,2 / 3,3 / 2020-01,4 / 2020-02,5 / 2020-03,6 / 2020-04,7", "left out"),
         ("t,y / 2020 Q1,1 / 2020 Jan,2 / 2020 Feb,3 / 2020 Mar,4", "quarters are mixed"),

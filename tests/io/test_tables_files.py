@@ -58,7 +58,7 @@ def test_data_below_a_long_description_is_read_exactly(shared):
     [
         ("hobo_logger.csv", "Date Time", "Temp"),
         ("tektronix_tbs1072b.csv", "Column 4", "Column 5"),
-        ("noaa_co2_mm_mlo.txt", "Column 3", "Column 4"),
+        ("noaa_co2_mm_mlo.txt", "Date", "Column 4"),
         ("fred_dgs10.csv", "DATE", "DGS10"),
     ],
 )

@@ -68,7 +68,7 @@ def test_one_late_cell_settles_the_whole_column(long_file, usual, late, first, v
 def test_a_preview_reads_only_the_first_rows(long_file):
     reading = read(long_file("1,5", "2,5"), preview=True)
     assert 100 < len(reading.frame) < 1000
-    assert reading.head[:2] == ("Title", "x;y")
+    assert reading.head[:2] == ["Title", "x;y"]
     assert reading.options.last_line is None
 
 
@@ -138,7 +138,7 @@ def test_bad_workbooks_are_refused(workbook):
         (b"x,y\n", "no table"),
         (b"Dear all,\nwe met on 3 days.\nRegards", "no table"),
         (bytes(range(256)) * 4, "neither text nor a workbook"),
-        (gzip.compress(b"x,y\n1,2\n", mtime=0), "neither text|no table"),
+        (gzip.compress(b"x,y\n1,2\n", mtime=0)[:-9], "damaged"),
     ],
 )
 def test_a_file_without_a_table_is_refused(tmp_path, content, cause):

@@ -3,12 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise, takewhile
 
+from blr_gui.io.tables.numbers import parse_number
 from blr_gui.io.tables.rows import Row, values_in
 
 SUMMARY = re.compile(r"\W*(?:(?:grand )?totals?|sum|mean|average|summe|gesamt|totaal|合計)\W*", re.IGNORECASE)
 YEAR = re.compile(r"(?:1[89]|20)\d\d")
+SPOILT = re.compile(r"(?:[a-z]{1,7}\.? )?\W*\d\S*(?: \S{1,3})?")
 GAP_ROWS = 3  # how many rows of text may interrupt a block
+NEAR = 10  # rows that show what those on one side of a gap are like
 
 
 def weight(profile: str) -> float:
@@ -89,6 +93,8 @@ def continues(rows: Sequence[Row], run: list[int], index: int, template: str) ->
     """Whether the rows between a run and `index` only interrupt it."""
     gap = rows[run[-1] + 1 : index]
     wordy = [row for row in gap if not row.is_blank]
+    if changes_width([rows[each] for each in run[-NEAR:]], rows[index : index + NEAR], bool(wordy)):
+        return False
     above = {row.text for row in rows[max(run[0] - 10, 0) : run[0]]}
     headings = [row for row in wordy if is_heading(row, template)]
     has_own_title = len(wordy) < len(gap) and not shapes(row.text for row in wordy) <= shapes(above)
@@ -100,6 +106,15 @@ def continues(rows: Sequence[Row], run: list[int], index: int, template: str) ->
     return len(wordy) == len(gap) and (len(gap) <= GAP_ROWS or all(values_in(r.profile) for r in gap))
 
 
+def changes_width(before: Sequence[Row], after: Sequence[Row], filled: bool) -> bool:
+    """Whether no row on one side has as many cells as any on the other; or as many that are `filled`."""
+    sides = (
+        {len(row.profile.rstrip("_" * filled)) for row in side if values_in(row.profile)}
+        for side in (before, [*takewhile(lambda row: values_in(row.profile), after)])
+    )
+    return set.isdisjoint(*sides)
+
+
 def shapes(lines: Iterable[str]) -> set[str]:
     return {re.sub(r"\d+", "", line) for line in lines}
 
@@ -107,9 +122,11 @@ def shapes(lines: Iterable[str]) -> set[str]:
 def trimmed(rows: Sequence[Row], run: list[int], template: str) -> range:
     """Without the titles, totals and footnotes that happen to hold values."""
     first, last = 0, len(run) - 1
-    while first <= last and is_preamble(rows, run[first], template):
+    usual = {len(rows[index].profile) for index in run[len(run) // 2 :]} | {len(template)}
+    while first <= last and is_preamble(rows, run[first], template, usual):
         first += 1
-    while last > first and is_footer(rows, run[last], run[last - 1], template):
+    always_led = all(rows[index].profile[0] != "_" for index in run[first : first + NEAR][:-1])
+    while last > first and is_footer(rows, run[last], run[last - 1], template, always_led):
         last -= 1
     if first > last:
         return range(0)
@@ -122,24 +139,27 @@ def trimmed(rows: Sequence[Row], run: list[int], template: str) -> range:
 
 
 def is_flawed(row: Row, template: str) -> bool:
-    """Whether it is a data row whose first value is spoilt, as in <0.01."""
+    """Whether it is a data row whose first value is spoilt, as in “<0.01” or “about 5”."""
     if len(row.profile) != len(template) or under_values(row.profile, template).count("t") != 1:
         return False
     kinds = zip(row.cells, row.profile, template, strict=True)
     spoilt = next(cell for cell, kind, wanted in kinds if wanted in "nd" and kind not in wanted + "m_")
-    return bool(re.match(r"\W*\d\S*(?: \S{1,3})?$", spoilt)) and values_in(row.profile) > 0
+    return bool(SPOILT.fullmatch(spoilt)) and values_in(row.profile) > 0
 
 
-def is_preamble(rows: Sequence[Row], index: int, template: str) -> bool:
-    under_heading = index > 0 and is_heading(rows[index - 1], template)
-    return not (is_solid(rows[index], template) or under_heading)
+def is_preamble(rows: Sequence[Row], index: int, template: str, widths: set[int]) -> bool:
+    """A line of settings may be all numbers, but it has another number of cells than the data."""
+    row, above = rows[index], rows[index - 1]
+    under_heading = index > 0 and is_heading(above, template) and len(above.profile) >= len(row.profile)
+    return not ((is_solid(row, template) and len(row.profile) in widths) or under_heading)
 
 
-def is_footer(rows: Sequence[Row], index: int, previous: int, template: str) -> bool:
+def is_footer(rows: Sequence[Row], index: int, previous: int, template: str, always_led: bool) -> bool:
+    """`always_led` says that the data's rows have a first cell, which a total under dates lacks."""
     row = rows[index]
     if SUMMARY.fullmatch(next(filter(None, row.cells))) and row.cells[0] != rows[previous].cells[0]:
         return True
-    if row.profile[0] == "_" and rows[previous].profile[0] == template[0] == "d":
+    if always_led and row.profile[0] == "_" and rows[previous].profile[0] == template[0] == "d":
         return True
     is_unfinished = values_in(row.profile) > 1 and template.startswith(row.profile)
     is_apart = previous < index - 1 or (row.delimiter == " " and not is_unfinished)
@@ -153,9 +173,20 @@ def is_numeric_header(rows: Sequence[Row], block: range, template: str) -> bool:
         return False
     if first.profile[0] == "_" and all(row.profile[0] in "ndt" for row in rest):
         return True
-    return names_years(first) and not names_years(rest[0])
+    return is_labelled_scale(first, rest)
 
 
-def names_years(row: Row) -> bool:
-    numbers = [cell for cell, kind in zip(row.cells, row.profile, strict=True) if kind == "n"]
-    return row.profile[0] == "t" and len(numbers) > 1 and all(map(YEAR.fullmatch, numbers))
+def is_labelled_scale(row: Row, below: Sequence[Row]) -> bool:
+    """Whether it is like “Country, 1960, 1961” or “time, 0, 5, 10”, and the rows below are not."""
+    return row.profile[0] in "t_" and is_scale(row) and 2 * sum(map(is_scale, below)) < len(below)
+
+
+def is_scale(row: Row) -> bool:
+    """Whether its last cells are years, evenly spaced numbers, or a long run of numbers in order."""
+    count = len(row.profile.rstrip("_")) - len(row.profile.rstrip("_").rstrip("n"))
+    cells = row.cells[: len(row.profile.rstrip("_"))][-count:] if count else []
+    values = [parse_number(cell, "," if "," in cell else ".") for cell in cells]
+    steps = {round(b - a, 9) for a, b in pairwise(values)}
+    if not (steps and (min(steps) > 0 or max(steps) < 0)):
+        return False
+    return all(map(YEAR.fullmatch, cells)) or (len(steps) == 1 and count > 2) or count > NEAR

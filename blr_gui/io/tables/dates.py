@@ -18,7 +18,7 @@ HALF = r"(?: ?(?P<half>[ap])\.?m\.?)?"
 MINUTES = rf"(?:[:.h時](?P<M>\d\d)分?(?:[:.']{SECONDS})?|(?= ?[ap]m))"
 TIME = rf"(?:(?:t|[,_:]| -)? *(?<!\d)(?P<H>\d\d?){MINUTES}{HALF}{ZONE})?"
 TIME_FIRST = rf"(?P<H>\d\d?):(?P<M>\d\d)(?::{SECONDS})?{HALF},? "
-UNTIL = r"(?P<until> (?:-|–|to) \d+[-/.]\d+[-/.]\d.*)?"  # a period stands for its start
+UNTIL = r"(?P<until>(?: (?:-|–|to) |/(?=\d{4}-))\d+[-/.]\d+[-/.]\d.*)?"  # a period stands for its start
 YEAR, DAY = r"(?P<Y>\d{4}|\d\d)", r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
 SPELLINGS = [
     re.compile(f"{WEEKDAY}{spelling}{UNTIL}{FOOTNOTE}?", re.IGNORECASE)

@@ -2,29 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
-from blr_gui.io.tables.block import weight
+from blr_gui.io.tables.block import is_scale
 from blr_gui.io.tables.findings import quoted, span
-from blr_gui.io.tables.numbers import parse_number
 from blr_gui.io.tables.rows import Row, values_in
 
 LIKE_A_DATE = re.compile(r"(?<![\d.])(?:\d{4}|\d\d?)([-/.])(?:\d\d?|[^\W\d]{3})\1(?:\d{4}|\d\d)(?!\.?\d)")
-
-
-def other_tables(rows: Sequence[Row], best: range, blocks: Sequence[range]) -> Iterator[str]:
-    before = [rows[block.start] for block in blocks if block.stop <= best.start and len(block) >= 3]
-    after = [rows[block.start] for block in blocks if block.start >= best.stop and len(block) >= 2]
-    unlike = [row for row in rows[best.stop :] if weight(row.profile) > 1]
-    above = [row for row in rows[: best.start] if not row.is_blank][-3:]
-    if len(above) == 3 and all(values_in(row.profile) > 1 and "t" not in row.profile for row in above):
-        before += above
-    if others := before + after + (unlike if len(unlike) >= 3 else []):
-        where = f"at line {others[0].line}" if others[0].line > 0 else "near the end"
-        yield (
-            f"The table that starts at line {rows[best.start].line} was read, because it is the largest; "
-            f"more values {where} were left out."
-        )
 
 
 def short_rows(data: Sequence[Row], template: str) -> Iterator[str]:
@@ -39,6 +22,12 @@ def short_rows(data: Sequence[Row], template: str) -> Iterator[str]:
         )
 
 
+def surplus_names(line: int, names: Sequence[str], data: Sequence[Row]) -> Iterator[str]:
+    width = max(len(row.profile) for row in data)
+    if sum(map(bool, names[width:])) > 1:
+        yield f"Line {line} was taken as the header, but it has {len(names)} names for {width} cells of data."
+
+
 def skipped_values(under_header: Sequence[Row], first_line: int) -> Iterator[str]:
     skipped = [row.line for row in under_header if values_in(row.profile)]
     if len(skipped) > 2:
@@ -51,8 +40,8 @@ def skipped_values(under_header: Sequence[Row], first_line: int) -> Iterator[str
 def headless(data: Sequence[Row], template: str) -> Iterator[str]:
     if data[0].delimiter == " " and template.count("t") >= values_in(template):
         yield "The lines were cut at spaces, but they hold as many words as values."
-    if len(data) > 1 and is_scale(data[0]) and not is_scale(data[1]):
-        yield f"Line {data[0].line} was read as data, but its evenly spaced numbers may name the columns."
+    if len(data) > 1 and "t" not in template and is_scale(data[0]) and not is_scale(data[1]):
+        yield f"Line {data[0].line} was read as data, but its orderly numbers may name the columns."
 
 
 def unread_dates(columns: Sequence[Sequence[str]]) -> Iterator[str]:
@@ -62,9 +51,3 @@ def unread_dates(columns: Sequence[Sequence[str]]) -> Iterator[str]:
         if 2 * len(alike) > len(cells):
             example = quoted(alike[0])
             yield f"Column {position} was read as text; {example} may be a date in an unknown spelling."
-
-
-def is_scale(row: Row) -> bool:
-    """Whether the row is like 0, 1, 2 or 400, 405, 410."""
-    steps = {round(b - a, 9) for a, b in pairwise(parse_number(cell, ".") for cell in row.cells)}
-    return len(row.cells) > 2 and len(steps) == 1 and steps.pop() > 0

@@ -13,6 +13,9 @@ class Findings:
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
 
+    def copy(self) -> "Findings":
+        return Findings([*self.notes], [*self.doubts])
+
 
 def on_lines(lines: Sequence[int], total: int | None = None) -> str:
     return f"line{'s' * (len(lines) > 1)} {listed(lines, total)}"

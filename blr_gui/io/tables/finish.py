@@ -13,9 +13,11 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.progress import report
 from blr_gui.core.wording import SHOWN, counted, listed
 from blr_gui.io.rounding import fine_times, large_numbers
+from blr_gui.io.tables.breaks import Part, rows_per_block, tables_among
 from blr_gui.io.tables.chunk import Column, Table
 from blr_gui.io.tables.codes import find_codes
 from blr_gui.io.tables.conventions import Clock, Convention, Date, Number, Words
+from blr_gui.io.tables.extents import Extent
 from blr_gui.io.tables.findings import Findings, on_lines, quoted
 from blr_gui.io.tables.header import unique_names
 from blr_gui.io.tables.layout import Layout
@@ -38,12 +40,21 @@ class Finisher:
     options: ReadOptions
     findings: Findings
     has_codes: bool = False
+    parts: Sequence[Part] = ()  # the tables, if any rows were left out
 
     def line(self, row: int) -> int:
         return self.layout.first_line + row + bisect_left(self.table.continued, row)
 
     def lines(self, rows: Array | Sequence[int]) -> str:
         return on_lines([self.line(int(row)) for row in rows[:SHOWN]], len(rows))
+
+    def extents(self) -> list[Extent]:
+        """Of the tables that the rows fell into. Those with no heading of their own share the header."""
+        layout, found = self.layout, []
+        for rows, headed in self.parts:
+            heading = (None, ()) if headed else (layout.header_line, (*layout.names,))
+            found.append(Extent(self.line(rows.start), self.line(rows.stop) - 1, *heading))
+        return found
 
     def frame(self, verdicts: Sequence[Verdict]) -> pd.DataFrame:
         gaps = [missing_in(column.values) for column in self.table.columns]
@@ -89,7 +100,9 @@ class Finisher:
             empty = (empty & ~wordy) | self._repeated_headers()
         if empty.all():
             raise InputError("No row of the table holds a value.")
-        self._account_for_rows(np.flatnonzero(empty & ~wordy), np.flatnonzero(empty & wordy))
+        if empty.any():
+            self._account_for_rows(np.flatnonzero(empty & ~wordy), np.flatnonzero(empty & wordy), ~empty)
+        self._account_for_spare_cells()
         return ~empty
 
     def _repeated_headers(self) -> Array:
@@ -98,18 +111,28 @@ class Finisher:
             repeated[[row for row, text in column.examples.items() if text in self.layout.headings]] = True
         return repeated
 
-    def _account_for_rows(self, blank: Array, wordy: Array) -> None:
-        notes, doubts = self.findings.notes, self.findings.doubts
+    def _account_for_rows(self, blank: Array, wordy: Array, kept: Array) -> None:
+        notes, doubts, columns = self.findings.notes, self.findings.doubts, self.table.columns
         if len(blank):
             notes.append(f"Left out: {counted(len(blank), 'row')} without values ({self.lines(blank)}).")
         if len(wordy):
             notes.append(f"Left out: {counted(len(wordy), 'row')} of text ({self.lines(wordy)}).")
-            strange = wordy[~self._repeated_headers()[wordy]]
-            if len(strange) > 1 or sum(np.isin(strange, c.rejected).any() for c in self.table.columns) > 1:
-                doubts.append(
-                    f"Text interrupts the data ({self.lines(strange)}); the rows on both sides were read "
-                    "as one table."
-                )
+        strange = wordy[~self._repeated_headers()[wordy]]
+        words = np.sum([np.isin(strange, column.rejected) for column in columns], axis=0)
+        self.parts = tables_among([column.values for column in columns], kept, strange[words > 1])
+        if len(strange) > 1 and not self.options.last_line:
+            doubts.append(
+                f"Text interrupts the data ({self.lines(strange)}); the rows on both sides were read "
+                "as one table."
+            )
+        if count := rows_per_block(columns[0].values, kept):
+            doubts.append(
+                f"The rows come in blocks of {count}, and only the first of each has a value in column 1. "
+                "If a block is one reading, as of a plate, each column now mixes several series."
+            )
+
+    def _account_for_spare_cells(self) -> None:
+        notes, doubts = self.findings.notes, self.findings.doubts
         if annotated := self.table.annotated:
             notes.append(f"Left out: remarks after the last column ({self.lines(annotated)}).")
         if overlong := self.table.overlong:

@@ -17,8 +17,9 @@ UNIT = re.compile(
 
 
 def find_header(above: Sequence[Row], template: str) -> Row | None:
-    """Of the rows that could head the columns: the fullest, then names before units, then the nearest."""
+    """Of those that could be: the fullest, the best fitting, names before units, and then the nearest."""
     candidates: list[Row] = []
+    is_next = True  # whether only headings lie between it and the data
     pairs = [row.profile.rstrip("_") == "tn" for row in reversed(above[-REACH - 1 :])] + [False]
     for distance, row in enumerate(reversed(above[-REACH:])):
         if RULE.fullmatch(row.text):
@@ -26,14 +27,16 @@ def find_header(above: Sequence[Row], template: str) -> Row | None:
                 break
         elif pairs[distance] and (pairs[distance + 1] or (distance and len(template.rstrip("_")) == 2)):
             break  # a label and its value: the metadata begins
-        elif could_head(row, template) and (row.profile or distance < 3):
+        elif could_head(row, template, is_next) and (row.profile or distance < 3):
             candidates.append(row)
         elif candidates and row.profile.count("_") == 0:
             break
+        else:
+            is_next = False
     return max(candidates, key=lambda row: merit(header_cells(row, template), template), default=None)
 
 
-def could_head(row: Row, template: str) -> bool:
+def could_head(row: Row, template: str, is_next: bool) -> bool:
     cells = header_cells(row, template)
     if not cells or DECLARATION.fullmatch(row.text):
         return False
@@ -47,36 +50,53 @@ def could_head(row: Row, template: str) -> bool:
     if not row.profile:  # a comment has to fit closely, for most are prose
         return len(template.rstrip("_")) <= len(cells) <= len(template) + 1
     filled = len(template) - template.count("_")
-    return len(cells) >= min(2, filled) and 2 * covered(cells, template) >= filled
+    # Each of these is a sign of a line of settings, and one alone is borne only next to the data.
+    signs = (misfit(cells, template) > 1) + any(cell_kind(cell) in "nd" for cell in cells)
+    is_settings = signs > is_next
+    return len(cells) >= min(2, filled) and 2 * covered(cells, template) >= filled and not is_settings
+
+
+def misfit(cells: Sequence[str], template: str) -> int:
+    """By how many names it overshoots the data's cells, or stops short of their values."""
+    names = max((place for place, cell in enumerate(cells, 1) if cell), default=0)
+    return max(names - len(template), len(template.rstrip("_")) - len(cells), 0)
 
 
 def covered(cells: Sequence[str], template: str) -> int:
     return sum(bool(cell) and kind != "_" for cell, kind in zip(cells, template, strict=False))
 
 
-def merit(cells: Sequence[str], template: str) -> tuple[int, bool, bool, int]:
+def merit(cells: Sequence[str], template: str) -> tuple[int, ...]:
     names = [cell for cell in cells if cell]
     are_words = all(cell_kind(name) == "t" for name in names)
     units = sum(bool(UNIT.fullmatch(name)) or name == "-" for name in names)
     are_units = units >= max(len(names) / 2, min(len(names), 2))
-    return covered(cells, template), not are_units, are_words, len(set(names[: len(template)]))
+    return (
+        covered(cells, template),
+        misfit(cells, template) <= 1,
+        not are_units,
+        are_words,
+        len(set(names[: len(template)])),
+    )
 
 
 def header_cells(row: Row, template: str) -> list[str]:
     marker = IS_COMMENT.match(row.text)
     is_name = marker and (row.text[0] == "%" or row.delimiter != " ") and len(row.cells[0]) == 1
     text = row.text[marker.end() :].lstrip("#") if marker and not is_name else row.text
-    if row.delimiter != " ":
-        return split(text, row.delimiter)
-    ways = spaced_names(text, template)
-    return next((cells for cells in ways if len(cells) == len(template)), split(text, " "))
+    cells = split(text, row.delimiter)
+    if row.delimiter == " ":
+        ways = spaced_names(text, template)
+    else:  # the names may be parted in another way than the values
+        ways = [re.split(r"\s{2,}|[\t;,]", cells[0])] if len(cells) == 1 < len(template) - 1 else []
+    return next((each for each in ways if len(each) == len(template)), cells)
 
 
 def spaced_names(text: str, template: str) -> list[list[str]]:
     """The ways to cut a heading over aligned columns, where a space may also lie inside a name."""
     words = [word.removesuffix(",") for word in split(text, " ")]
     ways = [words, re.split(r"\s{2,}|\t", text.strip()), re.split(r"\s+(?![\[(])", text.strip())]
-    if words and (words[0].endswith(":") or words[0] == "%"):
+    if words and (words[0].endswith(":") or re.match(r"[^\w(\[\"]", words[0])):
         ways.insert(0, words[1:])
     if (stamp := template.find("dd")) >= 0:  # one name over a date and its time
         ways.append([*words[: stamp + 1], "", *words[stamp + 1 :]])

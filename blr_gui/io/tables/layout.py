@@ -34,7 +34,7 @@ def find_layout(sample: Sample, delimiter: str, options: ReadOptions, findings: 
     head = read_rows(sample.head, delimiter)
     tail = read_rows(sample.tail, delimiter, -len(sample.tail))  # numbered back from the end
     limits.check(max(len(row.profile) for row in head), limits.MAX_COLUMNS, "columns")
-    data = find_data(head, tail, options, findings)
+    data = find_data(head, tail, options)
     template = template_of(data) or "t" * max(len(row.profile) for row in data)
     first = options.first_line or data[0].line
     above = [row for row in head if row.line < first]
@@ -42,6 +42,8 @@ def find_layout(sample: Sample, delimiter: str, options: ReadOptions, findings: 
     names = header_cells(header, template) if header else []
     if header:
         names = aligned(names, header, data[0], template, findings)
+    if header and options.header_line is None:
+        findings.doubts += doubts.surplus_names(header.line, names, data)
     findings.doubts += doubts.short_rows(data, template)
     if header and options.first_line is None:
         findings.doubts += doubts.skipped_values([row for row in above if row.line > header.line], first)
@@ -63,7 +65,7 @@ def find_layout(sample: Sample, delimiter: str, options: ReadOptions, findings: 
     )
 
 
-def find_data(head: list[Row], tail: list[Row], options: ReadOptions, findings: Findings) -> list[Row]:
+def find_data(head: list[Row], tail: list[Row], options: ReadOptions) -> list[Row]:
     start = options.first_line or (options.header_line or 0) + 1
     rows = [row for row in head if start <= row.line <= (options.last_line or row.line)]
     in_head = len(rows)
@@ -81,13 +83,11 @@ def find_data(head: list[Row], tail: list[Row], options: ReadOptions, findings: 
     if options.first_line:
         best = range(max(blocks, key=len).stop)
     else:
-        best = max(blocks, key=lambda block: (sum(weight(rows[i].profile) for i in block), block.start))
+        best = max(blocks, key=lambda block: sum(weight(rows[i].profile) for i in block))
     if options.last_line:
         best = range(best.start, len(rows))
     elif options.header_line == 0 and not options.first_line:
         best = with_numeric_header(rows, best)
-    if not options.last_line:
-        findings.doubts += doubts.other_tables(rows, best, blocks)
     return rows[best.start : best.stop]
 
 

@@ -2,7 +2,22 @@
 
 from dataclasses import dataclass
 
-ENCODINGS: tuple[str, ...] = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp932")
+ENCODINGS: dict[str, str] = {  # those that are detected; any other can be given
+    "utf-8": "Unicode",
+    "utf-8-sig": "Unicode, marked",
+    "utf-16": "Unicode",
+    "utf-16-le": "Unicode",
+    "utf-16-be": "Unicode",
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "gb18030": "Simplified Chinese",
+    "big5hkscs": "Traditional Chinese",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
 DELIMITERS: dict[str, str] = {"comma": ",", "semicolon": ";", "tab": "\t", "spaces": " ", "pipe": "|"}
 KINDS: tuple[str, ...] = ("number", "date", "text")
 
@@ -30,6 +45,8 @@ class ReadOptions:
     missing: tuple[str, ...] = ()  # further marks of a missing value
     kinds: tuple[tuple[int, str], ...] = ()  # (column counted from 0, a name in KINDS)
     hidden_rows: bool | None = None  # whether a sheet's hidden and filtered rows are read
+    member: str | None = None  # the file within a zip archive
+    turn: bool | None = None  # whether x runs along the header, so that lines become columns
 
 
 AUTOMATIC = ReadOptions()

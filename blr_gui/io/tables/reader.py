@@ -1,6 +1,7 @@
 """Read a table from a text file, a workbook or the clipboard."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,31 +10,36 @@ import pandas as pd
 from blr_gui.core.errors import InputError
 from blr_gui.core.wording import counted
 from blr_gui.io.tables import doubts, limits
+from blr_gui.io.tables.assembly import with_date
 from blr_gui.io.tables.body import Body
 from blr_gui.io.tables.conventions import Date, Number
 from blr_gui.io.tables.delimiter import choose_delimiter
+from blr_gui.io.tables.extents import Extent, among_others, choice_among
 from blr_gui.io.tables.findings import Findings, capped, on_lines, quoted
 from blr_gui.io.tables.finish import Finisher
 from blr_gui.io.tables.layout import describe, find_layout
 from blr_gui.io.tables.options import AUTOMATIC, DELIMITERS, KINDS, Pasted, ReadOptions
 from blr_gui.io.tables.settle import Verdict
-from blr_gui.io.tables.suggest import suggest
-from blr_gui.io.tables.text import Sample, Text, detect_encoding
-from blr_gui.io.tables.workbook import Sheet, is_workbook, read_sheet
-
-HEAD_SHOWN = 200
+from blr_gui.io.tables.source import Opened, opened
+from blr_gui.io.tables.suggest import Roles, suggest
+from blr_gui.io.tables.text import Sample, Text
+from blr_gui.io.tables.turning import turned
+from blr_gui.io.tables.unpacking import refuse_markup
+from blr_gui.io.tables.workbook import FIRST_ROWS
 
 
 @dataclass(frozen=True)
 class Reading:
     frame: pd.DataFrame  # numbers as float64, dates as naive datetime64, the rest as text
     options: ReadOptions  # the decisions as taken; None where none arose, or columns differ
-    sheets: tuple[str, ...]
-    head: tuple[str, ...]  # the first lines as they are in the file
+    head: Sequence[str]  # the first lines as they are in the file
     doubts: tuple[str, ...]  # choices that the file left open
     report: tuple[str, ...]
     has_codes: bool  # whether `keep_codes` makes a difference
-    suggested: tuple[str, str] | None  # x and y
+    suggested: Roles | None
+    tables: Sequence[Extent] = ()  # if the file holds several, and no lines were given
+    sheets: tuple[str, ...] = ()
+    members: tuple[str, ...] = ()  # the files of an archive
 
 
 def read(source: Path | Pasted, options: ReadOptions = AUTOMATIC, preview: bool = False) -> Reading:
@@ -41,16 +47,26 @@ def read(source: Path | Pasted, options: ReadOptions = AUTOMATIC, preview: bool 
     check(options)
     findings = Findings()
     try:
-        text, options, sheet = open_source(source, options, preview, findings)
-        reading = read_text(text, options, preview, findings, sheet.hidden if sheet else ())
+        with opened(source, options, preview, findings) as found:
+            reading = read_text(found, found.options, preview, findings)
     except OSError as error:
         raise InputError(f"Can't read {source}: {error.strerror or error}.") from error
     except UnicodeError as error:
         raise InputError(f"The file is not text in the encoding {options.encoding}.") from error
-    sheets = sheet.names if sheet else ()
     # A sheet's preview stops short of its end.
-    last_line = None if preview and sheets and not options.last_line else reading.options.last_line
-    return replace(reading, sheets=sheets, options=replace(reading.options, last_line=last_line))
+    cut_short = preview and found.sheets and not options.last_line and len(reading.head) >= FIRST_ROWS
+    taken = replace(reading.options, last_line=None) if cut_short else reading.options
+    return replace(reading, options=taken, sheets=found.sheets, members=found.members)
+
+
+def first_lines(source: Path | Pasted, options: ReadOptions) -> Sequence[str]:
+    """As far as they can be had, also where no table is found in them."""
+    with (
+        suppress(InputError, OSError, UnicodeError, LookupError),
+        opened(source, options, True, Findings()) as found,
+    ):
+        return found.text.sample().head
+    return ()
 
 
 def check(options: ReadOptions) -> None:
@@ -74,80 +90,67 @@ def check(options: ReadOptions) -> None:
         raise InputError(f"The last line, {last}, comes before the first, {first}.")
 
 
-def open_source(
-    source: Path | Pasted, options: ReadOptions, preview: bool, findings: Findings
-) -> tuple[Text, ReadOptions, Sheet | None]:
-    """The text, the options with what the source has settled, and the sheet that it is from."""
-    if isinstance(source, Pasted):
-        return Text(source.text.encode(errors="replace")), replace(options, encoding=None, sheet=None), None
-    check_file(source)
-    if not is_workbook(source):
-        if options.sheet is not None:
-            raise InputError(f"{source.name} is not a workbook, so it has no sheet {quoted(options.sheet)}.")
-        encoding = options.encoding or detect_encoding(source)
-        findings.notes.append(f"Encoding: {encoding}.")
-        return Text(source, encoding), replace(options, encoding=encoding), None
-    sheet = read_sheet(source, options, preview)
-    findings.notes.append(f"Sheet: {sheet.name}.")
-    if sheet.rival:
-        findings.doubts.append(
-            f"The sheet {quoted(sheet.name)} was read, because it comes first; "
-            f"{quoted(sheet.rival)} also holds a table."
-        )
-    return Text(sheet.text), replace(options, encoding=None, delimiter="tab", sheet=sheet.name), sheet
-
-
-def check_file(path: Path) -> None:
-    if not path.exists():
-        raise InputError(f"{path} does not exist.")
-    if not path.is_file():
-        raise InputError(f"{path} is {'a folder, not a' if path.is_dir() else 'not an ordinary'} file.")
-    limits.check_size(path.stat().st_size, limits.MAX_BYTES, path.name)
-
-
-def read_text(
-    text: Text, options: ReadOptions, preview: bool, findings: Findings, hidden: Sequence[int]
-) -> Reading:
+def read_text(source: Opened, options: ReadOptions, preview: bool, findings: Findings) -> Reading:
+    """The largest table. If that proves to be several, the longest of those is read instead."""
+    text, own = source.text, findings.copy()
     sample = take_sample(text, options)
+    if options.first_line is None and not source.sheets:
+        refuse_markup(source.name, sample.head, sample.tail or sample.head)
+    preview = preview and not sample.whole
     lines = sample.head[(options.first_line or 1) - 1 : options.last_line]
-    delimiter = options.delimiter or choose_delimiter(lines, findings)
+    delimiter = options.delimiter or choose_delimiter(lines, own)
     if options.sheet is None:
-        findings.notes.append(f"Delimiter: {delimiter}.")
-    layout = find_layout(sample, DELIMITERS[delimiter], options, findings)
+        own.notes.append(f"Delimiter: {delimiter}.")
+    layout = find_layout(sample, DELIMITERS[delimiter], options, own)
     for column, _ in options.kinds:
         if not 0 <= column < len(layout.columns):
             raise InputError(f"There is no column {column + 1}: the table has {len(layout.columns)}.")
     table, verdicts = Body(text, layout, options, preview).read()
-    finisher = Finisher(table, layout, options, findings)
+    finisher = Finisher(table, layout, options, own)
     last_line = finisher.line(table.rows) - 1
     if preview:
         last_line = layout.last_line or last_line
     below = len(sample.head) - last_line if sample.whole else layout.footer * (not preview)
-    findings.notes += describe(layout, last_line, max(below, 0))
-    account_for_hidden(hidden, range(layout.first_line, last_line + 1), options, findings)
+    own.notes += describe(layout, last_line, max(below, 0))
+    account_for_hidden(source.hidden, range(layout.first_line, last_line + 1), options, own)
     if table.garbled or any("\ufffd" in name for name in layout.names):
-        findings.doubts.append(f"The text was read as {text.encoding}, but some characters don't fit that.")
+        own.doubts.append(f"The text was read as {text.encoding}, but some characters don't fit that.")
     if not options.kinds and not any(isinstance(verdict.convention, Date) for verdict in verdicts):
-        findings.doubts += doubts.unread_dates(layout.columns)
+        own.doubts += doubts.unread_dates(layout.columns)
     frame = finisher.frame(verdicts)
-    findings.notes.append(f"Read {counted(len(frame), 'row')} of {counted(frame.shape[1], 'column')}.")
+    tables: list[Extent] = []
+    if not options.last_line:
+        parts = finisher.extents() or [
+            Extent(layout.first_line, last_line, layout.header_line, (*layout.names,))
+        ]
+        tables = among_others(parts, text, sample, layout, options)
+        starts = {each.first_line for each in parts}
+        longest = max((each for each in tables if each.first_line in starts), key=len)
+        if parts[1:]:
+            findings.doubts.append(choice_among(tables, longest))
+            alone = read_text(source, replace(options, **longest.lines), preview, findings)
+            return replace(alone, tables=tables)
+        own.doubts[:0] = [choice_among(tables, longest)] if tables[1:] else []
     taken = replace(
         with_conventions(options, verdicts),
         delimiter=delimiter,
         header_line=layout.header_line,
-        hidden_rows=options.hidden_rows is not False if hidden else options.hidden_rows,
+        hidden_rows=options.hidden_rows is not False if source.hidden else options.hidden_rows,
         first_line=layout.first_line,
         last_line=layout.last_line if preview else last_line,
     )
+    across = turned(frame, bool(layout.header_line), options, own)
+    frame = with_date(frame, own) if across is None else across
+    own.notes.append(f"Read {counted(len(frame), 'row')} of {counted(frame.shape[1], 'column')}.")
     return Reading(
         frame=frame,
-        options=taken,
-        sheets=(),
-        head=tuple(sample.head[:HEAD_SHOWN]),
-        doubts=capped(findings.doubts, 10),
-        report=capped(findings.notes, 200),
+        options=replace(taken, turn=True if across is not None else options.turn),
+        head=sample.head,
+        doubts=capped(own.doubts, 10),
+        report=capped(own.notes, 200),
         has_codes=finisher.has_codes,
         suggested=suggest(frame),
+        tables=tables if tables[1:] else (),
     )
 
 

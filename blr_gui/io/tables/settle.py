@@ -25,6 +25,7 @@ from blr_gui.io.tables.zones import unknown_among
 COMPACT_DATE = re.compile(r"\d{6}(?:\d\d){0,4}")
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+(?:Z|[-+][\d:]+)?)?")
 QUARTER = re.compile(r"q[1-4]", re.IGNORECASE)
+AMERICAN = re.compile(r"[mM]$|^\d/\d/")  # AM and PM, and no zeros in front, go with the month first
 LIKE_DIGITS = str.maketrans("23456789", "11111111")  # a leading 0 rules out thousands
 MARK_NAMES = {".": "point", ",": "comma"}
 
@@ -191,7 +192,7 @@ def choose_order(cells: Sequence[str], habits: Habits) -> tuple[str | None, str]
         return (usual or orders)[0], ""
     if habits.shown_order in usual or re.match(r"\d+\.", cells[0]):  # nobody puts the month first with dots
         return habits.shown_order if habits.shown_order in usual else "dmy", ""
-    if any(cell[-1] in "mM" for cell in cells):  # AM and PM go with the month first
+    if any(AMERICAN.search(cell) for cell in cells):
         usual.reverse()
     order = min(usual, key=lambda each: unevenness(cells, each))
     return (

@@ -21,6 +21,8 @@ TAIL_LINES = 300
 SKELETON = re.compile(r"[-+.\d ]+")
 CELL_LINES = 20  # the most lines that one quoted cell may run over
 PADDING = b"\0\x1a"  # what loggers and old systems leave at the end of a file
+HEAD_START = 0.01  # of Western European, the commonest: “µm” or “Montréal” alone would pass for Chinese
+SHIFTS = b"1,\n+A-~{\x1b$B"  # ASCII, unless the encoding shifts into other scripts with it
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,14 @@ class Text:
                 return Sample(head, tail, False, min(len(head) / done, tail_lines * self.size / TAIL_BYTES))
         return Sample(head, [], True, len(head))
 
+    def count_lines(self) -> int:
+        return sum(len(chunk.splitlines()) for chunk, _ in self.chunks())
+
     def _tail(self) -> tuple[list[str], int]:
         """The last lines, and how many fit into the last TAIL_BYTES."""
         with self.open() as file:
-            mark = file.read(2) if self.encoding == "utf-16" else b""
-            file.seek((self.size - TAIL_BYTES) // 2 * 2)
+            mark = file.read({"utf-16": 2, "utf-32": 4}.get(codecs.lookup(self.encoding).name, 0))
+            file.seek((self.size - TAIL_BYTES) // 4 * 4)
             ending = (mark + file.read()).decode(self.encoding, "replace").encode()
         lines = split_lines(ending.rstrip(PADDING))[1:]
         return lines[-TAIL_LINES:], len(lines)
@@ -92,7 +97,7 @@ class Text:
     def _blocks(self, size: int) -> Iterator[tuple[bytes, float]]:
         """The last block is never short, so that it holds the whole footer."""
         decoder = codecs.getincrementaldecoder(self.encoding)("replace")
-        extends_ascii = b"1,\n".decode(self.encoding, "replace") == "1,\n"
+        extends_ascii = SHIFTS.decode(self.encoding, "replace") == SHIFTS.decode()
         total = left = self.size
         with self.open() as file:
             while left > 0 and (block := file.read(size if left > 2 * size else left)):
@@ -142,7 +147,10 @@ def detect_encoding(path: Path) -> str:
     else:
         ends = (end for end in (head, tail) if not end.isascii())
         evidence = b"\n".join(line for end in ends for line in end.splitlines() if not line.isascii())
-    found = chardet.detect(evidence, max_bytes=TAIL_BYTES, include_encodings=ENCODINGS, compat_names=False)
+    ranked = chardet.detect_all(
+        evidence, ignore_threshold=True, max_bytes=TAIL_BYTES, include_encodings=ENCODINGS, compat_names=False
+    )
+    found = max(ranked, key=lambda each: each["confidence"] + HEAD_START * (each["encoding"] == "cp1252"))
     if found["encoding"] is None:
         raise InputError(f"{path.name} is neither text nor a workbook.")
     return found["encoding"]

@@ -13,6 +13,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.progress import report
 from blr_gui.core.wording import listed
 from blr_gui.io.tables import limits, spelling
+from blr_gui.io.tables.block import weight
 from blr_gui.io.tables.findings import quoted
 from blr_gui.io.tables.markup import read_markup
 from blr_gui.io.tables.options import ReadOptions
@@ -20,7 +21,7 @@ from blr_gui.io.tables.rows import cell_kind
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 DAMAGE = (CalamineError, ParseError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
-TABLE_ROWS = 5  # a sheet with fewer rows of values is probably a cover
+TABLE, FULL = 5, 50  # the merit of a sheet that holds a table at all, and of one as good as any
 FIRST_ROWS = 5000
 
 
@@ -90,25 +91,24 @@ def knows_merged(path: Path) -> bool:
 
 
 def choose(book: CalamineWorkbook, names: list[str], merged: bool) -> tuple[CalamineSheet, str | None]:
-    """The first sheet that holds a table, and the name of the next that does as well."""
-    best, most, rival = None, -1, None
+    """The first sheet that is full of numbers, or else the fullest; and another that holds a table."""
+    best, merits = None, dict[str, float]()
     for name in names:
         report(0)
+        most = max(merits.values(), default=-1)
         try:
             sheet = sheet_of(book, name, merged)
         except InputError:
-            if most < TABLE_ROWS:
+            if most < TABLE:
                 raise
             continue  # another sheet's size is no reason to refuse this one
-        rows = min(rows_of_values(sheet), TABLE_ROWS)
-        if rows > most:
-            best, most, rival = sheet, rows, None
-        elif rows == most > 0:
-            rival = name
-        if rival and most == TABLE_ROWS:
+        merits[name] = min(merit(sheet), FULL)
+        best = sheet if merits[name] > most else best
+        if FULL in merits.values() and sum(each >= TABLE for each in merits.values()) > 1:
             break
     assert best is not None
-    return best, rival
+    least = min(TABLE, merits.pop(best.name))
+    return best, next((name for name, each in merits.items() if each >= least and each), None)
 
 
 def sheet_of(book: CalamineWorkbook, name: str, merged: bool) -> CalamineSheet:
@@ -124,6 +124,7 @@ def sheet_of(book: CalamineWorkbook, name: str, merged: bool) -> CalamineSheet:
     return sheet
 
 
-def rows_of_values(sheet: CalamineSheet) -> int:
+def merit(sheet: CalamineSheet) -> float:
+    """About the number of its values. Those beside labels count for less, as a cover's do."""
     rows = (row[-sheet.width :][:50] for row in spelling.rows_of(sheet, 200))
-    return sum(any(cell_kind(spelling.spelled(cell)) in "nd" for cell in row) for row in rows)
+    return sum(weight("".join(cell_kind(spelling.spelled(cell)) for cell in row)) for row in rows)

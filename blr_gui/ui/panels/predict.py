@@ -15,7 +15,7 @@ from blr_gui.core.wording import counted
 from blr_gui.data.axis import Axis
 from blr_gui.figure.ticks import ticks
 from blr_gui.io.labels import codes_in
-from blr_gui.io.scoring import Asked, identifiers
+from blr_gui.io.scoring import Asked, for_scoring, identifiers
 from blr_gui.io.tables.options import AUTOMATIC
 from blr_gui.io.tables.reader import Reading, read
 from blr_gui.io.typed import headed_table
@@ -38,9 +38,9 @@ class Imported(NamedTuple):
     identifiers: dict[int, tuple[Axis, Array]]
 
     @classmethod
-    def of(cls, path: Path) -> "Imported":
-        reading = read(path)
-        return cls(path.resolve(), reading, identifiers(path, AUTOMATIC, reading.frame))
+    def of(cls, path: Path, predictors: int) -> "Imported":
+        reading = read(path, options := for_scoring(AUTOMATIC, predictors))
+        return cls(path.resolve(), reading, identifiers(path, options, reading.frame))
 
 
 class Tab(Panel[Result]):
@@ -109,7 +109,8 @@ class Tab(Panel[Result]):
             self._imported = imported
             self.refresh()
 
-        self.files.submit(lambda: Imported.of(path), done, partial(warn, self), "Reading")
+        predictors = len(self.session.project.variables.x)
+        self.files.submit(lambda: Imported.of(path, predictors), done, partial(warn, self), "Reading")
 
     def _forget_file(self) -> None:
         self._imported = None

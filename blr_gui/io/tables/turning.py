@@ -1,0 +1,152 @@
+"""A table whose x runs along its header is turned, so that each of its lines becomes a column."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
+from blr_gui.core.wording import counted, listed
+from blr_gui.data.dates import month_numbers
+from blr_gui.io.tables import limits
+from blr_gui.io.tables.breaks import direction
+from blr_gui.io.tables.conventions import Date, Number, Words
+from blr_gui.io.tables.findings import Findings, quoted
+from blr_gui.io.tables.header import unique_names
+from blr_gui.io.tables.options import ReadOptions
+from blr_gui.io.tables.rows import ANY_DIGIT, cell_kind
+from blr_gui.io.tables.settle import habits_of, settle
+
+YEAR = re.compile(r"(?<![\d.])(?:1[89]|20)\d\d(?![\d.])")
+FEWEST_TIMES, FEWEST_NUMBERS = 3, 5
+
+
+class Scale(NamedTuple):
+    """The values of x that name some columns."""
+
+    name: str
+    columns: list[str]
+    values: Array
+    doubt: str = ""
+
+
+def turned(
+    frame: pd.DataFrame, headed: bool, options: ReadOptions, findings: Findings
+) -> pd.DataFrame | None:
+    """None if it is to stay as it is."""
+    if options.turn is False or not (options.turn or _has_labelled_lines(frame)):
+        return None
+    numbers = [name for name in frame.columns if frame[name].dtype.kind == "f"]
+    scale = _scale_of(numbers, options) if headed else None
+    if not (options.turn or _runs_along(frame, scale, headed)):
+        return None
+    if not numbers:
+        raise InputError("The table has no numbers, so it can't be turned.")
+    limits.check(len(frame) + 1, limits.MAX_COLUMNS, "columns once it is turned")
+    scale = scale or Scale("Name", numbers, np.array(numbers, object))
+    others = [name for name in frame.columns if name not in scale.columns]
+    naming = _naming(frame[others])
+    labels = [" ".join(map(_word, cells)).strip() for cells in frame[naming].to_numpy(object)]
+    x_name = naming[0] if scale.name == "x" and naming and len(frame) == 1 else scale.name
+    x, *names = unique_names([x_name, *labels], len(frame) + 1)
+    result = pd.DataFrame(frame[scale.columns].to_numpy().T, columns=names)
+    result.attrs["turned"] = True
+    if headed:
+        result.insert(0, x, scale.values)
+    findings.notes.append(f"Turned: each of {counted(len(frame), 'line')} became a column.")
+    if dropped := [quoted(name) for name in others if name not in naming and frame[name].notna().any()]:
+        findings.notes.append(f"Left out in turning: {listed(dropped)}.")
+    if scale.doubt:
+        findings.doubts.append(f"In the header, {scale.doubt}")
+    if not options.turn and scale.name == "x" and len(frame) > 1:
+        findings.doubts.append(
+            "The table was turned, because the numbers along its header look like x. "
+            "If they name predictors, leave it as it is."
+        )
+    return result
+
+
+def _has_labelled_lines(frame: pd.DataFrame) -> bool:
+    """And no dates to serve as x."""
+    kinds = {dtype.kind for dtype in frame.dtypes}
+    return len(frame) < limits.MAX_COLUMNS and "O" in kinds and "M" not in kinds
+
+
+def _runs_along(frame: pd.DataFrame, scale: Scale | None, headed: bool) -> bool:
+    if not headed:
+        is_flat = frame.shape[1] > max(FEWEST_NUMBERS, 2 * len(frame)) and frame.iloc[:, 0].is_unique
+        return is_flat and [dtype.kind for dtype in frame.dtypes] == ["O"] + ["f"] * (frame.shape[1] - 1)
+    if not scale or len(scale.columns) < (
+        FEWEST_NUMBERS if scale.name == "x" and len(frame) > 1 else FEWEST_TIMES
+    ):
+        return False
+    others = frame.drop(columns=scale.columns).dropna(axis=1, how="all")
+    if scale.name == "Month" and any(
+        dtype.kind == "f" and _are_years(others[n]) for n, dtype in others.dtypes.items()
+    ):
+        return False
+    # Columns 1, 2, 3 are wells, items or replicates.
+    counts = (
+        scale.name == "x"
+        and len(frame) > 1
+        and np.array_equal(scale.values, np.arange(len(scale.values)) + 1)
+    )
+    return not counts and 2 * len(scale.columns) > sum(dtype.kind == "f" for dtype in frame.dtypes)
+
+
+def _are_years(column: "pd.Series[float]") -> bool:
+    return bool(column.dropna().between(1800, 2100).all())
+
+
+def _scale_of(names: Sequence[str], options: ReadOptions) -> Scale | None:
+    """From the commonest form of name: dates, years or numbers in order, or months."""
+    forms = [re.sub(r"[\d.,]+", "1", name) for name in names]
+    usual = max(dict.fromkeys(forms), key=forms.count, default="")
+    alike = [name for name, form in zip(names, forms, strict=True) if form == usual]
+    dated = [name for name in names if cell_kind(name.translate(ANY_DIGIT)) == "d"]
+    months = [
+        name for name, month in zip(names, month_numbers(names), strict=True) if month > 0 and name.isalpha()
+    ]
+    if len(dated) >= max(len(alike), 2):
+        scale = _converted(dated, options)
+    elif len(months) > len(alike):
+        scale = Scale("Month", months, month_numbers(months))
+        return scale if (np.diff(scale.values) % 12 == 1).all() else None
+    elif alike and all(years := [YEAR.search(name) for name in alike]):
+        scale = Scale("Year", alike, np.array([float(found[0]) for found in years if found]))
+    else:
+        scale = _converted([name for name in names if cell_kind(name) == "n"] or alike, options)
+    return scale if scale and len(scale.columns) > 1 and direction(scale.values) else None
+
+
+def _converted(cells: list[str], options: ReadOptions) -> Scale | None:
+    verdict = settle(cells, habits_of([cells], ",", options)) if cells else None
+    if not verdict or isinstance(verdict.convention, Words):
+        return None
+    name = (
+        "Date"
+        if isinstance(verdict.convention, Date)
+        else "x"
+        if isinstance(verdict.convention, Number)
+        else "Hours"
+    )
+    return Scale(name, cells, verdict.convention.convert(np.array(cells, object)), verdict.doubt)
+
+
+def _naming(others: pd.DataFrame) -> list[str]:
+    """The columns that name the lines: one that tells them all apart, or else the texts that differ."""
+    texts = [name for name in others.columns if others[name].dtype.kind == "O" and others[name].notna().any()]
+    whole = [
+        name for name in texts or others.columns if others[name].is_unique and others[name].notna().all()
+    ]
+    varied = [name for name in texts if others[name].nunique(dropna=False) > 1]
+    enough = len([*takewhile(lambda n: others.duplicated(varied[:n]).any(), range(1, len(varied)))]) + 1
+    return whole[:1] or varied[:enough] or texts[:1]
+
+
+def _word(cell: object) -> str:
+    return "" if cell != cell else str(cell).removesuffix(".0")
