@@ -31,6 +31,7 @@ from blr_gui.io.export.formats import CONTENTS, SUFFIXES, export, find_format
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.project import PROJECT_SUFFIX, Layout, Project, View, adjusted, is_project_file
+from blr_gui.project.shaping import with_filters
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -238,7 +239,7 @@ def _open(args: Namespace) -> tuple[Project, View | None]:
         strict = not (args.x or args.y)
         with suppress(InputError):  # a computed column is chosen below, once it is there
             new = with_chosen_columns(new, args)
-        project = project.with_table(project.table.filtered([])) if args.where else project
+        project = with_filters(project, []) if args.where else project
         project, view, news, losses = carry(project, view, new, strict)
         _tell(news)
         if losses:

@@ -120,10 +120,17 @@ class Compiler:
             wanted = set(words)
             table = np.array([level in wanted for level in (*tested.axis.levels, "")]) == truth
             return _looked_up(tested, NUMBER, table).of
-        values = [period(word or "", tested.axis)[0] for word in words]
-        return lambda rows: (
-            (np.isin(own := tested.of(rows), values) | (np.isnan(own) & ("" in words))) == truth
-        )
+        periods = [period(word, tested.axis) for word in words if word]
+        spans = [(start, stop) for start, stop in periods if stop > start]
+
+        def among(rows: Rows) -> Any:
+            own = tested.of(rows)
+            found = np.isin(own, [start for start, _ in periods]) | (np.isnan(own) & ("" in words))
+            for start, stop in spans:
+                found |= (own >= start) & (own < stop)
+            return found == truth
+
+        return among
 
     def _comparison(self, name: str, sides: Sequence[Expression]) -> Function:
         for side, other in (sides, sides[::-1]) if name in ("equal", "not_equal") else ():
@@ -204,7 +211,7 @@ def _rounded(values: Any, digits: Any = 0) -> Any:
 def _required(kind: str, value: Value, reason: str) -> Value:
     if value.axis.kind != kind:
         named = _named(value.axis)
-        hint = ' Write a date in quotes, as in "2030-01-31".' * (kind == "date")
+        hint = ' Write a date in quotes, as in "2030-01-31".' * (kind == "date" and value.axis == NUMBER)
         raise FormulaError(f"{named[0].upper()}{named[1:]} holds {_plural(value.axis)}, but {reason}.{hint}")
     return value
 

@@ -10,7 +10,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.io.tables.options import AUTOMATIC, DELIMITERS, KINDS, ReadOptions
 from blr_gui.model.gallery import GALLERY
 from blr_gui.project import NOISE_MODES, RESPONSE_KINDS, SWITCHES, Project
-from blr_gui.project.shaping import with_formula_at
+from blr_gui.project.shaping import lone_group, with_filters, with_formula_at
 
 DEFINITION = re.compile(r"\s*(?:`(?P<quoted>[^`]+)`\s*|(?P<plain>[^=`<>!]+))=(?!=)(?P<formula>.*)", re.DOTALL)
 
@@ -166,7 +166,8 @@ def apply_to_table(project: Project, args: Namespace) -> Project:
     """As `apply_model_options`. The reader's groups stand only if the columns and the model are left open."""
     given = args.x, args.y, args.basis, args.alpha, args.beta, args.prior, args.no_standardize or None
     automatic = all(each is None for each in given) and args.y_error is None
-    return apply_model_options(project if automatic else project.with_groups(None), args)
+    project = apply_model_options(project if automatic else project.with_groups(None), args)
+    return project.with_groups(None) if args.group is None and lone_group(project) else project
 
 
 def with_shaping(project: Project, args: Namespace) -> Project:
@@ -181,7 +182,7 @@ def with_shaping(project: Project, args: Namespace) -> Project:
         except InputError as error:
             raise InputError(f"In --column “{name}”: {error}") from error
     try:
-        return project.with_table(project.table.filtered(args.where)) if args.where else project
+        return with_filters(project, args.where) if args.where else project
     except InputError as error:
         raise InputError(f"In --where: {error}") from error
 

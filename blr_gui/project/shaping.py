@@ -1,5 +1,6 @@
 """Computed columns come and go, and the model follows."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from blr_gui.core.errors import InputError
@@ -24,6 +25,21 @@ def with_formula_at(project: Project, name: str, formula: str, column: int | Non
         project = replace(project, chosen=None).with_settings(beta=None, prior=None, frame=None)
         project = project.with_display(ghost=None)
     return project
+
+
+def with_filters(project: Project, filters: Sequence[str]) -> Project:
+    """A group that is left alone is singled out, for as long as it is alone."""
+    before, after = lone_group(project), project.with_table(project.table.filtered(filters))
+    singled = None if project.display.group == before else project.display.group
+    return after.with_display(group=lone_group(after) or singled)
+
+
+def lone_group(project: Project) -> str | None:
+    table, column = project.table, project.variables.group
+    if column is None or table.rows_shown is None or not table.count_shown:
+        return None
+    values = table.take(table.rows_shown, column)
+    return table.columns[column].words(values[:1])[0] if (values == values[0]).all() else None
 
 
 def with_row_numbers(project: Project) -> tuple[Project, int]:

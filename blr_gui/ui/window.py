@@ -57,10 +57,11 @@ class Window(QMainWindow):
         preferences.settings().setValue("theme", name)
         self._restyle()
 
-    def lock(self, locked: bool) -> None:
-        """While a file loads, an edit would be lost when it arrives."""
-        if locked == self.canvas.isEnabled():
-            for part in (self.sidebar, self.drawer, self.notices, self.canvas):
+    def lock(self, loading: bool, arriving: bool = False) -> None:
+        """While a file loads, an edit would be lost. Until its first fit, only its data can be chosen."""
+        self.sidebar.setEnabled(not loading)
+        if (locked := loading or arriving) == self.canvas.isEnabled():
+            for part in (*self.sidebar.of_model, self.drawer, self.notices, self.canvas):
                 part.setEnabled(not locked)
             self.commands.enable()
             self.canvas.setFocus()
@@ -170,7 +171,7 @@ class Window(QMainWindow):
         self.setWindowModified(not self.session.history.isClean())
 
     def _lock_while_loading(self) -> None:
-        self.lock(self.files.loading.busy or self.session.arriving)
+        self.lock(self.files.loading.busy, self.session.arriving)
 
     def _size_drawer(self) -> None:
         height = self._drawer_height if self.drawer.current else 0

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-ALL = ("frames", "fitting", "scaling", "reading", "starting", "features", "soak")
+ALL = ("frames", "fitting", "scaling", "reading", "shaping", "starting", "features", "soak")
 ALL += ("accuracy", "curves", "departures", "forecasting", "tables", "groups", "equations")
 
 for name in sys.argv[1:] or ALL:

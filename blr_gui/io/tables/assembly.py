@@ -16,6 +16,7 @@ from blr_gui.data.block import BLOCK_ROWS
 from blr_gui.data.dates import from_parts, month_numbers, part_of
 from blr_gui.io.tables.findings import Findings, quoted
 from blr_gui.io.tables.finish import are_days
+from blr_gui.io.tables.suggest import words_of
 
 NAMES = {
     "year": "year|yr|yyyy|yy|jahr|jaar|ann[ée]e|año|ano|anno|år|rok|год|yıl|年|年份|년|연도",
@@ -62,8 +63,7 @@ def _by_names(head: pd.DataFrame) -> Parts:
 
     def named(wanted: Sequence[str], taken: Parts) -> Iterator[tuple[str, str]]:
         for part, name in product(wanted, head.columns):
-            words = " ".join(re.findall(r"[^\W_]+", re.sub(r"[(\[].*", "", name))).casefold()
-            is_named = name not in taken.values() and re.fullmatch(NAMES[part], words)
+            is_named = name not in taken.values() and re.fullmatch(NAMES[part], words_of(name))
             if is_named and _fits(head[name], part, True):
                 yield part, name
 
@@ -114,7 +114,7 @@ def _fits(column: "pd.Series[Any]", part: str, named: bool = False) -> bool:
     values, (low, high) = _numbers(column, part), RANGES[part]
     values = values[pd.notna(column).to_numpy()]
     if not named:
-        low, high = (1800, 2100) if part == "year" else (low, high)
+        low, high = (1600, 2100) if part == "year" else (low, high)
     elif part == "hour" and len(values) and (values % 100 < 60).all():
         high = 2400
     elif part == "year" and str(column.name).casefold().strip("#") == "yy":

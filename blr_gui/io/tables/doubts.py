@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from blr_gui.io.tables.block import is_scale
 from blr_gui.io.tables.findings import quoted, span
+from blr_gui.io.tables.numbers import parse_number
 from blr_gui.io.tables.rows import Row, values_in
 
 LIKE_A_DATE = re.compile(r"(?<![\d.])(?:\d{4}|\d\d?)([-/.])(?:\d\d?|[^\W\d]{3})\1(?:\d{4}|\d\d)(?!\.?\d)")
@@ -42,6 +44,19 @@ def headless(data: Sequence[Row], template: str) -> Iterator[str]:
         yield "The lines were cut at spaces, but they hold as many words as values."
     if len(data) > 1 and "t" not in template and is_scale(data[0]) and not is_scale(data[1]):
         yield f"Line {data[0].line} was read as data, but its orderly numbers may name the columns."
+    else:
+        yield from odd_first_row(data)
+
+
+def odd_first_row(data: Sequence[Row]) -> Iterator[str]:
+    """Settings with as many numbers as the data are far from where a steady column would have them."""
+    rows = [[parse_number(cell, ".") for cell in row.cells] for row in data[:12] if not row.is_blank]
+    for first, *rest in zip(*rows, strict=False) if len(rows) > 5 else ():
+        steps = [b - a for a, b in pairwise(rest)]
+        is_steady = all(abs(each - steps[0]) < 0.02 * abs(steps[0]) for each in steps)
+        if is_steady and abs(rest[0] - first) > 10 * abs(steps[0]):
+            yield f"Line {data[0].line} was read as data, but it is unlike the rest, and may hold settings."
+            return
 
 
 def unread_dates(columns: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -43,8 +43,8 @@ class Extent:
 
 def among_others(
     parts: Sequence[Extent], text: Text, sample: Sample, layout: Layout, options: ReadOptions
-) -> list[Extent]:
-    """With the tables above and below them, as far as the sample shows, in the file's order."""
+) -> tuple[list[Extent], Extent | None]:
+    """With the tables that the sample shows above and below; and the longest part. Nothing for one table."""
     is_automatic = options.first_line is None and options.header_line is None
     above = sample.head[: (layout.header_line or layout.first_line) - 1] if is_automatic else []
     end = layout.last_line or len(sample.head)
@@ -57,7 +57,8 @@ def among_others(
             parts = [*parts[:-1], replace(parts[-1], last_line=last.pop(0).last_line)] if parts[1:] else parts
         elif last[0].first_line == start + 1 and below and below[-1].last_line == len(sample.head):
             below[-1] = replace(below[-1], last_line=last.pop(0).last_line)
-    return [*tables_in(above, 1, False), *parts, *below, *last]
+    tables = [*tables_in(above, 1, False), *parts, *below, *last]
+    return (tables, max(parts, key=len)) if tables[1:] else ([], None)
 
 
 def tables_in(lines: Sequence[str], first_line: int, below: bool, shapes: int = SHAPES) -> Iterator[Extent]:
@@ -91,8 +92,8 @@ def is_table(data: Sequence[Row], header: Row | None, template: str, below: bool
 
 
 def choice_among(tables: Sequence[Extent], read: Extent) -> str:
-    others = listed([each for each in tables if each != read])
+    others = listed([str(each).removeprefix("lines ") for each in tables if each != read])
     return (
         f"The file holds {counted(len(tables), 'table')}. The one on {read} was read; "
-        f"left out {'is the one' if len(tables) == 2 else 'are those'} on {others}."
+        f"left out {'is the one' if len(tables) == 2 else 'are those'} on lines {others}."
     )

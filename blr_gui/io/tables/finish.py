@@ -48,13 +48,15 @@ class Finisher:
     def lines(self, rows: Array | Sequence[int]) -> str:
         return on_lines([self.line(int(row)) for row in rows[:SHOWN]], len(rows))
 
-    def extents(self) -> list[Extent]:
+    def extents(self, last_line: int) -> list[Extent]:
         """Of the tables that the rows fell into. Those with no heading of their own share the header."""
-        layout, found = self.layout, []
-        for rows, headed in self.parts:
-            heading = (None, ()) if headed else (layout.header_line, (*layout.names,))
-            found.append(Extent(self.line(rows.start), self.line(rows.stop) - 1, *heading))
-        return found
+        header = self.layout.header_line, (*self.layout.names,)
+        if len(self.parts) < 2:
+            return [Extent(self.layout.first_line, last_line, *header)]
+        ends = ((self.line(rows.start), self.line(rows.stop) - 1, headed) for rows, headed in self.parts)
+        return [
+            Extent(first, last) if headed else Extent(first, last, *header) for first, last, headed in ends
+        ]
 
     def frame(self, verdicts: Sequence[Verdict]) -> pd.DataFrame:
         gaps = [missing_in(column.values) for column in self.table.columns]

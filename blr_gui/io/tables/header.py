@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from blr_gui.io.tables.delimiter import DECLARATION
-from blr_gui.io.tables.rows import IS_COMMENT, Row, cell_kind, split
+from blr_gui.io.tables.rows import IS_COMMENT, Row, cell_kind, split, values_in
 
 REACH = 12  # rows above the data
 RULE = re.compile(r"[-=_+|*~#:,;\s]*")
@@ -27,6 +27,10 @@ def find_header(above: Sequence[Row], template: str) -> Row | None:
                 break
         elif pairs[distance] and (pairs[distance + 1] or (distance and len(template.rstrip("_")) == 2)):
             break  # a label and its value: the metadata begins
+        elif values_in(row.profile) and any(
+            are_names(header_cells(c, template), template) for c in candidates
+        ):
+            break  # the values of some settings, with their own names above
         elif could_head(row, template, is_next) and (row.profile or distance < 3):
             candidates.append(row)
         elif candidates and row.profile.count("_") == 0:
@@ -42,18 +46,19 @@ def could_head(row: Row, template: str, is_next: bool) -> bool:
         return False
     if cells[0].endswith(("=", ":")) and not cells[-1].endswith(":"):  # a label and its value
         return False
+    # Each of these is a sign of a line of settings, and one alone is borne only next to the data.
+    is_misfit = misfit(cells, template) > 1 or len(cells) < len(template.rstrip("_"))
+    if is_misfit + any(cell_kind(cell) in "nd" for cell in cells) > is_next:
+        return False
     if row.delimiter == " ":
         if any(re.search(r"\d=|^=$", cell) for cell in cells):  # a legend with as many words by chance
             return False
         may_skip_labels = re.fullmatch(r'".*|(?: {2,}\S+){3,} *', row.text)  # quoted, or indented
         return len(cells) == len(template) or bool(may_skip_labels and len(cells) == len(template) - 1)
     if not row.profile:  # a comment has to fit closely, for most are prose
-        return len(template.rstrip("_")) <= len(cells) <= len(template) + 1
+        return not is_misfit
     filled = len(template) - template.count("_")
-    # Each of these is a sign of a line of settings, and one alone is borne only next to the data.
-    signs = (misfit(cells, template) > 1) + any(cell_kind(cell) in "nd" for cell in cells)
-    is_settings = signs > is_next
-    return len(cells) >= min(2, filled) and 2 * covered(cells, template) >= filled and not is_settings
+    return len(cells) >= min(2, filled) and 2 * covered(cells, template) >= filled
 
 
 def misfit(cells: Sequence[str], template: str) -> int:
@@ -80,13 +85,19 @@ def merit(cells: Sequence[str], template: str) -> tuple[int, ...]:
     )
 
 
+def are_names(cells: Sequence[str], template: str) -> bool:
+    """Whether they are words for all the columns, and not units."""
+    count, *qualities, _ = merit(cells, template)
+    return count == len(template) - template.count("_") and all(qualities)
+
+
 def header_cells(row: Row, template: str) -> list[str]:
     marker = IS_COMMENT.match(row.text)
     is_name = marker and (row.text[0] == "%" or row.delimiter != " ") and len(row.cells[0]) == 1
     text = row.text[marker.end() :].lstrip("#") if marker and not is_name else row.text
     cells = split(text, row.delimiter)
     if row.delimiter == " ":
-        ways = spaced_names(text, template)
+        ways = [*spaced_names(text, template), row.cells[1:] if marker else []]
     else:  # the names may be parted in another way than the values
         ways = [re.split(r"\s{2,}|[\t;,]", cells[0])] if len(cells) == 1 < len(template) - 1 else []
     return next((each for each in ways if len(each) == len(template)), cells)

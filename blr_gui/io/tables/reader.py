@@ -1,5 +1,6 @@
 """Read a table from a text file, a workbook or the clipboard."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -17,14 +18,14 @@ from blr_gui.io.tables.delimiter import choose_delimiter
 from blr_gui.io.tables.extents import Extent, among_others, choice_among
 from blr_gui.io.tables.findings import Findings, capped, on_lines, quoted
 from blr_gui.io.tables.finish import Finisher
-from blr_gui.io.tables.layout import describe, find_layout
+from blr_gui.io.tables.layout import Layout, describe, find_layout
 from blr_gui.io.tables.options import AUTOMATIC, DELIMITERS, KINDS, Pasted, ReadOptions
 from blr_gui.io.tables.settle import Verdict
 from blr_gui.io.tables.source import Opened, opened
 from blr_gui.io.tables.suggest import Roles, suggest
 from blr_gui.io.tables.text import Sample, Text
 from blr_gui.io.tables.turning import turned
-from blr_gui.io.tables.unpacking import refuse_markup
+from blr_gui.io.tables.unpacking import markup_of, not_read
 from blr_gui.io.tables.workbook import FIRST_ROWS
 
 
@@ -90,68 +91,66 @@ def check(options: ReadOptions) -> None:
         raise InputError(f"The last line, {last}, comes before the first, {first}.")
 
 
-def read_text(source: Opened, options: ReadOptions, preview: bool, findings: Findings) -> Reading:
-    """The largest table. If that proves to be several, the longest of those is read instead."""
-    text, own = source.text, findings.copy()
+def read_text(source: Opened, options: ReadOptions, preview: bool, known: Findings) -> Reading:
+    """The largest table. If its values show it to be several, the longest of those is read instead."""
+    text, findings = source.text, known.copy()
     sample = take_sample(text, options)
-    if options.first_line is None and not source.sheets:
-        refuse_markup(source.name, sample.head, sample.tail or sample.head)
     preview = preview and not sample.whole
-    lines = sample.head[(options.first_line or 1) - 1 : options.last_line]
-    delimiter = options.delimiter or choose_delimiter(lines, own)
-    if options.sheet is None:
-        own.notes.append(f"Delimiter: {delimiter}.")
-    layout = find_layout(sample, DELIMITERS[delimiter], options, own)
-    for column, _ in options.kinds:
-        if not 0 <= column < len(layout.columns):
-            raise InputError(f"There is no column {column + 1}: the table has {len(layout.columns)}.")
+    layout = lay_out(source, sample, options, findings)
     table, verdicts = Body(text, layout, options, preview).read()
-    finisher = Finisher(table, layout, options, own)
-    last_line = finisher.line(table.rows) - 1
-    if preview:
-        last_line = layout.last_line or last_line
+    finisher = Finisher(table, layout, options, findings)
+    last_line = (preview and layout.last_line) or finisher.line(table.rows) - 1
     below = len(sample.head) - last_line if sample.whole else layout.footer * (not preview)
-    own.notes += describe(layout, last_line, max(below, 0))
-    account_for_hidden(source.hidden, range(layout.first_line, last_line + 1), options, own)
+    findings.notes += describe(layout, last_line, max(below, 0))
+    account_for_hidden(source.hidden, range(layout.first_line, last_line + 1), options, findings)
     if table.garbled or any("\ufffd" in name for name in layout.names):
-        own.doubts.append(f"The text was read as {text.encoding}, but some characters don't fit that.")
+        findings.doubts.append(f"The text was read as {text.encoding}, but some characters don't fit that.")
     if not options.kinds and not any(isinstance(verdict.convention, Date) for verdict in verdicts):
-        own.doubts += doubts.unread_dates(layout.columns)
-    frame = finisher.frame(verdicts)
-    tables: list[Extent] = []
-    if not options.last_line:
-        parts = finisher.extents() or [
-            Extent(layout.first_line, last_line, layout.header_line, (*layout.names,))
-        ]
-        tables = among_others(parts, text, sample, layout, options)
-        starts = {each.first_line for each in parts}
-        longest = max((each for each in tables if each.first_line in starts), key=len)
-        if parts[1:]:
-            findings.doubts.append(choice_among(tables, longest))
-            alone = read_text(source, replace(options, **longest.lines), preview, findings)
-            return replace(alone, tables=tables)
-        own.doubts[:0] = [choice_among(tables, longest)] if tables[1:] else []
+        findings.doubts += doubts.unread_dates(layout.columns)
+    frame, parts = finisher.frame(verdicts), finisher.extents(last_line)
+    tables, longest = ([], None) if options.last_line else among_others(parts, text, sample, layout, options)
+    if longest and parts[1:]:
+        known.doubts.append(choice_among(tables, longest))
+        return replace(read_text(source, replace(options, **longest.lines), preview, known), tables=tables)
+    if longest:
+        findings.doubts.insert(0, choice_among(tables, longest))
+    across = turned(frame, bool(layout.header_line), options, findings)
+    frame = with_date(frame, findings) if across is None else across
+    findings.notes.append(f"Read {counted(len(frame), 'row')} of {counted(frame.shape[1], 'column')}.")
     taken = replace(
         with_conventions(options, verdicts),
-        delimiter=delimiter,
+        delimiter=next(name for name, mark in DELIMITERS.items() if mark == layout.delimiter),
         header_line=layout.header_line,
         hidden_rows=options.hidden_rows is not False if source.hidden else options.hidden_rows,
         first_line=layout.first_line,
         last_line=layout.last_line if preview else last_line,
+        turn=options.turn if across is None else True,
     )
-    across = turned(frame, bool(layout.header_line), options, own)
-    frame = with_date(frame, own) if across is None else across
-    own.notes.append(f"Read {counted(len(frame), 'row')} of {counted(frame.shape[1], 'column')}.")
-    return Reading(
-        frame=frame,
-        options=replace(taken, turn=True if across is not None else options.turn),
-        head=sample.head,
-        doubts=capped(own.doubts, 10),
-        report=capped(own.notes, 200),
-        has_codes=finisher.has_codes,
-        suggested=suggest(frame),
-        tables=tables if tables[1:] else (),
+    remarks = capped(findings.doubts, 10), capped(findings.notes, 200)
+    return Reading(frame, taken, sample.head, *remarks, finisher.has_codes, suggest(frame), tables)
+
+
+def lay_out(source: Opened, sample: Sample, options: ReadOptions, findings: Findings) -> Layout:
+    """Markup is refused, unless its tags only wrap lines of plain columns."""
+    markup = (
+        None if options.first_line or source.sheets else markup_of(sample.head, sample.tail or sample.head)
     )
+    lines = sample.head[(options.first_line or 1) - 1 : options.last_line]
+    delimiter = options.delimiter or choose_delimiter(lines, findings)
+    if options.sheet is None:
+        findings.notes.append(f"Delimiter: {delimiter}.")
+    try:
+        layout = find_layout(sample, DELIMITERS[delimiter], options, findings)
+    except InputError as error:
+        raise not_read(source.name, markup) if markup else error from None
+    if markup:
+        if len(layout.columns) < 2 or re.search(r'[<>\[\]{}]|":', sample.head[layout.first_line - 1]):
+            raise not_read(source.name, markup)
+        findings.doubts.append(f"{source.name} is {markup}, in which only plain lines of values were read.")
+    for column, _ in options.kinds:
+        if not 0 <= column < len(layout.columns):
+            raise InputError(f"There is no column {column + 1}: the table has {len(layout.columns)}.")
+    return layout
 
 
 def account_for_hidden(hidden: Sequence[int], data: range, options: ReadOptions, findings: Findings) -> None:

@@ -36,7 +36,7 @@ LABEL_NAME = _ending(
 )
 TIME_NAME = re.compile(
     r"(?:.* )?(?:years?|months?|weeks?|days?|hours?|minutes?|date|time|timestamp|age|cycle|zeit)(?: .*)?|"
-    r"t|yy+|yr|mm|mo|dd|dy|doy|hh|hr"
+    r"x|t|yy+|yr|mm|mo|dd|dy|doy|hh|hr"
 )
 DRIVER_NAME = re.compile(r"(?:.* )?(?:dose|conc\w*|wave\w*|freq\w*|depth|angle|dilution)(?: .*)?")
 
@@ -56,8 +56,7 @@ class Column:
 
     @cached_property
     def words(self) -> str:
-        plain = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"[(\[/].*", "", self.name))
-        return " ".join(re.findall(r"[^\W_]+", plain)).lower()
+        return words_of(self.name)
 
     @cached_property
     def counts(self) -> "pd.Series[int]":
@@ -146,8 +145,18 @@ class Column:
 
     @cached_property
     def hint(self) -> int:
-        """How strongly its name says x."""
-        return 2 if TIME_NAME.fullmatch(self.words) else 1 if DRIVER_NAME.fullmatch(self.words) else 0
+        return hint_of(self.name)
+
+
+def words_of(name: str) -> str:
+    """In lower case, with spaces between them, and without any unit."""
+    plain = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"[(\[/].*", "", name))
+    return " ".join(re.findall(r"[^\W_]+", plain)).lower()
+
+
+def hint_of(name: str) -> int:
+    """How strongly it says x."""
+    return 2 if TIME_NAME.fullmatch(words_of(name)) else 1 if DRIVER_NAME.fullmatch(words_of(name)) else 0
 
 
 def suggest(frame: pd.DataFrame) -> Roles | None:
@@ -190,7 +199,7 @@ def _merit_as_x(column: Column, made: str | None) -> tuple[float, ...]:
         column.name == made,
         column.kind == "M",
         arranged,
-        column.hint * arranged,
+        2 if column.hint and column.is_axis else column.hint * arranged,
         arranged and not column.is_setting,
         column.is_axis or (arranged and column.is_design),
         len(column.counts) * column.is_label,

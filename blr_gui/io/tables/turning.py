@@ -20,9 +20,10 @@ from blr_gui.io.tables.header import unique_names
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.rows import ANY_DIGIT, cell_kind
 from blr_gui.io.tables.settle import habits_of, settle
+from blr_gui.io.tables.suggest import hint_of
 
 YEAR = re.compile(r"(?<![\d.])(?:1[89]|20)\d\d(?![\d.])")
-FEWEST_TIMES, FEWEST_NUMBERS = 3, 5
+FEWEST, FEWEST_NUMBERS = 3, 5  # values along the header; mere numbers say less than years or dates
 
 
 class Scale(NamedTuple):
@@ -51,7 +52,7 @@ def turned(
     others = [name for name in frame.columns if name not in scale.columns]
     naming = _naming(frame[others])
     labels = [" ".join(map(_word, cells)).strip() for cells in frame[naming].to_numpy(object)]
-    x_name = naming[0] if scale.name == "x" and naming and len(frame) == 1 else scale.name
+    x_name = others[0] if scale.name == "x" and others and _corner_is_x(frame) else scale.name
     x, *names = unique_names([x_name, *labels], len(frame) + 1)
     result = pd.DataFrame(frame[scale.columns].to_numpy().T, columns=names)
     result.attrs["turned"] = True
@@ -77,29 +78,23 @@ def _has_labelled_lines(frame: pd.DataFrame) -> bool:
 
 
 def _runs_along(frame: pd.DataFrame, scale: Scale | None, headed: bool) -> bool:
-    if not headed:
-        is_flat = frame.shape[1] > max(FEWEST_NUMBERS, 2 * len(frame)) and frame.iloc[:, 0].is_unique
-        return is_flat and [dtype.kind for dtype in frame.dtypes] == ["O"] + ["f"] * (frame.shape[1] - 1)
-    if not scale or len(scale.columns) < (
-        FEWEST_NUMBERS if scale.name == "x" and len(frame) > 1 else FEWEST_TIMES
-    ):
+    kinds = [dtype.kind for dtype in frame.dtypes]
+    if not headed:  # a few long lines, each with its name in front
+        is_flat = len(kinds) > max(FEWEST_NUMBERS, 2 * len(frame)) and frame.iloc[:, 0].is_unique
+        return is_flat and kinds == ["O"] + ["f"] * (len(kinds) - 1)
+    if not scale or len(scale.columns) < FEWEST or 2 * len(scale.columns) <= kinds.count("f"):
         return False
-    others = frame.drop(columns=scale.columns).dropna(axis=1, how="all")
-    if scale.name == "Month" and any(
-        dtype.kind == "f" and _are_years(others[n]) for n, dtype in others.dtypes.items()
-    ):
-        return False
+    if scale.name == "Month":  # beside years, a line is a year and not a series
+        others = frame.drop(columns=scale.columns).select_dtypes(float)
+        return not any(values.between(1600, 2100).all() for _, values in others.items())
     # Columns 1, 2, 3 are wells, items or replicates.
-    counts = (
-        scale.name == "x"
-        and len(frame) > 1
-        and np.array_equal(scale.values, np.arange(len(scale.values)) + 1)
-    )
-    return not counts and 2 * len(scale.columns) > sum(dtype.kind == "f" for dtype in frame.dtypes)
+    counts = np.array_equal(scale.values, np.arange(len(scale.values)) + 1)
+    return scale.name != "x" or _corner_is_x(frame) or (len(scale.columns) >= FEWEST_NUMBERS and not counts)
 
 
-def _are_years(column: "pd.Series[float]") -> bool:
-    return bool(column.dropna().between(1800, 2100).all())
+def _corner_is_x(frame: pd.DataFrame) -> bool:
+    """As in “time, 0, 5, 10”, where the first name is of the header itself, and not of what lies under it."""
+    return len(frame) == 1 or bool(hint_of(frame.columns[0]))
 
 
 def _scale_of(names: Sequence[str], options: ReadOptions) -> Scale | None:
@@ -115,7 +110,8 @@ def _scale_of(names: Sequence[str], options: ReadOptions) -> Scale | None:
         scale = _converted(dated, options)
     elif len(months) > len(alike):
         scale = Scale("Month", months, month_numbers(months))
-        return scale if (np.diff(scale.values) % 12 == 1).all() else None
+        in_turn = (np.diff(scale.values) % 12 == 1).all()  # they count on past December
+        return scale._replace(values=scale.values[0] + np.arange(len(months))) if in_turn else None
     elif alike and all(years := [YEAR.search(name) for name in alike]):
         scale = Scale("Year", alike, np.array([float(found[0]) for found in years if found]))
     else:

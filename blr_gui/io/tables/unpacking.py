@@ -72,9 +72,13 @@ def unpacked(path: Path, member: str | None) -> Iterator[Unpacked]:
         yield found
 
 
-def refuse_markup(name: str, first_lines: list[str], last_lines: list[str]) -> None:
+def markup_of(first_lines: list[str], last_lines: list[str]) -> str | None:
     ends = "\n".join(first_lines[:20])[:2000] + "\n".join(last_lines[-20:])[-2000:]
-    _refuse(name, (kind for kind, form in MARKUP.items() if re.fullmatch(form, ends)))
+    return next((kind for kind, form in MARKUP.items() if re.fullmatch(form, ends)), None)
+
+
+def not_read(name: str, kind: str) -> InputError:
+    return InputError(f"{name} is {kind}, which is not read. Save or export its table as CSV or .xlsx.")
 
 
 def _unpack(path: Path, member: str | None, stack: ExitStack) -> Unpacked:
@@ -132,4 +136,4 @@ def _start(path: Path) -> bytes:
 
 def _refuse(name: str, kinds: Iterator[str]) -> None:
     if kind := next(kinds, None):
-        raise InputError(f"{name} is {kind}, which is not read. Save or export its table as CSV or .xlsx.")
+        raise not_read(name, kind)

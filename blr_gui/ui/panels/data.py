@@ -67,7 +67,13 @@ class Tab(Panel[None]):
             button("Filter…", "Keep only some of the rows.", lambda: ask_filter(session, self)),
             button("Add column…", "Compute a column from the others.", lambda: ask_column(session, self)),
         )
-        self.arrange(row(self.grid, column(self.finder, shaping, pad, self.report), stretches=(5, 2)))
+        self.arrange(
+            row(
+                self.grid,
+                column(self.finder, shaping, pad, self.report, stretches=(0, 0, 0, 1)),
+                stretches=(5, 2),
+            )
+        )
         session.edited.connect(self._follow_table)
         session.marked.connect(self._follow_selection)
 

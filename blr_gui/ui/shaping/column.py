@@ -102,7 +102,7 @@ class ColumnDialog(TryingDialog):
         blocks, axis = project.table.blocks, project.table.columns[self._place]
         blank = sum(int(np.count_nonzero(~np.isfinite(b.values[self._place]) & b.passes)) for b in blocks)
         kind = "Text" if axis.kind == "text" else f"{axis.kind.title()}s"
-        lacking = f"{counted(blank, 'row')} of {project.table.count_shown:,} with no finite value"
+        lacking = f"{blank:,} of {counted(project.table.count_shown, 'row')}"
         return self._then(
             project
-        ), f"{kind}, and {lacking}." if blank else f"{kind}, with a value in every row."
+        ), f"{kind}, with no value in {lacking}." if blank else f"{kind}, with a value in every row."

@@ -13,6 +13,7 @@ from blr_gui.data.computing import period
 from blr_gui.data.conditions import Between, Ticks, recognised
 from blr_gui.data.order import natural_order
 from blr_gui.data.table import Table
+from blr_gui.project.shaping import with_filters
 from blr_gui.ui.formulas import FormulaEditor
 from blr_gui.ui.session import Session
 from blr_gui.ui.shaping.ticks import TickList
@@ -152,7 +153,8 @@ class FilterDialog(TryingDialog):
         filters[slice(len(filters), None) if place is None else slice(place, place + 1)] = filter(
             None, [formula]
         )
-        table = self.table.filtered(filters)
+        project = with_filters(self.project, filters)
+        table = project.table
         if len(table) and not table.count_shown:
             raise InputError("No row passes" + (" this and the other filters." if filters[1:] else "."))
-        return self.project.with_table(table), f"{table.count_shown:,} of {len(table):,} rows are kept."
+        return project, f"{table.count_shown:,} of {len(table):,} rows are kept."

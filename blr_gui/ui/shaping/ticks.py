@@ -25,6 +25,7 @@ class TickList(QWidget):
         self.search.textChanged.connect(self._list)
         self.list = QListWidget()
         self.list.setUniformItemSizes(True)
+        self.list.setSpacing(2)
         self.list.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         explain(self.list, "Values", "Tick the values whose rows are kept.")
         self.list.itemClicked.connect(self._toggle)  # anywhere on its line, not only on its box

@@ -1,7 +1,7 @@
 """Which columns are fitted."""
 
 from blr_gui.project import Project
-from blr_gui.project.shaping import row_numbers_in, with_row_numbers
+from blr_gui.project.shaping import row_numbers_in, with_filters, with_row_numbers
 from blr_gui.ui.session import Session
 from blr_gui.ui.shaping.opening import ask_column, ask_filter
 from blr_gui.ui.sidebar.group import MOST_LISTED, Group
@@ -131,9 +131,8 @@ class DataGroup(Group):
             self.session.edit(_with_y(self.project, chosen), "Choose y")
 
     def _unfilter(self, place: int) -> None:
-        table = self.project.table
-        others = table.shaping.filters[:place] + table.shaping.filters[place + 1 :]
-        self.session.edit(self.project.with_table(table.filtered(others)), "Remove filter")
+        others = [each for k, each in enumerate(self.project.table.shaping.filters) if k != place]
+        self.session.edit(with_filters(self.project, others), "Remove filter")
 
     def _choose_errors(self, chosen: int | None) -> None:
         self.session.edit(self.project.with_errors(chosen), "Choose errors")

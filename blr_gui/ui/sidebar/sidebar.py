@@ -49,6 +49,7 @@ class Sidebar(QScrollArea):
             self.display,
             self.advanced,
         )
+        self.of_model = groups[1:]
         layout = column(*groups, None)
         layout.setContentsMargins(6, 6, 10, 6)
         self.setWidget(holding(layout))
