@@ -52,7 +52,7 @@ def test_data_below_a_long_description_is_read_exactly(shared):
     for path in sorted((shared / "nist").glob("*.dat")):
         frame = read(path).frame
         np.testing.assert_array_equal(frame, np.loadtxt(path, skiprows=60), err_msg=path.name)
-        assert frame.columns[0] == "y", path.name
+        assert (frame.columns[0], read(path).doubts) == ("y", ()), path.name
 
 
 @pytest.mark.parametrize(

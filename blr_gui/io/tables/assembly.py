@@ -79,12 +79,13 @@ def _by_names(head: pd.DataFrame) -> Parts:
 
 
 def _by_values(head: pd.DataFrame) -> Parts:
-    """Years with the other parts after them, as far as those tell more rows apart and keep them in order."""
+    """Years with the other parts beside them, as far as those tell more rows apart and keep them in order."""
     names, best, most = list(head.columns), Parts(), 0
     if any(head[name].dtype.kind == "M" for name in names):
         return best
     for start in (place for place, name in enumerate(names) if _fits(head[name], "year")):
-        for rest in (names[start + 1 :], names[start + 2 :]):  # a day of the year may come between
+        # A day of the year may come between them, or the year last.
+        for rest in (names[start + 1 :], names[start + 2 :], names[:start][::-1][:2]):
             parts = {"year": names[start]}
             most = max(most, head[names[start]].nunique())
             for part, name in zip(PLAIN[1:], rest, strict=False):

@@ -122,7 +122,8 @@ def shapes(lines: Iterable[str]) -> set[str]:
 def trimmed(rows: Sequence[Row], run: list[int], template: str) -> range:
     """Without the titles, totals and footnotes that happen to hold values."""
     first, last = 0, len(run) - 1
-    usual = {len(rows[index].profile) for index in run[len(run) // 2 :]} | {len(template)}
+    usual = {len(rows[index].profile) for index in run[len(run) // 2 :]}
+    usual |= {*range(len(template.rstrip("t")), len(template) + 1)}  # only some rows may have remarks
     while first <= last and is_preamble(rows, run[first], template, usual):
         first += 1
     always_led = all(rows[index].profile[0] != "_" for index in run[first : first + NEAR][:-1])

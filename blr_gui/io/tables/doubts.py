@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from blr_gui.io.tables.block import is_scale
+from blr_gui.io.tables.block import fits, is_scale, is_solid
 from blr_gui.io.tables.findings import quoted, span
 from blr_gui.io.tables.numbers import parse_number
 from blr_gui.io.tables.rows import Row, values_in
@@ -24,15 +24,34 @@ def short_rows(data: Sequence[Row], template: str) -> Iterator[str]:
         )
 
 
+def rival_headers(rows: Sequence[Row]) -> Iterator[str]:
+    """Between spaces, any line with the right number of words will fit. Of comments, the last is meant."""
+    if rows[1:] and rows[0].delimiter == " " and rows[0].profile and rows[0].cells != rows[1].cells:
+        yield f"Line {rows[0].line} was taken as the header, but line {rows[1].line} fits as well."
+
+
+def lost_header(above: Sequence[Row], template: str) -> Iterator[str]:
+    near = [row for row in above if not row.is_blank][-2:]
+    worded = [row for row in near if not values_in(row.profile) and len(row.profile) != len(template)]
+    worded = [row for row in worded if row.profile.count("t") > max(1, len(template) / 2)]
+    if worded:
+        yield (
+            f"No header was found. Line {worded[-1].line} may be meant as one, "
+            f"but its {len(worded[-1].profile)} cells don't match the {len(template)} columns."
+        )
+
+
 def surplus_names(line: int, names: Sequence[str], data: Sequence[Row]) -> Iterator[str]:
     width = max(len(row.profile) for row in data)
     if sum(map(bool, names[width:])) > 1:
         yield f"Line {line} was taken as the header, but it has {len(names)} names for {width} cells of data."
 
 
-def skipped_values(under_header: Sequence[Row], first_line: int) -> Iterator[str]:
+def skipped_values(under_header: Sequence[Row], template: str, first_line: int) -> Iterator[str]:
     skipped = [row.line for row in under_header if values_in(row.profile)]
-    if len(skipped) > 2:
+    if len(skipped) > 2 or any(
+        fits(row.profile, template) and is_solid(row, template) for row in under_header
+    ):
         yield (
             f"The data was taken to start at line {first_line}; the values on "
             f"{span(skipped[0], skipped[-1])} were left out, because they are of another kind."

@@ -86,7 +86,9 @@ def is_table(data: Sequence[Row], header: Row | None, template: str, below: bool
     is_prose = data[0].delimiter == " " and template.count("t") >= values_in(template)
     if is_prose or values_in(template) < 2:
         return not is_prose and len(data) > REACH and (template == "n" or (below and bool(header)))
-    if template.lstrip("_")[0] == "t" or (data[0].delimiter == " " and "t" in template):
+    if template.lstrip("_")[0] == "t":
+        return len(data) > 2 and (below or (bool(header) and data[0].delimiter != " "))
+    if data[0].delimiter == " " and "t" in template:
         return len(data) > 2 and (below or bool(header))
     return len(data) > (1 if below or header else 2)
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from blr_gui.io.tables.block import is_scale
 from blr_gui.io.tables.delimiter import DECLARATION
 from blr_gui.io.tables.rows import IS_COMMENT, Row, cell_kind, split, values_in
 
 REACH = 12  # rows above the data
 RULE = re.compile(r"[-=_+|*~#:,;\s]*")
 UNIT = re.compile(
-    r"[\[(].*[\])]|.{0,5}[%°/²³^].{0,6}|deg.*|\d+[sdn]|(?:yy|dd|hh|mm[-/]).*|units?|"
+    r"[\[(].*[\])]|\d{4} ?= ?100|.{0,5}[%°/²³^].{0,6}|deg.*|\d+[sdn]|(?:yy|dd|hh|mm[-/]).*|units?|"
     r"[kmµunhcMG]?(?:m|s|g|l|v|a|w|wh|hz|pa|j|n|k|c|f|bar|mol|ohm)|"
     r"sec(?:ond)?s?|min|h|hr|yr|mo|volts?|counts|pp[mbt]|psi|rpm|db|ft|in|utc|ts|rn|avg|smp|float|int|string",
     re.IGNORECASE,
@@ -17,7 +18,11 @@ UNIT = re.compile(
 
 
 def find_header(above: Sequence[Row], template: str) -> Row | None:
-    """Of those that could be: the fullest, the best fitting, names before units, and then the nearest."""
+    return next(iter(best_headers(above, template)), None)
+
+
+def best_headers(above: Sequence[Row], template: str) -> list[Row]:
+    """The fullest, then the best fitting, then names before units. Of equals, the nearest comes first."""
     candidates: list[Row] = []
     is_next = True  # whether only headings lie between it and the data
     pairs = [row.profile.rstrip("_") == "tn" for row in reversed(above[-REACH - 1 :])] + [False]
@@ -37,7 +42,8 @@ def find_header(above: Sequence[Row], template: str) -> Row | None:
             break
         else:
             is_next = False
-    return max(candidates, key=lambda row: merit(header_cells(row, template), template), default=None)
+    merits = [merit(header_cells(row, template), template) for row in candidates]
+    return [row for row, own in zip(candidates, merits, strict=True) if own == max(merits)]
 
 
 def could_head(row: Row, template: str, is_next: bool) -> bool:
@@ -47,14 +53,16 @@ def could_head(row: Row, template: str, is_next: bool) -> bool:
     if cells[0].endswith(("=", ":")) and not cells[-1].endswith(":"):  # a label and its value
         return False
     # Each of these is a sign of a line of settings, and one alone is borne only next to the data.
-    is_misfit = misfit(cells, template) > 1 or len(cells) < len(template.rstrip("_"))
-    if is_misfit + any(cell_kind(cell) in "nd" for cell in cells) > is_next:
+    is_misfit = misfit(cells, template) > 1 or len(cells) < len(template.rstrip("_t"))
+    names_x = 2 * row.profile.count("d") > len(cells) or is_scale(row)
+    if is_misfit + (not names_x and any(cell_kind(cell) in "nd" for cell in cells)) > is_next:
         return False
     if row.delimiter == " ":
         if any(re.search(r"\d=|^=$", cell) for cell in cells):  # a legend with as many words by chance
             return False
         may_skip_labels = re.fullmatch(r'".*|(?: {2,}\S+){3,} *', row.text)  # quoted, or indented
-        return len(cells) == len(template) or bool(may_skip_labels and len(cells) == len(template) - 1)
+        fitting = len(template), len(template.rstrip("t"))  # a remark after the values needs no name
+        return len(cells) in fitting or bool(may_skip_labels and len(cells) == len(template) - 1)
     if not row.profile:  # a comment has to fit closely, for most are prose
         return not is_misfit
     filled = len(template) - template.count("_")

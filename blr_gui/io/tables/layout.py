@@ -9,7 +9,7 @@ from blr_gui.core.wording import counted
 from blr_gui.io.tables import doubts, limits
 from blr_gui.io.tables.block import find_blocks, template_of, weight
 from blr_gui.io.tables.findings import Findings, span
-from blr_gui.io.tables.header import REACH, find_header, header_cells
+from blr_gui.io.tables.header import REACH, best_headers, find_header, header_cells
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.rows import Row, read_rows, values_in
 from blr_gui.io.tables.text import Sample
@@ -44,13 +44,16 @@ def find_layout(sample: Sample, delimiter: str, options: ReadOptions, findings: 
         names = aligned(names, header, data[0], template, findings)
     if header and options.header_line is None:
         findings.doubts += doubts.surplus_names(header.line, names, data)
+        findings.doubts += doubts.rival_headers(best_headers(above, template))
     findings.doubts += doubts.short_rows(data, template)
     if header and options.first_line is None:
-        findings.doubts += doubts.skipped_values([row for row in above if row.line > header.line], first)
+        findings.doubts += doubts.skipped_values(
+            [row for row in above if row.line > header.line], template, first
+        )
     if not header and options.first_line is None and options.header_line is None:
         if "t" in template and len(data) < min(3, len(above) + 2):  # prose that happens to hold a number
             raise InputError(NO_TABLE)
-        findings.doubts += doubts.headless(data, template)
+        findings.doubts += [*doubts.headless(data, template), *doubts.lost_header(above, template)]
     end = data[-1].last_line
     runs_on = not sample.whole and (end < 0 or end > len(sample.head) - REACH)
     return Layout(

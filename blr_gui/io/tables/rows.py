@@ -26,7 +26,7 @@ MISSING = frozenset(
 CATEGORIES = frozenset({"None", "NA", "na", "ND", "nd", "nil", "NIL", "null", "-", "--", "−"}) | {
     "*" * stars for stars in range(1, 6)
 }
-COMMENT = r"[ \t]*(?:#(?![A-Z/0]+[!?]|N/A|NV)|//(?!/)|%|!)"
+COMMENT = r"[ \t]*(?:#(?![A-Z/01]+[!?]|N/A|NV)|//(?!/)|%|!)"
 IS_COMMENT = re.compile(COMMENT)
 WORD = re.compile(r'"((?:[^"]|"")*)"(?=[ \t]|$)|([^ \t]+)')
 ANY_DIGIT = str.maketrans("023456789", "111111111")
@@ -109,7 +109,7 @@ def profile_of(text: str, delimiter: str) -> str:
 
 @lru_cache(maxsize=4096)
 def cell_kind(cell: str) -> str:
-    if cell in MISSING:
+    if cell in MISSING or cell == "#DIV/1!":  # as it is with its digits masked
         return "m" if cell else "_"
     if len(cell) > 60:
         return "t"

@@ -39,6 +39,9 @@ TIME_NAME = re.compile(
     r"x|t|yy+|yr|mm|mo|dd|dy|doy|hh|hr"
 )
 DRIVER_NAME = re.compile(r"(?:.* )?(?:dose|conc\w*|wave\w*|freq\w*|depth|angle|dilution)(?: .*)?")
+RESPONSE_NAME = _ending(
+    "value|signal|response|result|intensity|abs|absorbance|transmittance|load|force|sales"
+)
 
 
 class Roles(NamedTuple):
@@ -214,6 +217,7 @@ def _merit_as_y(column: Column) -> tuple[bool, ...]:
         column.is_varied,
         is_measured,
         is_free,
+        bool(RESPONSE_NAME.fullmatch(column.words)),
         column.variety > 0.05,
         not column.is_clock,
     )

@@ -14,7 +14,6 @@ from blr_gui.core.wording import counted, listed
 from blr_gui.data.dates import month_numbers
 from blr_gui.io.tables import limits
 from blr_gui.io.tables.breaks import direction
-from blr_gui.io.tables.conventions import Date, Number, Words
 from blr_gui.io.tables.findings import Findings, quoted
 from blr_gui.io.tables.header import unique_names
 from blr_gui.io.tables.options import ReadOptions
@@ -61,6 +60,9 @@ def turned(
     findings.notes.append(f"Turned: each of {counted(len(frame), 'line')} became a column.")
     if dropped := [quoted(name) for name in others if name not in naming and frame[name].notna().any()]:
         findings.notes.append(f"Left out in turning: {listed(dropped)}.")
+        places = [frame.columns.get_loc(scale.columns[end]) for end in (0, -1)]
+        if amid := [quoted(name) for name in frame.columns[slice(*places)] if quoted(name) in dropped]:
+            findings.doubts.append(f"The table was turned without {listed(amid)}, which are no values of x.")
     if scale.doubt:
         findings.doubts.append(f"In the header, {scale.doubt}")
     if not options.turn and scale.name == "x" and len(frame) > 1:
@@ -98,39 +100,28 @@ def _corner_is_x(frame: pd.DataFrame) -> bool:
 
 
 def _scale_of(names: Sequence[str], options: ReadOptions) -> Scale | None:
-    """From the commonest form of name: dates, years or numbers in order, or months."""
-    forms = [re.sub(r"[\d.,]+", "1", name) for name in names]
-    usual = max(dict.fromkeys(forms), key=forms.count, default="")
-    alike = [name for name, form in zip(names, forms, strict=True) if form == usual]
-    dated = [name for name in names if cell_kind(name.translate(ANY_DIGIT)) == "d"]
-    months = [
-        name for name, month in zip(names, month_numbers(names), strict=True) if month > 0 and name.isalpha()
-    ]
-    if len(dated) >= max(len(alike), 2):
-        scale = _converted(dated, options)
-    elif len(months) > len(alike):
-        scale = Scale("Month", months, month_numbers(months))
-        in_turn = (np.diff(scale.values) % 12 == 1).all()  # they count on past December
-        return scale._replace(values=scale.values[0] + np.arange(len(months))) if in_turn else None
-    elif alike and all(years := [YEAR.search(name) for name in alike]):
-        scale = Scale("Year", alike, np.array([float(found[0]) for found in years if found]))
-    else:
-        scale = _converted([name for name in names if cell_kind(name) == "n"] or alike, options)
-    return scale if scale and len(scale.columns) > 1 and direction(scale.values) else None
-
-
-def _converted(cells: list[str], options: ReadOptions) -> Scale | None:
-    verdict = settle(cells, habits_of([cells], ",", options)) if cells else None
-    if not verdict or isinstance(verdict.convention, Words):
+    """From the commonest form of name: dates, numbers, months, or words with a year."""
+    kinds = [cell_kind(name.translate(ANY_DIGIT)) for name in names]
+    dates, numbers = ([name for name, own in zip(names, kinds, strict=True) if own == kind] for kind in "dn")
+    months = [name for name in names if not re.search(r"\d", name) and month_numbers([name])[0] > 0]
+    stems = [YEAR.sub("", name) for name in names if YEAR.search(name)]
+    usual = max(dict.fromkeys(stems), key=stems.count, default=None)
+    dated = [name for name in names if YEAR.search(name) and YEAR.sub("", name) == usual]
+    if len(columns := max(dates, numbers, months, dated, key=len)) < 2:
         return None
-    name = (
-        "Date"
-        if isinstance(verdict.convention, Date)
-        else "x"
-        if isinstance(verdict.convention, Number)
-        else "Hours"
-    )
-    return Scale(name, cells, verdict.convention.convert(np.array(cells, object)), verdict.doubt)
+    if columns is months:  # they count on past December
+        values = month_numbers(months)
+        return (
+            Scale("Month", months, values[0] + np.arange(len(months)))
+            if (np.diff(values) % 12 == 1).all()
+            else None
+        )
+    cells = [YEAR.findall(name)[0] for name in dated] if columns is dated else columns
+    verdict = settle(cells, habits_of([cells], ",", options))
+    values = verdict.convention.convert(np.array(cells, object))
+    are_years = values.dtype == float and ((values >= 1600) & (values <= 2100) & (values % 1 == 0)).all()
+    name = "Date" if values.dtype.kind == "M" else "Year" if are_years else "x"
+    return Scale(name, columns, values, verdict.doubt) if direction(values) else None
 
 
 def _naming(others: pd.DataFrame) -> list[str]:
