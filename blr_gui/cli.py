@@ -276,24 +276,24 @@ def _predict(args: Namespace) -> None:
             raise InputError(f"{args.posterior.name} has no groups.")
         posterior = posterior.groups[posterior.groups.find(args.group)]
     options = for_scoring(read_options(args), len(posterior.x_axes))
-    frame = _reading(args.file, options).frame if args.file else None
+    reading = _reading(args.file, options) if args.file else None
     if args.steps is None:
-        _print(csv_text(_predictions(args, posterior, frame, options)))
+        _print(csv_text(_predictions(args, posterior, reading, options)))
     else:
-        _print(csv_text(_forecasts(args, posterior, frame)))
+        _print(csv_text(_forecasts(args, posterior, reading.frame if reading else None)))
 
 
 def _predictions(
-    args: Namespace, posterior: "Posterior", frame: "pd.DataFrame | None", options: ReadOptions
+    args: Namespace, posterior: "Posterior", reading: "Reading | None", options: ReadOptions
 ) -> list["Column"]:
     from blr_gui.io.csv_text import named
     from blr_gui.io.scoring import Asked, identifiers
 
-    if frame is None:
+    if reading is None:
         asked = Asked.at(_typed_rows(args.at, posterior), posterior)
     else:
-        spare = frame.shape[1] > len(posterior.x_axes)
-        asked = Asked.of(frame, posterior, identifiers(args.file, options, frame) if spare else {})
+        spare = reading.frame.shape[1] > len(posterior.x_axes)
+        asked = Asked.of(reading.frame, posterior, identifiers(args.file, options, reading) if spare else {})
     predicted = asked.predict(args.level, args.y_error)
     if len(far := np.flatnonzero(asked.far)):
         numbers = listed((far[:SHOWN] + 1).tolist(), len(far))

@@ -93,3 +93,29 @@ def test_the_reader_s_groups_give_way_to_named_columns_and_to_a_filter_that_leav
 )
 def test_a_mistake_is_named(blr, option, cause):
     assert cause in blr(f"fit a.csv {option}", 2).err
+
+
+def test_a_formula_outlasts_a_new_column_of_its_name(blr):
+    blr(f"fit a.csv {SHAPED} {LINE} --out fit.blr")
+    sales(30, 0).assign(price=1.5).to_csv("b.csv", index=False)
+    assert "“price” is now “price (2)”" in blr("fit fit.blr --data b.csv --out fit.json").err
+    assert estimates() == pytest.approx(least_squares(sales(30, 0)))
+
+
+def test_row_numbers_are_not_begun_again_for_a_prediction(blr):
+    blr("fit a.csv --column 'n = row()' --x n --y T --alpha 0 --out fit.json")
+    assert "no column “n”" in blr("predict fit.json a.csv", 2).err
+
+
+def test_a_date_from_parts_is_made_again_for_a_single_row(blr):
+    Path("b.csv").write_text("year,month,v\n2020,1,0\n2020,2,31\n2020,3,60\n2020,4,91\n")
+    Path("c.csv").write_text("year,month\n2021,1\n")
+    blr("fit b.csv --basis polynomial:1 --beta 1 --alpha 0 --out fit.json")
+    assert pd.read_csv(io.StringIO(blr("predict fit.json c.csv").out))["mean"][0] == pytest.approx(366)
+
+
+def test_a_text_filtered_to_two_values_is_yes_or_no(blr):
+    Path("b.csv").write_text("x,kind\n" + "".join(f"{row},{'abc'[row * row % 7 % 3]}\n" for row in range(40)))
+    printed = blr("""fit b.csv --x x --y kind --where 'kind != "a"' --out fit.png --out fit.json""")
+    assert 'kind != "a"' in printed.out
+    assert blr_gui.load("fit.json").response == "binary"

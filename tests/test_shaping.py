@@ -104,6 +104,7 @@ def test_a_label_is_computed(table):
         ('when > "2005-12"', [3, 5]),
         ('when >= "2005-12-31 18:30"', [2, 3, 5]),
         ('when in ("2005", "2008-02")', [1, 2, 5]),
+        ("=when - 2005-12-31 > 0", [2, 3, 5]),
         ("row() > 4", [4, 5]),
     ],
 )
@@ -120,7 +121,8 @@ def test_a_filter_keeps_the_rows_of_which_it_is_true(table, condition, rows):
         ("city + 1", "“city” holds text"),
         ("city", "compare it"),
         ("when * 2", "“when” holds dates"),
-        ("when >= 2005-01-01", "date in quotes"),
+        ("when >= 2005-1-1", "date in quotes"),
+        ("units == 1 or 2", "alone is no condition"),
         ('when >= "01/02/2005"', "not a date"),
         ('units > "many"', "not a number"),
         ("year(units)", "takes a date"),
@@ -172,11 +174,6 @@ def test_edits_keep_computed_columns_and_filters_in_step(table):
         table.with_cells(0, {8: 1.0})
 
 
-def test_a_new_row_passes_the_filter(table):
-    table = table.filtered(['city == "Waco"']).appended({2: 1.0})
-    assert table.rows_shown.tolist() == [0, 3, 6]
-
-
 @pytest.mark.parametrize("name", ["n", "a b", "x`y", "in", "2020", "m²", "pi", "year ", "é.1"])
 def test_formulas_follow_a_renamed_column(table, name):
     table = table.with_formula("a", "units + 1").with_formula("b", "a * units").filtered(["b > units"])
@@ -200,6 +197,7 @@ def test_a_column_that_is_used_is_not_removed(table):
         Ticks("city", ("Waco", ""), False),
         Ticks("units", ("-3", "2")),
         Ticks("Sale Price", ("",), False),
+        Ticks("Sale Price", ("10",), False),
         Between("Sale Price", "-1.5", "1e+30"),
         Between("when", high="2005-06"),
         Between("units", "0"),

@@ -52,6 +52,15 @@ class Block:
             lambda: np.unique(values[np.isfinite(values)])[: MOST_NAMES + 1].copy(),
         )
 
+    def codes_shown(self, column: int) -> list[float]:
+        """Of a text column with few levels."""
+
+        def find() -> list[float]:
+            values = self.values[column] if self.shown is None else self.values[column][self.shown]
+            return list(np.flatnonzero(np.bincount(values[values >= 0].astype(np.intp))))
+
+        return self.memory(f"codes of {column}", (), find)
+
     def thinned(self, skip: int) -> "Block":
         """Every row that is shown, but the `skip` that follow it."""
         every = slice(None, None, skip + 1)

@@ -69,7 +69,9 @@ class Compiler:
     def test(self, part: Expression, truth: bool = True) -> Function:
         """In which rows a condition is true, or false. Where it rests on a blank it is neither."""
         if not (isinstance(part, Call) and part.ufunc in CONDITIONS):
-            _required("number", self.value(part), "compare it with something to make a condition")
+            if (word := spelled(part)) is not None:
+                raise FormulaError(f"“{word}” alone is no condition. For several values, write x in (1, 2).")
+            _required("number", self.value(part), "a condition must compare it with something")
             return self.test(Call("not_equal", (part, 0.0)), truth)
         name, arguments = part
         if name == "not":

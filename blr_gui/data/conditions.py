@@ -16,7 +16,7 @@ class Ticks(NamedTuple):
 
     def formula(self, axis: Axis) -> str:
         values = [_written(word, axis) for word in self.words]
-        if len(values) == 1:
+        if len(values) == 1 and (self.kept or axis.kind == "text"):  # != would drop a blank number
             return f"{as_name(self.column)} {'==' if self.kept else '!='} {values[0]}"
         return f"{as_name(self.column)} {'in' if self.kept else 'not in'} ({', '.join(values)})"
 

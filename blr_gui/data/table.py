@@ -20,6 +20,8 @@ from blr_gui.formula.columns import as_name, rewritten, uses
 
 T = TypeVar("T")
 
+FEW_LEVELS = 50
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -126,6 +128,14 @@ class Table:
             )
         return self._categories.get(column, axis)
 
+    def as_shown(self, column: int) -> Axis:
+        """With only the texts that pass the filters, if it has few."""
+        axis = self.columns[column]
+        if not (self.shaping.filters and 2 < len(axis.levels) <= FEW_LEVELS):
+            return axis
+        codes = {code for block in self.blocks for code in block.codes_shown(column)}
+        return replace(axis, levels=tuple(level for code, level in enumerate(axis.levels) if code in codes))
+
     def column(self, index: int) -> Array:
         return np.concatenate([np.empty(0), *(block.values[index] for block in self.blocks)])
 
@@ -192,7 +202,8 @@ class Table:
             return self
         read, kept = self.columns[: self.columns_read], max(kept, self.columns_read)
         for place, (name, _) in enumerate(formulas):
-            _require_free(name, [*(axis.name for axis in read), *(each for each, _ in formulas[:place])])
+            others = (*(axis.name for axis in read), *(each for each, _ in formulas[:place]))
+            _require_free(folded(name), list(map(folded, others)))
         shaping = Shaping.of(read, formulas, filters)
         blocks = tuple(Block(block.values[:kept], block.excluded) for block in self.blocks)
         return replace(self, columns=(*read, *shaping.axes), blocks=blocks, shaping=shaping)._completed()
@@ -236,13 +247,8 @@ class Table:
         return replace(self, columns=_with(self.columns, column, after), blocks=tuple(blocks))._reshaped()
 
     def appended(self, cells: Mapping[int, float]) -> Self:
-        """One more row. A cell not given is missing, or as in the row above if a filter looks at it."""
+        """One more row; the cells not given are missing."""
         self._require_read(cells)
-        if (shown := self.rows_shown) is not None and len(shown):
-            above = {
-                c: self.take(shown[-1:], c).item() for column in self.tested for c in self.sources(column)
-            }
-            cells = {**above, **cells}
         row = [np.array([cells.get(column, np.nan)], float) for column in range(self.columns_read)]
         blocks, last = list(self.blocks), Block(tuple(row), np.zeros(1, bool))
         if blocks and len(blocks[-1]) < 1024:  # a longer block is left shared with the undo history

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import pairwise
 
 from blr_gui.formula.expression import Call, Expression
 from blr_gui.formula.parsing import (
@@ -32,6 +33,7 @@ NOT = 3  # how tightly it binds
 NAME = rf"[^\W\d{RAISED}](?:\.?[^\W{RAISED}])*"  # with dots inside, as in Sepal.Length
 WORDS = r"(?i:(?:not\s+in|and|or|not|in)\b(?!\.\w))"
 QUOTED = r"""(?P<text>"(?:[^"]|"")*"|'(?:[^']|'')*'|[“”„][^“”]*[“”])|(?P<column>`(?:[^`]|``)*`)"""
+DATE = r"(?P<date>\d{4}-\d\d-\d\d\b)"  # which would otherwise be two subtractions
 
 
 class ColumnReader(Reader):
@@ -39,7 +41,8 @@ class ColumnReader(Reader):
 
     most_characters = MOST_CHARACTERS
     pattern = re.compile(
-        rf"{QUOTED} | (?P<word>{WORDS}|[=!<>]=|<>|&&|\|\|) | (?P<bare>{NAME}) | {TOKEN.pattern}", re.VERBOSE
+        rf"{QUOTED} | {DATE} | (?P<word>{WORDS}|[=!<>]=|<>|&&|\|\|) | (?P<bare>{NAME}) | {TOKEN.pattern}",
+        re.VERBOSE,
     )
     spellings = SPELLINGS | {"=": "==", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "!": "not"}
     spellings |= {"&": "and", "&&": "and", "|": "or", "||": "or"}
@@ -47,10 +50,13 @@ class ColumnReader(Reader):
     operators |= {sign: (COMPARISONS.get(sign, sign), 4, 5) for sign in (*COMPARISONS, "in", "not in")}
     functions = FUNCTIONS | {name: name for name in ("if", "isblank", "round", "floor", "date", "row")}
     functions |= {name: name for name in CALENDAR}
+    hint = "A formula works on one row at a time, with functions such as ln, round and if."
     counts = {**Reader.counts, "if": (3, 3), "round": (1, 2), "date": (1, 6), "row": (0, 0)}  # noqa: RUF012
 
     def __init__(self, text: str, names: Sequence[str]) -> None:
-        super().__init__(text)
+        super().__init__(
+            text, text.index("=") + 1 if re.match(r"\s*=(?!=)", text) else 0
+        )  # as in a spreadsheet
         self.tokens = list(map(_plain, self.tokens))
         self.names, self.uses = names, list[tuple[Token, str]]()
 
@@ -100,6 +106,12 @@ def uses(text: str, names: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(name for _, name in reader.uses))
 
 
+def numbers_rows(text: str, names: Sequence[str]) -> bool:
+    """Whether a formula calls row()."""
+    tokens = ColumnReader(text, names).tokens
+    return any(one.text.lower() == "row" and other.text in BRACKETS for one, other in pairwise(tokens))
+
+
 def rewritten(text: str, names: Sequence[str], spelling: Callable[[str], str | None]) -> str:
     """With each column for which `spelling` has another text replaced by it."""
     (reader := ColumnReader(text, names)).whole()
@@ -124,6 +136,8 @@ def _plain(token: Token) -> Token:
     """As the reader of equations knows it."""
     if token.kind == "word":
         return token._replace(kind="sign", text=" ".join(token.text.lower().split()))
+    if token.kind == "date":
+        return token._replace(kind="text", text=as_text(token.text))
     return token._replace(kind="name") if token.kind == "bare" else token
 
 

@@ -69,6 +69,7 @@ class Reader:
     spellings: Mapping[str, str] = SPELLINGS
     operators: Mapping[str, tuple[str, int, int]] = OPERATORS
     functions: Mapping[str, str] = FUNCTIONS
+    hint = "To multiply, write * before the bracket."
     counts: Mapping[str, tuple[int, int]] = {"minimum": (2, 2), "maximum": (2, 2)}  # of values, if not one
 
     def __init__(self, text: str, start: int = 0) -> None:
@@ -162,7 +163,7 @@ class Reader:
 
     def _call(self, name: Token, depth: int) -> Expression:
         if not (ufunc := self.functions.get(name.text.lower())):
-            raise name.fault("There is no function {}. To multiply, write * before the bracket.")
+            raise name.fault(f"There is no function {{}}. {self.hint}")
         arguments, (least, most) = self.bracketed(depth), self.counts.get(ufunc, (1, 1))
         if not least <= len(arguments) <= most:
             wanted = COUNTS[least] if least == most else f"from {least} to {most} values"

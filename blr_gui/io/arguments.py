@@ -34,6 +34,7 @@ def add_file_options(parser: ArgumentParser) -> None:
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--member", metavar="NAME", help="the file within a zip archive")
     add("--turn", action=BooleanOptionalAction, help="whether x runs along the header")
+    add("--table", type=int, metavar="N", help="which of a file's several tables, from 1")
     add("--header-line", type=int, metavar="N", help="the line with the column names; 0 for none")
     add("--first-line", type=int, metavar="N", help="the first line of data")
     add("--last-line", type=int, metavar="N", help="the last line of data")
@@ -58,7 +59,10 @@ def add_shaping_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("shaping the table", "A name with spaces goes in backticks.").add_argument
     computed = "a computed column, such as 'price = revenue / units'; may be repeated"
     add("--column", action="append", default=[], metavar="NAME=FORMULA", help=computed)
-    only = "only the rows of which this is true, such as 'city == \"Waco\" and year >= 2005'; may be repeated"
+    only = (
+        "only the rows of which this is true, such as 'city == \"Waco\" and year >= 2005'; "
+        "may be repeated, and replaces a project's filters"
+    )
     add("--where", action="append", default=[], metavar="FORMULA", help=only)
 
 

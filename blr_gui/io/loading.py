@@ -28,7 +28,8 @@ def project_from(reading: Reading, source: Path | Pasted, options: ReadOptions) 
     if numbered := frame.shape[1] == 1:
         frame = frame.assign(**{"Row" if "Row" not in frame else "Row number": range(1, len(frame) + 1)})
         roles = Roles(frame.columns[1], frame.columns[0])
-    table = to_table(frame)
+    table = to_table(frame.iloc[:, :-1] if (made := reading.assembled) else frame)
+    table = table.with_formula(made.name, made.formula) if made else table
     x, y, group = (None if name is None else table.find(name) for name in roles) if roles else (0, 1, None)
     origin = (
         Source(source.name, str(source.resolve()))

@@ -12,7 +12,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.data.axis import DURATION, Axis, to_days
 from blr_gui.data.table import folded, no_column
-from blr_gui.formula.columns import uses
+from blr_gui.formula.columns import numbers_rows, uses
 from blr_gui.formula.parsing import FormulaError
 from blr_gui.io.frames import aligned, index_of, repeated_name, split, to_column, to_table
 from blr_gui.posterior.posterior import Posterior
@@ -43,7 +43,11 @@ def with_computed(frame: pd.DataFrame, axes: Sequence[Axis]) -> pd.DataFrame:
     names = list(map(str, frame.columns))
     for axis in axes:
         with suppress(FormulaError):
-            if axis.formula and folded(axis.name) not in map(folded, names):
+            if (
+                axis.formula
+                and not numbers_rows(axis.formula, names)
+                and folded(axis.name) not in map(folded, names)
+            ):
                 used = [names.index(name) for name in uses(axis.formula, names)] or [0]
                 table = to_table(frame.iloc[:, used], copy=True).with_formula(axis.name, axis.formula)
                 made, values = table.columns[-1], table.column(-1)

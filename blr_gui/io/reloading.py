@@ -16,7 +16,7 @@ from blr_gui.data.table import Table
 from blr_gui.io.matching import UNMATCHED, match_columns, match_in_place, match_rows, match_run, unclaimed
 from blr_gui.io.tables.options import AUTOMATIC, ReadOptions
 from blr_gui.project import Project, Source, View
-from blr_gui.project.shaping import renumbered, with_row_numbers
+from blr_gui.project.shaping import free_name, renumbered
 
 Columns = Mapping[int, int]  # from the old table's to the new one's
 
@@ -63,7 +63,8 @@ def carry(old: Project, view: View | None, new: Project, strict: bool) -> Carrie
     work = _Work(plain, table, found, alike)
     work.repeat(columns, with_values=same_data and comparable)
     shaped, columns, unshaped = shaped_alike(old.table, work.table, columns)
-    project, swaps = _with_model(old, _with_own_formulas(new, shaped), columns)
+    new = new.with_table(shaped) if set(fitted) <= columns.keys() else _offering(new, shaped)
+    project, swaps = _with_model(old, new, columns)
     if swaps or unshaped or not comparable or not _shows(view, project, shaped.changes.as_now(arrived)):
         view = None
     news = [_comings(new.source, len(arrived), gone)]
@@ -143,28 +144,31 @@ class _Work:
 
 def shaped_alike(old: Table, table: Table, columns: Columns) -> tuple[Table, dict[int, int], list[str]]:
     """With the old table's computed columns and filters, their places, and a word on each that failed."""
+    names = {name: free_name(name, table) for name, _ in old.shaping.formulas}  # the file may have taken one
+    formulas, filters = old.shaping_with(names | {old.names[c]: table.names[n] for c, n in columns.items()})
     columns, failed = dict(columns), []
-    formulas, filters = old.shaping_with({old.names[c]: table.names[n] for c, n in columns.items()})
     for column, (name, formula) in enumerate(formulas, old.columns_read):
         try:
-            table = table if name in table.names else table.with_formula(name, formula)
-            columns[column] = table.names.index(name)
-        except InputError as error:
-            failed.append(f"“{name}” could not be computed. {error}")
+            table = table.with_formula(name, formula)
+            columns[column] = len(table.columns) - 1
+        except InputError:
+            failed.append(f"“{name}” was dropped, since {formula} can't be computed from this file.")
     for condition in filters:
         try:
             table = table.filtered([*table.shaping.filters, condition])
-        except InputError as error:
-            failed.append(f"The filter {condition} was dropped. {error}")
+        except InputError:
+            failed.append(f"The filter {condition} was dropped, since it doesn't suit this file's columns.")
     return table, columns, failed
 
 
-def _with_own_formulas(new: Project, table: Table) -> Project:
-    """On that table, with its row numbers if they are the new project's x."""
-    if new.variables.x[0] < new.table.columns_read:
+def _offering(new: Project, table: Table) -> Project:
+    """On that table, with the new project's own x if the reader computed that."""
+    if (x := new.variables.x[0]) < new.table.columns_read:
         return new.with_table(table)
-    project, column = with_row_numbers(new.with_table(table))
-    return project.with_variables(x=(column,))
+    axis = new.table.columns[x]
+    with suppress(InputError):  # a column that it comes from has been renamed
+        table = table.with_formula(free_name(axis.name, table), axis.formula)
+    return new.with_table(table).with_variables(x=(len(table.columns) - 1,))
 
 
 def _require_used(old: Project, new: Project, columns: Columns, alike: Columns) -> None:
@@ -179,7 +183,7 @@ def _require_used(old: Project, new: Project, columns: Columns, alike: Columns) 
 def _same_lines(old: Source, new: Source) -> bool:
     """Whether it is the same sheet of the same file, with only its values read in another way."""
     extents = [
-        [each.options.get(key) for key in ("member", "sheet", "turn", "first_line", "last_line")]
+        [each.options.get(key) for key in ("member", "sheet", "table", "turn", "first_line", "last_line")]
         for each in (old, new)
     ]
     return old.origin == new.origin and extents[0] == extents[1] and not same_reading(old, new)

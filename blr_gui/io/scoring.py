@@ -19,7 +19,7 @@ from blr_gui.io.frames import Column, split, to_column
 from blr_gui.io.labels import codes_in
 from blr_gui.io.predictors import places_in, to_predictors, with_computed
 from blr_gui.io.tables.options import ReadOptions
-from blr_gui.io.tables.reader import read
+from blr_gui.io.tables.reader import Reading, read
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import Columns
 from blr_gui.posterior.words import unknown_in_words
@@ -109,14 +109,12 @@ def for_scoring(options: ReadOptions, predictors: int) -> ReadOptions:
     return replace(options, turn=bool(options.turn)) if predictors > 1 else options
 
 
-def identifiers(source: Path, options: ReadOptions, frame: pd.DataFrame) -> dict[int, Column]:
+def identifiers(source: Path, options: ReadOptions, reading: Reading) -> dict[int, Column]:
     """As text, the columns of whole numbers that a float would not give back: 007, or 19 digits."""
+    frame = reading.frame.iloc[:, : reading.own_columns]
     numbers = ((place, each) for place, (_, each) in enumerate(frame.items()) if each.dtype.kind == "f")
     if not (whole := [place for place, each in numbers if not (each % 1 > 0).any() and each.notna().any()]):
         return {}
-    if frame.attrs.get("turned"):  # its columns are not the file's
-        return {}
-    whole = [place for place in whole if frame.columns[place] != frame.attrs.get("assembled", ("",))[0]]
     again = read(
         source, replace(options, kinds=(*options.kinds, *((place, "text") for place in whole)))
     ).frame

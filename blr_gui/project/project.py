@@ -272,6 +272,7 @@ class Project:
         """Text of two values is a number: 1 for the later of them."""
         earlier = (self.settings.earlier.y_axis,) if self.settings.earlier else ()
         axis, ys = self._axis(self.variables.y, self.variables.log_y, earlier), self.variables.ys
+        axis = self.table.as_shown(ys[0]) if axis.levels else axis
         if ys[1:]:
             axis = self.table.on_log_scale(*ys) if axis.log else axis
             axis = replace(axis, name=listed([self.table.columns[column].name for column in ys], most=3))

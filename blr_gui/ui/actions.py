@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 MENUS = {
     "&File": "new open recent - reload another import - save save_as export - quit",
     "&Edit": "undo redo - paste copy_image - select_all deselect exclude include include_all fit_range - "
-    "filter column - delete clear",
+    "filter column find - delete clear",
     "&View": "draw select pan - fit_view zoom_in zoom_out resample - panels theme",
     "E&xamples": "",
     "&Help": "guide about",
@@ -53,6 +53,10 @@ def commands(window: Window) -> dict[str, Command]:
 
     def resample() -> None:
         session.edit(session.project.with_display(seed=session.project.display.seed + 1), "Resample")
+
+    def find() -> None:
+        window.drawer.open("data")
+        window.drawer.panels["data"].finder.sought.setFocus()
 
     def select_all() -> None:
         table = session.project.table
@@ -150,6 +154,7 @@ def commands(window: Window) -> dict[str, Command]:
             "Ctrl+L",
             enabled=lambda: len(session.project.table),
         ),
+        "find": Command("Find…", "Find a value in the Data tab.", find, "Ctrl+F"),
         "column": Command(
             "Add a colu&mn…",
             "Compute a column from the others, or a date from its parts.",

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
 from blr_gui.data.table import Table
 from blr_gui.figure.spots import Spots
 from blr_gui.model.features import Change
@@ -36,9 +37,12 @@ def delete_selected(session: Session) -> None:
 
 
 def _blank(session: Session, rows: Array, group: int) -> None:
-    table, column = session.project.table, y_column(session, group)
+    try:
+        table = session.project.table.with_cells(rows, {y_column(session, group): np.nan})
+    except InputError as error:
+        session.refused.emit(str(error))
+        return
     if len(rows):
-        table = table.with_cells(rows, dict.fromkeys(table.sources(column)[:1], np.nan))
         session.edit(session.project.with_table(table), _named("Delete", rows))
 
 

@@ -78,7 +78,12 @@ class AddOrPan(Pan):
             self.canvas.refused.emit("A new point needs a group: choose one in the legend, or under Groups.")
             return
         place = self.canvas.view.at(self.start.x(), self.start.y())
-        cells = self._typical_error(project) | self._membership(group) | self.cells(*place, group)
+        cells = (
+            self._passing(project)
+            | self._typical_error(project)
+            | self._membership(group)
+            | self.cells(*place, group)
+        )
         if not len(project.table):
             project = project.with_settings(frame=self.session.view)
         table = project.table.appended(cells)
@@ -86,6 +91,14 @@ class AddOrPan(Pan):
             self.canvas.refused.emit("A point there would be hidden by the filter.")
         else:
             self.session.edit(project.with_table(table), "Add point")
+
+    def _passing(self, project: Project) -> dict[int, float]:
+        """What the filters look at, as the last row that passes them has it."""
+        table = project.table
+        if table.rows_shown is None or not table.count_shown:
+            return {}
+        columns = (source for column in table.tested for source in table.sources(column))
+        return {column: table.take(table.rows_shown[-1:], column).item() for column in columns}
 
     def _membership(self, group: int | None) -> dict[int, float]:
         """As the group's first row has it."""

@@ -137,9 +137,9 @@ class Grid(QTableView):
         self.addAction(copy)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
-    def show_columns(self, columns: Sequence[Column]) -> None:
+    def show_columns(self, columns: Sequence[Column], refit: bool = False) -> None:
         """Columns fit their contents. While the shape stays they only widen, so a drag can't jiggle them."""
-        reshaped = self.table.show(columns)
+        reshaped = self.table.show(columns) or refit
         for index in range(min(len(columns), 60)):
             wanted = max(self.sizeHintForColumn(index), self.horizontalHeader().sectionSizeHint(index)) + 6
             if reshaped or (len(columns[0].values) < 100 and wanted > self.columnWidth(index)):

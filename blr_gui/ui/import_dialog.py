@@ -16,7 +16,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.wording import listed
 from blr_gui.io.frames import to_table
 from blr_gui.io.tables.extents import Extent
-from blr_gui.io.tables.options import DELIMITERS, ENCODINGS, KINDS, Pasted, ReadOptions
+from blr_gui.io.tables.options import DELIMITERS, ENCODINGS, KINDS, NO_LINES, Pasted, ReadOptions
 from blr_gui.io.tables.reader import Reading, first_lines, read
 from blr_gui.ui.dialog import Dialog
 from blr_gui.ui.grid import Column, Grid
@@ -61,7 +61,6 @@ LINES = {
     "first_line": ("First line", "The first line of data."),
     "last_line": ("Last line", "The last line of data."),
 }
-NO_LINES: dict[str, Any] = dict.fromkeys(LINES)
 
 
 class ImportDialog(Dialog):
@@ -126,7 +125,7 @@ class ImportDialog(Dialog):
             "Its type", "How this column is read.", self._set_kind, [(kind, kind) for kind in KINDS]
         )
         self.tables = Choice(
-            "Table", "The file holds several tables. One is read.", lambda lines: self._pick(**lines)
+            "Table", "The file holds several tables. One is read.", lambda number: self._pick(table=number)
         )
         choices = list(self.choices.values())
         choices.insert(2, self.tables)
@@ -138,19 +137,21 @@ class ImportDialog(Dialog):
 
     def _set(self, key: str, value: Any) -> None:
         """Lines and columns that were picked belong to one sheet or file."""
-        other = NO_LINES | {"kinds": (), "sheet": None} if key in ("sheet", "member") else {}
+        other = NO_LINES | {"kinds": (), "sheet": None, "table": None} if key in ("sheet", "member") else {}
         self._change(**(other | {key: value}))
 
-    def _pick(self, **lines: int | None) -> None:
-        """Lines that were picked before give way where they contradict these."""
+    def _pick(self, table: int | None = None, **lines: int | None) -> None:
+        """A table, a range, or one line. Lines that were picked before give way where they contradict it."""
+        if table or lines.keys() == {"first_line", "last_line"}:
+            header, first = self.options.header_line, lines.get("first_line") or 0
+            kept = {"header_line": header} if header is not None and header < first else {}
+            self._change(**NO_LINES | kept | lines, table=table, kinds=())
+            return
         given: dict[str, Any] = {key: getattr(self.options, key) for key in LINES} | lines
         for key in LINES.keys() - lines.keys():
             order = [given[each] for each in LINES if given[each] and (each == key or each in lines)]
             given[key] = given[key] if order == sorted(set(order)) else None
-        tables = self._tables.get(_text_of(self.options))
-        if tables and lines == tables[-1].lines:  # the last may have grown by the time of a Reload
-            given["last_line"] = None
-        self._change(**given, kinds=self.options.kinds if len(lines) == 1 else ())
+        self._change(**given)
 
     def _set_line(self, key: str, text: str) -> None:
         if text and not (text.isdecimal() and len(text) < 12):
@@ -174,10 +175,10 @@ class ImportDialog(Dialog):
 
         def work() -> tuple[Reading, Sequence[Extent]]:
             reading = read(self.source, options, preview=True)
-            if known is None and (whole := replace(options, **NO_LINES)) != options:
+            if known is None and not options.table and (whole := replace(options, **NO_LINES)) != options:
                 with suppress(InputError):
                     return reading, read(self.source, whole, preview=True).tables
-            return reading, known or reading.tables
+            return reading, reading.tables if options.table else known or reading.tables
 
         self.reading.submit(work, lambda both: self._show(*both), self._refuse, patience=0.04)
 
@@ -203,9 +204,7 @@ class ImportDialog(Dialog):
         self.ok.setEnabled(True)
         table = to_table(reading.frame.head(200))
         self._kinds = [axis.kind for axis in table.columns]
-        self._settable = (
-            0 if reading.options.turn else len(table.columns) - ("assembled" in reading.frame.attrs)
-        )
+        self._settable = reading.own_columns
         self.preview.show_columns(
             [
                 Column(f"{axis.name}\n{axis.kind}", table.column(c), axis, 17)
@@ -225,10 +224,13 @@ class ImportDialog(Dialog):
         titles = (
             f"{n}: {listed([*filter(None, each.names)], most=3) or each}" for n, each in enumerate(tables, 1)
         )
-        self.tables.offer(zip(titles, (each.lines for each in tables), strict=True))
-        self.tables.show_value(
-            next((each.lines for each in tables if each.first_line == taken.first_line), None)
+        self.tables.offer((title, number) for number, title in enumerate(titles, 1))
+        numbers = (
+            n
+            for n, each in enumerate(tables, 1)
+            if each.first_line <= (taken.first_line or 0) <= each.last_line
         )
+        self.tables.show_value(next(numbers, None))
         self.form.setRowVisible(self.tables, bool(tables))
 
     def _show_lines(self, taken: ReadOptions) -> None:

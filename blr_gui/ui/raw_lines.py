@@ -106,7 +106,7 @@ class RawLines(QTableView):
         taken, table = self.lines.taken, self.lines.table_at(line)
         choices: dict[str, dict[str, int | None]] = {}
         if table and table.first_line != taken.first_line:
-            choices["Read this table"] = table.lines
+            choices["Read this table"] = {"table": self.lines.tables.index(table) + 1}
         if line == taken.header_line:
             choices["This is not a header"] = {"header_line": 0, "first_line": taken.first_line}
         else:

@@ -53,6 +53,7 @@ class Session(QObject):
     reframed = Signal()  # the next fit gets a view of its own
     marked = Signal()  # the selection or the suspected outliers have changed
     suggested = Signal(list)  # notices that took longer than their fit
+    refused = Signal(str)  # why an edit was not made
     restyled = Signal()
     stepped = Signal()  # the history has moved, or been saved. Its own signals fire even as it is destroyed
 

@@ -73,7 +73,8 @@ def test_everything_comes_back(saved):
 
 def test_version_1_is_still_read():
     project, view = load_project(SAMPLES / "version-1.blr")
-    assert_same(project.with_display(ghost=None), replace(PROJECT, older=True))
+    unturned = replace(PROJECT.source, options=PROJECT.source.options | {"turn": False})
+    assert_same(project.with_display(ghost=None), replace(PROJECT, source=unturned, older=True))
     assert view == VIEW
     for posterior in (analyse(project).posterior, project.display.ghost):
         assert posterior.coefficients()["estimate"] == pytest.approx([0.04, 1])

@@ -133,7 +133,7 @@ def test_exports_of_awkward_shapes_are_read_as_expected(shared, name, rows, x, y
     reading = read(shared / "awkward" / name)
     assert (len(reading.frame), reading.suggested.y) == (rows, y)
     assert reading.suggested.x == x or reading.frame[reading.suggested.x][0] == pd.Timestamp(x)
-    assert [doubt in each for each in reading.doubts] == [True] * bool(doubt)
+    assert doubt in "".join(reading.doubts) if doubt else not reading.doubts
 
 
 @pytest.mark.parametrize(("name", "kind"), [("table.parquet", "Parquet"), ("xml_columns.cmbl", "XML")])

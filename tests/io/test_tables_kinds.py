@@ -132,7 +132,7 @@ def test_settings_are_neither_header_nor_row_and_a_pause_is_no_new_table(lines, 
         ("900 7 / 1 2.5 / 2 2.1 / 3 2.7 / 4 2.2 / 5 2.9", "may hold settings"),
         ("Time of day Level (m) / 1 2 / 3 5", "No header was found"),
         ("type xy / title mine / 1 2 / 3 5", "line 1 fits as well"),
-        (",2018,2019,note,2020,2021 / a,1,7,2,2,5 / b,4,5,3,1,1", "without “note”"),
+        (",2018,2019,note,2020,2021 / a,1,7,2,2,5 / b,4,5,3,1,1", "left out “note”"),
         ("a,b,c,d / 1,2 / 3,5", "4 names for 2 cells"),
         ("t,a / 0:00,1 / ,2 / , / 0:30,3 / ,4", "blocks of 2"),
         ("<a> / x,y / 1,2 / 3,4 / </a>", "XML"),
@@ -156,7 +156,7 @@ def test_several_tables_are_listed_and_each_can_be_picked(lines, sums):
     reading = paste(lines)
     assert mentions(reading.doubts, f"holds {len(sums)} tables")
     assert reading.frame.iloc[:, -1].sum() in sums
-    picked = [paste(lines, **each.lines) for each in reading.tables]
+    picked = [paste(lines, table=number + 1) for number in range(len(reading.tables))]
     assert [(each.frame.iloc[:, -1].sum(), each.doubts) for each in picked] == [(total, ()) for total in sums]
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from blr_gui.ui.import_dialog import ImportDialog
@@ -179,3 +179,32 @@ def test_a_header_and_a_range_are_picked_on_the_lines(robot, two_tables):
     robot.press("Import", two_tables)
     assert robot.session.project.table.names == ["1", "2", "1 (2)"]
     assert robot.points.tolist() == [[3, 1], [4, 1]]
+
+
+@pytest.mark.parametrize("sorted_by", [3, None])
+def test_typing_along_a_new_row_never_reaches_another(shop, sorted_by):
+    keep(shop, 2)
+    panel = heading(shop, sorted_by, "Sort ascending") if sorted_by else shop.panel("data")
+    shop.press("Add row")
+    for text in ("Waco", "2020", "9", "0.5", "7"):
+        QTest.keyClicks(panel.grid.focusWidget(), text)
+        QTest.keyClick(panel.grid.focusWidget(), Qt.Key.Key_Tab if text != "7" else Qt.Key.Key_Return)
+        shop.settle()
+    assert shop.session.project.table.column(4).tolist() == [*sales()["revenue"], 7]
+    assert shop.posterior.count == 9
+
+
+def test_a_drawn_point_passes_the_filter(shop):
+    keep(shop, 2)
+    shop.press("Draw")
+    shop.click(15, 60)
+    assert (shop.posterior.count, shown(shop.panel("data"), 0)[-1]) == (9, 2)
+
+
+def test_a_picked_table_is_found_again_after_it_has_grown(robot, two_tables, tmp_path):
+    robot.choose(two_tables.tables, "1")
+    robot.press("Import", two_tables)
+    path = tmp_path / "two.txt"
+    path.write_text(path.read_text().replace("3,6\n", "3,6\n4,9\n5,8\n"))
+    robot.keys("F5")
+    assert robot.points[:, 1].tolist() == [5, 7, 6, 9, 8]

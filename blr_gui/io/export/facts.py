@@ -60,8 +60,6 @@ def origin_facts(subject: Subject) -> dict[str, str]:
             f"{len(table):,} in the table, {subject.posterior.count:,} fitted, {excluded:,} excluded by hand"
         )
         known = _source_facts(subject) | {"Credit": source.credit, "Rows": rows}
-        known["Filter"] = "; ".join(table.shaping.filters)
-        known["Computed"] = "; ".join(f"{name} = {formula}" for name, formula in table.shaping.formulas)
         if limits := subject.fit.project.variables.x_range:
             known["Range of x"] = " to ".join(map(subject.posterior.x_axes[0].format, limits))
     return {label: text for label, text in known.items() if text} | {
@@ -73,7 +71,14 @@ def _source_facts(subject: Subject) -> dict[str, str]:
     if not subject.fit:
         return {}
     project = subject.fit.project
-    return {"Data": ", with ".join(filter(None, [project.source.name, str(project.table.changes)]))}
+    table = project.table
+    computed = (table.columns[column] for column in project.variables.used if column >= table.columns_read)
+    facts = {
+        "Data": ", with ".join(filter(None, [project.source.name, str(table.changes)])),
+        "Filter": "; ".join(table.shaping.filters),
+        "Computed": "; ".join(f"{axis.name} = {axis.formula}" for axis in computed),
+    }
+    return {label: " ".join(text.split()) for label, text in facts.items() if text}
 
 
 def held_values(subject: Subject) -> str:

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from blr_gui.core.arrays import Array
-from blr_gui.core.progress import tracked
 from blr_gui.core.wording import counted
-from blr_gui.data.axis import to_datetimes, to_days
-from blr_gui.data.block import BLOCK_ROWS
-from blr_gui.data.dates import from_parts, month_numbers, part_of
+from blr_gui.data.axis import Axis, to_days
+from blr_gui.data.dates import from_parts, month_numbers
+from blr_gui.formula.columns import as_name
+from blr_gui.io.frames import to_table
 from blr_gui.io.tables.findings import Findings, quoted
 from blr_gui.io.tables.finish import are_days
 from blr_gui.io.tables.suggest import words_of
@@ -39,23 +39,34 @@ ROWS, COLUMNS = 2000, 50
 Parts = dict[str, str]  # from a part to the name of its column
 
 
-def with_date(frame: pd.DataFrame, findings: Findings) -> pd.DataFrame:
+class Assembled(NamedTuple):
+    name: str
+    formula: str
+    parts: tuple[str, ...]
+
+
+def with_date(frame: pd.DataFrame, findings: Findings) -> tuple[pd.DataFrame, Assembled | None]:
     """It is the last column, so that the others keep their positions. With no year, it is a number."""
     head = frame.iloc[:ROWS, :COLUMNS]
     parts = _by_names(head) or _by_values(head)
     measured = any(dtype.kind == "f" and name not in parts.values() for name, dtype in frame.dtypes.items())
-    if not (parts and measured) or head[next(iter(parts.values()))].is_unique:
-        return frame  # its first part is enough, and the others may be what was measured
-    days, taken = _days(frame, parts), {name.casefold() for name in frame.columns}
+    if not (parts and measured) or (first := head[next(iter(parts.values()))]).is_unique:
+        return frame, None  # its first part is enough, and the others may be what was measured
     usual = {"year": "Date", "date": "Time", "month": "Day of year"}[next(iter(parts))]
+    taken = {name.casefold() for name in frame.columns}
     name = next((each for each in (usual, "-".join(parts.values())) if each.casefold() not in taken), "")
-    if not name or 2 * (lacking := int(np.isnan(days).sum())) > len(days):
-        return frame
-    failed = f"; {counted(lacking, 'row')} had no such date" * bool(lacking)
-    findings.notes.append(f"{quoted(name)}: made from {', '.join(map(quoted, parts.values()))}{failed}.")
-    dated = frame.assign(**{name: days + 1 if usual == "Day of year" else to_datetimes(days)})
-    dated.attrs["assembled"] = name, tuple(parts.values())
-    return dated
+    if not name or (usual == "Day of year" and (np.diff(_numbers(first, "month")) == -11).any()):
+        return frame, None
+    if usual == "Date" and 2 * first.count() <= len(
+        first
+    ):  # a year is often given only beside its first month
+        frame = frame.assign(**{parts["year"]: frame[parts["year"]].ffill()})
+        findings.notes.append(f"{quoted(parts['year'])}: blanks were filled from above.")
+    made = Assembled(name, _formula(head, parts), (*parts.values(),))
+    axis, values = _computed(frame, made)
+    failed = f"; {counted(count, 'row')} had no such date" if (count := int(np.isnan(values).sum())) else ""
+    findings.notes.append(f"{quoted(name)}: made from {', '.join(map(quoted, made.parts))}{failed}.")
+    return frame.assign(**{name: axis.typed(values)}), made
 
 
 def _by_names(head: pd.DataFrame) -> Parts:
@@ -92,7 +103,7 @@ def _by_values(head: pd.DataFrame) -> Parts:
                 if not _fits(head[name], part):
                     break
                 parts[part] = name
-                days = _days(head, parts)
+                days = from_parts(*(_numbers(head[own], each) for each, own in parts.items()))
                 if len(np.unique(days)) > most and _are_calendar(head, parts, days):
                     best, most = dict(parts), len(np.unique(days))
     return best
@@ -116,7 +127,7 @@ def _fits(column: "pd.Series[Any]", part: str, named: bool = False) -> bool:
     values = values[pd.notna(column).to_numpy()]
     if not named:
         low, high = (1600, 2100) if part == "year" else (low, high)
-    elif part == "hour" and len(values) and (values % 100 < 60).all():
+    elif part == "hour" and len(values) and (values % 100 < 60).all() and np.ptp(values) >= 100:
         high = 2400
     elif part == "year" and str(column.name).casefold().strip("#") == "yy":
         low = 0
@@ -134,26 +145,34 @@ def _numbers(column: "pd.Series[Any]", part: str) -> Array:
     return months if part == "month" else (months + 2) // 3 if part == "quarter" else months * np.nan
 
 
-def _days(frame: pd.DataFrame, parts: Parts) -> Array:
-    values = {part: _numbers(frame[name], part) for part, name in parts.items()}
-    if "year" in values:  # a statistical table gives a year only beside its first month
-        year = pd.Series(values["year"])
-        sparse = 2 * year.count() <= len(year) and year.notna().iloc[0]
-        values["year"] = (year.ffill() if sparse else year).to_numpy()
-    if "hour" in values and np.mean(values["hour"][:ROWS] > 24) > 0.1:
-        values["hour"], values["minute"] = np.divmod(values["hour"], 100)
-    starts = tracked(range(0, len(frame), BLOCK_ROWS))
-    return np.concatenate([_joined({k: v[at : at + BLOCK_ROWS] for k, v in values.items()}) for at in starts])
+def _computed(frame: pd.DataFrame, made: Assembled) -> tuple[Axis, Array]:
+    table = to_table(frame[list(made.parts)]).with_formula(made.name, made.formula)
+    return table.columns[-1], table.column(-1)
 
 
-def _joined(values: dict[str, Array]) -> Array:
-    time = [values.get(part, 0) for part in ("hour", "minute", "second")]
-    if "date" in values:
-        return np.asarray(values["date"] + from_parts(1970, 1, 1, *time))
-    year = values.get("year", np.array(1970))  # whose first day is 0
-    year = year + np.select([year < 69, year < 100], [2000, 1900])
-    if "week" in values:  # the first is the one that holds 4 January
-        fourth = from_parts(year, 1, 4)
-        return np.asarray(fourth - part_of("weekday", fourth) + 1 + 7 * (values["week"] - 1))
-    month = 3 * values["quarter"] - 2 if "quarter" in values else values.get("month", 1)
-    return np.asarray(from_parts(year, month, values.get("day", values.get("doy", 1)), *time))
+def _formula(head: pd.DataFrame, parts: Parts) -> str:
+    terms = {part: as_name(name) for part, name in parts.items()}
+    values = {part: _numbers(head[name], part) for part, name in parts.items()}
+    if "hour" in parts and (values["hour"] >= 100).any():
+        terms |= {
+            "hour": "floor({} / 100)".format(both := terms["hour"]),
+            "minute": f"{both} - 100 * floor({both} / 100)",
+        }
+    if "year" in parts and (values["year"] < 100).any():
+        terms["year"] = f"{terms['year']} + if({terms['year']} < 69, 2000, 1900)"
+    if "quarter" in parts:
+        is_number = head[parts["quarter"]].dtype.kind == "f"
+        terms["month"] = f"3 * {terms['quarter']} - 2" if is_number else terms["quarter"]
+    if "doy" in parts:
+        terms |= {"month": "1", "day": terms["doy"]}
+    if "date" in parts:
+        shares = (("hour", 24), ("minute", 1440), ("second", 86400))
+        return " + ".join([terms["date"], *(f"({terms[p]}) / {count}" for p, count in shares if p in terms)])
+    if "week" in parts:  # the first is the one that holds 4 January
+        fourth = f"date({terms['year']}, 1, 4)"
+        return f"{fourth} - weekday({fourth}) + 7 * {terms['week']} - 6"
+    rest = ", ".join(terms[part] for part in PLAIN[1:] if part in terms)
+    if "year" in parts:
+        return f"date({terms['year']}, {rest})"
+    year = 2000 if ((values["month"] == 2) & (values["day"] == 29)).any() else 2001
+    return f"date({year}, {rest}) - {year - 1}-12-31"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
-from blr_gui.core.wording import counted, listed
+from blr_gui.core.wording import listed
 from blr_gui.io.tables.block import find_blocks, template_of
 from blr_gui.io.tables.delimiter import choose_delimiter
 from blr_gui.io.tables.findings import Findings, span
@@ -96,6 +96,6 @@ def is_table(data: Sequence[Row], header: Row | None, template: str, below: bool
 def choice_among(tables: Sequence[Extent], read: Extent) -> str:
     others = listed([str(each).removeprefix("lines ") for each in tables if each != read])
     return (
-        f"The file holds {counted(len(tables), 'table')}. The one on {read} was read; "
-        f"left out {'is the one' if len(tables) == 2 else 'are those'} on lines {others}."
+        f"The file holds {len(tables):,} tables, and table {tables.index(read) + 1} was read, on {read}. "
+        f"Left out: lines {others}."
     )

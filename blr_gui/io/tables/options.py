@@ -1,6 +1,7 @@
 """The decisions of the reader that a user can take over. Importing this module is cheap."""
 
 from dataclasses import dataclass
+from typing import Any
 
 ENCODINGS: dict[str, str] = {  # those that are detected; any other can be given
     "utf-8": "Unicode",
@@ -46,7 +47,9 @@ class ReadOptions:
     kinds: tuple[tuple[int, str], ...] = ()  # (column counted from 0, a name in KINDS)
     hidden_rows: bool | None = None  # whether a sheet's hidden and filtered rows are read
     member: str | None = None  # the file within a zip archive
+    table: int | None = None  # which of several, from 1
     turn: bool | None = None  # whether x runs along the header, so that lines become columns
 
 
 AUTOMATIC = ReadOptions()
+NO_LINES: dict[str, Any] = dict.fromkeys(("header_line", "first_line", "last_line"))

@@ -11,7 +11,7 @@ import pandas as pd
 from blr_gui.core.errors import InputError
 from blr_gui.core.wording import counted
 from blr_gui.io.tables import doubts, limits
-from blr_gui.io.tables.assembly import with_date
+from blr_gui.io.tables.assembly import Assembled, with_date
 from blr_gui.io.tables.body import Body
 from blr_gui.io.tables.conventions import Date, Number
 from blr_gui.io.tables.delimiter import choose_delimiter
@@ -19,7 +19,7 @@ from blr_gui.io.tables.extents import Extent, among_others, choice_among
 from blr_gui.io.tables.findings import Findings, capped, on_lines, quoted
 from blr_gui.io.tables.finish import Finisher
 from blr_gui.io.tables.layout import Layout, describe, find_layout
-from blr_gui.io.tables.options import AUTOMATIC, DELIMITERS, KINDS, Pasted, ReadOptions
+from blr_gui.io.tables.options import AUTOMATIC, DELIMITERS, KINDS, NO_LINES, Pasted, ReadOptions
 from blr_gui.io.tables.settle import Verdict
 from blr_gui.io.tables.source import Opened, opened
 from blr_gui.io.tables.suggest import Roles, suggest
@@ -38,9 +38,15 @@ class Reading:
     report: tuple[str, ...]
     has_codes: bool  # whether `keep_codes` makes a difference
     suggested: Roles | None
+    assembled: Assembled | None  # the last column, if it is a date that was made from its parts
     tables: Sequence[Extent] = ()  # if the file holds several, and no lines were given
     sheets: tuple[str, ...] = ()
     members: tuple[str, ...] = ()  # the files of an archive
+
+    @property
+    def own_columns(self) -> int:
+        """How many of the first columns are the file's, as they stand in it."""
+        return 0 if self.options.turn else self.frame.shape[1] - bool(self.assembled)
 
 
 def read(source: Path | Pasted, options: ReadOptions = AUTOMATIC, preview: bool = False) -> Reading:
@@ -49,7 +55,8 @@ def read(source: Path | Pasted, options: ReadOptions = AUTOMATIC, preview: bool 
     findings = Findings()
     try:
         with opened(source, options, preview, findings) as found:
-            reading = read_text(found, found.options, preview, findings)
+            reader = read_text if options.table is None else read_numbered
+            reading = reader(found, found.options, preview, findings)
     except OSError as error:
         raise InputError(f"Can't read {source}: {error.strerror or error}.") from error
     except UnicodeError as error:
@@ -91,6 +98,18 @@ def check(options: ReadOptions) -> None:
         raise InputError(f"The last line, {last}, comes before the first, {first}.")
 
 
+def read_numbered(source: Opened, options: ReadOptions, preview: bool, findings: Findings) -> Reading:
+    """Only the whole file shows which table is which. Any lines that are given still count."""
+    first = read_text(source, replace(options, **NO_LINES, kinds=(), turn=False), False, findings.copy())
+    if not 1 <= (number := options.table or 0) <= (count := len(first.tables) or 1):
+        raise InputError(f"There is no table {number}: {source.name} holds {counted(count, 'table')}.")
+    lines = first.tables[number - 1].lines if first.tables else {}
+    check(
+        options := replace(options, **{key: at for key, at in lines.items() if getattr(options, key) is None})
+    )
+    return replace(read_text(source, options, preview, findings), tables=first.tables)
+
+
 def read_text(source: Opened, options: ReadOptions, preview: bool, known: Findings) -> Reading:
     """The largest table. If its values show it to be several, the longest of those is read instead."""
     text, findings = source.text, known.copy()
@@ -115,7 +134,7 @@ def read_text(source: Opened, options: ReadOptions, preview: bool, known: Findin
     if longest:
         findings.doubts.insert(0, choice_among(tables, longest))
     across = turned(frame, bool(layout.header_line), options, findings)
-    frame = with_date(frame, findings) if across is None else across
+    frame, made = with_date(frame, findings) if across is None else (across, None)
     findings.notes.append(f"Read {counted(len(frame), 'row')} of {counted(frame.shape[1], 'column')}.")
     taken = replace(
         with_conventions(options, verdicts),
@@ -127,7 +146,8 @@ def read_text(source: Opened, options: ReadOptions, preview: bool, known: Findin
         turn=options.turn if across is None else True,
     )
     remarks = capped(findings.doubts, 10), capped(findings.notes, 200)
-    return Reading(frame, taken, sample.head, *remarks, finisher.has_codes, suggest(frame), tables)
+    roles = suggest(frame, *((made.name, made.parts) if made else ()))
+    return Reading(frame, taken, sample.head, *remarks, finisher.has_codes, roles, made, tables)
 
 
 def lay_out(source: Opened, sample: Sample, options: ReadOptions, findings: Findings) -> Layout:

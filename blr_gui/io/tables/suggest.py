@@ -162,9 +162,9 @@ def hint_of(name: str) -> int:
     return 2 if TIME_NAME.fullmatch(words_of(name)) else 1 if DRIVER_NAME.fullmatch(words_of(name)) else 0
 
 
-def suggest(frame: pd.DataFrame) -> Roles | None:
+def suggest(frame: pd.DataFrame, made: str | None = None, parts: tuple[str, ...] = ()) -> Roles | None:
+    """`made` names a date that was made from these `parts`."""
     rows = np.union1d(np.arange(min(len(frame), ROWS)), np.linspace(0, len(frame) - 1, ROWS).astype(int))
-    made, parts = frame.attrs.get("assembled", (None, ()))
     names = list(dict.fromkeys([*frame.columns[:COLUMNS], *filter(None, [made])]))
     spread = frame.iloc[rows][names]
     every = (
@@ -210,7 +210,7 @@ def _merit_as_x(column: Column, made: str | None) -> tuple[float, ...]:
 
 
 def _merit_as_y(column: Column) -> tuple[bool, ...]:
-    is_measured = not (column.hint > 1 or ERROR_NAME.search(column.name))
+    is_measured = not (column.hint > 1 or column.words in ("n", "total") or ERROR_NAME.search(column.name))
     is_free = not (column.is_slow or (column.is_design and column.variety <= 0.5))
     return (
         column.is_filled,

@@ -13,6 +13,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.wording import counted, listed
 from blr_gui.data.dates import month_numbers
 from blr_gui.io.tables import limits
+from blr_gui.io.tables.block import SUMMARY
 from blr_gui.io.tables.breaks import direction
 from blr_gui.io.tables.findings import Findings, quoted
 from blr_gui.io.tables.header import unique_names
@@ -54,15 +55,15 @@ def turned(
     x_name = others[0] if scale.name == "x" and others and _corner_is_x(frame) else scale.name
     x, *names = unique_names([x_name, *labels], len(frame) + 1)
     result = pd.DataFrame(frame[scale.columns].to_numpy().T, columns=names)
-    result.attrs["turned"] = True
     if headed:
         result.insert(0, x, scale.values)
     findings.notes.append(f"Turned: each of {counted(len(frame), 'line')} became a column.")
     if dropped := [quoted(name) for name in others if name not in naming and frame[name].notna().any()]:
         findings.notes.append(f"Left out in turning: {listed(dropped)}.")
-        places = [frame.columns.get_loc(scale.columns[end]) for end in (0, -1)]
-        if amid := [quoted(name) for name in frame.columns[slice(*places)] if quoted(name) in dropped]:
-            findings.doubts.append(f"The table was turned without {listed(amid)}, which are no values of x.")
+    if lost := [quoted(name) for name in numbers if quoted(name) in dropped and not SUMMARY.fullmatch(name)]:
+        findings.doubts.append(
+            f"The table was turned, since x runs along its header; that left out {listed(lost)}."
+        )
     if scale.doubt:
         findings.doubts.append(f"In the header, {scale.doubt}")
     if not options.turn and scale.name == "x" and len(frame) > 1:

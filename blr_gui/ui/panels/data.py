@@ -80,9 +80,10 @@ class Tab(Panel[None]):
     def _connect_headings(self) -> None:
         """A click's menu waits a moment, in case it is the first half of a double click."""
         header, self._clicked = self.grid.horizontalHeader(), 0
-        self._waiting = QTimer(self, singleShot=True, interval=200)
+        self._waiting = QTimer(self, singleShot=True, interval=300)
         self._waiting.timeout.connect(lambda: self._offer(self._clicked))
         header.sectionPressed.connect(self._note_click)
+        header.sectionClicked.connect(self._show_order)
         header.sectionDoubleClicked.connect(self._ask_name)
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         header.customContextMenuRequested.connect(lambda at: self._offer(header.logicalIndexAt(at)))
@@ -116,37 +117,42 @@ class Tab(Panel[None]):
         if self.isVisible() and not self.session.gesture:
             self._show()
 
-    def _show(self) -> None:
-        table, order = self.session.project.table, self.session.project.display.order
+    def _show(self, afresh: bool = False) -> None:
+        table, order, typed = self.session.project.table, self.session.project.display.order, self.sheet.typed
 
         def listing() -> Listing:
             return Listing(table, rows_in_order(table, order))
 
-        if self.sheet.current and order == self._order:
-            self.sorting.cancel()
-        elif order:
+        self.sorting.cancel()
+        self.sheet.typed = None
+        if typed and typed.table is table:
+            self._list(order, typed)
+        elif afresh or not (self.sheet.current and order == self._order):
             self.sorting.submit(listing, partial(self._list, order), self._refuse, "Sorting", 0.1)
-        else:
-            self.sorting.cancel()
-            self._list(order, listing())
         self._show_origin()
 
     def _list(self, order: tuple[int, bool] | None, listing: Listing) -> None:
-        before, header = self.sheet.listing, self.grid.horizontalHeader()
-        moved = not np.array_equal(before.rows, listing.rows)  # type: ignore[arg-type]
-        scrolled = self.grid.verticalScrollBar().value() if order == self._order else 0
-        if moved:  # its highlight would be left on other rows
+        before, resorted = self.sheet.listing, order != self._order
+        scrolled = 0 if resorted else self.grid.verticalScrollBar().value()
+        if before.rows is not listing.rows:  # its highlight and its cursor would be left on other rows
             self._own = NO_ROWS
-            self.grid.clearSelection()
+            self.grid.selectionModel().clear()
         self.sheet.listing, self._order = listing, order
-        columns = enumerate(listing.table.columns)
-        self.grid.show_columns([Column(axis.name, Cells(listing, c), axis, DIGITS) for c, axis in columns])
+        columns = [Column(a.name, Cells(listing, c), a, DIGITS) for c, a in enumerate(listing.table.columns)]
+        self.grid.verticalScrollBar().setValue(scrolled)
+        self.grid.show_columns(columns, refit=resorted)
         self.grid.verticalScrollBar().setValue(scrolled)
         self.grid.verticalHeader().viewport().update()
-        header.setSortIndicatorShown(bool(order))
-        if order:
-            header.setSortIndicator(order[0], list(Qt.SortOrder)[order[1]])
+        if listing.table.names[:-1] == before.table.names:  # a column has been added
+            self.grid.scrollTo(self.sheet.index(max(self.grid.rowAt(0), 0), len(columns) - 1))
+        self._show_order()
         self.finder.forget()
+
+    def _show_order(self) -> None:
+        """Also after a click, on which a header moves its arrow by itself."""
+        column, downwards = self._order or (-1, False)
+        self.grid.horizontalHeader().setSortIndicatorShown(bool(self._order))
+        self.grid.horizontalHeader().setSortIndicator(column, list(Qt.SortOrder)[downwards])
 
     def _show_origin(self) -> None:
         source = self.session.project.source
@@ -167,7 +173,7 @@ class Tab(Panel[None]):
         if self.isVisible() and selection is not self._own:
             self.grid.clearSelection()
             self.grid.viewport().update()
-            if len(selection) and self.sheet.listing.table.count_shown:
+            if len(selection) and self.sheet.listing.length:
                 self.grid.scrollTo(self.sheet.index(self.sheet.listing.first_place(selection), 0))
 
     def _offer(self, place: int) -> None:
@@ -189,6 +195,8 @@ class Tab(Panel[None]):
         self.menu.popup(header.mapToGlobal(QPoint(header.sectionViewportPosition(place), header.height())))
 
     def _sort(self, order: tuple[int, bool] | None) -> None:
+        if order == self._order:  # rows may have been typed out of order
+            self._show(afresh=True)
         self.session.edit(self.session.project.with_display(order=order), "Sort rows")
 
     def _remove(self, place: int) -> None:
@@ -216,11 +224,9 @@ class Tab(Panel[None]):
             self.say(str(error))
 
     def _add_row(self) -> None:
-        project = self.session.project
-        self.session.edit(project.with_table(project.table.appended({})), "Add row")
-        if not self.sheet.current:
-            return
-        last = self.sheet.index(self.sheet.listing.first_place(np.array([len(project.table)])), 0)
-        self.grid.scrollTo(last)
-        self.grid.setCurrentIndex(last)
-        self.grid.edit(last)
+        if self.sheet.current:
+            self.sheet.add_row()
+            last = self.sheet.index(self.sheet.rowCount() - 1, 0)
+            self.grid.scrollTo(last)
+            self.grid.setCurrentIndex(last)
+            self.grid.edit(last)

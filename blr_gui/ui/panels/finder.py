@@ -47,6 +47,7 @@ class Finder(QWidget):
         self._found = places, columns = found
         if not len(places):
             self.count.setText("None")
+            self.grid.clearSelection()
             return
         here = self.grid.currentIndex().row()
         at = (np.searchsorted(places, here + (step > 0)) - (step < 0)) % len(places) if step else 0

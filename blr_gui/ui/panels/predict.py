@@ -40,7 +40,7 @@ class Imported(NamedTuple):
     @classmethod
     def of(cls, path: Path, predictors: int) -> "Imported":
         reading = read(path, options := for_scoring(AUTOMATIC, predictors))
-        return cls(path.resolve(), reading, identifiers(path, options, reading.frame))
+        return cls(path.resolve(), reading, identifiers(path, options, reading))
 
 
 class Tab(Panel[Result]):

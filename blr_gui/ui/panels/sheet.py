@@ -23,6 +23,10 @@ class Listing(NamedTuple):
     table: Table
     rows: Array | None = None  # at each place; None if they are the same
 
+    @property
+    def length(self) -> int:
+        return len(self.table if self.rows is None else self.rows)
+
     def row(self, place: Any) -> Any:
         return place if self.rows is None else self.rows[place]
 
@@ -38,7 +42,7 @@ class Cells:
         self.listing, self.column = listing, column
 
     def __len__(self) -> int:
-        return self.listing.table.count_shown
+        return self.listing.length
 
     def __getitem__(self, place: int) -> float:
         block, within = self.listing.table.locate(self.listing.row(place))
@@ -53,6 +57,7 @@ class Sheet(Columns):
     def __init__(self, session: Session, refused: Callable[[str], None]) -> None:
         super().__init__()
         self.session, self.refused, self.listing = session, refused, Listing(Table())
+        self.typed: Listing | None = None  # after the last edit here, which leaves every row in its place
 
     @property
     def current(self) -> bool:
@@ -66,7 +71,7 @@ class Sheet(Columns):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         table = self.listing.table
         if orientation == Qt.Orientation.Vertical:
-            listed = role == Role.DisplayRole and section < table.count_shown
+            listed = role == Role.DisplayRole and section < self.listing.length
             return int(self.listing.row(section)) + 1 if listed else None
         if role == Role.FontRole and section >= table.columns_read:
             font = QFont()
@@ -85,7 +90,7 @@ class Sheet(Columns):
             return tint(theme.sample, 0.3) if nearest == row else None
         if role == Role.ForegroundRole:
             block, within = self.listing.table.locate(row)
-            return tint(theme.muted, 0.55) if block.excluded[within] else None
+            return tint(theme.muted, 0.55) if not block.only(slice(within, within + 1)).included[0] else None
         return super().data(index, role)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
@@ -104,5 +109,13 @@ class Sheet(Columns):
         except InputError as error:
             self.refused(str(error))
             return False
+        self.typed = Listing(table, self.listing.rows)
         self.session.edit(project.with_table(table), "Edit cell")
         return True
+
+    def add_row(self) -> None:
+        """At the foot, whatever the order and the filters."""
+        project, rows = self.session.project, self.listing.rows
+        table = project.table.appended({})
+        self.typed = Listing(table, None if rows is None else np.append(rows, len(project.table)))
+        self.session.edit(project.with_table(table), "Add row")

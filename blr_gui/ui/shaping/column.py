@@ -33,7 +33,8 @@ class ColumnDialog(TryingDialog):
         new, table = column is None, session.project.table
         super().__init__(session, parent, *(("Add column", "Add") if new else ("Change column", "Change")))
         self.column, self._then = column, then
-        self.name = QLineEdit("" if column is None else table.names[column])
+        name, formula = ("", "") if column is None else table.shaping.formulas[column - table.columns_read]
+        self.name = QLineEdit("" if name == _usual_name(formula) else name)
         explain(self.name, "Name", "The column's name, as the plot and the exports show it.")
         self.editor = FormulaEditor(table.names[:column], "revenue / units", self._try)
         self.ways = QTabWidget()
@@ -44,8 +45,7 @@ class ColumnDialog(TryingDialog):
         self.shown = Grid("Preview", "The first rows of the new column, beside those that it comes from.")
         self.arrange(self.ways, row("Name", self.name), self.shown, self.verdict, stretches=(0, 0, 1))
         self.resize(620, 460)
-        if column is not None:
-            self.editor.box.insertPlainText(table.shaping.formulas[column - table.columns_read][1])
+        self.editor.box.insertPlainText(formula)
         self.name.textEdited.connect(self._try)
         self.editor.box.setFocus()
         self._try()
@@ -89,8 +89,8 @@ class ColumnDialog(TryingDialog):
     def _try(self) -> None:
         """A column that is given no name has its formula for one."""
         formula, table = self.editor.text, self.project.table
-        usual = "Date" if formula.startswith("date(") else " ".join(formula.replace("`", "").split())[:60]
-        self.name.setPlaceholderText(usual and free_name(usual, table))
+        usual, own = _usual_name(formula), table.names[self._place : self._place + 1]
+        self.name.setPlaceholderText(usual if usual in ("", *own) else free_name(usual, table))
         name = self.name.text().strip() or self.name.placeholderText()
         wanted = (
             "Choose the year first." if self.ways.currentIndex() else "Type a formula, or click its parts."
@@ -106,3 +106,7 @@ class ColumnDialog(TryingDialog):
         return self._then(
             project
         ), f"{kind}, with no value in {lacking}." if blank else f"{kind}, with a value in every row."
+
+
+def _usual_name(formula: str) -> str:
+    return "Date" if formula.startswith("date(") else " ".join(formula.replace("`", "").split())[:60]

@@ -126,7 +126,7 @@ class FilterDialog(TryingDialog):
             "Give either end, or both.",
             "Type a condition, or click its parts.",
         )
-        everything = page == VALUES and not self.ticks.kept
+        everything = not self.ticks.kept if page == VALUES else self._replaced is not None
         self.attempt(partial(self._change, formula) if formula.strip() or everything else wanted[page])
 
     def _formula(self) -> str:

@@ -76,7 +76,11 @@ class DataGroup(Group):
         )
         xs = [(c.name, i) for i, c in columns if i in predictors or not several]
         self.x_column.offer(xs if several else xs + numbered + computed)
-        ys = [(c.name, i) for i, c in columns if c.kind == "number" or len(c.levels) == 2 or i == variables.y]
+        ys = [
+            (c.name, i)
+            for i, c in columns
+            if c.kind == "number" or len(table.as_shown(i).levels) == 2 or i == variables.y
+        ]
         self.y_column.offer([(project.y_axis.name, BESIDE)] * bool(variables.beside) + ys + computed)
         spare = [(c, i) for i, c in columns if i not in predictors and i not in variables.ys]
         others = [(c.name, i) for c, i in spare if c.kind == "number" and i != variables.group]
