@@ -109,10 +109,14 @@ class Compiler:
 
     def _choice(self, condition: Expression, yes: Value, no: Value) -> Value:
         true, false = self.test(condition), self.test(condition, False)
-        return Value(
-            yes.axis if yes.axis.kind != "number" else NUMBER,
-            lambda rows: np.where(true(rows), yes.of(rows), np.where(false(rows), no.of(rows), np.nan)),
-        )
+
+        def chosen(rows: Rows) -> Any:
+            holds = true(rows)
+            values: Any = np.where(holds, yes.of(rows), no.of(rows))
+            np.copyto(values, np.nan, where=~(holds | false(rows)))
+            return values
+
+        return Value(yes.axis if yes.axis.kind != "number" else NUMBER, chosen)
 
     def _among(self, tested: Value, options: Sequence[Expression], truth: bool) -> Function:
         """A blank is the empty text."""
@@ -121,6 +125,10 @@ class Compiler:
         if tested.axis.kind == "text":
             wanted = set(words)
             table = np.array([level in wanted for level in (*tested.axis.levels, "")]) == truth
+            if (
+                len(codes := np.flatnonzero(table == truth)) == 1 and "" not in wanted
+            ):  # the usual case, quickly
+                return lambda rows: (np.equal if truth else np.not_equal)(tested.of(rows), float(codes[0]))
             return _looked_up(tested, NUMBER, table).of
         periods = [period(word, tested.axis) for word in words if word]
         spans = [(start, stop) for start, stop in periods if stop > start]

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Self
 
 import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.core.parallel import in_parallel
 from blr_gui.data.axis import Axis
 from blr_gui.data.block import Block
 from blr_gui.data.computing import Compiler, Function, Rows
@@ -43,16 +45,31 @@ class Shaping:
     def __bool__(self) -> bool:
         return bool(self.formulas or self.filters)
 
-    def applied(self, block: Block, read: int, numbers: Callable[[], Array]) -> Block:
-        """With the computed columns that it lacks after the `read` ones, and its rows tested."""
-        values, shown = list(block.values), np.ones(len(block), bool)
-        with np.errstate(all="ignore"):
-            for function in self.functions[len(values) - read :]:
-                made = np.asarray(function(Rows(values, numbers)), float)
-                values.append(made if made.ndim else np.full(len(block), made))
-            for test in self.tests:
-                shown &= test(Rows(values, numbers))
-        return Block(tuple(values), block.excluded, shown if self.tests else None)
+    def applied(self, blocks: Sequence[tuple[Block, Callable[[], Array]]], read: int) -> list[Block]:
+        """With the computed columns that they lack after the `read` ones, and their rows tested.
+
+        Beside each block is what numbers its rows.
+        """
+        functions = self.functions[len(blocks[0][0].values) - read :]
+        ends = list(accumulate((len(block) for block, _ in blocks), initial=0))
+        columns = [np.empty(ends[-1]) for _ in functions]  # the system is slow to hand out many small arrays
+
+        def work(place: int) -> Block:
+            block, numbers = blocks[place]
+            rows, shown = (
+                Rows(values := list(block.values), numbers),
+                np.ones(len(block) * bool(self.tests), bool),
+            )
+            with np.errstate(all="ignore"):
+                for function, column in zip(functions, columns, strict=True):
+                    own = column[ends[place] : ends[place + 1]]
+                    own[:] = function(rows)
+                    values.append(own)
+                for test in self.tests:
+                    shown &= test(rows)
+            return Block(tuple(values), block.excluded, shown if self.tests else None)
+
+        return list(in_parallel(work, range(len(blocks))))
 
 
 def _spelled_out(formula: str, columns: Sequence[Axis]) -> str:

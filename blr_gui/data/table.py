@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
 from typing import Self, TypeVar
 
@@ -10,7 +10,6 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
-from blr_gui.core.progress import tracked
 from blr_gui.core.wording import listed
 from blr_gui.data.axis import Axis
 from blr_gui.data.block import BLOCK_ROWS, MOST_NAMES, Block
@@ -292,17 +291,16 @@ class Table:
     def _completed(self, done: Collection[Block] = ()) -> Self:
         """With the shaping applied to every block but those."""
 
-        def complete(start: int, block: Block) -> Block:
-            return self.shaping.applied(
-                block,
-                self.columns_read,
-                lambda: self.changes.as_read(np.arange(start, start + len(block))) + 1.0,
-            )
+        def numbers(start: int, stop: int) -> Array:
+            return self.changes.as_read(np.arange(start, stop)) + 1.0
 
-        if not self.shaping:
+        stale = [
+            (b, partial(numbers, start, start + len(b))) for start, b in self.numbered() if b not in done
+        ]
+        if not (self.shaping and stale):
             return self
-        blocks = (b if b in done else complete(start, b) for start, b in tracked(list(self.numbered())))
-        return replace(self, blocks=tuple(blocks))
+        fresh = iter(self.shaping.applied(stale, self.columns_read))
+        return replace(self, blocks=tuple(block if block in done else next(fresh) for block in self.blocks))
 
     def _checksums(self, column: int, parts: Iterable[Array]) -> Array:
         """A block at a time, which stays in the processor's cache."""

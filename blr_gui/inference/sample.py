@@ -10,8 +10,8 @@ import numpy as np
 
 from blr_gui.core.arrays import EPSILON, Array
 from blr_gui.core.memory import Memory
+from blr_gui.core.parallel import in_parallel
 from blr_gui.core.progress import tracked
-from blr_gui.core.threads import in_parallel
 from blr_gui.inference.cells import (
     CELLS,
     FEW_CELLS,

@@ -14,8 +14,8 @@ import numpy as np
 from scipy.special import betaln
 
 from blr_gui.core.arrays import Array
+from blr_gui.core.parallel import in_parallel
 from blr_gui.core.progress import tracked
-from blr_gui.core.threads import in_parallel
 from blr_gui.inference.prior import Scaling
 from blr_gui.inference.rows import Points
 from blr_gui.inference.sample import Sample

@@ -17,7 +17,7 @@ def run():
     random = np.random.default_rng(0)
     a, b = random.uniform(1, 9, (2, ROWS))
     city, year, month = (
-        random.integers(*ends, ROWS).astype(float) for ends in ((46,), (2000, 2020), (1, 13))
+        random.integers(*ends, size=ROWS).astype(float) for ends in ((46,), (2000, 2020), (1, 13))
     )
     axes = [Axis("city", "text", tuple(f"c{k}" for k in range(46))), *map(Axis, ("a", "b", "year", "month"))]
     table = Table.of(axes, [city, a, b, year, month])

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from blr_gui.model.equation import Equation
 from blr_gui.model.gallery import GALLERY
 from blr_gui.project import Source
+from blr_gui.project.shaping import with_filters, with_formula_at
 from blr_gui.ui import edits
 from blr_gui.ui.drawer import PANELS
 from tests.benchmarks.desk import curve, desk
@@ -60,12 +61,25 @@ def random_edit(robot, random):
         lambda: robot.window.drawer.open(random.choice([*PANELS, *[None] * 20])),
         lambda: robot.wheel(robot.pixel(*place), int(random.integers(-3, 4))),
         robot.canvas.fit_view,
+        lambda: random.random() < 0.3 and reshape(session, random),
         session.history.undo,
         session.history.redo,
     )
     choices[random.integers(len(choices))]()
     robot.settle()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def reshape(session, random):
+    project, name = session.project, f"z{len(session.project.table.columns)}"
+    changed = (
+        lambda: with_filters(project, [f"x > {random.uniform(-1, 0.5):.2f}"] * random.integers(2)),
+        lambda: with_formula_at(project, name, "abs(y) + row()").with_columns(
+            (0,), int(random.integers(1, 3))
+        ),
+        lambda: project.with_display(order=(1, bool(random.integers(2)))),
+    )
+    session.edit(changed[random.integers(len(changed))](), "Shape")
 
 
 class HeapInfo(ctypes.Structure):

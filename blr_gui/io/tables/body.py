@@ -1,6 +1,5 @@
 """The whole block of data: parsed in chunks side by side, and again if late cells overturn a convention."""
 
-import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -13,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from blr_gui.core.errors import InputError
+from blr_gui.core.parallel import WORKERS
 from blr_gui.core.progress import report, tracked
 from blr_gui.io.tables import limits
 from blr_gui.io.tables.chunk import Column, Parser, Table
@@ -25,7 +25,6 @@ from blr_gui.io.tables.text import TAIL_BYTES, Text, without_first_lines
 
 T = TypeVar("T")
 
-WORKERS = min(os.cpu_count() or 1, 4)
 PREVIEW_LINES = 500
 AT_ONCE_BYTES = 2**27
 
