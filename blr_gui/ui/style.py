@@ -21,10 +21,11 @@ def system_theme() -> Theme:
 
 def apply_theme(theme: Theme) -> None:
     colours, boxes = _palette(theme), _palette(theme)
-    if theme is DARK:  # Fusion outlines a check box in a darker shade of the window, which would vanish
+    if theme is DARK:  # Fusion outlines a box or a menu in a darker shade of the window, which would vanish
         boxes.setColor(Role.Window, QColor(theme.muted))
     QApplication.setPalette(colours)
-    QApplication.setPalette(boxes, "QCheckBox")  # type: ignore[arg-type]
+    for kind in ("QCheckBox", "QMenu"):
+        QApplication.setPalette(boxes, kind)  # type: ignore[arg-type]
     for widget in QApplication.allWidgets():
         if widget.testAttribute(Qt.WidgetAttribute.WA_StyleSheet):  # it inherits no change of palette
             widget.setPalette(QApplication.palette(widget))

@@ -46,7 +46,8 @@ class ColumnDialog(TryingDialog):
         self.arrange(self.ways, row("Name", self.name), self.shown, self.verdict, stretches=(0, 0, 1))
         self.resize(620, 460)
         self.editor.box.insertPlainText(formula)
-        self.name.textEdited.connect(self._try)
+        for changed in (self.name.textEdited, self.ways.currentChanged):
+            changed.connect(self._try)
         self.editor.box.setFocus()
         self._try()
 
