@@ -28,6 +28,7 @@ MONTHS = {
     for name in names.split()
     for length in (3, 4, None)
 }
+YEARS = (1600, 2100)  # numbers that may be taken for years with no name to say so
 NUMBERED_MONTH = re.compile(r"m?(\d\d?)[月월]?|q([1-4])")
 MONTH_STARTS = (
     np.arange("0001-01", "10000-02", dtype="datetime64[M]").astype("datetime64[D]").astype(np.int32)

@@ -11,7 +11,7 @@ import pandas as pd
 from blr_gui.core.arrays import Array
 from blr_gui.core.wording import counted
 from blr_gui.data.axis import Axis, to_days
-from blr_gui.data.dates import from_parts, month_numbers
+from blr_gui.data.dates import YEARS, from_parts, month_numbers
 from blr_gui.formula.columns import as_name
 from blr_gui.io.frames import to_table
 from blr_gui.io.tables.findings import Findings, quoted
@@ -57,9 +57,7 @@ def with_date(frame: pd.DataFrame, findings: Findings) -> tuple[pd.DataFrame, As
     name = next((each for each in (usual, "-".join(parts.values())) if each.casefold() not in taken), "")
     if not name or (usual == "Day of year" and (np.diff(_numbers(first, "month")) == -11).any()):
         return frame, None
-    if usual == "Date" and 2 * first.count() <= len(
-        first
-    ):  # a year is often given only beside its first month
+    if usual == "Date" and first.isna().mean() >= 0.5:  # a year is often given only beside its first month
         frame = frame.assign(**{parts["year"]: frame[parts["year"]].ffill()})
         findings.notes.append(f"{quoted(parts['year'])}: blanks were filled from above.")
     made = Assembled(name, _formula(head, parts), (*parts.values(),))
@@ -126,7 +124,7 @@ def _fits(column: "pd.Series[Any]", part: str, named: bool = False) -> bool:
     values, (low, high) = _numbers(column, part), RANGES[part]
     values = values[pd.notna(column).to_numpy()]
     if not named:
-        low, high = (1600, 2100) if part == "year" else (low, high)
+        low, high = YEARS if part == "year" else (low, high)
     elif part == "hour" and len(values) and (values % 100 < 60).all() and np.ptp(values) >= 100:
         high = 2400
     elif part == "year" and str(column.name).casefold().strip("#") == "yy":
@@ -154,10 +152,8 @@ def _formula(head: pd.DataFrame, parts: Parts) -> str:
     terms = {part: as_name(name) for part, name in parts.items()}
     values = {part: _numbers(head[name], part) for part, name in parts.items()}
     if "hour" in parts and (values["hour"] >= 100).any():
-        terms |= {
-            "hour": "floor({} / 100)".format(both := terms["hour"]),
-            "minute": f"{both} - 100 * floor({both} / 100)",
-        }
+        both = terms["hour"]
+        terms |= {"hour": f"floor({both} / 100)", "minute": f"{both} - 100 * floor({both} / 100)"}
     if "year" in parts and (values["year"] < 100).any():
         terms["year"] = f"{terms['year']} + if({terms['year']} < 69, 2000, 1900)"
     if "quarter" in parts:

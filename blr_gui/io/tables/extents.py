@@ -53,9 +53,10 @@ def among_others(
     if last := list(tables_in(footer, 1, True)):
         start = text.count_lines() - len(footer)
         last = [each.moved(start) for each in last]
-        if last[0].first_line == start + 1 and layout.last_line is None:  # it starts further up
-            parts = [*parts[:-1], replace(parts[-1], last_line=last.pop(0).last_line)] if parts[1:] else parts
-        elif last[0].first_line == start + 1 and below and below[-1].last_line == len(sample.head):
+        is_cut = last[0].first_line == start + 1  # it is the end of one that starts further up
+        if is_cut and layout.last_line is None and parts[1:]:
+            parts = [*parts[:-1], replace(parts[-1], last_line=last.pop(0).last_line)]
+        elif is_cut and below and below[-1].last_line == len(sample.head):
             below[-1] = replace(below[-1], last_line=last.pop(0).last_line)
     tables = [*tables_in(above, 1, False), *parts, *below, *last]
     return (tables, max(parts, key=len)) if tables[1:] else ([], None)

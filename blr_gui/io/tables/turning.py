@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ import pandas as pd
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.wording import counted, listed
-from blr_gui.data.dates import month_numbers
+from blr_gui.data.dates import YEARS, month_numbers
 from blr_gui.io.tables import limits
 from blr_gui.io.tables.block import SUMMARY
 from blr_gui.io.tables.breaks import direction
@@ -89,7 +88,7 @@ def _runs_along(frame: pd.DataFrame, scale: Scale | None, headed: bool) -> bool:
         return False
     if scale.name == "Month":  # beside years, a line is a year and not a series
         others = frame.drop(columns=scale.columns).select_dtypes(float)
-        return not any(values.between(1600, 2100).all() for _, values in others.items())
+        return not any(values.between(*YEARS).all() for _, values in others.items())
     # Columns 1, 2, 3 are wells, items or replicates.
     counts = np.array_equal(scale.values, np.arange(len(scale.values)) + 1)
     return scale.name != "x" or _corner_is_x(frame) or (len(scale.columns) >= FEWEST_NUMBERS and not counts)
@@ -112,15 +111,12 @@ def _scale_of(names: Sequence[str], options: ReadOptions) -> Scale | None:
         return None
     if columns is months:  # they count on past December
         values = month_numbers(months)
-        return (
-            Scale("Month", months, values[0] + np.arange(len(months)))
-            if (np.diff(values) % 12 == 1).all()
-            else None
-        )
+        in_turn = (np.diff(values) % 12 == 1).all()
+        return Scale("Month", months, values[0] + np.arange(len(months))) if in_turn else None
     cells = [YEAR.findall(name)[0] for name in dated] if columns is dated else columns
     verdict = settle(cells, habits_of([cells], ",", options))
     values = verdict.convention.convert(np.array(cells, object))
-    are_years = values.dtype == float and ((values >= 1600) & (values <= 2100) & (values % 1 == 0)).all()
+    are_years = values.dtype == float and np.isin(values, range(*YEARS)).all()
     name = "Date" if values.dtype.kind == "M" else "Year" if are_years else "x"
     return Scale(name, columns, values, verdict.doubt) if direction(values) else None
 
@@ -132,7 +128,7 @@ def _naming(others: pd.DataFrame) -> list[str]:
         name for name in texts or others.columns if others[name].is_unique and others[name].notna().all()
     ]
     varied = [name for name in texts if others[name].nunique(dropna=False) > 1]
-    enough = len([*takewhile(lambda n: others.duplicated(varied[:n]).any(), range(1, len(varied)))]) + 1
+    enough = next((n for n in range(1, len(varied)) if not others.duplicated(varied[:n]).any()), None)
     return whole[:1] or varied[:enough] or texts[:1]
 
 

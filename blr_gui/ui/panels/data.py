@@ -41,7 +41,8 @@ class Tab(Panel[None]):
         self.grid.selectionModel().selectionChanged.connect(self._select)
         self._connect_headings()
         self.menu, self.finder, self.sorting = QMenu(self), Finder(self.grid, self.sheet), Lane(self)
-        self._order: tuple[int, bool] | None = None
+        self._order: tuple[int, bool] | None = None  # of the rows that are listed
+        self._asked: object = None  # the table and the order, whose listing may be on its way
         self.report = TextBox("Import report", "Where the data came from, and what was left out and why.")
         self._own = NO_ROWS
         buttons = (
@@ -96,7 +97,7 @@ class Tab(Panel[None]):
         return lambda: None
 
     def present(self, fit: Fit, result: None) -> None:
-        self._show()
+        self._show(afresh=not (self.sheet.current or self.sorting.busy))  # a sort may have been cancelled
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
@@ -123,11 +124,13 @@ class Tab(Panel[None]):
         def listing() -> Listing:
             return Listing(table, rows_in_order(table, order))
 
-        self.sorting.cancel()
         self.sheet.typed = None
         if typed and typed.table is table:
+            self._asked = table, order
+            self.sorting.cancel()
             self._list(order, typed)
-        elif afresh or not (self.sheet.current and order == self._order):
+        elif afresh or self._asked != (table, order):
+            self._asked = table, order
             self.sorting.submit(listing, partial(self._list, order), self._refuse, "Sorting", 0.1)
         self._show_origin()
 

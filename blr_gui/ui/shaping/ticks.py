@@ -5,7 +5,7 @@ from itertools import islice
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from blr_gui.data.axis import BLANK
 from blr_gui.data.block import MOST_NAMES
@@ -26,7 +26,7 @@ class TickList(QWidget):
         self.list = QListWidget()
         self.list.setUniformItemSizes(True)
         self.list.setSpacing(2)
-        self.list.setPalette(QApplication.palette("QCheckBox"))  # whose outlines show in the dark
+        self.list.setPalette(QApplication.palette(QCheckBox()))  # whose outlines show in the dark
         self.list.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         explain(self.list, "Values", "Tick the values whose rows are kept.")
         self.list.itemClicked.connect(self._toggle)  # anywhere on its line, not only on its box
