@@ -17,10 +17,10 @@ from blr_gui.ui import edits
 from blr_gui.ui.dialog import Dialog
 from blr_gui.ui.grid import Column, Grid
 from blr_gui.ui.panel import Panel
-from blr_gui.ui.panels.finder import Finder
-from blr_gui.ui.panels.sheet import Cells, Listing, Sheet
 from blr_gui.ui.session import Session
+from blr_gui.ui.shaping.finder import Finder
 from blr_gui.ui.shaping.opening import ask_column, ask_filter
+from blr_gui.ui.shaping.sheet import Cells, Listing, Sheet
 from blr_gui.ui.tasks import Lane
 from blr_gui.ui.widgets import TextBox, button, column, explain, row
 

@@ -1,1 +1,1 @@
-"""The dialogs that compute columns and filter rows."""
+"""Computing columns and filtering rows, and the sorted, searchable table that shows them."""

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from blr_gui.core.arrays import Array
 from blr_gui.data.browsing import cells_with
 from blr_gui.ui.grid import Grid
-from blr_gui.ui.panels.sheet import Sheet
+from blr_gui.ui.shaping.sheet import Sheet
 from blr_gui.ui.tasks import Lane
 from blr_gui.ui.widgets import Label, explain, icon_button, row
 
