@@ -50,6 +50,7 @@ def last(table):
         ("Sepal.Length² * pi", FRAME["Sepal.Length"] ** 2 * np.pi),
         ("sqrt(units)", UNITS.where(UNITS >= 0) ** 0.5),
         ("7", [7] * 6),
+        pytest.param("if(" * 20 + "units > 1" + ", 1, 0) > 0" * 20, UNITS > 1, id="nested"),
         ("row()", [1, 2, 3, 4, 5, 6]),
         ("round(units / 2)", [1, 2, 0, 1, 3, -2]),
         ("round(`Sale Price` / 3, 1)", (PRICE / 3).round(1)),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,6 +32,7 @@ WITH_DATES = {  # the kinds that go in, and the one that comes out
 class Rows(NamedTuple):
     values: Sequence[Array]  # one for each column
     numbers: Callable[[], Array]  # of the rows as they were read, from 1
+    known: dict[object, Any]  # the choices that have been worked out for them
 
 
 Function = Callable[[Rows], Any]  # it gives an array, or one value for all the rows
@@ -44,9 +45,19 @@ class Value(NamedTuple):
 
 @dataclass(frozen=True)
 class Compiler:
+    """A choice asks where its condition is true, and where false. So that nested ones don't double the work
+    at each level, every part is compiled once and every choice worked out once.
+    """
+
     columns: Sequence[Axis]
+    _compiled: dict[int, tuple[Expression, Value]] = field(default_factory=dict, init=False)
 
     def value(self, part: Expression) -> Value:
+        if id(part) not in self._compiled:  # the part is kept, so that no other can get its id
+            self._compiled[id(part)] = part, self._value(part)
+        return self._compiled[id(part)][1]
+
+    def _value(self, part: Expression) -> Value:
         if isinstance(part, float):
             return Value(NUMBER, lambda rows: np.float64(part))
         if isinstance(part, str):
@@ -111,10 +122,11 @@ class Compiler:
         true, false = self.test(condition), self.test(condition, False)
 
         def chosen(rows: Rows) -> Any:
-            holds = true(rows)
-            values: Any = np.where(holds, yes.of(rows), no.of(rows))
-            np.copyto(values, np.nan, where=~(holds | false(rows)))
-            return values
+            if true not in rows.known:
+                holds = true(rows)
+                rows.known[true] = np.where(holds, yes.of(rows), no.of(rows))
+                np.copyto(rows.known[true], np.nan, where=~(holds | false(rows)))
+            return rows.known[true]
 
         return Value(yes.axis if yes.axis.kind != "number" else NUMBER, chosen)
 

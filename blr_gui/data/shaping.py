@@ -56,10 +56,8 @@ class Shaping:
 
         def work(place: int) -> Block:
             block, numbers = blocks[place]
-            rows, shown = (
-                Rows(values := list(block.values), numbers),
-                np.ones(len(block) * bool(self.tests), bool),
-            )
+            values = list(block.values)
+            rows, shown = Rows(values, numbers, {}), np.ones(len(block), bool)
             with np.errstate(all="ignore"):
                 for function, column in zip(functions, columns, strict=True):
                     own = column[ends[place] : ends[place + 1]]

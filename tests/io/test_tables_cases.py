@@ -160,7 +160,7 @@ def test_lines_in_a_quoted_number_are_counted_in_a_plain_file(tmp_path):
 
 def test_the_first_reading_after_the_calendar_is_suggested():
     rows = (f"{2000 + i // 4},{i % 4 + 1},{i * 7 % 17},{i * 3 % 19}" for i in range(16))
-    assert paste("yyyy,no,heat,rain / " + " / ".join(rows)).suggested[:2] == ("yyyy", "heat")
+    assert paste("yyyy,mm,heat,rain / " + " / ".join(rows)).suggested == ("Date", "heat", None)
 
 
 def test_times_join_the_days_on_their_left():

@@ -112,7 +112,7 @@ def test_the_design_shows_without_its_names(tmp_path, item):
         ("year_month_day.csv", 6, "2020-12-29", "births", ""),
         ("year_and_month_name.csv", 8, "2021-09-01", "Price index", ""),
         ("column_per_year.csv", 5, "Year", "cash", ""),
-        ("column_per_date.csv", 5, "2021-03-01", "North", "month first"),
+        ("column_per_date.csv", 5, "2021-03-01", "North", "“Lat”|month first"),
         ("settings_row_joins_data.txt", 5, "Freq (Hz)", "Zre", ""),
         ("title_wider_than_header.csv", 5, "nm", "A", ""),
         ("metadata_as_header.epw", 6, "1999-01-01 01:00", "Column 7", ""),
@@ -129,11 +129,12 @@ def test_the_design_shows_without_its_names(tmp_path, item):
     ],
 )
 def test_exports_of_awkward_shapes_are_read_as_expected(shared, name, rows, x, y, doubt):
-    """`x` is its name, or its first date."""
+    """`x` is its name, or its first date. `doubt` has a word of each, with | between."""
     reading = read(shared / "awkward" / name)
     assert (len(reading.frame), reading.suggested.y) == (rows, y)
     assert reading.suggested.x == x or reading.frame[reading.suggested.x][0] == pd.Timestamp(x)
-    assert doubt in "".join(reading.doubts) if doubt else not reading.doubts
+    for cause, raised in zip(filter(None, doubt.split("|")), reading.doubts, strict=True):
+        assert cause in raised
 
 
 @pytest.mark.parametrize(("name", "kind"), [("table.parquet", "Parquet"), ("xml_columns.cmbl", "XML")])

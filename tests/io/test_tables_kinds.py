@@ -46,7 +46,7 @@ def test_any_encoding_can_be_given(tmp_path, monkeypatch, encoding):
 
 @pytest.mark.parametrize("packer", [gzip, bz2, lzma])
 def test_a_compressed_file_is_opened_whatever_its_name(tmp_path, packer):
-    (tmp_path / "t.csv").write_bytes(packer.compress(PLAIN))
+    (tmp_path / "t.csv").write_bytes(packer.compress(PLAIN, 1))
     assert read(tmp_path / "t.csv").frame["y"].tolist() == [2.5, 4.5]
 
 
@@ -115,6 +115,8 @@ def test_the_sheet_with_the_numbers_comes_before_the_one_that_describes_them(tmp
         ("Site,Lat,Lon / A,5.5,7.5 / t,u,w / 1,2,4 / 4,5,7", ["t", "u", "w"], 2),
         ("c,s / #DIV/0!,1 / 1.5,2 / 2.5,3", ["c", "s"], 3),
         ("t,y,a,b / 1,2,u, / 2,5,u,v / 3,1,u,v", ["t", "y", "a", "b"], 3),
+        ("Land,1960,1961,Note / A,1.5,2,u / B,3,4.5,v", ["Land", "1960", "1961", "Note"], 2),
+        ("Land,2019,2019,2020 / A,1.5,2,3 / B,3,4.5,1", ["Land", "2019", "2019 (2)", "2020"], 2),
         ("c,s / about 0.5,1 / 1.5,2 / 2.5,3 / 3.5,5", ["c", "s"], 4),
         ("t,y / 1,5 / 2,7 / 3,6 / t,y / 4,1 / 5,2 / 6,2", ["t", "y"], 6),
         ("t,y / 1,5 / 2,7 / 3,6 / restarted / 4,1 / 5,2 / 6,2", ["t", "y"], 6),
@@ -133,6 +135,7 @@ def test_settings_are_neither_header_nor_row_and_a_pause_is_no_new_table(lines, 
         ("Time of day Level (m) / 1 2 / 3 5", "No header was found"),
         ("type xy / title mine / 1 2 / 3 5", "line 1 fits as well"),
         (",2018,2019,note,2020,2021 / a,1,7,2,2,5 / b,4,5,3,1,1", "left out “note”"),
+        ("t,a,b / 1,2,3 / 2,3,5 / 3,1,1 / 4,2,2 / u,v,w / 5,9,9", "Text interrupts"),
         ("a,b,c,d / 1,2 / 3,5", "4 names for 2 cells"),
         ("t,a / 0:00,1 / ,2 / , / 0:30,3 / ,4", "blocks of 2"),
         ("<a> / x,y / 1,2 / 3,4 / </a>", "XML"),

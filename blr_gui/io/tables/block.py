@@ -183,11 +183,11 @@ def is_labelled_scale(row: Row, below: Sequence[Row]) -> bool:
 
 
 def is_scale(row: Row) -> bool:
-    """Whether its last cells are years, evenly spaced numbers, or a long run of numbers in order."""
-    count = len(row.profile.rstrip("_")) - len(row.profile.rstrip("_").rstrip("n"))
-    cells = row.cells[: len(row.profile.rstrip("_"))][-count:] if count else []
+    """Whether its numbers are years, evenly spaced, or a long run in order."""
+    cells = [cell for cell, kind in zip(row.cells, row.profile, strict=False) if kind == "n"]
+    if len(cells) > 1 and all(map(YEAR.fullmatch, cells)):
+        return True
     values = [parse_number(cell, "," if "," in cell else ".") for cell in cells]
     steps = {round(b - a, 9) for a, b in pairwise(values)}
-    if not (steps and (min(steps) > 0 or max(steps) < 0)):
-        return False
-    return all(map(YEAR.fullmatch, cells)) or (len(steps) == 1 and count > 2) or count > NEAR
+    in_order = len(cells) > 2 and (min(steps) > 0 or max(steps) < 0)
+    return in_order and (len(steps) == 1 or len(cells) > NEAR)

@@ -122,7 +122,7 @@ class Finisher:
         strange = wordy[~self._repeated_headers()[wordy]]
         words = np.sum([np.isin(strange, column.rejected) for column in columns], axis=0)
         self.parts = tables_among([column.values for column in columns], kept, strange[words > 1])
-        if len(strange) > 1 and not self.options.last_line:
+        if len(strange) > 1 or (words > 1).any():
             doubts.append(
                 f"Text interrupts the data ({self.lines(strange)}); the rows on both sides were read "
                 "as one table."

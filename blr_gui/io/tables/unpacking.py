@@ -18,7 +18,11 @@ from blr_gui.core.wording import listed
 from blr_gui.io.tables import limits
 from blr_gui.io.tables.findings import quoted
 
-OPENERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
+OPENERS: dict[bytes, Callable[..., Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9]1AY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
 DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError, RuntimeError)
 FORMATS = {  # by how they begin
     "a Parquet file": rb"PAR1[\x00-\x1f]",
@@ -83,7 +87,7 @@ def not_read(name: str, kind: str) -> InputError:
 
 def _unpack(path: Path, member: str | None, stack: ExitStack) -> Unpacked:
     start, file = _start(path), stack.enter_context(path.open("rb"))
-    if opener := next((each for mark, each in OPENERS.items() if start.startswith(mark)), None):
+    if opener := next((each for mark, each in OPENERS.items() if re.match(mark, start)), None):
         name = path.stem if path.suffix.lower() in (".gz", ".bz2", ".xz") else path.name
         return Unpacked(_copied(opener(file), name, lambda: file.tell() / path.stat().st_size, stack))
     archive = zipfile.ZipFile(file) if start.startswith(b"PK\x03\x04") else None
