@@ -107,7 +107,7 @@ class Axis:
         if source.levels == self.levels and BLANK not in self.levels:
             return values
         places = {level: place for place, level in enumerate(self.levels)}
-        codes = np.nan_to_num(values, nan=-1).astype(np.intp)
+        codes = as_indices(values)
         recoded: Array = np.array(
             [*(places.get(level, -1) for level in source.levels), places.get(BLANK, np.nan)]
         )[codes]
@@ -123,7 +123,7 @@ class Axis:
     def typed(self, values: Array) -> Array:
         """As numbers, datetimes or strings."""
         if self.kind == "text":
-            return np.array([*self.levels, None], object)[np.nan_to_num(values, nan=-1).astype(np.intp)]
+            return np.array([*self.levels, None], object)[as_indices(values)]
         return to_datetimes(values) if self.dates else values
 
     def format(self, value: float, digits: int = 6) -> str:
@@ -147,6 +147,12 @@ class Axis:
         steps = 1 / step if self.log else abs(value) / step
         digits = min(int(np.log10(max(steps, 1))) + 2, 16)
         return self.format(float(f"{value:.{digits}g}"), max(digits, 7)).replace("-", "−")
+
+
+def as_indices(values: Array) -> Array:
+    """A text column's values as indices. A blank is -1, which finds an entry put after the levels."""
+    codes: Array = np.fmax(values, -1).astype(np.intp)
+    return codes
 
 
 def time_among(predictors: Sequence[Axis]) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import tracked
-from blr_gui.data.axis import Axis
+from blr_gui.data.axis import Axis, as_indices
 from blr_gui.data.block import MOST_NAMES
 from blr_gui.data.computing import period
 from blr_gui.data.order import natural_order
@@ -26,7 +26,7 @@ def rows_in_order(table: Table, order: tuple[int, bool] | None) -> Array | None:
     values = table.column(column) if rows is None else table.take(rows, column)
     if levels := table.columns[column].levels:
         ranked = natural_order(levels) if len(levels) <= MOST_NAMES else np.argsort(np.array(levels, object))
-        values = np.append(np.argsort(ranked), np.nan)[np.fmax(values, -1).astype(np.intp)]
+        values = np.append(np.argsort(ranked), np.nan)[as_indices(values)]
     places = np.argsort(-values if downwards else values, kind="stable")
     return places if rows is None else rows[places]
 
@@ -46,7 +46,7 @@ def cells_with(table: Table, rows: Array | None, text: str) -> tuple[Array, Arra
 def _matching(axis: Axis, text: str) -> Callable[[Array], Array]:
     if axis.kind == "text":
         holds = np.array([*(text.casefold() in level.casefold() for level in axis.levels), False])
-        return lambda codes: holds[np.fmax(codes, -1).astype(np.intp)]
+        return lambda codes: holds[as_indices(codes)]
     start, stop = period(text.replace("−", "-"), axis)
     if stop > start:
         return lambda days: (days >= start) & (days < stop)

@@ -9,7 +9,7 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.wording import counted
-from blr_gui.data.axis import Axis
+from blr_gui.data.axis import Axis, as_indices
 
 MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, which spreads like values apart
 
@@ -17,7 +17,7 @@ MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, which sp
 def checksums(axis: Axis, values: Array) -> Array:
     """32 bits for each value, by which a cell is known again without being kept. Projects store them."""
     if axis.kind == "text":
-        codes = np.nan_to_num(values, nan=-1).astype(np.intp)
+        codes = as_indices(values)
         sums, used = np.zeros(len(axis.levels) + 1, np.uint32), np.unique(codes[codes >= 0])
         sums[used] = [zlib.crc32(axis.levels[code].encode(errors="replace")) for code in used]
         return sums[codes]

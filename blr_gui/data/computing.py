@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from blr_gui.core.arrays import Array
-from blr_gui.data.axis import Axis, to_days
+from blr_gui.data.axis import Axis, as_indices, to_days
 from blr_gui.data.dates import from_parts, month_numbers, part_of
 from blr_gui.formula.columns import CALENDAR, COMPARISONS
 from blr_gui.formula.expression import Call, Expression
@@ -136,12 +136,11 @@ class Compiler:
             raise FormulaError("After “in” come plain numbers, or texts in quotes.")
         if tested.axis.kind == "text":
             wanted = set(words)
-            table = np.array([level in wanted for level in (*tested.axis.levels, "")]) == truth
-            if (
-                len(codes := np.flatnonzero(table == truth)) == 1 and "" not in wanted
-            ):  # the usual case, quickly
-                return lambda rows: (np.equal if truth else np.not_equal)(tested.of(rows), float(codes[0]))
-            return _looked_up(tested, NUMBER, table).of
+            listed = np.array([level in wanted for level in (*tested.axis.levels, "")])
+            if listed.sum() == 1 and "" not in wanted:  # the usual case, which needs no look-up
+                code, compare = float(listed.argmax()), np.equal if truth else np.not_equal
+                return lambda rows: compare(tested.of(rows), code)
+            return _looked_up(tested, NUMBER, listed == truth).of
         periods = [period(word, tested.axis) for word in words if word]
         spans = [(start, stop) for start, stop in periods if stop > start]
 
@@ -221,7 +220,7 @@ def _coarsened(value: Value, other: Expression) -> Value:
 def _looked_up(texts: Value, axis: Axis, table: Any) -> Value:
     """`table` has an entry for each level, and a last for blanks."""
     entries = np.array(table, bool if np.asarray(table).dtype == bool else float)
-    return Value(axis, lambda rows: entries[np.fmax(texts.of(rows), -1).astype(np.intp)])
+    return Value(axis, lambda rows: entries[as_indices(texts.of(rows))])
 
 
 def _rounded(values: Any, digits: Any = 0) -> Any:

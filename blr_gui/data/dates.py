@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -30,9 +31,12 @@ MONTHS = {
 }
 YEARS = (1600, 2100)  # numbers that may be taken for years with no name to say so
 NUMBERED_MONTH = re.compile(r"m?(\d\d?)[月월]?|q([1-4])")
-MONTH_STARTS = (
-    np.arange("0001-01", "10000-02", dtype="datetime64[M]").astype("datetime64[D]").astype(np.int32)
-)
+
+
+@cache
+def _month_starts() -> Array:
+    """From January of the year 1. It is made when first wanted, and not as the window opens."""
+    return np.arange("0001-01", "10000-02", dtype="datetime64[M]").astype("datetime64[D]").astype(np.int32)
 
 
 def month_numbers(texts: Sequence[str]) -> Array:
@@ -53,13 +57,14 @@ def from_parts(
 
     With January, the days run on through the year, so that a day of the year needs no function of its own.
     """
+    starts = _month_starts()
     first = 12 * (np.floor(year) - 1) + (0 if month is None else month - 1)
-    valid = (first >= 0) & (first < len(MONTH_STARTS) - 12)
+    valid = (first >= 0) & (first < len(starts) - 12)
     place = np.where(valid, first, 0).astype(np.intp)
-    start = MONTH_STARTS[place]
+    start = starts[place]
     if month is None:
-        return np.where(valid, start + (year % 1) * (MONTH_STARTS[place + 12] - start), np.nan)
-    length = MONTH_STARTS[place + np.where(month == 1, 12, 1)] - start
+        return np.where(valid, start + (year % 1) * (starts[place + 12] - start), np.nan)
+    length = starts[place + np.where(month == 1, 12, 1)] - start
     valid = valid & (month >= 1) & (month <= 12) & (first == place) & (day >= 1) & (day < length + 1)
     valid = valid & (hour >= 0) & (hour <= 24) & (minute >= 0) & (minute <= 60)
     return np.where(valid, start + (day - 1) + (3600 * hour + 60 * minute + second) / 86400, np.nan)
@@ -67,17 +72,14 @@ def from_parts(
 
 def part_of(part: str, days: Any) -> Any:
     """The year, quarter, month, day, weekday (1 on Mondays) or hour."""
-    valid = (days >= MONTH_STARTS[0]) & (days < MONTH_STARTS[-1])
+    starts = _month_starts()
+    valid = (days >= starts[0]) & (days < starts[-1])
     seconds = np.round(np.where(valid, days, 0) * 86400e3).astype(np.int64) // 1000
     day = seconds // 86400
     if part in ("hour", "weekday"):
         return np.where(valid, seconds // 3600 % 24 if part == "hour" else (day + 3) % 7 + 1, np.nan)
     months = day.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64) + 12 * 1969
     if part == "day":
-        return np.where(valid, day - MONTH_STARTS[months] + 1, np.nan)
-    return (
-        np.where(
-            valid, months // 12 if part == "year" else months % 12 // (1 if part == "month" else 3), np.nan
-        )
-        + 1
-    )
+        return np.where(valid, day - starts[months] + 1, np.nan)
+    counted = months // 12 if part == "year" else months % 12 // (1 if part == "month" else 3)
+    return np.where(valid, counted + 1, np.nan)

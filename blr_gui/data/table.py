@@ -294,10 +294,12 @@ class Table:
         def numbers(start: int, stop: int) -> Array:
             return self.changes.as_read(np.arange(start, stop)) + 1.0
 
+        if not self.shaping:
+            return self
         stale = [
             (b, partial(numbers, start, start + len(b))) for start, b in self.numbered() if b not in done
         ]
-        if not (self.shaping and stale):
+        if not stale:
             return self
         fresh = iter(self.shaping.applied(stale, self.columns_read))
         return replace(self, blocks=tuple(block if block in done else next(fresh) for block in self.blocks))

@@ -54,9 +54,8 @@ class ColumnReader(Reader):
     counts = {**Reader.counts, "if": (3, 3), "round": (1, 2), "date": (1, 6), "row": (0, 0)}  # noqa: RUF012
 
     def __init__(self, text: str, names: Sequence[str]) -> None:
-        super().__init__(
-            text, text.index("=") + 1 if re.match(r"\s*=(?!=)", text) else 0
-        )  # as in a spreadsheet
+        leading = re.match(r"\s*=(?!=)", text)  # as in a spreadsheet
+        super().__init__(text, leading.end() if leading else 0)
         self.tokens = list(map(_plain, self.tokens))
         self.names, self.uses = names, list[tuple[Token, str]]()
 

@@ -31,6 +31,11 @@ def to_table(frame: pd.DataFrame, copy: bool = False) -> Table:
     return Table.of([axis for axis, _ in columns], [values for _, values in columns])
 
 
+def computed_from(frame: pd.DataFrame, name: str, formula: str, copy: bool = False) -> Column:
+    table = to_table(frame, copy).with_formula(name, formula)
+    return table.columns[-1], table.column(-1)
+
+
 def split(x: Any, name: str) -> list[tuple[Any, str]]:
     """The values and the name of each column."""
     if isinstance(x, pd.DataFrame):
@@ -80,7 +85,7 @@ def to_column(
         raise InputError(f"“{name}” must hold real numbers, dates or text, not {kind} values.")
     own_order = kind == "categorical"
     codes, levels = pd.factorize(series, sort=own_order)
-    words = list(map(_word, levels.tolist()))
+    words = list(map(as_word, levels.tolist()))
     order = range(len(words)) if own_order or len(words) > MOST_NAMES else natural_order(words)
     places = np.append(np.argsort(order), np.nan)
     return Axis(name, "text", tuple(words[place] for place in order)), places[codes]
@@ -151,7 +156,7 @@ def _on_one_clock(name: str, written: Array, instants: Array) -> Column:
     return Axis(name, "date", zone=zone), to_days(instants + np.timedelta64(zone, "m"))
 
 
-def _word(level: Any) -> str:
+def as_word(level: Any) -> str:
     """A number as a model's categories spell it."""
     return Axis("").format(float(level), 17) if isinstance(level, float | np.floating) else str(level)
 

@@ -10,11 +10,11 @@ import pandas as pd
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
-from blr_gui.data.axis import DURATION, Axis, to_days
+from blr_gui.data.axis import DURATION, Axis, as_indices, to_days
 from blr_gui.data.table import folded, no_column
 from blr_gui.formula.columns import numbers_rows, uses
 from blr_gui.formula.parsing import FormulaError
-from blr_gui.io.frames import aligned, index_of, repeated_name, split, to_column, to_table
+from blr_gui.io.frames import aligned, computed_from, index_of, repeated_name, split, to_column
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import UNNAMED
 
@@ -42,15 +42,12 @@ def with_computed(frame: pd.DataFrame, axes: Sequence[Axis]) -> pd.DataFrame:
     """With each of these computed columns that it lacks, and has the makings of."""
     names = list(map(str, frame.columns))
     for axis in axes:
+        if not axis.formula or folded(axis.name) in map(folded, names):
+            continue
         with suppress(FormulaError):
-            if (
-                axis.formula
-                and not numbers_rows(axis.formula, names)
-                and folded(axis.name) not in map(folded, names)
-            ):
+            if not numbers_rows(axis.formula, names):
                 used = [names.index(name) for name in uses(axis.formula, names)] or [0]
-                table = to_table(frame.iloc[:, used], copy=True).with_formula(axis.name, axis.formula)
-                made, values = table.columns[-1], table.column(-1)
+                made, values = computed_from(frame.iloc[:, used], axis.name, axis.formula, copy=True)
                 frame = frame.assign(**{axis.name: made.typed(values)})
     return frame
 
@@ -137,5 +134,5 @@ def _conform(column: Any, axis: Axis) -> Array:
         return values
     if given.kind == "text":
         parsed = np.array([*(parse_value(level, axis) for level in given.levels), np.nan])
-        return parsed[np.nan_to_num(values, nan=-1).astype(np.intp)]
+        return parsed[as_indices(values)]
     raise InputError(f"“{axis.name}” holds {axis.kind}s, but {given.kind}s were given.")

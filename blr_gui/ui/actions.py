@@ -67,7 +67,7 @@ def commands(window: Window) -> dict[str, Command]:
             try:
                 edits.place_change_near(session, kind, canvas.menu_x)
             except InputError as error:
-                canvas.refused.emit(str(error))
+                session.refused.emit(str(error))
 
         help = "Something changed here. See how much, beside the curve that would have been."
         return Command(

@@ -36,7 +36,6 @@ ARROWS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0,
 
 
 class Canvas(Plot):
-    refused = Signal(str)  # a gesture can't apply, for this reason
     menu_wanted = Signal(QPointF)
 
     _pointer: QPointF | None = None  # in its pane, while it is over the canvas

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
+from blr_gui.ui.tasks import Lane
 from blr_gui.ui.widgets import Part, column
 
 Button = QDialogButtonBox.StandardButton
@@ -30,3 +31,9 @@ class Dialog(QDialog):
         layout.setContentsMargins(12, 12, 12, 12)
         layout.setSpacing(8)
         self.setLayout(layout)
+
+    def done(self, result: int) -> None:
+        for lane in self.findChildren(Lane):
+            lane.cancel()
+            lane.close()
+        super().done(result)

@@ -15,11 +15,10 @@ from blr_gui.model.equation import Equation
 from blr_gui.model.form import form_of
 from blr_gui.model.gallery import GALLERY, MOST_PEAKS, PEAK, entry_of, split_name
 from blr_gui.ui.dialog import Dialog
-from blr_gui.ui.formulas import FormulaBox
+from blr_gui.ui.formulas import FormulaBox, Verdict
 from blr_gui.ui.session import Session
-from blr_gui.ui.style import ALERT, MUTED
 from blr_gui.ui.tasks import Lane
-from blr_gui.ui.widgets import Counter, Label, explain, holding, row
+from blr_gui.ui.widgets import Counter, explain, holding, row
 
 PICTURE = QSize(104, 54)
 ACROSS = 4
@@ -37,15 +36,12 @@ class EquationDialog(Dialog):
         super().__init__(parent, "Choose an equation", "Fit")
         self.session, self.fitting = session, Lane(self)
         self.gallery = self._gallery()
-        self.about, self.verdict = Label(muted=True, wrap=True), Label(wrap=True)
+        self.about, self.verdict = Verdict(), Verdict()
         self.formula = FormulaBox("Formula", OWN_HELP, self._typed)
         self.formula.setPlaceholderText("a * exp(-k * x) + c")
         self.formula.setFixedHeight(3 * self.fontMetrics().height() + 10)
         self.peaks = Counter("Peaks", "How many peaks there are.", lambda _: self._picked(), 1, MOST_PEAKS)
         self._peaks = holding(row("Peaks", self.peaks))
-        for label in (self.about, self.verdict):
-            label.setFixedHeight(2 * self.fontMetrics().height() + 4)
-            label.setAlignment(Qt.AlignmentFlag.AlignTop)
         about = row(self.about, self._peaks, stretches=(1, 0))
         self.arrange(self.gallery, about, row("y =", self.formula), self.verdict, stretches=(1,))
         self.gallery.currentRowChanged.connect(self._picked)
@@ -73,13 +69,8 @@ class EquationDialog(Dialog):
             self.done(self.DialogCode.Accepted)
 
         chosen = project.with_equation(self._equation())
-        self._say("Fitting…")
-        self.fitting.submit(work, done, lambda error: self._say(str(error), fault=True), "Fitting")
-
-    def done(self, result: int) -> None:
-        self.fitting.cancel()
-        self.fitting.close()
-        super().done(result)
+        self.verdict.say("Fitting…")
+        self.fitting.submit(work, done, lambda error: self.verdict.say(str(error), fault=True), "Fitting")
 
     def _equation(self) -> Equation:
         text, before = self._name or self.formula.toPlainText(), self.session.project.settings.equation
@@ -134,18 +125,14 @@ class EquationDialog(Dialog):
         try:
             form = self._equation().form
         except InputError as error:
-            self._say(str(error) * bool(self.formula.toPlainText().strip()), fault=True)
+            self.verdict.say(str(error) * bool(self.formula.toPlainText().strip()), fault=True)
             self.ok.setEnabled(False)
             if isinstance(error, FormulaError):
                 self.formula.point_at(error.start, error.stop, self.session.theme.alert)
         else:
             derived = f". It also gives {listed(list(form.entry.derived))}" * bool(form.entry.derived)
-            self._say(f"Parameters: {listed(form.names, most=12)}{derived}.")
+            self.verdict.say(f"Parameters: {listed(form.names, most=12)}{derived}.")
             self.ok.setEnabled(True)
-
-    def _say(self, text: str, fault: bool = False) -> None:
-        self.verdict.setText(text)
-        self.verdict.setForegroundRole(ALERT if fault else MUTED)
 
 
 def _picture(name: str, theme: Theme, ratio: float) -> QIcon:

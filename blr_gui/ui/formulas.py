@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QMenu, QPushButton, QTextEdit, QToolButton, QWidge
 
 from blr_gui.figure.theme import tint
 from blr_gui.formula.columns import as_name
-from blr_gui.ui.widgets import TextBox, column, explain, row
+from blr_gui.ui.style import ALERT, MUTED
+from blr_gui.ui.widgets import Label, TextBox, column, explain, row
 
 MOST_OFFERED = 500  # columns
 ARITHMETIC = {"+": " + ", "−": " - ", "×": " * ", "÷": " / ", "^": "^", "( )": "()"}
@@ -54,6 +55,19 @@ class FormulaBox(TextBox):
         look.setBackground(tint(colour, 0.25))
         mark.cursor, mark.format = cursor, look
         self.setExtraSelections([mark])
+
+
+class Verdict(Label):
+    """Two lines on what has been typed, which keep their height so that a dialog doesn't jump."""
+
+    def __init__(self) -> None:
+        super().__init__(muted=True, wrap=True)
+        self.setFixedHeight(2 * self.fontMetrics().height() + 4)
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+
+    def say(self, text: str, fault: bool = False) -> None:
+        self.setText(text)
+        self.setForegroundRole(ALERT if fault else MUTED)
 
 
 class FormulaEditor(QWidget):

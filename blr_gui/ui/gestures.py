@@ -71,11 +71,11 @@ class Pan(Gesture):
 class AddOrPan(Pan):
     def click(self) -> None:
         if reason := edits.why_not_drawable(self.session):
-            self.canvas.refused.emit(reason)
+            self.session.refused.emit(reason)
             return
         project, group = self.session.project, self.canvas.group_at(self.start)
         if project.variables.grouped and group is None:
-            self.canvas.refused.emit("A new point needs a group: choose one in the legend, or under Groups.")
+            self.session.refused.emit("A new point needs a group: choose one in the legend, or under Groups.")
             return
         place = self.canvas.view.at(self.start.x(), self.start.y())
         cells = (
@@ -88,7 +88,7 @@ class AddOrPan(Pan):
             project = project.with_settings(frame=self.session.view)
         table = project.table.appended(cells)
         if table.count_shown == project.table.count_shown:
-            self.canvas.refused.emit("A point there would be hidden by the filter.")
+            self.session.refused.emit("A point there would be hidden by the filter.")
         else:
             self.session.edit(project.with_table(table), "Add point")
 
@@ -130,7 +130,7 @@ class MovePoint(Gesture):
 
     def drag(self) -> None:
         if reason := edits.why_not_drawable(self.session):
-            self.canvas.refused.emit(reason)
+            self.session.refused.emit(reason)
             return
         project = self.session.project
         cells = self.cells(*self._place(), self.group)

@@ -97,8 +97,6 @@ class ImportDialog(Dialog):
         shown = column(Label(HELP, muted=True, wrap=True), self.raw, tabs, stretches=(0, 1, 1))
         self.arrange(self.message, row(self._build_form(), shown), stretches=(0, 1))
         self.resize(1040, 600)
-        self.finished.connect(self.reading.cancel)
-        self.finished.connect(self.reading.close)
         self._change()
 
     def _build_form(self) -> QWidget:

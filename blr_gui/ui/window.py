@@ -137,8 +137,7 @@ class Window(QMainWindow):
         session.sourced.connect(self._follow_source)
         files.told.connect(lambda text: self.status.showMessage(text, 4000))
         files.noticed.connect(notices.post)
-        self.canvas.refused.connect(lambda reason: notices.post("refusal", Line(reason)))
-        session.refused.connect(self.canvas.refused)
+        session.refused.connect(lambda reason: notices.post("refusal", Line(reason)))
         self.canvas.menu_wanted.connect(lambda at: self.commands.context.popup(at.toPoint()))
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 

@@ -10,10 +10,10 @@ import pandas as pd
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.wording import counted
-from blr_gui.data.axis import Axis, to_days
+from blr_gui.data.axis import to_days
 from blr_gui.data.dates import YEARS, from_parts, month_numbers
 from blr_gui.formula.columns import as_name
-from blr_gui.io.frames import to_table
+from blr_gui.io.frames import computed_from
 from blr_gui.io.tables.findings import Findings, quoted
 from blr_gui.io.tables.finish import are_days
 from blr_gui.io.tables.suggest import words_of
@@ -61,7 +61,7 @@ def with_date(frame: pd.DataFrame, findings: Findings) -> tuple[pd.DataFrame, As
         frame = frame.assign(**{parts["year"]: frame[parts["year"]].ffill()})
         findings.notes.append(f"{quoted(parts['year'])}: blanks were filled from above.")
     made = Assembled(name, _formula(head, parts), (*parts.values(),))
-    axis, values = _computed(frame, made)
+    axis, values = computed_from(frame[list(made.parts)], name, made.formula)
     failed = f"; {counted(count, 'row')} had no such date" if (count := int(np.isnan(values).sum())) else ""
     findings.notes.append(f"{quoted(name)}: made from {', '.join(map(quoted, made.parts))}{failed}.")
     return frame.assign(**{name: axis.typed(values)}), made
@@ -141,11 +141,6 @@ def _numbers(column: "pd.Series[Any]", part: str) -> Array:
     codes, texts = pd.factorize(column)
     months = np.append(month_numbers(list(texts)), np.nan)[codes]
     return months if part == "month" else (months + 2) // 3 if part == "quarter" else months * np.nan
-
-
-def _computed(frame: pd.DataFrame, made: Assembled) -> tuple[Axis, Array]:
-    table = to_table(frame[list(made.parts)]).with_formula(made.name, made.formula)
-    return table.columns[-1], table.column(-1)
 
 
 def _formula(head: pd.DataFrame, parts: Parts) -> str:

@@ -9,7 +9,7 @@ from blr_gui.core.wording import counted
 from blr_gui.io.tables import doubts, limits
 from blr_gui.io.tables.block import find_blocks, template_of, weight
 from blr_gui.io.tables.findings import Findings, span
-from blr_gui.io.tables.header import REACH, best_headers, find_header, header_cells
+from blr_gui.io.tables.header import REACH, best_headers, header_cells
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.rows import Row, read_rows, values_in
 from blr_gui.io.tables.text import Sample
@@ -38,13 +38,14 @@ def find_layout(sample: Sample, delimiter: str, options: ReadOptions, findings: 
     template = template_of(data) or "t" * max(len(row.profile) for row in data)
     first = options.first_line or data[0].line
     above = [row for row in head if row.line < first]
-    header = chosen_header(above, template, options)
+    headers = headers_among(above, template, options)
+    header = headers[0] if headers else None
     names = header_cells(header, template) if header else []
     if header:
         names = aligned(names, header, data[0], template, findings)
     if header and options.header_line is None:
         findings.doubts += doubts.surplus_names(header.line, names, data)
-        findings.doubts += doubts.rival_headers(best_headers(above, template))
+        findings.doubts += doubts.rival_headers(headers)
     findings.doubts += doubts.short_rows(data, template)
     if header and options.first_line is None:
         findings.doubts += doubts.skipped_values(
@@ -100,10 +101,11 @@ def with_numeric_header(rows: Sequence[Row], block: range) -> range:
     return range(block.start - passes, block.stop)
 
 
-def chosen_header(above: Sequence[Row], template: str, options: ReadOptions) -> Row | None:
+def headers_among(above: Sequence[Row], template: str, options: ReadOptions) -> list[Row]:
+    """The one that was asked for, or those that fit best."""
     if options.header_line is None:
-        return find_header(above, template)
-    return next((row for row in above if row.line <= options.header_line <= row.last_line), None)
+        return best_headers(above, template)
+    return [row for row in above if row.line <= options.header_line <= row.last_line]
 
 
 def aligned(names: list[str], header: Row, first: Row, template: str, findings: Findings) -> list[str]:

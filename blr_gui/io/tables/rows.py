@@ -30,6 +30,7 @@ COMMENT = r"[ \t]*(?:#(?![A-Z/01]+[!?]|N/A|NV)|//(?!/)|%|!)"
 IS_COMMENT = re.compile(COMMENT)
 WORD = re.compile(r'"((?:[^"]|"")*)"(?=[ \t]|$)|([^ \t]+)')
 ANY_DIGIT = str.maketrans("023456789", "111111111")
+MASKED_MISSING = frozenset(mark.translate(ANY_DIGIT) for mark in MISSING)  # as profiles see #DIV/0!
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ def profile_of(text: str, delimiter: str) -> str:
 
 @lru_cache(maxsize=4096)
 def cell_kind(cell: str) -> str:
-    if cell in MISSING or cell == "#DIV/1!":  # as it is with its digits masked
+    if cell in MISSING or cell in MASKED_MISSING:
         return "m" if cell else "_"
     if len(cell) > 60:
         return "t"

@@ -11,6 +11,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.wording import counted, listed
 from blr_gui.data.dates import YEARS, month_numbers
+from blr_gui.io.frames import as_word
 from blr_gui.io.tables import limits
 from blr_gui.io.tables.block import SUMMARY
 from blr_gui.io.tables.breaks import direction
@@ -50,7 +51,7 @@ def turned(
     scale = scale or Scale("Name", numbers, np.array(numbers, object))
     others = [name for name in frame.columns if name not in scale.columns]
     naming = _naming(frame[others])
-    labels = [" ".join(map(_word, cells)).strip() for cells in frame[naming].to_numpy(object)]
+    labels = [" ".join(map(as_word, cells)).strip() for cells in frame[naming].to_numpy(object)]
     x_name = others[0] if scale.name == "x" and others and _corner_is_x(frame) else scale.name
     x, *names = unique_names([x_name, *labels], len(frame) + 1)
     result = pd.DataFrame(frame[scale.columns].to_numpy().T, columns=names)
@@ -130,7 +131,3 @@ def _naming(others: pd.DataFrame) -> list[str]:
     varied = [name for name in texts if others[name].nunique(dropna=False) > 1]
     enough = next((n for n in range(1, len(varied)) if not others.duplicated(varied[:n]).any()), None)
     return whole[:1] or varied[:enough] or texts[:1]
-
-
-def _word(cell: object) -> str:
-    return "" if cell != cell else str(cell).removesuffix(".0")

@@ -71,8 +71,8 @@ def unpacked(path: Path, member: str | None) -> Iterator[Unpacked]:
         except DAMAGE as error:
             cause = "it is locked with a password" if "encrypted" in str(error) else error
             raise InputError(f"{path.name} is damaged, or can't be unpacked: {cause}.") from error
-        start = _start(found.path)
-        _refuse(found.path.name, (name for name, mark in FORMATS.items() if re.match(mark, start)))
+        if kind := _format_of(_start(found.path)):
+            raise not_read(found.path.name, kind)
         yield found
 
 
@@ -96,7 +96,9 @@ def _unpack(path: Path, member: str | None, stack: ExitStack) -> Unpacked:
             raise InputError(f"{path.name} is not a zip archive, so it has no file {quoted(member)}.")
         return Unpacked(path)
     names = archive.namelist()
-    _refuse(path.name, (kind for part, kind in DOCUMENTS.items() if any(n.startswith(part) for n in names)))
+    for part, kind in DOCUMENTS.items():
+        if any(name.startswith(part) for name in names):
+            raise not_read(path.name, kind)
     sizes = {each.filename: each.file_size for each in archive.infolist() if _is_users(each)}
     if not sizes or member not in (None, *sizes):
         known = listed([quoted(each) for each in sizes]) or "none"
@@ -130,7 +132,7 @@ def _is_users(member: zipfile.ZipInfo) -> bool:
 def _may_be_table(archive: zipfile.ZipFile, member: str) -> bool:
     with archive.open(member) as file:
         start = file.read(300)
-    return not (any(re.match(mark, start) for mark in FORMATS.values()) or start.lstrip()[:1] in b"<{")
+    return not (_format_of(start) or start.lstrip()[:1] in b"<{")
 
 
 def _start(path: Path) -> bytes:
@@ -138,6 +140,5 @@ def _start(path: Path) -> bytes:
         return file.read(300)
 
 
-def _refuse(name: str, kinds: Iterator[str]) -> None:
-    if kind := next(kinds, None):
-        raise not_read(name, kind)
+def _format_of(start: bytes) -> str | None:
+    return next((kind for kind, mark in FORMATS.items() if re.match(mark, start)), None)

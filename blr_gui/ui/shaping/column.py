@@ -104,9 +104,8 @@ class ColumnDialog(TryingDialog):
         blank = sum(int(np.count_nonzero(~np.isfinite(b.values[self._place]) & b.passes)) for b in blocks)
         kind = "Text" if axis.kind == "text" else f"{axis.kind.title()}s"
         lacking = f"{blank:,} of {counted(project.table.count_shown, 'row')}"
-        return self._then(
-            project
-        ), f"{kind}, with no value in {lacking}." if blank else f"{kind}, with a value in every row."
+        values = f"no value in {lacking}" if blank else "a value in every row"
+        return self._then(project), f"{kind}, with {values}."
 
 
 def _usual_name(formula: str) -> str:

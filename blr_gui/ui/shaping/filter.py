@@ -149,10 +149,9 @@ class FilterDialog(TryingDialog):
         return axis.format(read_value(text, axis), 17)
 
     def _change(self, formula: str) -> Outcome:
-        filters, place = list(self.table.shaping.filters), self._replaced
-        filters[slice(len(filters), None) if place is None else slice(place, place + 1)] = filter(
-            None, [formula]
-        )
+        filters = list(self.table.shaping.filters)
+        place = len(filters) if self._replaced is None else self._replaced
+        filters[place : place + 1] = [formula] if formula else []
         project = with_filters(self.project, filters)
         table = project.table
         if len(table) and not table.count_shown:

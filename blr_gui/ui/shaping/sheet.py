@@ -90,7 +90,8 @@ class Sheet(Columns):
             return tint(theme.sample, 0.3) if nearest == row else None
         if role == Role.ForegroundRole:
             block, within = self.listing.table.locate(row)
-            return tint(theme.muted, 0.55) if not block.only(slice(within, within + 1)).included[0] else None
+            left_out = block.excluded[within] or (block.shown is not None and not block.shown[within])
+            return tint(theme.muted, 0.55) if left_out else None
         return super().data(index, role)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:

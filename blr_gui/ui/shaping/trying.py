@@ -2,18 +2,15 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from blr_gui.core.errors import InputError
 from blr_gui.formula.parsing import FormulaError
 from blr_gui.project import Project
 from blr_gui.ui.dialog import Dialog
-from blr_gui.ui.formulas import FormulaEditor
+from blr_gui.ui.formulas import FormulaEditor, Verdict
 from blr_gui.ui.session import Session
-from blr_gui.ui.style import ALERT, MUTED
 from blr_gui.ui.tasks import Lane
-from blr_gui.ui.widgets import Label
 
 Outcome = tuple[Project, str]  # and what to say of it
 
@@ -24,9 +21,7 @@ class TryingDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget, title: str, verb: str) -> None:
         super().__init__(parent, title, verb)
         self.session, self.project, self.trying = session, session.project, Lane(self)
-        self.verdict = Label(wrap=True)
-        self.verdict.setFixedHeight(2 * self.fontMetrics().height() + 4)
-        self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.verdict = Verdict()
         self._changed: Project | None = None
         self._accepting = False
 
@@ -50,12 +45,6 @@ class TryingDialog(Dialog):
             self.session.edit(self._changed, self.windowTitle())
             super().accept()
 
-    def done(self, result: int) -> None:
-        for lane in self.findChildren(Lane):
-            lane.cancel()
-            lane.close()
-        super().done(result)
-
     def _refuse(self, error: InputError) -> None:
         self._conclude(None, str(error), fault=True)
         if isinstance(error, FormulaError):
@@ -63,8 +52,7 @@ class TryingDialog(Dialog):
 
     def _conclude(self, project: Project | None, words: str, fault: bool = False) -> None:
         self._changed = project
-        self.verdict.setText(words)
-        self.verdict.setForegroundRole(ALERT if fault else MUTED)
+        self.verdict.say(words, fault)
         self.ok.setEnabled(project is not None)
         self.preview(project)
         if self._accepting:
