@@ -30,7 +30,8 @@ from blr_gui.io.arguments import (
 from blr_gui.io.export.formats import CONTENTS, SUFFIXES, export, find_format
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.tables.options import ReadOptions
-from blr_gui.project import PROJECT_SUFFIX, Layout, Project, View, adjusted, is_project_file
+from blr_gui.project import PROJECT_SUFFIX, Layout, Picture, Project, View, adjusted, is_project_file
+from blr_gui.project.picture import parse_size
 from blr_gui.project.shaping import with_filters
 
 if TYPE_CHECKING:
@@ -112,6 +113,10 @@ def _parser() -> ArgumentParser:
     fit.add_argument("--out", type=Path, action="append", default=[], metavar="PATH", help=outputs)
     contents = "what a .csv holds: once, or once for each .csv (default: curve)"
     fit.add_argument("--content", action="append", choices=CONTENTS, help=contents)
+    report = "write the report, as .html or .pdf"
+    fit.add_argument("--report", type=Path, action="append", default=[], metavar="PATH", help=report)
+    fit.add_argument("--title", metavar="TEXT", help="of a picture, and of the report")
+    fit.add_argument("--size", metavar="WxH", help="of a picture, such as 85x60mm (default: 8x5in)")
     ahead = "forecast this many steps in the summary and the exports"
     fit.add_argument("--steps", type=int, metavar="N", help=ahead)
     add_model_options(fit)
@@ -173,8 +178,7 @@ def _asking(fit: "Fit", args: Namespace) -> "Fit":
         shown["group"] = fit.data.labels[groups.find(args.show)]
     if args.difference:
         shown["pair"] = tuple(fit.data.labels[groups.find(label)] for label in args.difference)
-    project = replace(fit.project, questions=replace(fit.project.questions, **asked))
-    return replace(fit, project=project.with_display(**shown))
+    return replace(fit, project=fit.project.with_questions(**asked).with_display(**shown))
 
 
 def _level(text: str) -> float:
@@ -186,7 +190,13 @@ def _level(text: str) -> float:
 
 def _fit(args: Namespace) -> None:
     outputs = list(_outputs(args.out, args.content or [None]))
+    outputs += [(path, find_format(path, "report").content) for path in args.report]
+    look = {
+        "title": args.title,
+        "size": None if args.size is None else Picture(size=parse_size(args.size)).size,
+    }
     project, view = _open(args)
+    project = project.with_picture(**{name: value for name, value in look.items() if value is not None})
 
     from blr_gui.analysis.fit import analyse
     from blr_gui.io.export.facts import summary
@@ -200,7 +210,7 @@ def _fit(args: Namespace) -> None:
 
         horizon = float(next_x(fit.posterior, args.steps)[-1])
         fit, view = analyse(fit.project.with_display(predictor=project.time, horizon=horizon), fit), None
-        for each in map(fit.member, range(len(fit.data.labels))) if fit.grouping else [fit]:
+        for each in fit.parts:
             shown_forecast(each)  # it refuses if the drivers run short
     fit = _asking(fit, args)
     subject = Subject(fit.posterior, fit, view)
@@ -217,7 +227,7 @@ def _fit(args: Namespace) -> None:
 
 def _outputs(paths: list[Path], contents: list[str | None]) -> Iterator[tuple[Path, str | None]]:
     """Each path with its content, checked before any long work."""
-    tables = [path for path in paths if not is_project_file(path) and find_format(path).content]
+    tables = [path for path in paths if not is_project_file(path) and find_format(path).suffix == ".csv"]
     if contents != [None] and (not tables or len(contents) not in (1, len(tables))):
         raise InputError("--content goes with --out NAME.csv: give it once, or once for each .csv.")
     remaining = iter(contents * len(tables))

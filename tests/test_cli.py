@@ -52,7 +52,9 @@ def test_predict_gives_both_bands_and_warns_beyond_the_data(blr):
     assert list(frame(printed)["mean"]) == pytest.approx([3.04, -9.96, -0.46])
     assert list(frame(printed).loc[0, ["lower", "curve_upper"]]) == pytest.approx([2.4999, 3.2605], abs=1e-4)
     assert "Rows 2, 3 lie beyond" in printed.err
-    assert blr("predict fit.json --level 0.9 d.csv").err.startswith("On 5 rows with a true y: RMSE 0.12,")
+    assert blr("predict fit.json --level 0.9 d.csv").err.startswith(
+        "On 5 rows with a true y: typical error (RMSE) 0.12,"
+    )
 
 
 def test_known_errors_weigh_the_points(blr):
@@ -222,7 +224,7 @@ def test_a_forecasts_drivers_come_from_a_file(blr):
 
 
 def test_a_placed_step_is_in_the_summary(blr):
-    assert "At 4 the level changes by −0.27" in blr(f"{LINE} --x x --y y --step-at 4").out
+    assert "At 4 the level changes by −0.3 (2σ: " in blr(f"{LINE} --x x --y y --step-at 4").out
 
 
 def test_identifiers_are_carried_as_they_were_written(blr):

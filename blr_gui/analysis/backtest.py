@@ -11,6 +11,7 @@ from blr_gui.analysis.forecast import cadence_of
 from blr_gui.core.arrays import Array, nearest_places
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import level_name
+from blr_gui.core.numerals import numeral
 from blr_gui.data.units import MONTH, YEAR, format_length
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.project import Project
@@ -40,9 +41,10 @@ class Backtest(NamedTuple):
         outcome = "beats" if self.rmse < self.naive[best] else "does no better than"
         if self.rmse > 1.01 * self.naive[best]:
             outcome = "loses to"
-        rivals = " and ".join(f"{error:.3g} for {name}" for name, error in self.naive.items())
+        rivals = " and ".join(f"{numeral(error, 3)} for {name}" for name, error in self.naive.items())
         return (
-            f"The model {outcome} repeating {best}. Its error (RMS) is {self.rmse:.3g}, against {rivals}. "
+            f"The model {outcome} repeating {best}. "
+            f"Its typical error is {numeral(self.rmse, 3)}, against {rivals}. "
             f"The {level_name(level)} band held {self.coverage:.0%} of {len(self.rows):,} hidden points."
         )
 
@@ -59,9 +61,7 @@ def backtest(fit: Fit, held_out: HeldOut) -> Backtest:
     if np.count_nonzero(~later) < 4 or not later.any():
         raise InputError("A back-test needs at least 4 points before the part that it holds out.")
     cutoff = float(x[~later].max())
-    known = tuple(each for each in project.settings.changes if (each.at or 0) < cutoff)
-    whole = fit.whole.project if fit.whole and fit.borrowed else project
-    earlier = whole.with_settings(first_rows=None, domain=None, changes=known).with_display(lessons=())
+    earlier = up_to(fit.whole.project if fit.whole and fit.borrowed else project, cutoff)
     posterior = _without(fit, earlier, rows[later], cutoff)
     error = None if project.variables.y_error is None else table.take(rows[later], project.variables.y_error)
     columns = zip(project.variables.x, posterior.x_axes, strict=True)
@@ -83,6 +83,12 @@ def backtest(fit: Fit, held_out: HeldOut) -> Backtest:
     }
     naive = dict(sorted(seasons.items(), key=lambda each: each[1])[:1]) | {"the last value": rmse(means[-1])}
     return Backtest(posterior, cutoff, hidden, rmse(predicted["mean"]), naive, float(covered.mean()))
+
+
+def up_to(project: Project, cutoff: float) -> Project:
+    """Less the settings that know of later times."""
+    known = tuple(each for each in project.settings.changes if (each.at or 0) < cutoff)
+    return project.with_settings(first_rows=None, domain=None, changes=known).with_display(lessons=())
 
 
 def _without(fit: Fit, project: Project, rows: Array, cutoff: float) -> Posterior:

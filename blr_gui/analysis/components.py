@@ -8,6 +8,7 @@ import numpy as np
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array, row_norms
 from blr_gui.model.design import Term
+from blr_gui.model.spec import name_of
 from blr_gui.posterior.effects import Effect
 
 CYCLES_SHOWN = 8
@@ -28,7 +29,7 @@ def find_components(fit: Fit) -> Iterator[Component]:
         return
     weights, time, points = posterior.weights, posterior.time, fit.data.sample.pilot.whole
     gain = posterior.gain(posterior.predictive(points.x)).mean()
-    for (term, block), name in zip(design.blocks(), posterior.term_names(), strict=True):
+    for term, block in design.blocks():
         if term.main and term.column == time:
             x, seen = _shown(term), term.values(fit.model.warped(points.x)).mean(axis=1)
             matrix = term.basis.values(x, term.domain).T - seen
@@ -39,7 +40,13 @@ def find_components(fit: Fit) -> Iterator[Component]:
             margin = z * gain * np.linalg.norm(root[b] - root[a])
             start, stop = posterior.x_axes[time].untransform(x[[a, b]]).tolist()
             effect = Effect((time,), (start,), (stop,), change, change - margin, change + margin)
-            yield Component(name, x, mean, z * row_norms(root), effect)
+            yield Component(
+                name_of(term.basis, posterior.x_axes[time].dates),
+                x,
+                mean,
+                z * row_norms(root),
+                effect,
+            )
 
 
 def _shown(term: Term) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 
 from blr_gui.analysis.choice import choose_model, hold_model
 from blr_gui.analysis.conditioning import build_posterior
+from blr_gui.analysis.course import Course, blank_rows
 from blr_gui.analysis.equation_groups import build_equation_groups, choose_members
 from blr_gui.analysis.gathering import Data, gather
 from blr_gui.analysis.grouping import build_groups, choose_grouping, hold_grouping, refuse_with_groups
@@ -19,6 +20,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.threads import one_blas_thread
 from blr_gui.model.model import Model
 from blr_gui.model.response import Scaled
+from blr_gui.posterior.effects import importances
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.section import Section
 from blr_gui.project import Project
@@ -58,6 +60,16 @@ class Fit:
         return Fit(project, data, self.posterior.groups[code], held=self.held, whole=self, code=code)
 
     @property
+    def parts(self) -> "list[Fit]":
+        """Each group's, or else itself."""
+        return list(map(self.member, range(len(self.data.labels)))) if self.grouping else [self]
+
+    @property
+    def label(self) -> str | None:
+        """Of its group, if it is one's."""
+        return self.whole.data.labels[self.code] if self.whole else None
+
+    @property
     def names(self) -> list[str]:
         """Of its groups, as they are shown."""
         groups = self.posterior.groups
@@ -85,7 +97,9 @@ class Fit:
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        return tuple(find_notices(self.project, self.data, self.posterior))
+        """The gravest first."""
+        found = find_notices(self.project, self.data, self.posterior)
+        return tuple(sorted(found, key=lambda notice: -notice.gravity))
 
     def section(self, posterior: Posterior | None = None) -> Section:
         """This model, or a like one, along the predictor that is shown."""
@@ -97,6 +111,38 @@ class Fit:
             )
             held[predictor] = held[predictor] if np.isnan(value) else value
         return Section(posterior or self.posterior, display.predictor, held)
+
+    @property
+    def follows_drivers(self) -> bool:
+        """Whether the plot is of a series at its drivers' own values, so that its points are the data."""
+        posterior, sample = self.posterior, self.data.sample
+        driven = posterior.design.level and sample.predictors > 1 and sample.count and sample.small
+        return (
+            bool(driven)
+            and self.project.display.predictor == posterior.time
+            and not (self.grouping or self.whole)
+        )
+
+    @cached_property
+    def drawn(self) -> Section:
+        """What the plot shows."""
+        section, posterior = self.section(), self.posterior
+        if not self.follows_drivers:
+            return section
+        rows = np.vstack([self.data.sample.whole.x, posterior.transform(blank_rows(self.project, posterior))])
+        rows = rows[~np.isnan(rows[:, section.column])]
+        return Course(
+            posterior, section.column, section.held, known=rows[np.argsort(rows[:, section.column])]
+        )
+
+    @property
+    def leading(self) -> "Fit":
+        """Showing the time of a series, or else the predictor that matters most, unless one was chosen."""
+        if not self.project.display.undecided:
+            return self
+        own = self.parts[0].posterior
+        predictor = own.time if own.design.level else int(importances(self.posterior).argmax())
+        return replace(self, project=self.project.with_display(predictor=predictor).following(self.project))
 
 
 @one_blas_thread

@@ -117,33 +117,22 @@ def steps_to(posterior: Posterior, horizon: float) -> int:
     return steps
 
 
+def last_in_period(posterior: Posterior, x: float, period: str) -> float:
+    """The last step of the month, quarter or year in which a date lies."""
+    months = PERIODS[period]
+    steps = next_x(posterior, steps_to(posterior, x + (months + 1) * MONTH))
+    return float(steps[period_start(steps, months) <= x].max(initial=x))
+
+
 def usual_steps(posterior: Posterior, drivers: Array) -> int:
-    """As far as any drivers are known; else the longest season, or a dozen steps."""
-    if len(posterior.x_axes) > 1:
-        return max(len(drivers), 1)
-    steps = (round(period / cadence_of(posterior).step) for period in posterior.design.periods(0))
+    """As far as any drivers are known, or else a season."""
+    return max(len(drivers), 1) if len(posterior.x_axes) > 1 else season_steps(posterior)
+
+
+def season_steps(posterior: Posterior) -> int:
+    """Of its longest season, and at least a dozen."""
+    steps = (round(each / cadence_of(posterior).step) for each in posterior.design.periods(posterior.time))
     return max([USUAL_STEPS, *(each for each in steps if each <= MOST_USUAL_STEPS)])
-
-
-def blank_rows(fit: Fit | None, posterior: Posterior) -> Array:
-    """(n, predictors): the rows after the fitted ones that have every predictor, and no y."""
-    found = [np.empty((0, len(posterior.x_axes)))]
-    if not fit or len(posterior.x_axes) == 1:
-        return found[0]
-    table, variables, time = fit.project.table, fit.project.variables, posterior.time
-    for block in table.blocks:
-        later = (
-            posterior.x_axes[time].transform(block.values[variables.x[time]]) > posterior.extent.high[time]
-        )
-        blank = later & np.isnan(block.values[variables.y]) & block.included & fit.project.in_group(block)
-        columns = zip(variables.x, posterior.x_axes, strict=True)
-        found.append(
-            np.column_stack(
-                [axis.recode(block.values[c][blank], table.columns[c], False) for c, axis in columns]
-            )
-        )
-    rows = np.vstack(found)
-    return np.asarray(rows[np.isfinite(rows).all(axis=1)])
 
 
 def with_drivers(posterior: Posterior, x: Array, drivers: Array) -> Array:

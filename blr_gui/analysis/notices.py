@@ -10,6 +10,7 @@ from scipy import special
 
 from blr_gui.analysis.gathering import Data
 from blr_gui.analysis.scoping import FEWEST_TO_LEARN
+from blr_gui.core.gravity import Gravity
 from blr_gui.core.wording import counted, listed
 from blr_gui.data.axis import BLANK, ERROR_NAME
 from blr_gui.inference.candidate import EXACT, fit_candidate, residual_sites, serial_correlation
@@ -27,6 +28,14 @@ from blr_gui.search.periods import spacing
 MOST_STEPS = 3  # that a notice names: the latest
 SURPRISING = 15.0  # nats, beyond what the least likely of the points should have
 
+GRAVITIES = {  # the others are notes
+    Gravity.GRAVE: {"unpinned", "exact", "separated", "overdispersed", "constant_x", "wild_counts"},
+    Gravity.CAUTION: {
+        *("structure", "new_level", "outliers", "collinear", "left_out", "unused_errors"),
+        *("other_columns", "upgraded", "more_weights", "first_rows", "x_range"),
+    },
+}
+
 
 class Remedy(NamedTuple):
     label: str
@@ -37,6 +46,10 @@ class Notice(NamedTuple):
     name: str
     text: str
     remedy: Remedy | None = None
+
+    @property
+    def gravity(self) -> Gravity:
+        return next((gravity for gravity, names in GRAVITIES.items() if self.name in names), Gravity.NOTE)
 
 
 def find_notices(project: Project, data: Data, posterior: Posterior) -> Iterator[Notice]:
@@ -250,5 +263,5 @@ def _about_predictors(posterior: Posterior) -> Iterator[Notice]:
     if len(varying) > 1:
         inflation = np.linalg.inv(correlation + 1e-10 * np.eye(len(varying))).diagonal()
         if names := [f"“{posterior.x_axes[column].name}”" for column in varying[inflation > 10]]:
-            text = f"Collinear predictors: the others nearly determine {', '.join(names)}."
+            text = f"The other predictors nearly determine {listed(names)}."
             yield Notice("collinear", f"{text} Predictions hold, but their separate effects are uncertain.")

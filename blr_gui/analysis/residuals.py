@@ -11,6 +11,7 @@ from blr_gui.analysis.conditioning import build_posterior
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
 from blr_gui.core.levels import tail_of
+from blr_gui.core.numerals import numeral
 from blr_gui.core.progress import tracked
 from blr_gui.core.threads import one_blas_thread
 from blr_gui.core.wording import listed
@@ -19,7 +20,7 @@ from blr_gui.inference.student import StudentT
 from blr_gui.inference.working import log_jacobians
 from blr_gui.model.response import Discrete, Latent, Scaled
 from blr_gui.posterior.posterior import Posterior
-from blr_gui.project import LARGEST
+from blr_gui.project import LARGEST, Project
 
 MOST_KEPT = 5000
 SWAY = 2.0  # a point's error when it is left out, over that when it is fitted
@@ -40,6 +41,7 @@ class Rows(NamedTuple):
     log_density: Array  # of that fit's prediction, at the point
     covered: Array  # by that fit's band
     aside: Array  # as an outlier
+    group: Array
 
     def only(self, chosen: Array | slice) -> "Rows":
         return Rows(*(each[chosen] for each in self))
@@ -60,13 +62,17 @@ class Residuals:
 
     def gap_in_words(self) -> str:
         rows = listed([f"{row + 1:,}" for row in self.blamed])
-        return f"{self.loo_rmse_of_rest:.4g} without row{'s' * (len(self.blamed) > 1)} {rows}" if rows else ""
+        return (
+            f"{numeral(self.loo_rmse_of_rest, 3)} without row{'s' * (len(self.blamed) > 1)} {rows}"
+            if rows
+            else ""
+        )
 
 
 @one_blas_thread
 def find_residuals(fit: Fit, thinned: bool = False) -> Residuals:
     """Of the points that the model was fitted to, at least one. `thinned` looks only at those it keeps."""
-    posterior, others = fit.posterior, _of_others(fit.member(0).posterior if fit.grouping else fit.posterior)
+    posterior, others = fit.posterior, _of_others(fit.parts[0].posterior)
     suspect = others.multiplier(1 - FALSE_ALARMS / posterior.count) if fit.suspicious else math.inf
     stride = math.ceil(posterior.count / MOST_KEPT)
     kept, outliers, swaying, sums = [], [], [], np.zeros(5)
@@ -95,7 +101,7 @@ def find_residuals(fit: Fit, thinned: bool = False) -> Residuals:
 
 def _every_row(fit: Fit, stride: int) -> Iterator[Rows]:
     """A point of a group is judged by that group's curve."""
-    for part in map(fit.member, tracked(range(len(fit.data.labels)))) if fit.grouping else [fit]:
+    for part in tracked(fit.parts):
         fixed, remaining = _fixed(part), part.posterior.count
         for numbers, points in part.data.numbered():
             chosen = slice(0, max(remaining, 0), stride)
@@ -113,10 +119,19 @@ def _fixed(fit: Fit) -> Posterior:
     project, posterior = fit.project, fit.posterior
     if project.settings.flat or posterior.count > MANY or fit.borrowed or posterior.design.equation:
         return posterior
+    return build_posterior(
+        at_own_precisions(project, posterior), fit.data, fit.model, project.settings.first_rows
+    )
+
+
+def at_own_precisions(project: Project, posterior: Posterior) -> Project:
+    """With α and β given, at the values that were learnt."""
     alpha, beta = np.clip([posterior.alpha, posterior.beta], LARGEST**-2, LARGEST**2).tolist()
-    known = project.known_errors or isinstance(fit.model.response, Discrete)
-    project = project.with_settings(alpha=alpha, beta=None if known else beta)
-    return build_posterior(project, fit.data, fit.model, project.settings.first_rows)
+    known = project.known_errors or isinstance(posterior.model.response, Discrete)
+    unchanged = project.settings.flat or project.settings.broad
+    return project.with_settings(
+        alpha=project.settings.alpha if unchanged else alpha, beta=None if known else beta
+    )
 
 
 def _rows(fit: Fit, fixed: Posterior, numbers: Array, points: Points) -> Rows:
@@ -157,15 +172,11 @@ def _rows(fit: Fit, fixed: Posterior, numbers: Array, points: Points) -> Rows:
             points.y <= response.quantile(without, z, 1 - tail)
         )
     left_out = points.y - predictive.curve(without.f)
-    mean = predictive.mean
-    return Rows(numbers, points.x, mean, points.y - mean, left_out, score, log_density, covered, aside)
+    mean, group = predictive.mean, np.full(len(points), fit.code)
+    return Rows(numbers, points.x, mean, points.y - mean, left_out, score, log_density, covered, aside, group)
 
 
 def outliers_in_words(residuals: Residuals, fit: Fit) -> str:
     if not (count := len(residuals.outliers.row)):
         return "none"
-    return (
-        f"{fit.posterior.set_aside:,} set aside"
-        if fit.posterior.set_aside
-        else f"{count:,} suspected, still fitted"
-    )
+    return f"{fit.posterior.set_aside:,} set aside" if fit.posterior.set_aside else f"{count:,} suspected"

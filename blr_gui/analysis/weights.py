@@ -47,7 +47,7 @@ def ridge_in_words(fit: Fit) -> str:
     if settings.prior:
         return "With your own prior there is no one ridge penalty."
     basis = "standardized" if settings.standardize else "raw"
-    return f"Ridge penalty λ = {(weights.noise / weights.prior_sd) ** 2:.4g} on the {basis} weights"
+    return f"Ridge penalty λ = {(weights.noise / weights.prior_sd) ** 2:.4g} on the {basis} weights."
 
 
 def _prior(fit: Fit, change: Array) -> tuple[Array, Array]:

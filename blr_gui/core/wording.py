@@ -18,6 +18,13 @@ def listed(items: Sequence[object], total: int | None = None, most: int = SHOWN)
     return ", ".join(map(str, shown)) + (f" and {more:,} more" if more else "")
 
 
+def joined(items: Sequence[str], most: int = SHOWN) -> str:
+    """As `listed`, with “and” before the last."""
+    if not 1 < len(items) <= most:
+        return listed(items, most=most)
+    return f"{', '.join(items[:-1])} and {items[-1]}"
+
+
 def printable(text: str) -> str:
     """With a space for each character that can't be drawn, or held in XML."""
     return UNPRINTABLE.sub(" ", text)

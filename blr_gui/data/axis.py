@@ -11,6 +11,7 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.core.numerals import as_place, numeral, rounded_interval
 
 Kind = Literal["number", "date", "text"]
 
@@ -127,7 +128,7 @@ class Axis:
         return to_datetimes(values) if self.dates else values
 
     def format(self, value: float, digits: int = 6) -> str:
-        """For people to read. With 17 digits, a number is written in full."""
+        """As it would be typed. With 17 digits, a number is written in full."""
         if not np.isfinite(value):
             return "" if np.isnan(value) else "−∞" if value < 0 else "∞"
         if self.kind == "text":
@@ -135,7 +136,19 @@ class Axis:
         if self.dates:
             moment = to_datetimes(np.array(value if digits > 6 else np.round(value * 86400) / 86400))
             return str(np.datetime_as_string(moment, unit="auto")).replace("T", " ")
-        return repr(float(value)).removesuffix(".0") if digits >= 17 else f"{value:.{digits}g}"
+        if digits >= 17:
+            return repr(float(value)).removesuffix(".0")
+        return numeral(value, digits).replace(",", "").replace("−", "-")
+
+    def in_words(self, value: float, digits: int = 6) -> str:
+        """For a sentence or a table of answers, where it is never read back."""
+        return as_place(numeral(value, digits)) if self.kind == "number" else self.format(value, digits)
+
+    def interval_in_words(self, estimate: float, lower: float, upper: float) -> tuple[str, ...]:
+        """A place along it, and its bounds."""
+        if self.kind == "number":
+            return tuple(map(as_place, rounded_interval(estimate, lower, upper)))
+        return tuple(self.format_near(each, (upper - lower) / 4) for each in (estimate, lower, upper))
 
     def format_near(self, value: float, step: float) -> str:
         """With just the digits that tell apart values `step` apart in the model's units."""
@@ -146,7 +159,7 @@ class Axis:
             return self.format(round(value / unit) * unit, 17)
         steps = 1 / step if self.log else abs(value) / step
         digits = min(int(np.log10(max(steps, 1))) + 2, 16)
-        return self.format(float(f"{value:.{digits}g}"), max(digits, 7)).replace("-", "−")
+        return self.in_words(float(f"{value:.{digits}g}"), max(digits, 7))
 
 
 def as_indices(values: Array) -> Array:

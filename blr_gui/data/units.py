@@ -6,6 +6,7 @@ import re
 import numpy as np
 
 from blr_gui.core.errors import InputError
+from blr_gui.core.numerals import numeral
 from blr_gui.data.axis import Axis, to_days
 
 YEAR = 365.25
@@ -40,6 +41,16 @@ def format_length(length: float, dates: bool, digits: int = 15) -> str:
     unit = next(whole, "d")
     unit = "d" if length / DAYS_IN[unit] > 120 else unit
     return f"{length / DAYS_IN[unit]:.{digits}g}{unit}"
+
+
+def length_in_words(length: float, axis: Axis) -> str:
+    """As it follows “every”."""
+    if not axis.dates:
+        return f"{numeral(length, 3)} of {axis.name}"
+    names = {"year": YEAR, "month": MONTH, "week": 7.0, "day": 1.0, "hour": 1 / 24, "minute": 1 / 1440}
+    whole = (name for name, days in names.items() if math.isclose(length / days, round(length / days)))
+    name = next(whole, "year" if length > 2 * YEAR else "day")
+    return name if (count := numeral(length / names[name], 3)) == "1" else f"{count} {name}s"
 
 
 def parse_place(text: str, dates: bool) -> float:

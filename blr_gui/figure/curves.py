@@ -12,7 +12,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.levels import level_name
 from blr_gui.core.wording import printable
 from blr_gui.data.axis import Axis
-from blr_gui.figure.marks import Band, Bars, Box, Dots, Lines, Mark, Tags
+from blr_gui.figure.marks import Band, Bars, Box, Dots, Lines, Mark
 from blr_gui.figure.points import Scatter
 from blr_gui.figure.theme import Theme, blend, tint
 from blr_gui.figure.truths import TRUTHS
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from blr_gui.posterior.section import Section
 
 MOST_BASIS_FUNCTIONS = 150
-MOST_READINGS, MOST_GUIDES, LONGEST_NAME = 200, 12, 28
 FEWEST_X, MOST_X = 200, 1800
 
 
@@ -131,12 +130,9 @@ def _draw_categories(section: Section, display: Display, view: Viewport, theme: 
 
 def draw_fit(fit: Fit, view: Viewport, theme: Theme, ink: str = "") -> Drawing:
     most = MOST_X // 2 if fit.held else MOST_X  # a curve in motion needs no more than a point to a pixel
-    beneath, above = draw_posterior(fit.section(), fit.project.display, view, theme, most)
+    beneath, above = draw_posterior(fit.drawn, fit.project.display, view, theme, most)
     above = [replace(mark, colour=tint(ink)) for mark in above] if ink else above
-    return Drawing(
-        [*_lessons(fit, view, theme), *beneath],
-        [*overlays(fit, view, theme), *above, *_readings(fit, view, theme)],
-    )
+    return Drawing([*_lessons(fit, view, theme), *beneath], [*overlays(fit, view, theme), *above])
 
 
 def posterior_view(section: Section, display: Display, x: Array, y: Array) -> Viewport:
@@ -180,26 +176,6 @@ def _lessons(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
         yield Lines(x, mean, 1.6, colour=tint(colour), label=f"First {posterior.count:,}")
 
 
-@np.errstate(all="ignore")
-def _readings(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
-    """Each sample where the curve has its y, with guides to both axes."""
-    section, readings, colour = fit.section(), fit.project.display.readings, tint(theme.truth)
-    if not readings or section.axis.levels:
-        return
-    grid_x, heights = grid(section, view.x), placed(np.array([y for _, y in readings]), fit.posterior.y_axis)
-    gaps = section.at(grid_x).mean - heights[:, None]
-    rows, cells = (
-        each[:MOST_READINGS] for each in np.nonzero((gaps[:, :-1] * gaps[:, 1:] <= 0) & (gaps[:, 1:] != 0))
-    )
-    share = gaps[rows, cells] / (gaps[rows, cells] - gaps[rows, cells + 1])
-    x, y = grid_x[cells] + share * np.diff(grid_x)[cells], heights[rows]
-    for across, up in zip(x, y, strict=True) if len(x) <= MOST_GUIDES else ():
-        guide = np.array([[view.x[0], across, across], [up, up, view.y[0]]])
-        yield Lines(guide[0], guide[1], dashed=True, colour=tint(theme.truth, 0.6))
-    yield Dots(x, y, 10, hollow=True, colour=colour, label="Unknowns" if len(x) else "")
-    yield Tags(x, y, [printable(readings[row][0][:LONGEST_NAME]) for row in rows], colour=colour)
-
-
 def _scales(posterior: Posterior) -> list[Axis]:
     return [replace(axis, name="") for axis in (*posterior.x_axes, posterior.y_axis)]
 
@@ -216,8 +192,22 @@ def _changes(section: Section, places: list[float], view: Viewport, theme: Theme
         )
 
 
+def _with_drivers_held(section: Section, view: Viewport, theme: Theme) -> Mark:
+    held, axes = section.user_rows(np.zeros(1))[0], section.posterior.x_axes
+    values = [
+        f"{axis.name} = {axis.in_words(held[k], 3)}" for k, axis in enumerate(axes) if k != section.column
+    ]
+    label, x = (
+        "With the drivers held" if values[1:] else printable(f"With {values[0]}"),
+        grid(section, view.x),
+    )
+    return Lines(x, section.at(x).mean, 1.2, dashed=True, colour=tint(theme.ghost), label=label)
+
+
 def overlays(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
     project, display, section = fit.project, fit.project.display, fit.section()
+    if fit.follows_drivers and "mean" not in display.hidden:
+        yield _with_drivers_held(section, view, theme)
     if (ghost := display.ghost) and _scales(ghost) == _scales(fit.posterior):
         pinned = fit.section(ghost)
         mean, band = trace(pinned, x := grid(pinned, view.x), display.level)
@@ -232,7 +222,7 @@ def overlays(fit: Fit, view: Viewport, theme: Theme) -> Iterator[Mark]:
             y = placed(truth(section.axis.untransform(x)), project.y_axis)
         yield Lines(x, y, 1.6, dashed=True, colour=tint(theme.truth), label="True curve")
     if places := [t.basis.breaks(t.domain)[0] for t in section.terms if t.basis.placed]:
-        yield from _changes(section, places, view, theme)
+        yield from _changes(fit.drawn, places, view, theme)
     if display.horizon is not None:
         x = placed(np.full(2, display.horizon), section.axis)
         label = f"Forecast to {section.axis.format(display.horizon)}"

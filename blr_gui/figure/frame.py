@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import reduce
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -12,9 +13,10 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from blr_gui.core.wording import printable
 from blr_gui.data.axis import Axis
 from blr_gui.figure.marks import Key, Mark, Remark
-from blr_gui.figure.theme import Theme
+from blr_gui.figure.theme import Theme, tint
 from blr_gui.figure.ticks import ticks
 from blr_gui.figure.viewport import Viewport
+from blr_gui.project import Picture
 
 KEY = 18  # the width of a symbol in the legend
 LEGEND_LINE = 20
@@ -24,6 +26,8 @@ TICK = 4
 GUTTER = 14  # between panes
 PANE_SHAPE = 1.4  # the width over the height that suits a curve
 SLANT = 50  # degrees, of the names of categories that have no room side by side
+WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignHCenter
+PLAIN = Picture()
 
 
 class Scale(NamedTuple):
@@ -42,14 +46,20 @@ class Frame:
         view: Viewport,
         keys: Sequence[Mark],
         theme: Theme,
+        picture: Picture = PLAIN,
     ) -> None:
+        self.picture = picture
         self.size, self.font, self.theme, self._metrics = size, font, theme, QFontMetricsF(font)
         self.line = line = math.ceil(self._metrics.height())
         headings = [key for key in keys if isinstance(key, Key) and key.heading]
-        self._legend = self._arrange_legend(
-            [k for k in keys if k not in headings], size.width() - 4 * line - MARGIN
-        )
-        top = MARGIN + 2 + (self._legend[-1][0].bottom() - MARGIN + 2 if self._legend else 0)
+        keys = [key for key in keys if key not in headings]
+        self._heading = self._arrange_heading()
+        above = keys if picture.legend == "above" else []
+        self._legend = self._in_rows(above, size.width() - 4 * line - MARGIN, self._heading.bottom())
+        top = (self._legend[-1][0] if self._legend else self._heading).bottom() + 4
+        stacked = self._in_columns([] if above else keys, size.height() - top - 4 * line)
+        card = reduce(QRectF.united, (box for box, _ in stacked), QRectF())
+        beside = math.ceil(card.width()) + MARGIN if stacked and picture.legend == "right" else 0
         columns = _columns(len(headings), size)
         rows, head = math.ceil(len(headings) / columns) or 1, LEGEND_LINE if headings else 0
         names = [self._width(text) for _, text in ticks(axes[0], view.x, 0)] if axes[0].levels else []
@@ -64,23 +74,26 @@ class Frame:
             for y, text in ticks(axes[1], view.y, max(height / (2.4 * line), 3 * bool(headings)))
         ]
         left = MARGIN + line + 14 + max([2 * line, *(math.ceil(self._width(text)) for _, text in down)])
-        width = max((size.width() - left - 2 * MARGIN + GUTTER) // columns - GUTTER, 1)
+        width = max((size.width() - left - beside - 2 * MARGIN + GUTTER) // columns - GUTTER, 1)
         self.origin, self.view = QPointF(left, top), view._replace(width=width, height=height)
         lefts, tops = np.arange(columns) * (width + GUTTER), np.arange(rows) * (height + head) + head
         self.area = QRectF(0, 0, lefts[-1] + width, tops[-1] + height)
         self.corners = [QPointF(x, y) for y in tops.tolist() for x in lefts.tolist()][: len(headings) or 1]
+        self._card = self._place_card(card)
+        self._legend += [(box.translated(self.origin + self._card.topLeft()), key) for box, key in stacked]
         self._legend += [
             (QRectF(0, -head, width, head).translated(self.origin + corner), key)
             for corner, key in zip(self.corners, headings, strict=False)
         ]
         ys = self.view.down(np.array([y for y, _ in down])).tolist()
         upward = [(top + y, text) for top in tops for y, (_, text) in zip(ys, down, strict=True)]
-        self.left = Scale(self._title(axes[1], self.area.height() + line), upward)
+        self.left = Scale(self._title(axes[1], picture.y_label, self.area.height() + line), upward)
         slanted = self._names_across(axes[0], depth) if crowded else []
         across = [(x, "") for x, _ in slanted] or self._ticks_across(axes[0], columns > 1)
         self._slanted = [(left + x, text) for left in lefts for x, text in slanted]
         self.bottom = Scale(
-            self._title(axes[0], self.area.width()), [(at + x, t) for at in lefts for x, t in across]
+            self._title(axes[0], picture.x_label, self.area.width()),
+            [(at + x, t) for at in lefts for x, t in across],
         )
         self._grid = [QLineF(x, 0, x, height) for x, _ in across] + [QLineF(0, y, width, y) for y in ys]
 
@@ -104,7 +117,7 @@ class Frame:
             painter.setClipRect(box)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setPen(QPen(QColor(self.theme.grid), 1))
-            painter.drawLines(self._grid)
+            painter.drawLines(self._grid * self.picture.grid)
             if self.corners[1:]:
                 painter.setPen(QPen(QColor(self.theme.rule), 1))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -115,9 +128,15 @@ class Frame:
             painter.translate(-corner)
 
     def paint_legend(self, painter: QPainter) -> None:
-        """It stands above the plot, where it hides no data."""
+        """And any title."""
         painter.setClipRect(self.whole)  # Qt's SVG generator would carry the marks' clip over
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.picture.title:
+            painter.setFont(self._bold)
+            painter.setPen(self.theme.ink)
+            painter.drawText(self._heading.translated(-self.origin), WRAPPED, printable(self.picture.title))
+        if not self._card.isEmpty():
+            painter.fillRect(self._card.adjusted(-4, -1, 4, 1), tint(self.theme.paper, 0.85))
         painter.setFont(self.font)
         for place, mark in self._legend:
             box, indent = place.translated(-self.origin), _indent(mark)
@@ -150,12 +169,43 @@ class Frame:
     def _width(self, text: str) -> float:
         return self._metrics.horizontalAdvance(text)
 
-    def _arrange_legend(self, keys: Sequence[Mark], width: float) -> list[tuple[QRectF, Mark]]:
+    @property
+    def _bold(self) -> QFont:
+        font = QFont(self.font)
+        font.setBold(True)
+        font.setPixelSize(round(1.15 * self.font.pixelSize()))
+        return font
+
+    def _arrange_heading(self) -> QRectF:
+        box = QRectF(MARGIN, MARGIN - 2, self.size.width() - 2 * MARGIN, 0)
+        if title := printable(self.picture.title):
+            wrapped = QFontMetricsF(self._bold).boundingRect(box, WRAPPED, title)
+            box.setHeight(min(math.ceil(wrapped.height()) + 4, self.size.height() // 3))
+        return box
+
+    def _in_columns(self, keys: Sequence[Mark], height: float) -> list[tuple[QRectF, Mark]]:
+        entries, x, most = [], 0.0, max(int(height / LEGEND_LINE), 1)
+        for start in range(0, len(keys), most):
+            own = keys[start : start + most]
+            width = max(_indent(mark) + self._width(mark.label) for mark in own)
+            entries += [(QRectF(x, k * LEGEND_LINE, width, LEGEND_LINE), mark) for k, mark in enumerate(own)]
+            x += width + 16
+        return entries
+
+    def _place_card(self, card: QRectF) -> QRectF:
+        """A legend that is not above the plot stands beside it, or in a corner."""
+        place, room = self.picture.legend, self.area.adjusted(MARGIN, MARGIN / 2, -MARGIN, -MARGIN / 2)
+        if place == "right":
+            return card.translated(self.area.right() + 1.5 * MARGIN, 0)
+        x = room.left() if place.endswith("left") else room.right() - card.width()
+        return card.translated(x, room.top() if place.startswith("top") else room.bottom() - card.height())
+
+    def _in_rows(self, keys: Sequence[Mark], width: float, top: float) -> list[tuple[QRectF, Mark]]:
         entries, x, y = [], 0.0, 0.0
         for mark in keys:
             length = _indent(mark) + self._width(mark.label)
             x, y = (0.0, y + LEGEND_LINE) if x and x + length > width else (x, y)
-            entries.append((QRectF(4 * self.line + x, MARGIN - 2 + y, length, LEGEND_LINE), mark))
+            entries.append((QRectF(4 * self.line + x, top + y, length, LEGEND_LINE), mark))
             x += length + 16
         return entries
 
@@ -184,9 +234,9 @@ class Frame:
             for x, text in found
         ]
 
-    def _title(self, axis: Axis, length: float) -> str:
+    def _title(self, axis: Axis, label: str, length: float) -> str:
         """Shortened to fit the length, which drops the scale or the clock before any of the name."""
-        title = axis.title if self._width(axis.title) < length else axis.name
+        title = label or (axis.title if self._width(axis.title) < length else axis.name)
         return self._metrics.elidedText(printable(title), Qt.TextElideMode.ElideRight, length)
 
 

@@ -1,98 +1,115 @@
-"""A fit as a PNG, SVG or PDF, with or without a display."""
+"""A plot as a PNG, SVG or PDF of a given size, with or without a display."""
 
-from dataclasses import replace
+import math
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPen
 from PySide6.QtSvg import QSvgGenerator
 
-from blr_gui.analysis.fit import Fit
+from blr_gui.core.errors import InputError
+from blr_gui.core.wording import printable
+from blr_gui.data.axis import Axis
 from blr_gui.figure.application import application
-from blr_gui.figure.curves import draw_posterior, posterior_view
 from blr_gui.figure.frame import GAP, TICK, Frame, keys_of
-from blr_gui.figure.layout import panes
-from blr_gui.figure.marks import Key, Mark
-from blr_gui.figure.points import scatter
-from blr_gui.figure.scene import draw_scene, whole_view
-from blr_gui.figure.theme import LIGHT
-from blr_gui.figure.viewport import Viewport
-from blr_gui.posterior.posterior import Posterior
-from blr_gui.posterior.section import Section
-from blr_gui.project import Display, View
+from blr_gui.figure.marks import Key
+from blr_gui.figure.sketches import Sketch
+from blr_gui.figure.theme import theme_of
+from blr_gui.figure.viewport import Viewport, placed
+from blr_gui.project import Picture, Range
+from blr_gui.project.picture import Ends
 
-SIZE = QSize(768, 480)  # 8 by 5 inches
-DPI = 96
-PNG_DPI = 300
+FONT = 13  # pixels. A plot is laid out for this font, and scaled as a whole to the one that is asked for
+INCH = 25.4
+NARROW = 102  # mm, up to which a PNG has twice the resolution
+LEAST_ROOM = 40  # pixels, for the marks
 
 
-def render(suffix: str, posterior: Posterior, fit: Fit | None, view: View | None) -> bytes:
-    """The file's bytes. It may be called from any thread."""
-    application()  # before any other Qt object, whose thread Qt would take for the main one
+def render(suffix: str, sketch: Sketch, picture: Picture) -> bytes:
+    """The file's bytes. It may be called from any thread, once there is an application."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if suffix == ".png":
-        render_image(posterior, fit, view).save(buffer, "PNG")  # type: ignore[call-overload]
+        render_image(sketch, picture).save(buffer, "PNG")  # type: ignore[call-overload]
+    elif suffix == ".svg":
+        _paint(_svg(buffer, picture), size_of(picture), sketch, picture)
     else:
-        _paint(_svg(buffer) if suffix == ".svg" else _pdf(buffer), posterior, fit, view)
+        writer = _pdf(buffer, picture)
+        _paint(writer, QSize(writer.width(), writer.height()), sketch, picture)
     return bytes(buffer.data().data())
 
 
-def render_image(posterior: Posterior, fit: Fit | None, view: View | None) -> QImage:
-    image = QImage(SIZE * (PNG_DPI / DPI), QImage.Format.Format_RGB32)
-    _paint(image, posterior, fit, view)
-    image.setDotsPerMeterX(round(PNG_DPI / 0.0254))
-    image.setDotsPerMeterY(round(PNG_DPI / 0.0254))
+def render_image(sketch: Sketch, picture: Picture, dpi: float = 0) -> QImage:
+    """By default, fit for print."""
+    dpi = dpi or (600 if picture.size[0] <= NARROW else 300)
+    image = QImage(
+        QSize(*(math.ceil(side / INCH * dpi - 1e-6) for side in picture.size)), QImage.Format.Format_RGB32
+    )
+    _paint(image, image.size(), sketch, picture)
+    image.setDotsPerMeterX(math.ceil(1000 * dpi / INCH))
+    image.setDotsPerMeterY(math.ceil(1000 * dpi / INCH))
     return image
 
 
-def _svg(buffer: QBuffer) -> QSvgGenerator:
+def size_of(picture: Picture) -> QSize:
+    """In the pixels of its layout."""
+    return QSize(*(round(side / INCH * 72 / picture.points * FONT) for side in picture.size))
+
+
+def ranged(view: Viewport, axes: tuple[Axis, Axis], picture: Picture) -> Viewport:
+    """With the ends that were typed."""
+
+    def limits(own: Range, typed: Ends, axis: Axis) -> Range:
+        ends = placed(np.array(typed, float), axis)
+        low, high = np.where(np.isnan(ends), own, ends).tolist()
+        if not low < high:
+            raise InputError(f"The picture's range of {axis.name} must end after it starts.")
+        return low, high
+
+    return view.moved(limits(view.x, picture.x_range, axes[0]), limits(view.y, picture.y_range, axes[1]))
+
+
+def frame_of(sketch: Sketch, picture: Picture) -> Frame:
+    font, axes = application().font(), (sketch.x_axis, sketch.y_axis)
+    font.setPixelSize(FONT)
+    legend = sketch.legend and picture.legend != "none"
+    keys = [key for key in keys_of(sketch.marks, legend) if not (isinstance(key, Key) and key.faint)]
+    view = ranged(sketch.view, axes, picture)
+    frame = Frame(size_of(picture), font, axes, view, keys, theme_of(picture), picture)
+    if min(frame.area.width(), frame.area.height()) < LEAST_ROOM:
+        raise InputError("The words leave no room for the plot. Choose a larger size, or a smaller font.")
+    return frame
+
+
+def _svg(buffer: QBuffer, picture: Picture) -> QSvgGenerator:
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, SVG Tiny, can't clip
     generator.setOutputDevice(buffer)
-    generator.setSize(SIZE)
-    generator.setViewBox(QRectF(0, 0, SIZE.width(), SIZE.height()))
-    generator.setResolution(DPI)
-    generator.setTitle("Bayesian linear regression")
+    generator.setResolution(round(100 * INCH))  # it states its size in mm, from whole pixels
+    generator.setSize(QSize(*(round(100 * side) for side in picture.size)))
+    generator.setViewBox(QRectF(0, 0, size_of(picture).width(), size_of(picture).height()))
+    generator.setTitle(printable(picture.title) or "Bayesian linear regression")
     generator.setDescription("")
     return generator
 
 
-def _pdf(buffer: QBuffer) -> QPdfWriter:
+def _pdf(buffer: QBuffer, picture: Picture) -> QPdfWriter:
     writer = QPdfWriter(buffer)
-    writer.setResolution(DPI)
+    writer.setTitle(picture.title)
     writer.setPageSize(
-        QPageSize(QSizeF(SIZE) / DPI, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
+        QPageSize(QSizeF(*picture.size), QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch)
     )
     writer.setPageMargins(QMarginsF())
     return writer
 
 
-def _paint(device: QPaintDevice, posterior: Posterior, fit: Fit | None, view: View | None) -> None:
-    if fit and fit.whole:  # a group keeps its colour
-        fit = replace(
-            fit.whole, project=fit.whole.project.with_display(group=fit.whole.data.labels[fit.code])
-        )
-    section, display = (fit.section(), fit.project.display) if fit else (Section(posterior), Display())
-    ends = np.array([posterior.extent.low[0], posterior.extent.high[0]])
-    shown = whole_view(fit.project, fit) if fit else posterior_view(section, display, ends, np.empty(0))
-    shown = shown.with_view(view, section.axis, posterior.y_axis) if view else shown
-    font = application().font()
-    font.setPixelSize(13)  # points would depend on the screen
-
-    def framed(marks: list[Mark]) -> Frame:
-        keys = [
-            k for k in keys_of(marks, "legend" not in display.hidden) if not (isinstance(k, Key) and k.faint)
-        ]
-        return Frame(SIZE, font, (section.axis, posterior.y_axis), shown, keys, LIGHT)
-
-    if len(panes(fit)) > 1:  # what is drawn depends on the size of a pane
-        shown = framed(draw_scene(fit, shown, LIGHT).drawing.around(None)).view
-    frame = framed(marks := _marks(section, fit, shown))
+def _paint(device: QPaintDevice, size: QSize, sketch: Sketch, picture: Picture) -> None:
+    """`size` is the device's, in the units that it is painted in."""
+    frame = frame_of(sketch, picture)
     with QPainter(device) as painter:
-        painter.scale(device.width() / SIZE.width(), device.height() / SIZE.height())
+        painter.scale(size.width() / frame.size.width(), size.height() / frame.size.height())
         painter.translate(frame.origin)
-        painter.fillRect(frame.whole, LIGHT.paper)
-        frame.paint_marks(painter, marks)
+        painter.fillRect(frame.whole, frame.theme.paper)
+        frame.paint_marks(painter, sketch.marks)
         frame.paint_legend(painter)
         frame.paint_names(painter)
         _paint_rulers(painter, frame)
@@ -106,20 +123,14 @@ def _paint_rulers(painter: QPainter, frame: Frame) -> None:
     rules += [QLineF(left - TICK, y, left, y) for y, _ in frame.left.ticks]
     rules += [QLineF(x, bottom, x, bottom + TICK) for x, _ in frame.bottom.ticks]
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setPen(QPen(QColor(LIGHT.rule), 1))
+    painter.setPen(QPen(QColor(frame.theme.rule if frame.picture.grid else frame.theme.muted), 1))
     painter.drawLines(rules)
-    painter.setPen(LIGHT.muted)
+    painter.setPen(frame.theme.muted)
     for y, text in frame.left.ticks:
         frame.write(painter, left - 2 * TICK, y, text, anchor=1)
     for x, text in frame.bottom.ticks:
         frame.write(painter, x, bottom + TICK + 2 + line / 2, text)
-    painter.setPen(LIGHT.ink)
+    painter.setPen(frame.theme.ink)
     frame.write(painter, width / 2, whole.bottom() - TICK - line / 2, frame.bottom.title)
     painter.rotate(-90)
     frame.write(painter, -height / 2, whole.left() + TICK + line / 2, frame.left.title)
-
-
-def _marks(section: Section, fit: Fit | None, view: Viewport) -> list[Mark]:
-    if fit is None:
-        return draw_posterior(section, Display(), view, LIGHT).around(None)
-    return draw_scene(fit, view, LIGHT).drawing.around(scatter(fit.project, fit, view, LIGHT))

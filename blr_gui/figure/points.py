@@ -64,10 +64,11 @@ def scatter(
             own = slice(None) if group is None else np.flatnonzero(spots.group == group)
             cloud.add(spots.only(own), wanted[own], selected, suspects, aside)
     crowd = max(cloud.fitted.count + cloud.hollow.count for cloud in clouds.values()) * len(clouds)
+    adjusted = len(project.variables.x) > 1 and not (fit and fit.follows_drivers)
     marks = [
         replace(mark, pane=pane) if pane else mark
         for pane, cloud in enumerate(clouds.values())
-        for mark in cloud.marks(project, theme, crowd)
+        for mark in cloud.marks(project, theme, crowd, adjusted)
     ]
     layers = [layer for cloud in clouds.values() for layer in (cloud.fitted, cloud.hollow) if layer.count]
     dense = any(cloud.fitted.dense for cloud in clouds.values())
@@ -89,10 +90,10 @@ class Cloud:
                 start, stop = np.searchsorted(rows, [spots.row[0], spots.row[-1] + 1])
                 layer.add(spots, np.isin(spots.row, rows[start:stop]) & (wanted | (not self.hollow.dense)))
 
-    def marks(self, project: Project, theme: Theme, crowd: int) -> list[Mark]:
-        """The more points there are in sight, the smaller each is."""
+    def marks(self, project: Project, theme: Theme, crowd: int, adjusted: bool) -> list[Mark]:
+        """The more points there are in sight, the smaller each is. `adjusted` ones are partial residuals."""
         size, opacity = (7.0, 0.9) if crowd <= 150 else (5.0, 0.7) if crowd <= 1000 else (3.5, 0.6)
-        label = "Partial residuals" if len(project.variables.x) > 1 else "" if self.fitted.hues else "Data"
+        label = "Data, adjusted for the others" if adjusted else "" if self.fitted.hues else "Data"
 
         def rings(layer: Layer, colour: str, size: float, label: str) -> list[Mark]:
             return layer.marks(tint(colour), size, label if layer.count else "", hollow=True)

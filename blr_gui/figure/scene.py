@@ -84,7 +84,7 @@ def whole_view(project: Project, fit: Fit | None) -> Viewport:
         x, y = some_positions(project, fit)
     if not fit:
         return Viewport(padded(x), padded(y))
-    view = posterior_view(fit.focus.section(), display, x, y)
+    view = posterior_view(fit.focus.drawn, display, x, y)
     if not fit.focus.grouping or shows_typical(fit):
         return view
     sections = (fit.member(code).section() for code in with_curves(fit))

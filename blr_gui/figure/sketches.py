@@ -1,5 +1,6 @@
 """Small plots of one part of a fit: a predictor's curve, a term's, or two predictors together."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,7 +9,9 @@ from scipy.ndimage import zoom
 
 from blr_gui.analysis.components import Component
 from blr_gui.analysis.fit import Fit
+from blr_gui.analysis.weights import Ellipse
 from blr_gui.core.arrays import Array
+from blr_gui.core.levels import level_name
 from blr_gui.core.wording import printable
 from blr_gui.data.axis import Axis
 from blr_gui.figure.curves import grid
@@ -17,6 +20,7 @@ from blr_gui.figure.theme import Theme, blend, tint
 from blr_gui.figure.ticks import ticks
 from blr_gui.figure.viewport import Viewport, padded
 from blr_gui.posterior.groups import Difference
+from blr_gui.posterior.predictive import Columns
 from blr_gui.posterior.section import Section
 from blr_gui.project import Range
 
@@ -30,6 +34,17 @@ class Sketch(NamedTuple):
     y_axis: Axis
     marks: list[Mark]
     view: Viewport
+    legend: bool = True
+
+    @classmethod
+    def around(
+        cls, x_axis: Axis, y_axis: Axis, marks: Sequence[Mark], x: Array, *y: Array, margin: float = 0.05
+    ) -> "Sketch":
+        """Framed around these x and y."""
+        return cls(x_axis, y_axis, list(marks), Viewport(padded(x, margin=margin), padded(*y, margin=margin)))
+
+
+Sketcher = Callable[[Theme], Sketch]
 
 
 def estimate_marks(
@@ -81,6 +96,44 @@ def of_difference(difference: Difference, theme: Theme) -> Sketch:
         *estimate_marks(axis, x, band["mean"], band["lower"], band["upper"], theme.curve),
     ]
     return Sketch(axis, Axis("Difference"), marks, Viewport(across, padded(np.zeros(1), *band.values())))
+
+
+def of_slope(section: Section, along: Array, slopes: Columns, theme: Theme) -> Sketch:
+    marks = [
+        Lines(along[[0, -1]], np.zeros(2), colour=tint(theme.muted)),
+        *estimate_marks(section.axis, along, slopes["mean"], slopes["lower"], slopes["upper"], theme.curve),
+    ]
+    y_axis = Axis("Slope" + " per day" * section.axis.dates)
+    return Sketch.around(section.axis, y_axis, marks, along, slopes["lower"], slopes["upper"])
+
+
+def of_correlations(correlation: Array, theme: Theme) -> Sketch:
+    ends = np.array([0.5, len(correlation) + 0.5])
+    rgba = np.array([tint(hue).getRgb() for hue in (theme.sample, theme.curve)])[
+        (correlation > 0).astype(int)
+    ]
+    rgba[..., 3], limits = 255 * np.minimum(np.abs(correlation), 1), (ends[0], ends[1])
+    marks = [
+        Box((0, 0), colour=tint(theme.sample), label="Trade off"),
+        Raster(image_of(rgba[::-1]), limits, limits, colour=tint(theme.curve), label="Rise together"),
+    ]
+    numbers = Axis("Weight", "text", ("", *map(str, range(1, len(correlation) + 1))))
+    return Sketch.around(numbers, numbers, marks, ends, ends, margin=0)
+
+
+def of_ellipses(
+    names: Sequence[str], weights: Ellipse, prior: Ellipse | None, level: float, whole: bool, theme: Theme
+) -> Sketch:
+    """With the `whole` prior in view, or close on the posterior."""
+    (x, y), centre = weights.outline, weights.centre
+    marks: list[Mark] = [
+        Lines(x, y, 2, colour=tint(theme.curve), label=f"Posterior, {level_name(level)}"),
+        Dots(centre[:1], centre[1:], 5, colour=tint(theme.curve)),
+    ]
+    if prior:
+        marks.insert(0, Lines(prior.outline[0], prior.outline[1], colour=tint(theme.sample), label="Prior"))
+        x, y = np.hstack([weights.outline, prior.outline]) if whole else (x, y)
+    return Sketch.around(Axis(names[0]), Axis(names[1]), marks, x, y, margin=0.05 if whole else 0.4)
 
 
 def _range(fit: Fit, column: int) -> Range:

@@ -105,7 +105,7 @@ def _positions(
     y = placed(block.values[variables.y], project.y_axis)
     if fit and fit.posterior.y_axis.levels:
         y = fit.posterior.y_axis.recode(y, project.table.columns[variables.y], strict=False)
-    if fit and len(x) > 1:
+    if fit and len(x) > 1 and not fit.follows_drivers:
         y = np.where(layer.complete(block), y - _other_effects(fit, np.array(x).T, codes), np.nan)
     if axes[shown].levels:  # spread out, so that they don't hide each other
         aside, share = dodged(fit, codes) if fit else (0, 1)

@@ -1,8 +1,10 @@
 """Colours for light and dark. The hues are Okabe and Ito's, which colour-blind eyes tell apart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtGui import QColor
+
+from blr_gui.project import Picture
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,29 @@ DARK = Theme(
         "#aa88ee",
     ),
 )
+
+
+GREY = replace(
+    LIGHT,
+    curve="#333333",
+    sample="#8c8c8c",
+    truth="#555555",
+    ghost="#777777",
+    alert="#000000",
+    muted="#555555",
+    ink="#111111",
+    rule="#c4c4c4",
+    grid="#ededed",
+    hues=("#111111", "#949494", "#5a5a5a", "#bdbdbd"),
+)
+PALETTES = {"colour": LIGHT, "grey": GREY, "dark": DARK}
+
+
+def theme_of(picture: Picture) -> Theme:
+    """A lone curve has the first of the colours that were chosen."""
+    theme, chosen = PALETTES[picture.palette], dict(picture.colours)
+    hues = tuple(chosen.get(place, theme.hue(place)) for place in range(len(LIGHT.hues)))
+    return replace(theme, curve=chosen.get(0, theme.curve), hues=hues)
 
 
 def tint(colour: str, opacity: float = 1.0) -> QColor:

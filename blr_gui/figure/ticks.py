@@ -48,7 +48,7 @@ def _linear(low: float, high: float, most: float) -> Ticks:
     step = _round_step((high - low) / most * max(1, digits / 7))  # long labels need more room
     place = math.floor(math.log10(step) + 1e-9)
     form = f",.{max(-place, 0)}f" if size >= 1e4 else f".{max(-place, 0)}f"
-    if size < 1e-3 or (size >= 1e7 and place > 4) or size >= 1e15:
+    if size < 1e-3 or (size >= 1e13 and place > 4) or size >= 1e15:
         form = f".{max(math.floor(math.log10(size)) - place, 0)}e"
     values = (k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1))
     return [(value, _tidy(format(value, form)) if value else "0") for value in values]
@@ -63,7 +63,8 @@ def _logarithmic(low: float, high: float, most: float) -> Ticks:
     stride = math.ceil((last - first) / most)
     powers = range(max(math.floor(first / stride), -300 // stride + 1) * stride, math.ceil(last) + 1, stride)
     values = [factor * 10.0**power for power in powers for factor in factors]
-    return [(math.log(value), _tidy(f"{value:g}")) for value in values if low <= math.log(value) <= high]
+    written = Axis("").in_words if first > -5 and last < 12 else lambda value: _tidy(f"{value:g}")
+    return [(math.log(value), written(value)) for value in values if low <= math.log(value) <= high]
 
 
 def _dates(low: float, high: float, most: float) -> Ticks:
@@ -90,4 +91,4 @@ def _tidy(number: str) -> str:
 
 
 def _short(text: str) -> str:
-    return text if len(text) <= 16 else text[:15] + "…"
+    return text if len(text) <= 24 else f"{text[:14]}…{text[-9:]}"

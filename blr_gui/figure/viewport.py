@@ -31,7 +31,7 @@ class Viewport(NamedTuple):
     def panned(self, across: float, down: float) -> Self:
         left, top = self.at(-across, -down)
         right, bottom = self.at(self.width - across, self.height - down)
-        return self._moved((left, right), (bottom, top))
+        return self.moved((left, right), (bottom, top))
 
     def zoomed(self, across: float, down: float, x_factor: float, y_factor: float) -> Self:
         """About a pixel. A factor below 1 zooms in."""
@@ -39,9 +39,9 @@ class Viewport(NamedTuple):
         right, bottom = self.at(
             across + (self.width - across) * x_factor, down + (self.height - down) * y_factor
         )
-        return self._moved((left, right), (bottom, top))
+        return self.moved((left, right), (bottom, top))
 
-    def _moved(self, x: Range, y: Range) -> Self:
+    def moved(self, x: Range, y: Range) -> Self:
         """Unless floating point can't follow."""
         return self._replace(x=x if _drawable(x) else self.x, y=y if _drawable(y) else self.y)
 
@@ -50,7 +50,7 @@ class Viewport(NamedTuple):
 
     def with_view(self, view: View, x_axis: Axis, y_axis: Axis) -> Self:
         (left, right), (bottom, top) = placed(np.array(view.x), x_axis), placed(np.array(view.y), y_axis)
-        return self._moved((float(left), float(right)), (float(bottom), float(top)))
+        return self.moved((float(left), float(right)), (float(bottom), float(top)))
 
 
 def placed(values: Array, axis: Axis) -> Array:

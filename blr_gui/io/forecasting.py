@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from blr_gui.analysis.course import blank_rows
 from blr_gui.analysis.fit import Fit
-from blr_gui.analysis.forecast import Forecast, blank_rows, next_x, steps_to, usual_steps, with_drivers
+from blr_gui.analysis.forecast import Forecast, next_x, steps_to, usual_steps, with_drivers
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import TWO_SIGMA
@@ -23,7 +24,11 @@ def forecast(
     """With no `drivers`, they come from the fit's rows whose y is blank."""
     if drivers is not None and len(posterior.x_axes) == 1:
         raise InputError("This model has one predictor, so there are no drivers to give.")
-    known = blank_rows(fit, posterior) if drivers is None else _future_values(drivers, posterior)
+    known = (
+        blank_rows(fit.project if fit else None, posterior)
+        if drivers is None
+        else _future_values(drivers, posterior)
+    )
     x = next_x(posterior, usual_steps(posterior, known) if steps is None else steps)
     return Forecast(posterior, with_drivers(posterior, x, known), TWO_SIGMA if level is None else level, fit)
 

@@ -13,6 +13,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import Axis
+from blr_gui.io.answers.columns import NUMBER, in_words
 from blr_gui.io.forecasting import shown_forecast
 from blr_gui.io.frames import Column
 from blr_gui.io.typed import typed_value
@@ -21,10 +22,8 @@ from blr_gui.posterior.groups import Difference, Groups
 from blr_gui.posterior.parameters import parameters, quantity_names
 from blr_gui.posterior.predictive import Columns
 from blr_gui.posterior.section import Section
-from blr_gui.posterior.words import estimate_in_words
 from blr_gui.project import Display, Questions, Range
 
-NUMBER = Axis("")
 MOST_NODES = 2000  # along a difference
 
 
@@ -38,15 +37,14 @@ class Measure(NamedTuple):
 
     def in_words(self) -> list[str]:
         def written(estimate: float, lower: float, upper: float) -> str:
-            if lower == upper and self.axis is NUMBER:
-                return self.axis.format(estimate)
-            if self.axis is not NUMBER or not np.isfinite(upper - lower):
-                step = (
-                    np.ptp(self.axis.transform(np.array([lower, upper]))) / 4 if upper - lower < np.inf else 0
-                )
-                texts = (self.axis.format_near(each, step) for each in (estimate, lower, upper))
-                return "none" if np.isnan(estimate) else "{} ({} to {})".format(*texts)
-            return estimate_in_words(estimate, lower, upper, None)
+            texts = in_words(self.axis, estimate, lower, upper)
+            return (
+                "none"
+                if np.isnan(estimate)
+                else texts[0]
+                if lower == upper
+                else "{} ({} to {})".format(*texts)
+            )
 
         return [written(*each) for each in self.values.T.tolist()]
 
@@ -123,17 +121,17 @@ class GroupTable:
             yield Measure(name, title, NUMBER, np.array(_bounded(found, "estimate")))
 
     def value(self) -> Measure:
-        rows, name = self.section.user_rows(self._at), self.section.posterior.centre_name.capitalize()
+        rows, name = self.section.user_rows(self.at), self.section.posterior.centre_name.capitalize()
 
         def answer(own: Section, _: int) -> Iterable[Array]:
             predicted = own.posterior.predict(rows, self.display.level)
             return [predicted[key] for key in ("mean", "curve_lower", "curve_upper")]
 
-        return self._measure("value", f"{name} at {self._written(self._at[0])}", answer)
+        return self._measure("value", f"{name} at {self._written(self.at[0])}", answer)
 
     def slope(self) -> Measure:
-        title = f"Slope{' per day' * self.section.axis.dates} at {self._written(self._at[0])}"
-        return self._measure("slope", title, lambda own, _: _bounded(own.slope(self._at, self.display.level)))
+        title = f"Slope{' per day' * self.section.axis.dates} at {self._written(self.at[0])}"
+        return self._measure("slope", title, lambda own, _: _bounded(own.slope(self.at, self.display.level)))
 
     def peak(self) -> Measure:
         def answer(own: Section, code: int) -> Iterable[Array]:
@@ -177,6 +175,11 @@ class GroupTable:
         )
 
     @property
+    def paired(self) -> bool:
+        """Whether two groups are plainly the ones to compare."""
+        return len(self.groups) == 2 or (len(self.groups) > 2 and bool(self.display.pair))
+
+    @property
     def pair(self) -> tuple[int, int]:
         """The display's, or else the second group and the first."""
         groups, asked = self.groups, self.display.pair
@@ -214,17 +217,17 @@ class GroupTable:
         return (low, high) if low < high else (first[0], last[-1])
 
     @cached_property
-    def _at(self) -> Array:
+    def at(self) -> Array:
         """As typed, or else a round value amid the groups' common x."""
         axis = self.section.axis
         if self.questions.group_at or axis.levels:
             return np.array([typed_value(self.questions.group_at or axis.levels[0], axis)])
         low, high = axis.transform(np.array(self.common))
         middle = axis.untransform(np.array((low + high) / 2)).item()
-        return np.array([typed_value(axis.format_near(middle, (high - low) / 4), axis)])
+        return np.array([typed_value(axis.format_near(middle, (high - low) / 4).replace(",", ""), axis)])
 
     def _written(self, x: float) -> str:
-        return self.section.axis.format(x, 7)
+        return self.section.axis.in_words(x, 7)
 
     def _measure(
         self, name: str, title: str, answer: Callable[[Section, int], Iterable[Array]], axis: Axis = NUMBER

@@ -33,7 +33,18 @@ from blr_gui.io.tables.limits import MAX_COLUMNS, check_size
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Outliers
 from blr_gui.posterior.posterior import Posterior
-from blr_gui.project import Chosen, Display, GivenPrior, Project, Questions, Settings, Source, Variables, View
+from blr_gui.project import (
+    Chosen,
+    Display,
+    GivenPrior,
+    Picture,
+    Project,
+    Questions,
+    Settings,
+    Source,
+    Variables,
+    View,
+)
 
 PROJECT = DocumentKind("blr-project", 2, "project file")
 DOCUMENT = "project.json"
@@ -284,6 +295,7 @@ class _Document(BaseModel):
     computed: tuple[tuple[str, str], ...] = ()  # names and formulas
     filters: tuple[str, ...] = ()
     questions: Questions = Questions()
+    picture: Picture = Picture()
     chosen: _Chosen | None = None
     older: bool = Field(False, exclude=True)
 
@@ -302,6 +314,7 @@ class _Document(BaseModel):
             relative_path=relative_path,
             changes=_Changes.of(project.table.changes),
             questions=project.questions,
+            picture=project.picture,
             chosen=_Chosen.of(project),
         )
 
@@ -326,5 +339,6 @@ class _Document(BaseModel):
             display,
             source,
             self.questions,
+            self.picture,
             older=self.older,
         )

@@ -13,6 +13,7 @@ import pandas as pd
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import TWO_SIGMA, level_name
+from blr_gui.core.numerals import numeral
 from blr_gui.core.wording import counted
 from blr_gui.data.table import folded
 from blr_gui.io.frames import Column, split, to_column
@@ -36,7 +37,8 @@ class Score(NamedTuple):
 
     def in_words(self, level: float | None) -> str:
         return (
-            f"On {counted(self.rows, 'row')} with a true y: RMSE {self.rmse:.4g}, MAE {self.mae:.4g}, "
+            f"On {counted(self.rows, 'row')} with a true y: typical error (RMSE) {numeral(self.rmse, 3)}, "
+            f"mean error (MAE) {numeral(self.mae, 3)}, "
             f"R² {self.r2:.3f}; the {level_name(level or TWO_SIGMA)} band holds {self.coverage:.1%}."
         )
 

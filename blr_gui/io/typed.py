@@ -26,6 +26,14 @@ def typed_value(text: str, axis: Axis, decimal: str = ".") -> float:
     return value
 
 
+def typed_error(text: str, decimal: str = ".") -> float | None:
+    """A standard deviation, or none if blank."""
+    error = typed_value(text, Axis("the error"), decimal) if text.strip() else None
+    if error is not None and error <= 0:
+        raise InputError("An error must be above 0.")
+    return error
+
+
 def headed_table(text: str, axis: Axis) -> pd.DataFrame | None:
     """The text as a table, if its first line names this axis."""
     first, _, rest = text.strip().partition("\n")

@@ -4,8 +4,10 @@ import re
 
 from blr_gui.core.errors import InputError
 from blr_gui.data.axis import Axis
+from blr_gui.data.table import folded
 from blr_gui.io.typed import typed_rows
 from blr_gui.posterior.calibration import Unknown
+from blr_gui.posterior.groups import Groups
 
 MOST_READINGS = 2000
 NUMBER = r"[-+−]?[.,]?\d[\d.,]*(?:[eE][-+−]?\d+)?"
@@ -34,6 +36,42 @@ def typed_unknowns(text: str, axis: Axis, decimal: str = ".") -> list[Unknown]:
         for k, value in enumerate(values):
             samples.setdefault(name or (place, k), []).append(value)
     return [Unknown(key if isinstance(key, str) else "", tuple(each)) for key, each in samples.items()]
+
+
+def unknowns_by_group(
+    text: str, axis: Axis, decimal: str, groups: Groups | None
+) -> list[tuple[int | None, Unknown]]:
+    """A sample is a group's if its name begins with the group's, or a table has the groups' column."""
+    names = [groups.name(code) for code in range(len(groups))] if groups else []
+    longest_first = sorted(range(len(names)), key=lambda code: -len(names[code]))
+
+    def placed(name: str, replicates: tuple[float, ...]) -> tuple[int | None, Unknown]:
+        for code in longest_first:
+            if found := re.match(rf"{re.escape(names[code])}(?:[\s,;:/]+|$)", name, re.IGNORECASE):
+                return code, Unknown(name[found.end() :], replicates)
+        return None, Unknown(name, replicates)
+
+    text = _with_groups_in_names(text, groups) if groups else text
+    return [placed(*each) for each in typed_unknowns(text, axis, decimal)]
+
+
+def _with_groups_in_names(text: str, groups: Groups) -> str:
+    """As it is, unless it is a table whose header names the groups' column."""
+    header, *lines = text.strip("\r\n").splitlines() or [""]
+    separator = next((mark for mark in "\t;," if mark in header), "\t")
+    heads = [folded(cell) for cell in header.split(separator)]
+    if folded(groups.axis.name) not in heads or not heads[1:]:
+        return text
+    place, written = heads.index(folded(groups.axis.name)), []
+    naming = next((k for k, head in enumerate(heads) if k != place and NAMING.match(head)), None)
+    for number, line in enumerate(filter(str.strip, lines), 1):
+        cells = dict(enumerate(cell.strip() for cell in line.split(separator)))
+        group = groups.name(groups.find(cells.pop(place, "")))
+        if naming is None and cells and not re.fullmatch(NUMBER, cells[min(cells)]):
+            naming = min(cells)
+        name = f"line {number}" if naming is None else cells.pop(naming, "")
+        written.append("\t".join([f"{group}, {name}", *cells.values()]))
+    return "\n".join(written)
 
 
 def _header(line: str, axis: Axis) -> list[str]:

@@ -15,10 +15,11 @@ CUBICS = (
 
 @dataclass(frozen=True)
 class Gaussian(Basis):
-    name, title = "gaussian", "Gaussian bumps"
+    name, title = "gaussian", "Bell curves"
+    technical = "Gaussian radial basis functions"
     help = "Evenly spaced bell curves, as in the textbook. They die out beyond the data."
     spacings_wide: ClassVar[float] = 1.0
-    count: int = declare(9, Parameter("Count", "How many functions span the data.", (1, MAX_WEIGHTS)))
+    count: int = declare(9, Parameter("Detail", "How many functions span the data.", (1, MAX_WEIGHTS)))
     width: float | None = declare(None, Parameter("Width", "The width of each, in the units of x."))
 
     @property
@@ -39,7 +40,8 @@ class Gaussian(Basis):
 
 @dataclass(frozen=True)
 class Sigmoid(Gaussian):
-    name, title = "sigmoid", "Sigmoids"
+    name, title = "sigmoid", "S-shaped steps"
+    technical = "logistic sigmoids"
     help = "Evenly spaced S-shaped steps. They level off beyond the data."
     spacings_wide = 0.5
 
@@ -52,9 +54,10 @@ class Sigmoid(Gaussian):
 class Bumps(Basis):
     """Bells as wide as their spacing, two more beyond each end, each continued along its tangent."""
 
-    name, title = "bumps", "Continued bumps"
+    name, title = "bumps", "Smooth curve"
+    technical = "Gaussian radial basis functions, continued linearly"
     help = "Bell curves that go on in a straight line beyond the data, so the band widens there."
-    count: int = declare(9, Parameter("Count", "How many bumps span the data.", (2, MAX_WEIGHTS)))
+    count: int = declare(9, Parameter("Detail", "How many bumps span the data.", (2, MAX_WEIGHTS)))
 
     @property
     def size(self) -> int:
@@ -78,7 +81,8 @@ class Bumps(Basis):
 class Ripples(Bumps):
     """Bells that die out, and a function at each end that grows as a random walk's sd does."""
 
-    name, title = "ripples", "Ripples"
+    name, title = "ripples", "Irregular swings"
+    technical = "Gaussian radial basis functions, continued beyond the data"
     help = "Bell curves for swings that keep no time. Beyond the data the curve settles and the band widens."
 
     @property
@@ -101,10 +105,11 @@ class Ripples(Bumps):
 class Spline(Basis):
     """Cubic B-splines on even knots, each continued along its tangent. The prior is a P-spline's."""
 
-    name, title = "spline", "Spline"
+    name, title = "spline", "Flexible curve"
+    technical = "a penalised cubic B-spline"
     help = "Smoothly joined cubic pieces. It follows almost any shape."
     spans_constant = True
-    count: int = declare(20, Parameter("Count", "How many functions span the data.", (4, MAX_WEIGHTS)))
+    count: int = declare(20, Parameter("Detail", "How many functions span the data.", (4, MAX_WEIGHTS)))
     order: int = declare(2, Parameter("Stiffness", "1 resists changes of level, 2 of slope.", (1, 2)))
 
     @property
@@ -158,10 +163,11 @@ class Spline(Basis):
 
 @dataclass(frozen=True)
 class Fourier(Basis):
-    name, title = "fourier", "Fourier (season)"
+    name, title = "fourier", "Season"
+    technical = "a Fourier series"
     help = "Sines and cosines: a pattern that repeats."
     seasonal = True
-    harmonics: int = declare(3, Parameter("Harmonics", "More give finer detail.", (1, MAX_WEIGHTS // 2), 30))
+    harmonics: int = declare(3, Parameter("Detail", "The number of harmonics.", (1, MAX_WEIGHTS // 2), 30))
     period: float | None = declare(None, Parameter("Period", "The length of one cycle, in the units of x."))
 
     @property
@@ -194,7 +200,8 @@ class Fourier(Basis):
 @dataclass(frozen=True)
 class Swell(Fourier):
     name, title = "swell", "Changing season"
-    help = "Lets a repeating pattern grow, fade or shift steadily. Add it to a Fourier term."
+    technical = "a Fourier series with linearly changing amplitudes"
+    help = "Lets a repeating pattern grow, fade or shift steadily. Add it to a season."
 
     def constants(self, domain: Domain) -> dict[str, Any]:
         return super().constants(domain) | {"middle": domain.middle, "width": domain.width}
@@ -212,6 +219,7 @@ class Drift(Basis):
     """A random walk as ramps. Those beyond the data double in length, and their prior widens the band."""
 
     name, title = "drift", "Drifting level"
+    technical = "a piecewise linear random walk"
     help = "A level that wanders at random, and goes on wandering beyond the data."
     caution: ClassVar[float] = 1.3  # real series stray this much further than their past suggests
     steps: int = declare(120, Parameter("Steps", "How many steps span the data.", (1, MAX_WEIGHTS), 240))
@@ -249,6 +257,7 @@ class Bend(Drift):
     """The integral of Drift's ramps."""
 
     name, title = "bend", "Drifting slope"
+    technical = "an integrated random walk"
     help = "A slope that wanders at random, and goes on wandering beyond the data."
     steps: int = declare(12, Parameter("Steps", "How many steps span the data.", (1, MAX_WEIGHTS)))
 
@@ -266,8 +275,8 @@ class Unwarped(Basis):
     """A straight line in x itself, on a warped x: sizes often keep in proportion over many decades."""
 
     name, title = "unwarped", "Straight line"
+    technical = "a linear term"
     help = "A line in x, where the other terms and the noise see x stretched."
-    offered = False
 
     @property
     def size(self) -> int:
@@ -286,6 +295,7 @@ class Root(Unwarped):
     """Its counterpart where the square root of y is fitted."""
 
     name, title = "root", "Square root"
+    technical = "a square-root term"
     help = "About the square root of x, where the other terms and the noise see x stretched."
 
     def constants(self, domain: Domain) -> dict[str, Any]:

@@ -69,13 +69,13 @@ def declare(default: int | None, parameter: Parameter) -> Any:
 class Basis(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
+    technical: ClassVar[str]  # what a statistician calls it
     help: ClassVar[str]
     spans_constant: ClassVar[bool] = False  # the functions sum to 1, as the intercept's does
     local: ClassVar[bool] = False  # it acts at one place
     placed: ClassVar[bool] = False  # and the user chose that place
     seasonal: ClassVar[bool] = False  # it repeats, and has a `period`
     dated: ClassVar[bool] = False  # it follows the calendar
-    offered: ClassVar[bool] = True  # in the window's menu
 
     def __post_init__(self) -> None:
         for name, parameter in self.parameters().items():

@@ -43,6 +43,7 @@ class CalendarFourier(Fourier):
     """Time is counted in calendar months, so a month's value is the same in every year, leap or not."""
 
     name, title = "calendar_fourier", "Season by month"
+    technical = "a Fourier series in the calendar month"
     help = "Sines and cosines of the calendar month, for monthly or quarterly values."
     dated = True
 
@@ -60,6 +61,7 @@ class MonthDay(Basis):
     """An indicator for each day of the month, and for the last few counted from its end."""
 
     name, title = "monthday", "Day of the month"
+    technical = "a level for each day of the month"
     help = "A level for each day of the month, as for a rent day or a month's end."
     dated, seasonal, period = True, True, MONTH
 
@@ -89,9 +91,10 @@ class Weekend(Basis):
     """A constant and the harmonics of a day, on Saturdays and Sundays alone."""
 
     name, title = "weekend", "Weekend profile"
-    help = "Lets the daily pattern differ on Saturdays and Sundays. Add it to a Fourier term of one day."
+    technical = "a daily Fourier series for weekends"
+    help = "Lets the daily pattern differ on Saturdays and Sundays. Add it to a season of one day."
     dated, seasonal, period = True, True, 7.0
-    harmonics: int = declare(3, Parameter("Harmonics", "More give finer detail.", (1, MAX_WEIGHTS // 2), 30))
+    harmonics: int = declare(3, Parameter("Detail", "The number of harmonics.", (1, MAX_WEIGHTS // 2), 30))
 
     @property
     def size(self) -> int:

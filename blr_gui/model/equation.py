@@ -60,7 +60,6 @@ class Equation(Basis):
     """The formula is of x and y in the user's units, whatever the scales of the axes."""
 
     name, title, help = "equation", "Equation", "A formula whose parameters have a meaning."
-    offered = False
 
     formula: str  # or a name in the gallery
     constraints: tuple[Constraint, ...] = ()

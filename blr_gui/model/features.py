@@ -27,6 +27,7 @@ class Peak(Feature):
     """A bell; changes that move or widen it, so that its place and width stay in doubt; and slow wings."""
 
     name, title = "peak", "Peak"
+    technical = "a narrow peak"
     help = "A narrow peak or dip."
     usual_width = 0.05
 
@@ -62,6 +63,7 @@ class Step(Feature):
     """It climbs across the gap between two points, since it may lie anywhere in that gap."""
 
     name, title = "step", "Step"
+    technical = "a step"
     help = "A sudden change of level."
     usual_width = 0.001
 
@@ -106,6 +108,7 @@ class Change(Basis):
 @dataclass(frozen=True)
 class Shift(Change):
     name, title = "shift", "Change of level"
+    technical = "a given change of level"
     help = "A step, at a place that you name."
 
     def constants(self, domain: Domain) -> dict[str, Any]:
@@ -123,6 +126,7 @@ class Shift(Change):
 @dataclass(frozen=True)
 class Turn(Change):
     name, title = "turn", "Change of slope"
+    technical = "a given change of slope"
     help = "A sudden change of slope, at a place that you name."
 
     def constants(self, domain: Domain) -> dict[str, Any]:

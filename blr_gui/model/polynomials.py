@@ -35,6 +35,7 @@ class Polynomial(Basis):
     """Held as Chebyshev polynomials on the domain: raw powers of years or timestamps lose every digit."""
 
     name, title = "polynomial", "Polynomial"
+    technical = "a polynomial"
     help = "A line, a parabola or a higher power of x. Its coefficients are easy to quote."
     degree: int = declare(3, Parameter("Degree", "The highest power of x: 1 is a line.", (0, 20), 15))
 

@@ -60,8 +60,20 @@ def describe(basis: Basis, dates: bool = False) -> str:
     """The basis in words, such as “polynomial (degree 2)”."""
     if isinstance(basis, Equation):
         return basis.form.entry.title
+    if isinstance(basis, Polynomial) and basis.degree < 2:
+        return ("Constant", "Straight line")[basis.degree]
     details = ", ".join(f"{label} {value}" for label, value in _values(basis, dates, 4).items())
-    return basis.title.split(" (")[0] + f" ({details})" * bool(details)
+    return basis.title + f" ({details})" * bool(details)
+
+
+def name_of(basis: Basis, dates: bool = False) -> str:
+    """With no settings but those that tell it from its like: a season's period, or a step's place."""
+    period, at = getattr(basis, "period", None), getattr(basis, "at", None)
+    if isinstance(basis, Equation | Polynomial):
+        return describe(basis, dates)
+    if period and "period" in basis.parameters():
+        return f"{basis.title} of {format_length(period, dates, 4)}"
+    return basis.title + ("" if at is None else f" at {format_place(at, dates, 6)}")
 
 
 def _values(basis: Basis, dates: bool, digits: int) -> dict[str, str]:

@@ -17,8 +17,9 @@ class Category(Basis):
     """An indicator for each value of a text column, whose x is the value's number."""
 
     name, title = "category", "Categories"
+    technical = "a level for each category"
     help = "One level for each value of a text column."
-    spans_constant, offered = True, False
+    spans_constant = True
     count: int = declare(2, Parameter("Count", "How many values the column has.", (1, MAX_WEIGHTS)))
 
     @property
@@ -50,8 +51,8 @@ class Blank(Basis):
     """An indicator that x is missing. The predictor's other terms then see its median."""
 
     name, title = "blank", "Blank cells"
+    technical = "an indicator of missing values"
     help = "A level for the rows in which this predictor is missing."
-    offered = False
 
     @property
     def size(self) -> int:
@@ -76,8 +77,8 @@ class Slope(Basis):
     """A line through zero at the median, so that a product of it leaves the other terms their meaning."""
 
     name, title = "slope", "Line"
+    technical = "a linear term"
     help = "A straight line about the median, as one side of an interaction."
-    offered = False
 
     @property
     def size(self) -> int:
@@ -98,9 +99,9 @@ class Slope(Basis):
 class Stretched(Spline):
     """A spline on a warp of its own, since the other terms of a table keep x as it is."""
 
-    name, title = "stretched", "Stretched spline"
+    name, title = "stretched", "Flexible curve"
+    technical = "a penalised cubic B-spline on an asinh scale"
     help = "A spline whose knots crowd together where x does."
-    offered = False
     centre: float | None = declare(None, Parameter("Centre", "Where the knots are closest.", place=True))
     scale: float | None = declare(None, Parameter("Scale", "How far from there they stay close."))
 

@@ -26,6 +26,7 @@ class Level(Basis):
     """
 
     name, title = "level", "Wandering level"
+    technical = "a random-walk level"
     help = "A level that takes a random step at each point, and goes on doing so beyond the data."
     most_ramps: ClassVar[int] = 128  # even ones, within the data
     growth: ClassVar[float] = 1.4  # of each ramp's length on the last one's, away from the end of the data
@@ -71,6 +72,7 @@ class Momentum(Level):
     """The integral of a slope that wanders and decays (an Ornstein–Uhlenbeck process)."""
 
     name, title = "momentum", "Passing slope"
+    technical = "a damped random slope"
     help = "Lets a recent rise or fall carry on for a while, and then die away."
     most_ramps, growth = 32, 2.0
     memory: int = declare(12, Parameter("Memory", "For how many steps a slope lasts.", (1, MOST_STEPS)))
@@ -105,7 +107,8 @@ class Walk(Fourier):
     """A random walk of each harmonic, on a few long ramps: seasons change slowly."""
 
     name, title = "walk", "Wandering season"
-    help = "Lets a repeating pattern change its size and shape at random. Add it to a Fourier term."
+    technical = "a Fourier series with random-walk amplitudes"
+    help = "Lets a repeating pattern change its size and shape at random. Add it to a season."
     knots: ClassVar[Array] = np.array([-1, -0.5, -0.18, 0, 0.3, 4])  # in widths of the domain, from its end
 
     @property

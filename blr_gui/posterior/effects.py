@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blr_gui.core.arrays import Array
+from blr_gui.core.arrays import Array, scaled_row_norms
 from blr_gui.core.levels import tail_of
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import BLANK
 from blr_gui.posterior.posterior import Posterior
+
+SHUFFLES = 4
 
 
 class Effect(NamedTuple):
@@ -30,6 +32,19 @@ def effects(posterior: Posterior, level: float | None = None, pairs: bool = Fals
     ends = [_ends(posterior, rows, column) for column in columns]
     wanted = [(column,) for column in columns] + posterior.design.pairs * pairs
     return [_effect(posterior, rows, each, [ends[c] for c in each], level) for each in tracked(wanted)]
+
+
+def importances(posterior: Posterior) -> Array:
+    """Each predictor's share in the variation of the terms' sum, found by shuffling it among the rows."""
+    rows, weights, random = _typical_rows(posterior), posterior.weights.mean, np.random.default_rng(1)
+    f, moves = posterior.model.curve(rows, weights), []
+    for column in tracked(range(rows.shape[1])):
+        shuffled = np.tile(rows, (SHUFFLES, 1))
+        shuffled[:, column] = random.permutation(shuffled[:, column])
+        moves.append(posterior.model.curve(shuffled, weights) - np.tile(f, SHUFFLES))
+    sizes = scaled_row_norms(np.nan_to_num(moves))
+    squares = (sizes / (sizes.max() or 1)) ** 2
+    return np.asarray(squares / (squares.sum() or 1))
 
 
 def _typical_rows(posterior: Posterior) -> Array:

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from blr_gui.posterior.posterior import Posterior
 
 
+FEW_GROUPS = 5  # fewer say little of a typical one
+
+
 class Member(NamedTuple):
     posterior: "Posterior"
     shared: Array | None = None  # the covariance of two groups' weights is one's of these times the other's

@@ -1,5 +1,6 @@
 """Questions about a model's curve along one predictor: slope, area, peak, and x from y."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -11,11 +12,13 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.levels import tail_of
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import Axis
+from blr_gui.model.basis import Basis
 from blr_gui.model.design import Term
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import SLICE, Columns, Predictive
 
 MOST_NODES = 200_000
+CYCLE = 840  # places in one; hours, weekdays and months all fall on them
 
 
 class _Target(NamedTuple):
@@ -118,6 +121,32 @@ class Section:
             + (self.posterior.gain(after) - self.posterior.gain(before))[:, None] * here.matrix
         )
         return self.posterior.interval(mean / run, gradient / run[:, None], level)
+
+    def rise(self, start: float, stop: float, level: float | None = None) -> Columns:
+        """The change of y from one x to another, with any seasons left out."""
+        here = self.at(self._continuous(np.array([start, stop])))
+        return self._change(here, here.matrix * ~self._weights_of(lambda basis: basis.seasonal), level)
+
+    def swing(self, period: float, level: float | None = None) -> Columns:
+        """From the lowest to the highest y of a season's last cycle, with all else at its mean over that."""
+        own = self._weights_of(lambda basis: math.isclose(getattr(basis, "period", 0) or 0, period))
+        along = self.span[1] - np.linspace(0, period, CYCLE, endpoint=False)
+        matrix = self.at(along).matrix
+        matrix = np.where(own, matrix, matrix.mean(axis=0))
+        ends = np.argsort(matrix @ self.posterior.weights.mean)[[0, -1]]
+        return self._change(self.at(along[ends]), matrix[ends], level)
+
+    def _weights_of(self, wanted: Callable[[Basis], bool]) -> Array:
+        chosen = np.zeros(self.posterior.design.size, bool)
+        for term, block in self.posterior.design.blocks():
+            chosen[block] = wanted(term.basis)
+        return chosen
+
+    def _change(self, here: Predictive, matrix: Array, level: float | None) -> Columns:
+        """Of y, between two rows of basis functions."""
+        here, posterior = replace(here, known=matrix), self.posterior
+        change = np.diff(posterior.y(here, matrix @ posterior.weights.mean))
+        return posterior.interval(change, np.diff(posterior.gain(here)[:, None] * matrix, axis=0), level)
 
     def area(self, start: float, stop: float, level: float | None = None) -> Columns:
         """∫ y dx in the user's units; y·days for dates. On a scale of y, its band is linearised."""

@@ -5,6 +5,7 @@ from itertools import compress
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.levels import level_name
+from blr_gui.core.numerals import numeral, rounded, rounded_interval
 from blr_gui.core.wording import counted, listed
 from blr_gui.data.units import YEAR
 from blr_gui.model.equation import Constraint
@@ -35,7 +36,7 @@ def noise_in_words(posterior: Posterior) -> str:
     )
     along = listed(list(names), most=3) if posterior.design.tabular else "x"
     manner = f", varying with {along}" * bool(noise.shape) + ", correlated" * bool(noise.correlation)
-    return f"{typical}{posterior.weights.noise:.4g}{unit}{manner}"
+    return f"{typical}{numeral(posterior.weights.noise)}{unit}{manner}"
 
 
 def response_in_words(posterior: Posterior) -> str:
@@ -58,45 +59,39 @@ def warp_in_words(posterior: Posterior, warp: Warp) -> str:
 
 
 def estimate_in_words(
-    estimate: float, lower: float, upper: float, level: float | None, sign: str = ""
+    estimate: float, lower: float, upper: float, level: float | None = None, sign: str = ""
 ) -> str:
     """With the digits that its interval warrants, and its level if that is given."""
-    name = f"{level_name(level)}: " if level else ""
-    centre = _written(estimate, _width(estimate, lower, upper), sign)
-    return f"{centre} ({name}{interval_in_words(estimate, lower, upper, sign)})"
+    centre, low, high = rounded_interval(estimate, lower, upper, sign)
+    if lower == upper:
+        return centre
+    return f"{centre} ({f'{level_name(level)}: ' if level else ''}{low} to {high})"
 
 
-def interval_in_words(estimate: float, lower: float, upper: float, sign: str = "") -> str:
-    return (
-        f"{_written(lower, _width(estimate, lower, upper), sign)} to {_written(upper, upper - lower, sign)}"
-    )
+def scatter_in_words(posterior: Posterior) -> str:
+    """The noise's sd in the units of y, at a typical point. On a log scale it is a share of y."""
+    noise, response = posterior.weights.noise, posterior.model.response
+    if not isinstance(response, Scaled):
+        return ""
+    if posterior.y_axis.log:
+        return f"±{numeral(100 * noise, 2)}%"
+    if not isinstance(response, Number):
+        f = posterior.predictive(posterior.extent.centre[None]).latent.f
+        noise = float(response.unscale(f + noise)[0] - response.unscale(f - noise)[0]) / 2
+    return f"±{rounded(noise, noise / 5)}"
 
 
-def _width(estimate: float, lower: float, upper: float) -> float:
-    """Of an interval, for rounding. A far upper end must not round the rest to nothing."""
-    return min(upper - lower, 20 * (estimate - lower) or math.inf)
-
-
-def _written(value: float, width: float, sign: str) -> str:
-    """With the digits that an interval of this width warrants."""
-    if not 1e-6 < width < 1e12:
-        digits = 3 if width > abs(value) / 30 else 6
-        return f"{value:{sign}.{digits}g}".replace("-", "−")
-    decimals = 2 - math.floor(math.log10(width))
-    return f"{round(value, decimals):{sign},.{max(decimals, 0)}f}".replace("-", "−")
-
-
-def changes_in_words(posterior: Posterior, level: float, placed: bool) -> list[str]:
-    """Those that the user placed, or else the steps that were found."""
+def changes_in_words(posterior: Posterior, level: float, placed: bool, named: bool = True) -> list[str]:
+    """Those that the user placed, or else the steps that were found. The level may be left un-`named`."""
     section, texts = Section(posterior, posterior.time), []
     per, days = ("a year", YEAR) if posterior.domain(posterior.time).width > 2 * YEAR else ("a day", 1.0)
     per, days = (per, days) if section.axis.dates else (f"for each 1 of {section.axis.name}", 1.0)
     for basis, at, *size in sizes(section, level):
         turn = isinstance(basis, Turn)
         estimate, lower, upper = (each * (days if turn else 1) for each in size)
-        amount = estimate_in_words(estimate, lower, upper, level, "+")
+        amount = estimate_in_words(estimate, lower, upper, level if named else None, "+")
         what = f"the slope changes by {amount} {per}" if turn else f"the level changes by {amount}"
-        texts += [f"At {section.axis.format(at)} {what}."] * (basis.placed == placed)
+        texts += [f"At {section.axis.in_words(at)} {what}."] * (basis.placed == placed)
     return texts
 
 
@@ -130,11 +125,6 @@ def constraint_in_words(constraint: Constraint) -> str:
     said = [f"{words} {value:.12g}" for words, value in values.items() if value is not None]
     said += ["given a prior of {:.12g} ± {:.12g}".format(*constraint.prior)] if constraint.prior else []
     return f"{constraint.name} is {' and '.join(said)}" if said else ""
-
-
-def _size_in_words(posterior: Posterior) -> str:
-    equation = posterior.design.equation
-    return counted(len(equation.free) if equation else posterior.design.size, posterior.noun)
 
 
 def _form_facts(posterior: Posterior) -> dict[str, str]:
@@ -173,12 +163,11 @@ def headline(posterior: Posterior) -> str:
     parts = [
         counted(posterior.count, "point")
         + f" ({posterior.set_aside:,} set aside)" * bool(posterior.set_aside),
-        counted(len(posterior.groups), "group") if posterior.groups else _size_in_words(posterior),
-        f"noise {noise_in_words(posterior)}",
+        counted(len(posterior.groups), "group") if posterior.groups else "",
+        f"scatter {scatter}" if (scatter := scatter_in_words(posterior)) else "",
+        f"evidence {evidence:,.1f}".replace("-", "−") if math.isfinite(evidence) else "",
     ]
-    return " · ".join(
-        parts + ([f"log evidence {evidence:,.1f}".replace("-", "−")] if math.isfinite(evidence) else [])
-    )
+    return " · ".join(filter(None, parts))
 
 
 def facts(posterior: Posterior) -> dict[str, str]:
@@ -193,8 +182,8 @@ def facts(posterior: Posterior) -> dict[str, str]:
         **_form_facts(posterior),
         "Prior": "flat (least squares)"
         if flat
-        else f"α = {posterior.alpha:.4g}, spread {weights.prior_sd:.4g}",
-        "Noise": f"β = {posterior.beta:.4g}, sd " * isinstance(posterior.model.response, Scaled)
+        else f"α = {numeral(posterior.alpha)}, spread {numeral(weights.prior_sd)}",
+        "Noise": f"β = {numeral(posterior.beta)}, sd " * isinstance(posterior.model.response, Scaled)
         + noise_in_words(posterior),
         "Degrees of freedom": f"{weights.dof:,.0f}"
         if math.isfinite(weights.dof)

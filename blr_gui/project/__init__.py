@@ -20,6 +20,7 @@ from blr_gui.project.parts import (
     View,
     is_project_file,
 )
+from blr_gui.project.picture import Picture
 from blr_gui.project.project import UNNAMED, Chosen, Project, adjusted, unchanged
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "Layer",
     "Layout",
     "NoiseMode",
+    "Picture",
     "Project",
     "Questions",
     "Range",

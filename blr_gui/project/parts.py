@@ -18,7 +18,7 @@ Range = tuple[float, float]
 NoiseMode = Literal["auto", "constant", "varying"]
 ResponseKind = Literal["auto", "number", "positive", "proportion", "count", "binary"]
 Layout = Literal["overlaid", "panels", "typical"]
-Layer = Literal["points", "mean", "band", "curve_band", "samples", "basis", "beyond", "legend"]
+Layer = Literal["points", "mean", "band", "curve_band", "samples", "basis", "beyond", "answers", "legend"]
 
 NOISE_MODES: tuple[NoiseMode, ...] = get_args(NoiseMode)
 RESPONSE_KINDS: tuple[ResponseKind, ...] = get_args(ResponseKind)
@@ -147,6 +147,7 @@ class Display:
     samples: int = 5
     seed: int = 0
     predictor: int = 0  # the one along the canvas
+    undecided: bool = False  # the window is to put there the one that matters most
     held: tuple[tuple[int, float], ...] = ()  # (predictor, value); the others are held at their centre
     lessons: tuple[int, ...] = ()  # overlay the fits to this many first points
     ghost: "Posterior | None" = None
@@ -155,7 +156,6 @@ class Display:
     group: str | None = None  # the one that is singled out
     layout: Layout = "overlaid"  # of the groups, while none is
     pair: tuple[str, str] | None = None  # the groups whose difference is asked for
-    readings: tuple[tuple[str, float], ...] = ()  # the name and the y of each sample that is marked
     order: tuple[int, bool] | None = None  # the column by which the Data tab is sorted, and whether downwards
 
 
@@ -172,6 +172,7 @@ class Questions:
     drivers: str = ""
     group_at: str = ""
     group_y: str = ""
+    period: str = ""  # by which a forecast is totalled
 
 
 @dataclass(frozen=True)

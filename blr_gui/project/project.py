@@ -22,6 +22,7 @@ from blr_gui.model.response import Number
 from blr_gui.project.parts import (
     SWITCHES,
     Display,
+    Layer,
     Questions,
     ResponseKind,
     Settings,
@@ -29,6 +30,7 @@ from blr_gui.project.parts import (
     Variables,
     View,
 )
+from blr_gui.project.picture import Picture
 
 if TYPE_CHECKING:  # the window opens before scipy is imported
     from blr_gui.posterior.posterior import Posterior
@@ -67,6 +69,7 @@ class Project:
     display: Display = field(default_factory=Display)
     source: Source = field(default_factory=Source)
     questions: Questions = field(default_factory=Questions)
+    picture: Picture = field(default_factory=Picture)
     chosen: Chosen | None = None
     older: bool = False  # it was saved before there were choices to store
 
@@ -90,11 +93,21 @@ class Project:
         return scaled and settings.beta is not None and settings.response == "auto"
 
     def following(self, before: "Project") -> Self:
-        """Less a β that has lost its scale in the change from `before`."""
+        """Less a β that has lost its scale in the change from `before`, and what was said of other axes."""
         lost = (
             before.beta_is_scaled and not self.beta_is_scaled and self.settings.beta == before.settings.beta
         )
-        return self.with_settings(beta=None) if lost else self
+        project = self.with_settings(beta=None) if lost else self
+        if self.picture is before.picture and self.picture != Picture():
+            for axis, now, then in zip("xy", self._plotted, before._plotted, strict=True):
+                if now != then:
+                    project = project.with_picture(**{f"{axis}_label": "", f"{axis}_range": (None, None)})
+        return project
+
+    @property
+    def _plotted(self) -> tuple[str, str]:
+        names = self.table.names
+        return names[self.variables.x[self.display.predictor]], names[self.variables.y]
 
     def keeping(self, model: Model, members: Mapping[str, Model] | None = None) -> Self:
         return replace(self, chosen=Chosen(model, self.table, self.variables, self.settings, members or {}))
@@ -109,7 +122,18 @@ class Project:
         return replace(self, settings=replace(self.settings, **changes))
 
     def with_display(self, **changes: Any) -> Self:
+        changes = ({"undecided": False} if "predictor" in changes else {}) | changes
         return replace(self, display=replace(self.display, **changes))
+
+    def showing(self, layer: Layer, shown: bool) -> Self:
+        hidden = self.display.hidden
+        return self.with_display(hidden=hidden - {layer} if shown else hidden | {layer})
+
+    def with_picture(self, **changes: Any) -> Self:
+        return replace(self, picture=replace(self.picture, **changes))
+
+    def with_questions(self, **changes: Any) -> Self:
+        return replace(self, questions=replace(self.questions, **changes))
 
     def with_columns(self, x: tuple[int, ...], y: int) -> Self:
         """Other columns, less the settings that were in the old ones' units."""
@@ -132,7 +156,9 @@ class Project:
         if (equation := self.settings.equation) and (x[0], y) != (before.x[0], before.y):
             kept = {x[0]: (equation.without_values(),)}
         project = project.with_settings(bases=tuple(kept.get(c, ()) for c in x), prior=None, frame=None)
-        return project.with_display(predictor=0, held=(), ghost=None, limits=None, horizon=None)
+        return project.with_display(
+            predictor=0, undecided=len(x) > 1, held=(), ghost=None, limits=None, horizon=None
+        )
 
     def without_units(self) -> Self:
         """Less all that was stated in the units of x."""

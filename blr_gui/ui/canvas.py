@@ -5,13 +5,14 @@ from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QSinglePointEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 
 from blr_gui.core.levels import level_name
 from blr_gui.core.wording import printable
 from blr_gui.figure.curves import trace
 from blr_gui.figure.layout import panes
 from blr_gui.figure.marks import Bars, Dots, Mark, Note
+from blr_gui.figure.pins import draw_pins
 from blr_gui.figure.plot import Plot
 from blr_gui.figure.points import MOST_DOTS, Scatter, scatter
 from blr_gui.figure.scene import draw_scene, whole_view
@@ -20,6 +21,7 @@ from blr_gui.figure.theme import tint
 from blr_gui.figure.viewport import placed
 from blr_gui.project import Project
 from blr_gui.ui import edits
+from blr_gui.ui.fingers import NOTCH, pinched, scrolled
 from blr_gui.ui.gestures import AddOrPan, Gesture, MoveLimit, MovePoint, Pan, Select
 from blr_gui.ui.session import Session
 from blr_gui.ui.tasks import Lane
@@ -32,6 +34,7 @@ CURSORS = {
     "select": Qt.CursorShape.ArrowCursor,
     "pan": Qt.CursorShape.OpenHandCursor,
 }
+NOTICES_HEIGHT = 100  # pixels; a larger change of height is a panel's opening
 ARROWS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 
 
@@ -59,6 +62,7 @@ class Canvas(Plot):
         self.setAccessibleName("Plot of the data and the fit")
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
+        self.viewport().grabGesture(Qt.GestureType.PinchGesture)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(360, 200)
         self.moved.connect(self._draw)
@@ -66,6 +70,7 @@ class Canvas(Plot):
         for signal in (session.fitted, session.restyled):
             signal.connect(self._follow)
         session.marked.connect(self._mark)
+        session.pinned.connect(self.compose)
         self._follow()
 
     @property
@@ -97,6 +102,8 @@ class Canvas(Plot):
         """Put the cached layers together with what follows the pointer."""
         project, theme = self.session.shown, self.session.theme
         marks = self._scene.drawing.around(self._points)
+        if fit := self.session.fit:
+            marks += draw_pins(fit, self.session.pins_shown, self.view, theme)
         following = self._gesture.marks() if self._gesture else self._read_out()
         marks += [replace(mark, pane=self._pane) for mark in following]
         if not len(project.table):
@@ -164,7 +171,7 @@ class Canvas(Plot):
         x = np.array([self.view.at(self._pointer.x(), 0)[0]])
         x = np.clip(np.round(x), 0, len(self.x_axis.levels) - 1) if self.x_axis.levels else x
         level, group = fit.project.display.level, self.group_at(self._pointer)
-        mean, (lower, upper) = trace((fit if group is None else fit.member(group)).section(), x, level)
+        mean, (lower, upper) = trace((fit if group is None else fit.member(group)).drawn, x, level)
         view, y_axis = self.view, self.y_axis
         at = self.x_axis.format_near(self.x_axis.untransform(x).item(), (view.x[1] - view.x[0]) / view.width)
         step = min((view.y[1] - view.y[0]) / view.height, (upper - lower).item() / 10 or np.inf)
@@ -182,9 +189,9 @@ class Canvas(Plot):
             Note(text, tint(theme.panel, 0.92), corner, colour=tint(theme.ink)),
         ]
 
-    def _placed(self, event: QSinglePointEvent) -> QPointF:
-        """Within a pane, which stays the same throughout a gesture."""
-        at, frame = event.position() - self.origin, self._frame
+    def _in_pane(self, position: QPointF) -> QPointF:
+        """Which stays the same throughout a gesture."""
+        at, frame = position - self.origin, self._frame
         self._pane = min(self._pane, len(frame.corners) - 1) if self._gesture else frame.pane_at(at)
         return QPointF(at - frame.corners[self._pane])
 
@@ -210,7 +217,7 @@ class Canvas(Plot):
         return None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        at, button = self._placed(event), event.button()
+        at, button = self._in_pane(event.position()), event.button()
         if self._gesture or self.session.arriving:
             return
         spot = self._point_at(at) if self._inside(at) else None
@@ -239,7 +246,7 @@ class Canvas(Plot):
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._pointer = at = self._placed(event)
+        self._pointer = at = self._in_pane(event.position())
         if self._gesture:
             self._gesture.move(at)
             return
@@ -260,8 +267,23 @@ class Canvas(Plot):
             self.compose()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
+        if shift := scrolled(event):
+            self.look_at(self.view.panned(shift.x(), shift.y()))
+        else:
+            self._zoom_at(self._in_pane(event.position()), 0.85 ** (event.angleDelta().y() / NOTCH))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not (pinch := pinched(event, self.viewport())):
+            return bool(super().viewportEvent(event))
+        at, spread = pinch
+        self._gesture = (
+            None if isinstance(self._gesture, Pan | Select) else self._gesture
+        )  # the first finger's
+        self._zoom_at(self._in_pane(at), 1 / spread)
+        return True
+
+    def _zoom_at(self, at: QPointF, factor: float) -> None:
         """Over an axis, only that axis zooms."""
-        at, factor = self._placed(event), 0.85 ** (event.angleDelta().y() / 120)
         x_factor, y_factor = (factor if at.x() >= 0 else 1), (factor if at.y() <= self.view.height else 1)
         self.look_at(self.view.zoomed(at.x(), at.y(), x_factor, y_factor))
 
@@ -272,6 +294,7 @@ class Canvas(Plot):
             and self._pointer
             and not self._frame.corners[1:]
             and event.oldSize().width() == event.size().width()
+            and abs(event.size().height() - event.oldSize().height()) < NOTICES_HEIGHT
         ):
             taller = event.size().height() - event.oldSize().height()
             view = self.view

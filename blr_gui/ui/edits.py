@@ -9,7 +9,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.data.table import Table
 from blr_gui.figure.spots import Spots
 from blr_gui.model.features import Change
-from blr_gui.project import Source
+from blr_gui.project import Project, Source
 from blr_gui.ui.session import Session, blank_project
 
 
@@ -66,10 +66,13 @@ def single_out(session: Session, label: str | None) -> None:
 
 
 def forecast(session: Session, horizon: float | None) -> None:
-    project = session.project
+    session.edit(forecasting(session.project, horizon), "Forecast")
+
+
+def forecasting(project: Project, horizon: float | None) -> Project:
     if project.display.predictor != project.time:
         project = project.with_display(predictor=project.time, limits=None)
-    session.edit(project.with_display(horizon=horizon), "Forecast")
+    return project.with_display(horizon=horizon)
 
 
 def exclude(session: Session, rows: Array, excluded: bool = True) -> None:
@@ -144,7 +147,9 @@ def why_not_drawable(session: Session) -> str:
     """Why a place on the canvas doesn't make a row, if it doesn't."""
     project = session.project
     if len(project.variables.x) > 1:
-        return "With several predictors the canvas shows partial residuals, so edit points in the Data tab."
+        return (
+            "With several predictors the points are adjusted for the others, so edit points in the Data tab."
+        )
     if project.x_axes[0].kind == "text" or project.table.columns[project.variables.y].kind != "number":
         return "Categories can't be drawn on the canvas, so edit points in the Data tab."
     if computed := [c for c in project.variables.used if c >= project.table.columns_read]:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from blr_gui.core.errors import InputError
+from blr_gui.core.gravity import Gravity
 from blr_gui.data.changes import Changes
 from blr_gui.io.atomic import stamp
 from blr_gui.io.reloading import Carried, carry, options_for, same_reading
@@ -230,7 +231,7 @@ class Files(QObject):
 
     def _notice(self, key: str, text: str, actions: Sequence[Action], grave: bool) -> None:
         dismiss = "Dismiss", lambda: self.noticed.emit(key, None)
-        self.noticed.emit(key, Line(text, [*actions, dismiss], "warning" if grave else "info"))
+        self.noticed.emit(key, Line(text, [*actions, dismiss], Gravity.GRAVE if grave else Gravity.NOTE))
 
     def _warn(self, error: InputError) -> QMessageBox:
         return warn(self.window, error)

@@ -1,11 +1,10 @@
 """A read-only table of results that copies to the clipboard."""
 
 import html
-import re
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -14,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QPushButton, QTableView
 
 from blr_gui.core.arrays import Array
 from blr_gui.data.axis import Axis
+from blr_gui.io.answers.columns import Column
 from blr_gui.io.csv_text import csv_text
 from blr_gui.ui.tasks import Lane
 from blr_gui.ui.values import decimal_mark
@@ -26,41 +26,16 @@ ROOT = QModelIndex()
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 MOST_COPIED = 100_000  # rows
-THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
-
-
-class Column(NamedTuple):
-    """Values on an axis. They are shown rounded and copied in full."""
-
-    title: str
-    values: Any  # an array, or anything with its `take`, length and indexing
-    axis: Axis = Axis("")
-    digits: int = 6
-    right: bool = False  # for text that spells numbers
-
-    @classmethod
-    def of_text(cls, title: str, texts: Sequence[str], right: bool = False) -> "Column":
-        return cls(title, np.arange(float(len(texts))), Axis(title, "text", tuple(texts)), right=right)
-
-    @property
-    def numeric(self) -> bool:
-        return self.right or self.axis.kind != "text"
-
-    def text(self, row: int, digits: int | None = None) -> str:
-        return self.axis.format(self.values[row], digits or self.digits)
-
-    @property
-    def titled(self) -> Axis:
-        return replace(self.axis, name=self.title)
+MOST_FITTED = 50  # columns at each end, whose widths fit their contents
 
 
 def for_clipboard(columns: Sequence[Column], rows: Array, decimal: str) -> str:
     """A spreadsheet reads what is pasted by the system's decimal mark, and may take a point for thousands."""
 
     def axis(column: Column) -> Axis:
-        if not column.right:
+        if not (column.numeric and column.axis.levels):
             return column.titled
-        texts = (THOUSANDS.sub("", text).replace(".", decimal) for text in column.axis.levels)
+        texts = (text.replace(".", decimal) for text in column.axis.levels)
         return replace(column.titled, levels=tuple(texts))
 
     return "".join(csv_text([(axis(each), each.values.take(rows)) for each in columns], "\t", decimal))
@@ -90,6 +65,8 @@ class Columns(QAbstractTableModel):
             return section + 1 if role == Role.DisplayRole else None
         if role == Role.DisplayRole:
             return textwrap.indent(self.columns[section].title, self._inset(section))
+        if role == Role.ToolTipRole and (help := self.columns[section].help):
+            return f"<qt>{html.escape(help)}</qt>"
         return self._alignment(section) if role == Role.TextAlignmentRole else None
 
     def show(self, columns: Sequence[Column]) -> bool:
@@ -129,7 +106,7 @@ class Grid(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setResizeContentsPrecision(20)
-        self.horizontalHeader().setMaximumSectionSize(340)
+        self.horizontalHeader().setMaximumSectionSize(520)
         copy = QAction("Copy", self)
         copy.setShortcut(QKeySequence.StandardKey.Copy)
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -137,13 +114,21 @@ class Grid(QTableView):
         self.addAction(copy)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
-    def show_columns(self, columns: Sequence[Column], refit: bool = False) -> None:
-        """Columns fit their contents. While the shape stays they only widen, so a drag can't jiggle them."""
+    def show_columns(self, columns: Sequence[Column], refit: bool = False) -> bool:
+        """Whether the shape has changed. While it stays, columns only widen, so a drag can't jiggle them."""
         reshaped = self.table.show(columns) or refit
-        for index in range(min(len(columns), 60)):
+        for index in sorted({*range(len(columns))[:MOST_FITTED], *range(len(columns))[-MOST_FITTED:]}):
             wanted = max(self.sizeHintForColumn(index), self.horizontalHeader().sectionSizeHint(index)) + 6
             if reshaped or (len(columns[0].values) < 100 and wanted > self.columnWidth(index)):
                 self.setColumnWidth(index, wanted)
+        return reshaped
+
+    def show_answers(self, columns: Sequence[Column]) -> None:
+        """They come last, so a table that is too wide starts at its right end."""
+        if self.show_columns(columns):
+            self.updateGeometries()
+            hidden = self.horizontalScrollBar().maximum()
+            self.horizontalScrollBar().setValue(hidden * (hidden > self.viewport().width() / 2))
 
     def selected_rows(self) -> Array:
         parts = self.selectionModel().selection()

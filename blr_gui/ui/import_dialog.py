@@ -14,16 +14,18 @@ from PySide6.QtWidgets import QFormLayout, QTabWidget, QWidget
 
 from blr_gui.core.errors import InputError
 from blr_gui.core.wording import listed
+from blr_gui.io.answers.columns import Column
 from blr_gui.io.frames import to_table
 from blr_gui.io.tables.extents import Extent
 from blr_gui.io.tables.options import DELIMITERS, ENCODINGS, KINDS, NO_LINES, Pasted, ReadOptions
 from blr_gui.io.tables.reader import Reading, first_lines, read
+from blr_gui.ui.choice import Choice
 from blr_gui.ui.dialog import Dialog
-from blr_gui.ui.grid import Column, Grid
+from blr_gui.ui.grid import Grid
 from blr_gui.ui.raw_lines import HELP, RawLines
 from blr_gui.ui.style import ALERT
 from blr_gui.ui.tasks import Lane
-from blr_gui.ui.widgets import Choice, Entry, Label, Switch, TextBox, column, holding, row
+from blr_gui.ui.widgets import Entry, Label, Switch, TextBox, column, holding, row
 
 
 def _encodings() -> dict[str, str]:

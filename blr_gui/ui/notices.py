@@ -4,8 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtWidgets import QFrame, QLabel, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette, QResizeEvent
+from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QWidget
 
+from blr_gui.core.gravity import Gravity
+from blr_gui.figure.theme import blend
 from blr_gui.project import Project
 from blr_gui.ui import edits
 from blr_gui.ui.session import CANCELLED, Session
@@ -17,21 +21,25 @@ if TYPE_CHECKING:
 
 Action = tuple[str, Callable[[], object]]
 
-MOST_LINES = 3
+MOST_LINES = 2  # while they are folded
+SHARE = 0.17  # of the window, past which they scroll
 WHOLE_ROWS = " Excluding a row leaves out all its columns of y."
 
 
 class Line(NamedTuple):
     text: str
     actions: Sequence[Action] = ()
-    kind: str = "info"  # or "warning", or "hint"
+    gravity: Gravity | None = Gravity.NOTE  # none for a hint
 
 
-class Notices(QFrame):
+class Notices(QScrollArea):
     """It is always a line high or more, so that the canvas doesn't jump during the first clicks."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__()
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.session = session
         self.lines: list[Line] = []
         self._posted: dict[str, Line] = {}
@@ -42,9 +50,8 @@ class Notices(QFrame):
         self._in_rows: list[Line] = []
         self._hint, self._all, self._shown = "", False, object()
         self._column = column()
-        self._column.setContentsMargins(10, 3, 8, 3)
         self._column.setSpacing(0)
-        self.setLayout(self._column)
+        self.setWidget(holding(self._column))
         self.setAccessibleName("Notices")
         session.fitted.connect(self._follow_fit)
         session.suggested.connect(self._suggest)
@@ -85,56 +92,60 @@ class Notices(QFrame):
     def _line(self, notice: "Notice") -> Line:
         remedy = notice.remedy
         actions = [(remedy.label, partial(self._apply, remedy.label, remedy.apply))] if remedy else []
-        return Line(notice.text, actions)
+        return Line(notice.text, actions, notice.gravity)
 
     def _of_problem(self) -> list[Line]:
         session = self.session
         if session.problem == CANCELLED:
-            return [Line(CANCELLED, [("Fit again", session.refit)], "warning")]
+            return [Line(CANCELLED, [("Fit again", session.refit)], Gravity.GRAVE)]
         actions = [("Undo", session.history.undo)] if session.history.canUndo() else []
-        return [Line(session.problem, actions, "warning")] if session.problem else []
+        return [Line(session.problem, actions, Gravity.GRAVE)] if session.problem else []
 
     def _apply(self, label: str, change: Callable[[Project], Project]) -> None:
         self.session.edit(change(self.session.project), label)
 
-    def _of_points(self) -> list[Line]:
-        session, lines = self.session, []
-        if count := len(session.selection):
-            actions = [
-                ("Exclude", lambda: edits.exclude(session, session.selection)),
-                ("Include", lambda: edits.exclude(session, session.selection, False)),
-                ("Delete", lambda: edits.delete_selected(session)),
-                ("Deselect", lambda: session.select(session.selection[:0])),
-            ]
-            if edits.can_fit_range(session):
-                actions.insert(3, ("Fit only this x range", lambda: edits.fit_selected_range(session)))
-            lines.append(
-                Line(f"{count:,} selected.{WHOLE_ROWS * bool(session.project.variables.beside)}", actions)
-            )
-        if count := len(session.suspects):
-            text = "1 point looks like an outlier" if count == 1 else f"{count:,} points look like outliers"
-            exclude = (
-                "Exclude it" if count == 1 else "Exclude them",
-                lambda: edits.exclude(session, session.suspects),
-            )
-            lines.append(Line(f"{text}, ringed on the plot and still fitted.", [exclude]))
-        return lines
+    def _of_selection(self) -> list[Line]:
+        session = self.session
+        if not (count := len(session.selection)):
+            return []
+        actions = [
+            ("Exclude", lambda: edits.exclude(session, session.selection)),
+            ("Include", lambda: edits.exclude(session, session.selection, False)),
+            ("Delete", lambda: edits.delete_selected(session)),
+            ("Deselect", lambda: session.select(session.selection[:0])),
+        ]
+        if edits.can_fit_range(session):
+            actions.insert(3, ("Fit only this x range", lambda: edits.fit_selected_range(session)))
+        return [Line(f"{count:,} selected.{WHOLE_ROWS * bool(session.project.variables.beside)}", actions)]
+
+    def _of_suspects(self) -> list[Line]:
+        session = self.session
+        if not (count := len(session.suspects)):
+            return []
+        text = "1 point looks like an outlier" if count == 1 else f"{count:,} points look like outliers"
+        exclude = (
+            "Exclude it" if count == 1 else "Exclude them",
+            lambda: edits.exclude(session, session.suspects),
+        )
+        return [Line(f"{text}, ringed on the plot and still fitted.", [exclude], Gravity.CAUTION)]
 
     def _rebuild(self, force: bool = False) -> None:
-        lines = [
+        """What is selected comes first, since it can't wait; then the gravest."""
+        notices = [
             *self._of_problem(),
             *self._posted.values(),
-            *self._of_points(),
+            *self._of_suspects(),
             *self._of_fit,
             *self._suggested,
         ]
-        self.lines = lines = sorted(lines, key=lambda line: line.kind != "warning")
-        if len(lines) > MOST_LINES and not self._all:
-            more = Line(f"{len(lines) - MOST_LINES + 1} more notices.", [("Show all", self._show_all)])
-            lines = [*lines[: MOST_LINES - 1], more]
-        self._all &= len(lines) > MOST_LINES
-        self._in_rows = lines = lines or [Line(self._hint, kind="hint")]
-        words = [(line.text, [label for label, _ in line.actions]) for line in lines]
+        self.lines = [*self._of_selection(), *sorted(notices, key=lambda line: -(line.gravity or 0))]
+        self._all &= len(self.lines) > MOST_LINES
+        lines = self.lines[: None if self._all else MOST_LINES] or [Line(self._hint, gravity=None)]
+        if (more := len(self.lines) - MOST_LINES) > 0:
+            fold = "Show fewer" if self._all else f"Show {more} more", self._fold
+            lines[0] = lines[0]._replace(actions=[*lines[0].actions, fold])
+        self._in_rows = lines
+        words = [(line.text, line.gravity, [label for label, _ in line.actions]) for line in lines]
         if words != self._shown or force:
             self._shown = words
             for old in self._rows:
@@ -144,9 +155,22 @@ class Notices(QFrame):
             for new in self._rows:
                 self._column.addWidget(new)
                 new.show()
+            self._fit_height()
 
-    def _show_all(self) -> None:
-        self._all = True
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        wanted = max(self._column.heightForWidth(self.width()), self._column.minimumSize().height())
+        self.setFixedHeight(min(wanted, max(round(SHARE * self.window().height()), 3 * self._line_height)))
+
+    @property
+    def _line_height(self) -> int:
+        return self.fontMetrics().height() + 14
+
+    def _fold(self) -> None:
+        self._all = not self._all
         self._rebuild()
 
     def _act(self, place: int, choice: int) -> None:
@@ -154,13 +178,21 @@ class Notices(QFrame):
         self._in_rows[place].actions[choice][1]()
 
     def _row(self, line: Line, place: int) -> QWidget:
-        picture, text = QLabel(), Label(line.text, muted=line.kind == "hint", wrap=True)
-        if line.kind != "hint":
-            picture.setPixmap(icon(line.kind, ALERT if line.kind == "warning" else MUTED).pixmap(16))
+        grave = line.gravity == Gravity.GRAVE
+        picture, text = QLabel(), Label(line.text, muted=line.gravity is None, wrap=True, bold=grave)
+        if line.gravity is not None:
+            picture.setPixmap((icon("warning", ALERT) if line.gravity else icon("info", MUTED)).pixmap(16))
         buttons = [
             button(label, f"{label}. {line.text}", partial(self._act, place, choice))
             for choice, (label, _) in enumerate(line.actions)
         ]
-        made = holding(row(picture, text, *buttons, stretches=(0, 1)))
-        made.setMinimumHeight(self.fontMetrics().height() + 14)
+        layout = row(picture, text, *buttons, stretches=(0, 1))
+        layout.setContentsMargins(10, 2, 8, 2)
+        layout.addStrut(self._line_height - 2)
+        made, theme = holding(layout), self.session.theme
+        if grave:
+            palette = QPalette()
+            palette.setColor(QPalette.ColorRole.Window, blend(theme.panel, theme.alert, 0.2))
+            made.setPalette(palette)
+            made.setAutoFillBackground(True)
         return made

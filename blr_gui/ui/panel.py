@@ -1,38 +1,32 @@
 """What the panels share: they do nothing while hidden, and work out their results off the main thread."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from blr_gui.analysis.fit import Fit
-from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
-from blr_gui.data.axis import Axis
-from blr_gui.figure.marks import Mark
-from blr_gui.figure.plot import Plot
-from blr_gui.figure.sketches import Sketch
-from blr_gui.figure.viewport import Viewport, padded
 from blr_gui.io.atomic import replacing
 from blr_gui.io.csv_text import write_csv
-from blr_gui.project import Project
+from blr_gui.posterior.groups import FEW_GROUPS
 from blr_gui.ui import edits
+from blr_gui.ui.chart import Chart, charts_button
+from blr_gui.ui.choice import Choice
 from blr_gui.ui.files import choose_target
 from blr_gui.ui.grid import Grid
-from blr_gui.ui.session import Session
+from blr_gui.ui.session import BETWEEN_ANSWERS, Session
 from blr_gui.ui.tasks import Lane
-from blr_gui.ui.widgets import Choice, Entry, Label, TextBox, button, column, explain, holding, row, warn
+from blr_gui.ui.widgets import Entry, Label, TextBox, button, column, holding, row, warn
 
 T = TypeVar("T")
 Field = TypeVar("Field", Entry, TextBox)
 
-INTERVAL = 150  # ms between refreshes during a drag, which leaves the frames to the canvas
-FEW_GROUPS = 5
+FEW_WORDS = "So few groups say little of a typical one. Choose a group for its own answers."
 CONTROLS = 250  # the width of a panel's column of controls
 
 
@@ -45,11 +39,14 @@ class Panel(QWidget, Generic[T]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.working, self.files = session, Lane(self), Lane(self, writing=True)
-        self.message = Label(muted=True, wrap=True)
+        self.message = Label(wrap=True)
         self.group = Choice("Group", "The group that this answers for.", partial(edits.single_out, session))
-        self.group.setFixedWidth(CONTROLS - 60)
+        self.group.setFixedWidth(CONTROLS - 90)
         self._scope = holding(row("For", self.group))
+        self._tools = row(self._scope)
+        self.tools = holding(self._tools)  # the drawer shows them beside the tabs
         self.results: Sequence[QWidget] = ()
+        self.refused = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._start)
         for signal in (session.fitted, session.restyled):
@@ -65,51 +62,29 @@ class Panel(QWidget, Generic[T]):
     def present(self, fit: Fit, result: T) -> None:
         raise NotImplementedError
 
-    def marking(self, project: Project) -> Project:
-        """With anything on the plot that follows from what has just been typed."""
-        return project
-
     def arrange(self, layout: QLayout, *results: QWidget) -> None:
-        """`results` are emptied while there are none to show."""
+        """`results` are emptied while there are none to show. Any charts among them can be exported."""
         self.results = results
-        head = row(self._scope, self.message, stretches=(0, 1))
-        whole = column(head, layout, stretches=(0, 1))
+        whole = column(layout, self.message, stretches=(1, 0))
         whole.setContentsMargins(8, 6, 8, 6)
         self.setLayout(whole)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.message.hide()
         self._scope.hide()
-        self._scope.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        head.setAlignment(self._scope, Qt.AlignmentFlag.AlignLeft)
+        if charts := [each for each in results if isinstance(each, Chart)]:
+            self.add_tool(charts_button(charts))
+        for chart in charts:
+            chart.told.connect(self.say)
 
-    @property
-    def busy(self) -> bool:
-        return self._timer.isActive() or self.working.busy
+    def add_tool(self, tool: QWidget) -> None:
+        self._tools.addWidget(tool)
 
-    def refresh(self) -> None:
-        if self.isVisible() and not self._timer.isActive():
-            self._timer.start(INTERVAL if self.session.gesture else 0)
-
-    def question(self, key: str, kind: type[Field], name: str, help: str, blank: str = "") -> Field:
-        """A field for one of the project's Questions, so that what is typed is saved and can be undone."""
-
-        def typed(text: str) -> None:
-            project = self.session.project
-            project = replace(project, questions=replace(project.questions, **{key: text}))
-            self.session.edit(self.marking(project), f"Type {name.lower()}", typing=True)
-
-        self._fields[key] = field = kind(name, help, typed)
-        field.setPlaceholderText(blank)
-        field.show_value(getattr(self.session.project.questions, key))
-        return field
-
-    def save_button(
-        self, grid: Grid, name: str, sources: Callable[[], Sequence[Path]] = tuple
-    ) -> QPushButton:
-        """`sources` are files, besides the project's, that may not be written over."""
+    def offer_table(self, grid: Grid, name: str) -> None:
+        """To be copied or saved."""
 
         def save() -> None:
-            columns, kept = grid.table.columns, (*self.session.project.source.files, *map(str, sources()))
+            columns, imported = grid.table.columns, self.session.imported
+            kept = (*self.session.project.source.files, *([str(imported.path)] if imported else ()))
 
             def work(path: Path) -> None:
                 with replacing(path, *kept) as file:
@@ -119,10 +94,32 @@ class Panel(QWidget, Generic[T]):
                 done = f"Saved {path.name}."
                 self.files.submit(lambda: work(path), lambda _: self.say(done), partial(warn, self), "Saving")
 
-        return button("Save…", "Write the whole table as CSV.", save)
+        self.add_tool(grid.copy_button())
+        self.add_tool(button("Save…", "Write the whole table as CSV, with every digit.", save))
 
-    def say(self, text: str) -> None:
-        self.message.setText(text)
+    @property
+    def busy(self) -> bool:
+        return self._timer.isActive() or self.working.busy
+
+    def refresh(self) -> None:
+        if self.isVisible() and not self._timer.isActive():
+            self._timer.start(BETWEEN_ANSWERS if self.session.gesture else 0)
+
+    def question(self, key: str, kind: type[Field], name: str, help: str, blank: str = "") -> Field:
+        """A field for one of the project's Questions, so that what is typed is saved and can be undone."""
+
+        def typed(text: str) -> None:
+            self.session.edit(
+                self.session.project.with_questions(**{key: text}), f"Type {name.lower()}", typing=True
+            )
+
+        self._fields[key] = field = kind(name, help, typed)
+        field.setPlaceholderText(blank)
+        field.show_value(getattr(self.session.project.questions, key))
+        return field
+
+    def say(self, *remarks: str) -> None:
+        self.message.setText(text := " ".join(filter(None, remarks)))
         self.message.setVisible(bool(text))
 
     def hasHeightForWidth(self) -> bool:
@@ -134,6 +131,7 @@ class Panel(QWidget, Generic[T]):
     def hideEvent(self, event: QHideEvent) -> None:
         self._timer.stop()
         self.working.cancel()
+        self.session.pin(self, None)
 
     def _show_questions(self) -> None:
         if (questions := self.session.project.questions) is not self._questions:
@@ -151,6 +149,8 @@ class Panel(QWidget, Generic[T]):
     def _start(self) -> None:
         fit = self.session.focus if self.of_all else self.session.fit
         if fit and fit.held and not self.live:
+            self.working.cancel()
+            self.session.pin(self, None)
             return
         self._show_scope()
         try:
@@ -167,44 +167,17 @@ class Panel(QWidget, Generic[T]):
 
     def _done(self, fit: Fit, result: T) -> None:
         few = self.of_all == Panel.of_all and 0 < len(fit.data.labels) < FEW_GROUPS
-        self.say("So few groups say little of a typical one. Choose a group for its own answers." * few)
+        self.refused = False
+        self.say()
         self.present(fit, result)
+        self.say(self.message.text(), FEW_WORDS * few)
 
     def _refuse(self, error: InputError) -> None:
+        self.refused = True
         self.say(str(error))
+        self.session.pin(self, None)
         for widget in self.results:
             widget.clear()  # type: ignore[attr-defined]
-
-
-class Chart(Plot):
-    """A small plot that frames itself."""
-
-    def __init__(self, session: Session, name: str, help: str) -> None:
-        super().__init__()
-        self.session = session
-        explain(self, name, help)
-        self.setMinimumSize(170, 120)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.clear()
-
-    def sizeHint(self) -> QSize:
-        return self.minimumSize()  # type: ignore[no-any-return]
-
-    def clear(self) -> None:
-        self.set_axes(Axis("", "text"), Axis("", "text"), self.session.theme)
-        self.show_marks([])
-
-    def draw(
-        self, x_axis: Axis, y_axis: Axis, marks: Sequence[Mark], x: Array, *y: Array, margin: float = 0.05
-    ) -> None:
-        """Framed around these x and y."""
-        view = Viewport(padded(x, margin=margin), padded(*y, margin=margin))
-        self.show_sketch(Sketch(x_axis, y_axis, list(marks), view))
-
-    def show_sketch(self, sketch: Sketch) -> None:
-        self.set_axes(sketch.x_axis, sketch.y_axis, self.session.theme)
-        self.show_marks(sketch.marks)
-        self.look_at(sketch.view)
 
 
 def need_points(fit: Fit, count: int) -> None:
@@ -214,4 +187,4 @@ def need_points(fit: Fit, count: int) -> None:
 
 def need_one_group(fit: Fit) -> None:
     if fit.grouping:
-        raise InputError("This is for one group at a time. The Groups tab has a forecast for each.")
+        raise InputError("This is for one group at a time: choose one above.")

@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from blr_gui.core.errors import InputError
+from blr_gui.core.gravity import Gravity
 from blr_gui.core.wording import counted
 from blr_gui.project import Project, View
 from blr_gui.ui.files import Files
@@ -47,7 +48,7 @@ class Recovery(QObject):
         text = f"Unsaved work from {datetime.fromtimestamp(moment):%Y-%m-%d %H:%M} was recovered."
         text += f" {counted(len(orphans) - 1, 'older autosave')} will be offered next." * (len(orphans) > 1)
         actions = [("Restore", lambda: self._restore(newest)), ("Discard", lambda: self._discard(newest))]
-        self.notices.post("recovery", Line(text, actions, "warning"))
+        self.notices.post("recovery", Line(text, actions, Gravity.GRAVE))
 
     def close(self) -> None:
         """The work has been saved or given up. Autosaves that were offered and ignored stay for next time."""
@@ -95,7 +96,7 @@ class Recovery(QObject):
         self._remove(restored)
 
     def _failed(self, error: InputError) -> None:
-        self.notices.post("autosave", Line(f"Autosave is failing. {error}", kind="warning"))
+        self.notices.post("autosave", Line(f"Autosave is failing. {error}", gravity=Gravity.GRAVE))
 
     def _restore(self, path: Path) -> None:
         def load() -> tuple[Project, View | None]:

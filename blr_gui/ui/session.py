@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -15,13 +16,17 @@ from blr_gui.figure.spots import NO_ROWS
 from blr_gui.figure.theme import LIGHT, Theme
 from blr_gui.project import Project, View
 from blr_gui.ui.tasks import Lane
+from blr_gui.ui.values import decimal_mark
 
 if TYPE_CHECKING:
     from blr_gui.analysis.fit import Fit
+    from blr_gui.io.answers.predictions import Imported
+    from blr_gui.posterior.pin import Pin
 
 PATIENCE = 0.04  # seconds that an edit waits for its fit, so that a quick one is drawn in the same frame
 FEW_ROWS, FEW_WEIGHTS = 1000, 64
 READABLE = 50  # ms
+BETWEEN_ANSWERS = 150  # ms during a drag, which leaves the frames to the canvas
 FEWEST_EXAMINED = 5
 MOST_EXAMINED = 50_000  # rows; past this, outliers are sought only while the Residuals panel is open
 CANCELLED = "The fit was cancelled."
@@ -52,6 +57,7 @@ class Session(QObject):
     sourced = Signal()  # the data are from another source, or another reading of it
     reframed = Signal()  # the next fit gets a view of its own
     marked = Signal()  # the selection or the suspected outliers have changed
+    pinned = Signal()  # the answers that are marked on the plot have changed
     suggested = Signal(list)  # notices that took longer than their fit
     refused = Signal(str)  # why an edit was not made
     restyled = Signal()
@@ -65,12 +71,18 @@ class Session(QObject):
         self.view: View | None = BLANK_VIEW  # the one to open with, then the canvas's
         self.theme = LIGHT
         self.selection, self.suspects = NO_ROWS, NO_ROWS
+        self.imported: Imported | None = None  # a table to predict for
+        self.pins: dict[
+            object, tuple[Fit, Sequence[Pin]]
+        ] = {}  # by whoever put them, with the fit that they are of
         self.gesture: object | None = None
         self.arriving = False  # a document's first fit is not yet drawn
         self.history = QUndoStack(self)
         for moved in (self.history.undoTextChanged, self.history.cleanChanged):
             moved.connect(self.stepped)
         self.fitting, self._examining, self._suggesting = Lane(self), Lane(self), Lane(self)
+        self._pinning, self._settling = Lane(self), QTimer(self, singleShot=True)
+        self._settling.timeout.connect(self._mark_answers)
         self._reusable: Fit | None = None
         self._pause = QTimer(self, singleShot=True, interval=250)
         self._pause.timeout.connect(self._examine)
@@ -108,7 +120,7 @@ class Session(QObject):
     def open(self, project: Project, view: View | None = None) -> None:
         """A different document, with no history."""
         self.history.clear()
-        self.gesture, self._reusable = None, None
+        self.gesture, self._reusable, self.imported, self.pins = None, None, None, {}
         self.project, self.selection, self.suspects = project, NO_ROWS, NO_ROWS
         self.reframe(view)
         self.opened.emit()
@@ -144,7 +156,7 @@ class Session(QObject):
         def work() -> Fit:
             from blr_gui.analysis.fit import analyse  # on the worker, since it brings scipy
 
-            fit = analyse(project, self._reusable, hold)
+            fit = analyse(project, self._reusable, hold).leading
             if not fit.held:
                 _ = fit.notices  # they can take a pass over the rows, which is no work for the main thread
             return fit
@@ -177,6 +189,27 @@ class Session(QObject):
             self.suspects = rows
             self.marked.emit()
 
+    def pin(self, owner: object, fit: Fit | None, pins: Sequence[Pin] = ()) -> None:
+        """In place of the owner's earlier ones."""
+        if self.pins.pop(owner, None) or pins:
+            self.pins |= {owner: (fit, pins)} if fit and pins else {}
+            self.pinned.emit()
+
+    @property
+    def marking(self) -> bool:
+        """Whether the marks of the user's answers are still to come."""
+        return self._settling.isActive() or self._pinning.busy
+
+    @property
+    def pins_shown(self) -> list[Pin]:
+        """Those of an earlier fit stand until theirs come, unless it was of other axes."""
+
+        def axes(fit: Fit) -> object:
+            return fit.project.variables.x, fit.project.display.predictor, fit.posterior.y_axis
+
+        shown = self.fit and axes(self.fit.focus)
+        return [pin for fit, pins in self.pins.values() if axes(fit) == shown for pin in pins]
+
     def restyle(self, theme: Theme) -> None:
         self.theme = theme
         self.restyled.emit()
@@ -203,11 +236,20 @@ class Session(QObject):
         return self.shown is self.project and not self.fitting.busy
 
     def _show(self, project: Project, fit: Fit | None, problem: str = "") -> None:
-        self.shown, self.fit, self.problem, self.arriving = project, fit, problem, False
+        if fit and project is self.project:
+            self.project = fit.project  # in which the predictor to show may have been decided
+        self.shown, self.fit, self.problem, self.arriving = (
+            fit.project if fit else project,
+            fit,
+            problem,
+            False,
+        )
         self._reusable = fit or self._reusable
         if not fit or fit.posterior.count < FEWEST_EXAMINED or not (fit.held or fit.suspicious):
             self.suspects = NO_ROWS
         self._pause.start()
+        if not self._settling.isActive():
+            self._settling.start(BETWEEN_ANSWERS if self.gesture else 0)
         self.fitted.emit()
 
     def _report(self) -> None:
@@ -215,6 +257,23 @@ class Session(QObject):
             self.reported.emit()
         elif not self._reading.isActive():
             self._reading.start()
+
+    def _mark_answers(self) -> None:
+        fit, questions = self.focus, self.shown.questions
+        if not (fit and (questions.predict or questions.readings or questions.drivers)):
+            if self.pins or self._pinning.busy:
+                self._pinning.cancel()
+                self.pin(self, None)
+            return
+
+        def work() -> list[Pin]:
+            from blr_gui.io.answers.pins import standing_pins
+
+            return standing_pins(fit, decimal_mark())
+
+        self._pinning.submit(
+            work, lambda pins: self.pin(self, fit, pins), lambda error: None, interrupt=False
+        )
 
     def _suggest(self) -> None:
         if (fit := self.fit) and self.settled and not fit.held and fit.posterior.count:

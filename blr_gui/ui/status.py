@@ -7,7 +7,12 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from blr_gui.ui.session import Session
 from blr_gui.ui.tasks import Lane
-from blr_gui.ui.widgets import Caption, Label, button, holding, row
+from blr_gui.ui.widgets import Caption, Label, button, explain, holding, row
+
+HELP = (
+    "The scatter is the noise's standard deviation at a typical point. Of two fits to the same points, "
+    "the one with the higher evidence (log marginal likelihood) explains them better."
+)
 
 
 class Status(QStatusBar):
@@ -16,6 +21,7 @@ class Status(QStatusBar):
         self.session = session
         self._lanes: dict[Lane, Callable[[], None]] = {}
         self.summary, self.activity = Caption("Summary of the fit", muted=False), Label()
+        explain(self.summary, "Summary of the fit", HELP)
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedSize(160, 10)
         self.bar.setAccessibleName("Progress")

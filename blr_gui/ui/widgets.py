@@ -10,7 +10,6 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
-    QComboBox,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -126,40 +125,6 @@ class Caption(QWidget):
             )
 
 
-class Choice(QComboBox):
-    def __init__(
-        self, name: str, help: str, chosen: Callable[[Any], None], options: Iterable[tuple[str, Any]] = ()
-    ):
-        super().__init__()
-        explain(self, name, help)
-        self._options: list[tuple[str, Any]] = []
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(7)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.offer(options)
-        self.currentIndexChanged.connect(lambda: chosen(self.value))
-
-    @property
-    def value(self) -> Any:
-        return self._options[self.currentIndex()][1] if self.currentIndex() >= 0 else None
-
-    def offer(self, options: Iterable[tuple[str, Any]]) -> None:
-        if (options := list(options)) != self._options:
-            self._options = options
-            with QSignalBlocker(self):
-                self.clear()
-                self.addItems([text for text, _ in options])
-            self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 40, 500))
-
-    def show_value(self, value: Any) -> None:
-        with QSignalBlocker(self):
-            self.setCurrentIndex(next((i for i, (_, each) in enumerate(self._options) if each == value), -1))
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling past it must not change the model
-
-
 class Switch(QCheckBox):
     def __init__(self, text: str, help: str, switched: Callable[[bool], None]) -> None:
         super().__init__(text)
@@ -220,6 +185,10 @@ class TextBox(QPlainTextEdit):
         if text != self.toPlainText():
             with QSignalBlocker(self):
                 self.setPlainText(text)
+
+    def setPlaceholderText(self, text: str) -> None:
+        super().setPlaceholderText(text)
+        self.viewport().update()  # Qt repaints when a hint comes or goes, but not when it changes
 
 
 class Counter(QSpinBox):

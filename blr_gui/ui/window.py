@@ -6,12 +6,13 @@ from PySide6.QtCore import QByteArray, QEventLoop, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QSplitter
 
+from blr_gui.core.gravity import Gravity
 from blr_gui.io.resources import RESOURCES
 from blr_gui.ui import preferences, style
 from blr_gui.ui.actions import Actions
 from blr_gui.ui.canvas import Canvas, Tool
 from blr_gui.ui.drawer import PANELS, Drawer
-from blr_gui.ui.exporting import Exports
+from blr_gui.ui.export.exports import Exports
 from blr_gui.ui.files import Files
 from blr_gui.ui.notices import Line, Notices
 from blr_gui.ui.recovery import Recovery
@@ -26,7 +27,7 @@ Wait = QEventLoop.ProcessEventsFlag
 HINTS = {
     "draw": "Click to add a point, drag to move one, right-click to remove one. Drag the background to pan.",
     "select": "Click a point, or drag a box around several; Shift adds more. To add or move one, use Draw.",
-    "pan": "Drag to pan. The wheel zooms; over an axis, it zooms that axis alone.",
+    "pan": "Drag to pan. The wheel or a pinch zooms; over an axis, it zooms that axis alone.",
 }
 
 
@@ -41,7 +42,7 @@ class Window(QMainWindow):
         self.notices, self.status, self.files = Notices(session), Status(session), Files(session, self)
         self.exports, self.recovery = Exports(self.files), Recovery(self.files, self.notices)
         self.commands = Actions(self)
-        self._may_close, self._drawer_height = False, 270
+        self._may_close, self._drawer_height = False, 256
         self._lay_out()
         self._connect()
         self._recall()
@@ -137,7 +138,7 @@ class Window(QMainWindow):
         session.sourced.connect(self._follow_source)
         files.told.connect(lambda text: self.status.showMessage(text, 4000))
         files.noticed.connect(notices.post)
-        session.refused.connect(lambda reason: notices.post("refusal", Line(reason)))
+        session.refused.connect(lambda reason: notices.post("refusal", Line(reason, gravity=Gravity.CAUTION)))
         self.canvas.menu_wanted.connect(lambda at: self.commands.context.popup(at.toPoint()))
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 

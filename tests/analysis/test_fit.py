@@ -151,5 +151,5 @@ def test_a_model_is_put_in_words():
     posterior = analyse(
         project_of([1, 2, 3, 4, 5], [1.1, 1.9, 3.2, 3.9, 5.1], "polynomial:1", alpha=0.0)
     ).posterior
-    assert headline(posterior) == "5 points · 2 weights · noise 0.1549"
+    assert headline(posterior) == "5 points · scatter ±0.155"
     assert facts(posterior).items() >= {"Prior": "flat (least squares)", "Degrees of freedom": "3"}.items()

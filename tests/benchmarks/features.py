@@ -20,6 +20,7 @@ from tests.benchmarks.desk import curve, desk, slider_frame
 from tests.benchmarks.harness import compare, seconds
 from tests.projects import project_of
 
+UNGROUPED = [key for key in PANELS if key != "groups"]
 SIZES = (100, 10_000, 1_000_000)
 BASES = (
     "auto",
@@ -78,18 +79,19 @@ def jobs(robot, folder, count):
         yield f"fit {name}: window", settled(partial(window.files.open, path, adjust=adjust, ask=False))
     fit, project = blr_gui.fit(data.x, data.y), folder / "project.blr"
     yield "predict every row: API", partial(fit.predict, data.x)
-    for key in PANELS:
+    for key in UNGROUPED:
         yield f"panel {key}: window", partial(robot.panel, key)
     window.drawer.open(None)
     yield "save project: window", settled(partial(window.files.write, project))
     yield "open project: window", settled(partial(window.files.open, project))
     for each in (each for each in FORMATS if each.groups != "needed"):
         target, name = folder / f"export{each.suffix}", f"export {each.suffix} {each.content or ''}".strip()
-        content = ["--content", each.content] if each.content else []
+        out = ["--report" if each.content == "report" else "--out", target]
+        out += ["--content", each.content] if each.suffix == ".csv" else []
         yield f"{name}: API", partial(fit.export, target, each.content)
         yield (
             f"{name}: command line",
-            partial(command, "fit", project, "--out", target, *content),
+            partial(command, "fit", project, *out),
         )
         yield f"{name}: window", settled(partial(window.exports.export, target, each.content))
     yield "predict every row: command line", partial(command, "predict", folder / "export.json", path)
@@ -114,7 +116,7 @@ def run():
                 average=statistics.mean,
                 pause=1 / 70,
             )
-            for key in PANELS:
+            for key in UNGROUPED:
                 robot.window.drawer.open(None)
                 closed = frame()
                 robot.panel(key)

@@ -45,6 +45,7 @@ def random_edit(robot, random):
         *sidebar.display.layers.values(),
     )
     combo = (sidebar.basis.kind, sidebar.assumptions.response, sidebar.display.level)[random.integers(3)]
+    choosable = [k for k in range(combo.count()) if combo.model().item(k).isEnabled()]
     equation, boxes = Equation(random.choice(list(GALLERY))), list(sidebar.parameters.boxes.values())
     if boxes and random.random() < 0.5:
         slider = boxes[random.integers(len(boxes))].value.slider
@@ -56,7 +57,9 @@ def random_edit(robot, random):
         lambda: edits.exclude(session, rows, random.random() < 0.5),
         lambda: slider.setValue(random.integers(slider.minimum(), slider.maximum() + 1)),
         lambda: switches[random.integers(len(switches))].click(),
-        lambda: combo.setCurrentIndex(random.integers(combo.count() - (combo is sidebar.basis.kind))),
+        lambda: combo.setCurrentIndex(
+            random.choice(choosable[: -1 if combo is sidebar.basis.kind else None])
+        ),
         lambda: random.random() < 0.1 and session.edit(session.project.with_equation(equation), "Equation"),
         lambda: robot.window.drawer.open(random.choice([*PANELS, *[None] * 20])),
         lambda: robot.wheel(robot.pixel(*place), int(random.integers(-3, 4))),

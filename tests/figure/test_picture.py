@@ -1,6 +1,8 @@
+import re
 import subprocess
 import sys
 import zipfile
+from typing import get_args
 from xml.etree import ElementTree
 
 import numpy as np
@@ -9,6 +11,12 @@ import pytest
 from PySide6.QtGui import QImage
 
 import blr_gui
+from blr_gui.analysis.fit import analyse
+from blr_gui.figure.picture import frame_of
+from blr_gui.figure.portrait import of_fit
+from blr_gui.io.project_file import load_project
+from blr_gui.project.picture import LegendPlace, Picture
+from tests.projects import project_of, wave
 
 SCRIPT = "import sys, blr_gui; blr_gui.fit(range(11), range(11), beta=100).export(sys.argv[1])"
 
@@ -67,3 +75,36 @@ def test_a_control_character_in_a_name_leaves_the_xml_valid(qapp, tmp_path):
     fit.export(tmp_path / "fit.xlsx")
     with zipfile.ZipFile(tmp_path / "fit.xlsx") as book:
         assert all(len(ElementTree.XML(book.read(name))) for name in book.namelist())
+
+
+def test_a_picture_has_its_title_and_states_its_size(qapp, blr, tmp_path):
+    (data := tmp_path / "d.csv").write_text("x,y\n1,1\n2,3\n3,2\n4,5\n")
+    outputs = " ".join(f"--out {tmp_path}/f.{suffix}" for suffix in ("svg", "png", "pdf", "blr"))
+    blr(f"fit {data} --title 'A & <B>' --size 85x60mm {outputs}")
+    svg, png = ElementTree.parse(tmp_path / "f.svg").getroot(), QImage(str(tmp_path / "f.png"))
+    assert (svg.get("width"), svg.get("height")) == ("85mm", "60mm")
+    assert "A & <B>" in [text.text for text in svg.findall(".//{*}text")]
+    assert png.dotsPerMeterX() * 0.0254 >= 300
+    assert 1000 * png.width() / png.dotsPerMeterX() == pytest.approx(85, abs=0.1)
+    box = re.search(rb"/MediaBox \[0 0 (\S+) (\S+)\]", (tmp_path / "f.pdf").read_bytes())
+    assert [float(side) * 25.4 / 72 for side in box.groups()] == pytest.approx([85, 60], abs=0.2)
+    assert load_project(tmp_path / "f.blr")[0].picture == Picture(title="A & <B>", size=(85, 60))
+
+
+@pytest.mark.parametrize(
+    ("size", "cause"), [("85", "not a size"), ("5x5mm", "from 20"), ("20x20", "no room")]
+)
+def test_an_impossible_size_is_refused(qapp, blr, tmp_path, size, cause):
+    (data := tmp_path / "d.csv").write_text("x,y\n1,1\n2,3\n3,2\n4,5\n")
+    assert cause in blr(f"fit {data} --size {size} --out {tmp_path}/f.svg", code=2).err
+
+
+@pytest.mark.parametrize("place", get_args(LegendPlace)[:-1])
+def test_the_legend_stands_where_it_is_put(qapp, place):
+    picture, fit = Picture(legend=place, title="Title"), analyse(project_of(*wave(20)))
+    frame = frame_of(of_fit(fit, None, (), picture), picture)
+    area, boxes = frame.area.translated(frame.origin), [box for box, _ in frame._legend]
+    assert all(frame.whole.translated(frame.origin).contains(box) for box in boxes)
+    assert all(area.contains(box) if " " in place else not area.intersects(box) for box in boxes)
+    assert (boxes[-1].left() > area.center().x()) == place.endswith("right") or place == "above"
+    assert (boxes[0].top() > area.center().y()) == place.startswith("bottom")

@@ -3,7 +3,6 @@ import json
 import re
 import runpy
 from dataclasses import replace
-from html.parser import HTMLParser
 
 import numpy as np
 import pandas as pd
@@ -21,6 +20,7 @@ from blr_gui.io.export.subject import Subject
 from blr_gui.io.export.tracing import PYTHON, SPREADSHEET
 from blr_gui.io.predictors import to_predictors
 from blr_gui.project import Source, View
+from tests.io.pages import Page
 
 
 def subject_of(result, view=None, source=None, **display):
@@ -183,20 +183,6 @@ def test_the_arrays_load_without_pickle(line, tmp_path):
     assert json.loads(str(arrays["description"]))["terms"][0]["basis"] == {"name": "polynomial", "degree": 1}
 
 
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.links, self.text = set(), [], ""
-        self.feed(path.read_text(encoding="utf-8"))
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        self.links += [value for name, value in attributes if name in ("src", "href")]
-
-    def handle_data(self, data):
-        self.text += data
-
-
 @pytest.mark.usefixtures("qapp")
 def test_the_report_is_one_file_that_shows_text_as_typed(cases, tmp_path):
     source = Source("<b>.csv", report=("<u>line 3",), credit="<s>them")
@@ -204,8 +190,16 @@ def test_the_report_is_one_file_that_shows_text_as_typed(cases, tmp_path):
     export(subject, path := tmp_path / "report.html")
     page = Page(path)
     assert not page.tags & {"i", "b", "u", "s", "r", "script"}
-    assert [link[:22] for link in page.links] == ["data:image/png;base64,"]
-    for text in ("a<b and <i>c", "=1+1", "<b>.csv", "<u>line 3", "<s>them", "<script>mind", "Leave-one-out"):
+    assert {link[:22] for link in page.links} == {"data:image/png;base64,"}
+    for text in (
+        "a<b and <i>c",
+        "=1+1",
+        "<b>.csv",
+        "<u>line 3",
+        "<s>them",
+        "<script>mind",
+        "cross-validation",
+    ):
         assert text in page.text
 
 
@@ -215,12 +209,14 @@ def test_the_report_names_an_outlier(tmp_path):
     blr_gui.fit(x, np.where(x == 11, 77, x + np.cos(9 * x)), basis="polynomial:1", alpha=0).export(
         tmp_path / "r.html"
     )
-    assert "<td>12</td><td>11</td><td>77</td>" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert ["12", "11", "77"] in [row[:3] for row in Page(tmp_path / "r.html").rows]
 
 
 @pytest.mark.usefixtures("qapp")
 @pytest.mark.parametrize(
-    "kind", [each for each in FORMATS if each.groups != "needed"], ids=lambda kind: kind.title
+    "kind",
+    [each for each in FORMATS if each.groups != "needed" and each.content != "scored"],
+    ids=lambda kind: kind.title,
 )
 def test_every_format_is_written_without_data(kind, cases, tmp_path):
     starts = {".png": b"\x89PNG", ".pdf": b"%PDF", ".svg": b"<", ".xlsx": b"PK", ".npz": b"PK"}

@@ -74,7 +74,7 @@ def test_the_table_and_the_difference_are_exported(blr, table):
     expected = fit.group_table(at=3, y=1, area=(1, 2))
     np.testing.assert_allclose(pd.read_csv("t.csv", index_col=0), expected, atol=1e-9)
     np.testing.assert_allclose(difference.iloc[:, 2:], fit.difference(9, 7, difference.x), atol=1e-9)
-    assert blr_gui.read_table("b.xlsx", sheet="Groups", header_line=5).value.tolist() == pytest.approx(
+    assert blr_gui.read_table("b.xlsx", sheet="Groups", header_line=5)["Mean at 3"].tolist() == pytest.approx(
         [*expected.value]
     )
     assert "Slope at 3" in summary

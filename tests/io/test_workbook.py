@@ -10,6 +10,15 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import blr_gui
+from blr_gui.analysis.fit import analyse
+from blr_gui.core.numerals import rounded_interval
+from blr_gui.io.answers.readings import readings
+from blr_gui.io.export.formats import export
+from blr_gui.io.export.subject import Subject
+from blr_gui.model.equation import Equation
+from tests.io.pages import Page
+from tests.jobs import opened
+from tests.projects import project_of
 
 pytestmark = pytest.mark.xdist_group("workbooks")  # so that only one worker recalculates them
 
@@ -30,17 +39,22 @@ def cell(address, value):
     return f'<c r="{address}"><v>{float(value)!r}</v></c>'
 
 
-def type_into(source, target, x):
-    """A copy with x and a level of 90% typed in, and no cached value that could pass for a result."""
+def with_x(x):
+    """And a level of 90%."""
     typed = {"B5": 0.9}
     for row, values in enumerate(pd.DataFrame(x).itertuples(index=False), FIRST_EMPTY_ROW):
         typed |= {
             f"{letter}{row}": value for letter, value in zip("ABCD", values, strict=False) if pd.notna(value)
         }
+    return typed
+
+
+def type_into(source, target, typed, sheet=1):
+    """A copy with these cells typed in, and no cached value that could pass for a result."""
     with zipfile.ZipFile(source) as before, zipfile.ZipFile(target, "w") as after:
         for name in before.namelist():
             xml = re.sub(r"</f><v>[^<]*</v>", "</f>", before.read(name).decode())
-            for address, value in typed.items() if name.endswith("sheet1.xml") else ():
+            for address, value in typed.items() if name.endswith(f"sheet{sheet}.xml") else ():
                 old = re.search(rf'<c r="{address}"[^>]*?(/>|>.*?</c>)', xml)[0]
                 xml = xml.replace(old, cell(address, value))
             after.writestr(name, xml)
@@ -54,13 +68,39 @@ def books(cases, tmp_path_factory):
     return folder
 
 
+TYPED = {
+    "runs": {"A9": "new", "B9": 10, "C9": 0.9, "E9": 0.94},
+    "falling": {"A8": "new", "B8": 2.0, "C8": 2.1},
+}
+
+
 @pytest.fixture(scope="module")
-def recalculated(cases, books, tmp_path_factory):
+def calibrations(books):
+    """Each with the samples that its workbook was made with, and then the one that is typed into it."""
+    x = np.linspace(0, 8, 30)
+    falling = project_of(x, 1 + 3 * np.exp(-0.6 * x) + np.random.default_rng(1).normal(0, 0.05, 30))
+    runs = opened(books, "DNase").with_equation(Equation("dose-response"))
+    made = {
+        "runs": (runs, "Run 3, A: 0.52 0.55\nRun 1, B: 1.2\nC: 1.0", "Run 10, new: 0.9 0.94"),
+        "falling": (falling, "A: 3\nB: 1.5 1.6 1.4", "new: 2.0 2.1"),
+    }
+    for name, (project, own, _) in made.items():
+        fit = analyse(project.with_questions(readings=own, predict="0.7\n3.5"))
+        export(Subject(fit.posterior, fit), books / f"{name}.xlsx")
+    return {
+        name: project.with_questions(readings=f"{own}\n{new}") for name, (project, own, new) in made.items()
+    }
+
+
+@pytest.fixture(scope="module")
+def recalculated(cases, calibrations, books, tmp_path_factory):
     if not shutil.which("soffice"):
         pytest.skip("LibreOffice is not installed")
     typed, done, profile = map(tmp_path_factory.mktemp, ("typed", "done", "profile"))
     for name, case in cases.items():
-        type_into(books / f"{name}.xlsx", typed / f"{name}.xlsx", case.x)
+        type_into(books / f"{name}.xlsx", typed / f"{name}.xlsx", with_x(case.x))
+    for name in calibrations:
+        type_into(books / f"{name}.xlsx", typed / f"{name}.xlsx", TYPED[name], 2 + (name == "runs"))
     blr_gui.fit(pd.Series([1, 2, 3], name="=1+1"), [1, 3, 2]).export(typed / "cells.csv")
     command = ["soffice", f"-env:UserInstallation={profile.as_uri()}", "--headless", "--convert-to", "xlsx"]
     subprocess.run(
@@ -126,4 +166,25 @@ def test_a_series_brings_its_forecast_and_its_totals(cases, tmp_path):
     np.testing.assert_allclose([row[1:4] for row in rows[:12]], forecast[["mean", "lower", "upper"]])
     year = fit.total(forecast.index[:4]).iloc[0].tolist()
     assert rows[0][5:9] == ["2025", *map(pytest.approx, year)]
-    assert f"<td>2025</td><td>{year[0]:.7g}</td>" in (tmp_path / "fit.html").read_text(encoding="utf-8")
+    assert ["2025", *rounded_interval(*year)] in Page(tmp_path / "fit.html").rows
+
+
+@pytest.mark.parametrize("name", TYPED)
+def test_a_typed_y_gives_the_x_that_the_program_reads(books, recalculated, calibrations, name):
+    expected = np.column_stack(
+        [each.values for each in readings(analyse(calibrations[name]), ".").columns[-4:-1]]
+    )
+    for folder, count in ((books, len(expected) - 1), (recalculated, len(expected))):
+        header, *rows = sheet(folder / f"{name}.xlsx", "Read x")[4:]
+        first = header.index("Mean reading") + 1
+        np.testing.assert_allclose(
+            [row[first : first + 3] for row in rows[:count]], expected[:count], rtol=2e-4
+        )
+        assert rows[count][first] == ""
+
+
+def test_a_workbook_opens_on_the_users_own_values(books, calibrations):
+    with zipfile.ZipFile(books / "runs.xlsx") as book:
+        assert 'activeTab="2"' in book.read("xl/workbook.xml").decode()
+    assert [row[0] for row in sheet(books / "runs.xlsx", "Read x")[5:9]] == ["A", "B", "C", ""]
+    assert [row[0] for row in sheet(books / "runs.xlsx", "Predict")[7:10]] == [0.7, 3.5, ""]

@@ -69,8 +69,8 @@ def check_command_line(blr, table):
 def check_fit(blr, table, formats, *model):
     folder = table.parent
     outputs = [folder / f"{each.content or 'fit'}{each.suffix}" for each in formats]
-    options = [f"--out={path.name}" for path in outputs]
-    options += [f"--content={each.content}" for each in formats if each.content]
+    options = [f"--{'report' if path.stem == 'report' else 'out'}={path.name}" for path in outputs]
+    options += [f"--content={each.content}" for each in formats if each.suffix == ".csv"]
     run_bare(folder, blr, "fit", table, "--x", "温度", "--y", "抵抗値", *model, *options)
     for path in outputs:
         content = path.read_bytes()

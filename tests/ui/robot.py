@@ -9,7 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QStyle, QStyleOptionSlider
 
 from blr_gui.ui.app import configure
-from blr_gui.ui.drawer import PANELS
+from blr_gui.ui.drawer import PANELS, TABS
+from blr_gui.ui.export.dialog import ExportDialog
 from blr_gui.ui.tasks import Lane
 from blr_gui.ui.window import Window
 
@@ -59,7 +60,8 @@ class Robot:
             QApplication.processEvents()
             panels = self.window.drawer.panels.values()
             working = any(lane.running for lane in self.window.findChildren(Lane))
-            return not (working or self.canvas.sharpening or any(panel.busy for panel in panels))
+            waiting = any(each.busy for each in (*panels, *self.window.findChildren(ExportDialog)))
+            return not (working or waiting or self.session.marking or self.canvas.sharpening)
 
         self.wait(idle, 600)
         return self
@@ -145,10 +147,22 @@ class Robot:
 
     def panel(self, key):
         drawer = self.window.drawer
+        if not drawer.current or PANELS[drawer.current].tab != PANELS[key].tab:
+            tab = drawer.tabs.tabRect(list(TABS).index(PANELS[key].tab))
+            QTest.mouseClick(drawer.tabs, LEFT, PLAIN, tab.center())
         if drawer.current != key:
-            QTest.mouseClick(drawer.tabs, LEFT, PLAIN, drawer.tabs.tabRect(list(PANELS).index(key)).center())
+            QApplication.processEvents()
+            QTest.mouseClick(drawer.questions[key], LEFT)
         self.settle()
         return drawer.panels[key]
+
+    def choose_format(self, title):
+        """In the export dialog, which is returned."""
+        dialog = self.showing(ExportDialog)
+        [item] = dialog.list.findItems(title, Qt.MatchFlag.MatchExactly)
+        QTest.mouseClick(dialog.list.viewport(), LEFT, PLAIN, dialog.list.visualItemRect(item).center())
+        self.settle()
+        return dialog
 
     def showing(self, kind):
         """The open dialog of this kind, if there is one."""

@@ -29,7 +29,7 @@ def switched_on(robot):
 
 def test_each_choice_is_shown_in_words(assay):
     assert switched_on(assay) == ["Stretch x where it is bunched", "Set outliers aside (1)"]
-    assert assay.sidebar.assumptions.chosen.text() == "Chosen: never negative, fitted as sqrt(y)"
+    assert assay.sidebar.assumptions.chosen.text() == "Chosen: never negative"
     [ring] = (mark for mark in assay.canvas.marks if mark.label == "Outlier, set aside")
     assert [ring.x.item(), ring.y.item()] == assay.points[12].tolist()
 
@@ -93,7 +93,7 @@ def test_a_drawn_curve_follows_even_a_far_click(robot):
 
 def test_the_comparison_and_the_status_bar_show_one_evidence(assay):
     table, evidence = cells(assay.panel("compare").grid), assay.posterior.weights.log_evidence
-    assert round(evidence, 1) in table["Evidence"]
+    assert pytest.approx(evidence) in table["Evidence"].tolist()
     assert f"{evidence:.1f}".replace("-", "−") in assay.window.statusBar().summary.text
 
 
@@ -108,7 +108,7 @@ def test_text_of_two_values_can_be_y(robot, tmp_path):
 @pytest.mark.parametrize("change", ["log x", "basis"])
 def test_a_beta_that_was_taken_over_goes_with_its_scale(assay, change):
     assay.slide(assay.sidebar.precisions.beta.slider, 3)
-    assay.press("Log x") if change == "log x" else assay.choose(assay.sidebar.basis.kind, "Spline")
+    assay.press("Log x") if change == "log x" else assay.choose(assay.sidebar.basis.kind, "Flexible curve")
     assert assay.session.project.settings.beta is None
 
 

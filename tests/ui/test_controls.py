@@ -24,7 +24,7 @@ from blr_gui.model.bases import Gaussian
 from blr_gui.project import Project
 from blr_gui.ui.drawer import PANELS
 from blr_gui.ui.prior_dialog import PriorDialog
-from blr_gui.ui.sidebar.basis import OFFERED
+from blr_gui.ui.sidebar.basis_menu import TERMS, WHOLE
 from tests.projects import project_of
 
 D = [1, 2, 3, 4, 5], [1.1, 1.9, 3.2, 3.9, 5.1]
@@ -73,9 +73,16 @@ def test_a_bad_typed_value_changes_nothing(wave, text):
 
 def test_every_basis_can_be_chosen_and_drawn(wave):
     wave.press("Basis")
-    for basis in (each for each in OFFERED if not each.dated):
-        wave.choose(wave.sidebar.basis.kind, basis.title)
-        assert wave.posterior.design.terms[0].basis.name == basis.name
+    whole, group = [offer for offers in WHOLE.values() for offer in offers], wave.sidebar.basis
+    others = [o for offers in TERMS.values() for o in offers if o not in whole and not o.basis.dated]
+    for offer in (*whole, *others):
+        wave.choose(group.kind, offer.title if offer in whole else "Straight line")
+        if offer in others:
+            wave.pick(group.add_term.choices, offer.title)
+            wave.choose(group.term, "Straight line")
+            QTest.mouseClick(group.remove_term, Qt.MouseButton.LeftButton)
+        assert [basis.name for basis in wave.posterior.design.bases] == [offer.basis.name]
+        assert group.kind.currentText() == offer.title
         drawn = next(mark for mark in wave.canvas.marks if mark.label == "Basis functions")
         assert len(drawn.y) == min(wave.posterior.design.size - 1, 150)
 
@@ -83,7 +90,7 @@ def test_every_basis_can_be_chosen_and_drawn(wave):
 def test_terms_are_added_edited_and_removed(wave):
     group = wave.sidebar.basis
     wave.choose(group.kind, "Polynomial")
-    wave.pick(group.add_term.choices, "Fourier")
+    wave.pick(group.add_term.choices, "Season")
     wave.type(group.length, "6.25")
     assert wave.posterior.spec() == "polynomial:3+fourier:3:6.25"
     wave.choose(group.term, "Polynomial")
@@ -150,10 +157,12 @@ def test_several_predictors_show_partial_residuals_at_held_values(robot):
     y = 2 * a + 10 * b + 3 * (kind == "q") + random.normal(0, 0.01, 90)
     robot.load(Project(to_table(pd.DataFrame({"a": a, "y": y, "b": b, "kind": kind}))))
     robot.pick(robot.sidebar.data.more.choices, "All other columns")
+    assert robot.canvas.x_axis.name == "b"  # which matters most
+    robot.choose(robot.sidebar.data.x_column, "a")
     robot.type(robot.sidebar.held.fields[1], "0.5")
     robot.choose(robot.sidebar.held.fields[2], "q")
     robot.press("Fit view")
-    dots = next(mark for mark in robot.canvas.marks if mark.label == "Partial residuals")
+    dots = next(mark for mark in robot.canvas.marks if mark.label == "Data, adjusted for the others")
     assert dots.y == pytest.approx(2 * a + 8, abs=0.05)
     robot.click(0.1, 9.8)
     assert "several predictors" in robot.notices

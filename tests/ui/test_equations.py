@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
+from blr_gui.figure.marks import Tags
 from blr_gui.io.examples import dose_response, kinetics
 from blr_gui.io.project_file import load_project, save_project
 from blr_gui.model.equation import Equation
@@ -130,21 +130,21 @@ def test_groups_show_their_parameters_and_share_one(robot):
 
 def test_named_samples_are_read_marked_and_saved(robot, tmp_path):
     panel = robot.load(dose_response()[0]).panel("invert")
-    marked = QColor(robot.session.theme.truth).getRgb()[:3]
 
     def marks():
-        return (np.abs(robot.pixels() - marked).sum(axis=2) < 60).sum()
+        return [(*m.x, *m.y, *m.texts) for m in robot.canvas.marks if isinstance(m, Tags)]
 
     assert not marks()
     QTest.keyClicks(panel.input, "serum: 1.07 1.11")
     found = cells(robot.settle().panel("invert").grid)
     assert [*found["Replicates"], *found["dose (nM)"]] == pytest.approx([2, 6], rel=0.05)
-    assert "Detection limit" in panel.limit.text
-    assert marks() > 10
+    assert "Detection limit" in panel.message.text()
+    robot.panel("summary")
+    assert marks() == [(pytest.approx(np.log(6), abs=0.05), pytest.approx(1.09), "serum")]
     save_project(robot.session.as_shown, None, tmp_path / "assay.blr")
-    assert load_project(tmp_path / "assay.blr")[0].display.readings == (("serum", pytest.approx(1.09)),)
+    assert load_project(tmp_path / "assay.blr")[0].questions.readings == "serum: 1.07 1.11"
 
 
 def test_every_panel_answers_for_an_equation(robot):
     robot.load(dose_response()[0])
-    assert [key for key in PANELS if robot.panel(key).message.text()] == ["groups"]
+    assert [key for key in PANELS if key != "groups" and robot.panel(key).refused] == []

@@ -16,7 +16,7 @@ from blr_gui.core.progress import report
 from blr_gui.io.examples import EXAMPLES
 from blr_gui.io.export.formats import FORMATS
 from blr_gui.io.tables import reader
-from blr_gui.ui.exporting import ExportDialog
+from blr_gui.ui.export.dialog import ExportDialog
 from blr_gui.ui.faults import Faults
 from blr_gui.ui.import_dialog import ImportDialog
 from tests.ui.robot import LEFT, PLAIN, RIGHT, Robot
@@ -90,7 +90,7 @@ def test_pasted_cells_replace_the_data_and_undo_brings_it_back(wave):
 
 def test_reload_keeps_the_model(robot, table):
     robot.open(table)
-    robot.choose(robot.sidebar.basis.kind, "Sigmoids")
+    robot.choose(robot.sidebar.basis.kind, "S-shaped steps")
     table.write_text("level,time\n" + "".join(f"{2 * k},{k}\n" for k in range(9)))
     robot.keys("F5")
     assert (robot.posterior.count, robot.posterior.spec(), robot.posterior.y_axis.name) == (
@@ -168,7 +168,7 @@ def test_a_saved_project_reopens_as_it_was(wave, naming, tmp_path):
     wave.click(*wave.points[3])
     wave.press("Exclude")
     wave.press("Deselect")
-    wave.choose(wave.sidebar.basis.kind, "Gaussian")
+    wave.choose(wave.sidebar.basis.kind, "Bell curves")
     wave.wheel(wave.pixel(5, 0), 1)
     assert wave.window.isWindowModified()
     naming(tmp_path / "work")
@@ -213,8 +213,9 @@ def test_every_format_is_written_from_the_dialog(wave, naming, tmp_path):
     for index, each in enumerate(each for each in FORMATS if each.groups != "needed"):
         path = naming(tmp_path / f"{index}{each.suffix}")
         wave.keys("Ctrl+E")
-        wave.showing(ExportDialog).list.setCurrentRow(index)
-        wave.press("Export…", wave.showing(ExportDialog))
+        dialog = wave.choose_format(each.title)
+        assert dialog.preview.shown
+        wave.press("Export…", dialog)
         assert path.stat().st_size > 100
     wave.keys("Ctrl+Shift+C")
     assert QApplication.clipboard().image().width() == 2400

@@ -63,7 +63,7 @@ def test_each_group_has_a_colour_and_the_legend_singles_one_out(runs):
     assert [has_hue(runs, code) for code in range(3)] == [True, True, True]
     click_key(runs, "c")
     assert [has_hue(runs, code) for code in range(3)] == [False, False, True]
-    assert cells(runs.panel("predict").grid)["Mean"][-1] == pytest.approx(-8, abs=0.3)
+    assert cells(runs.panel("predict").grid)["Predicted"][-1] == pytest.approx(-8, abs=0.3)
     click_key(runs, "c")
     assert has_hue(runs, 0)
 
@@ -92,7 +92,7 @@ def test_the_tab_asks_every_group_and_says_where_two_differ(runs, naming, tmp_pa
     assert "“c” is above “a” from 0 to 1." in tab.verdict.text()
     assert "below “a” from 2." in tab.verdict.text()
     path = naming(tmp_path / "slopes.csv")
-    runs.press("Save…", tab)
+    runs.press("Save…", tab.tools)
     assert pd.read_csv(path).run.tolist() == ["a", "b", "c"]
 
 
@@ -105,7 +105,7 @@ def test_sliders_and_every_tab_work_with_groups(runs, apart):
     runs.slide(runs.sidebar.precisions.beta.slider, -30)
     assert runs.posterior.groups[1].weights.noise > 2 * before
     click_key(runs, "b")
-    assert [key for key in PANELS if runs.panel(key).message.text()] == ["learning"]
+    assert [key for key in PANELS if runs.panel(key).refused] == ["learning"]
 
 
 def test_a_slider_takes_over_from_the_shown_groups_own_value(runs):
@@ -195,7 +195,7 @@ def test_a_row_with_a_blank_x_has_no_dot_among_the_residuals(robot):
 def test_an_imported_table_keeps_its_rows_and_columns_and_is_scored(plane, naming, tmp_path):
     naming(tmp_path / "new.csv").write_text("id,u,v,site,y\nA,0.5,0.5,3,-0.5\nB,,0.5,3,-0.5\n")
     tab = plane.panel("predict")
-    plane.press("Import…", tab)
-    assert cells(tab.grid)["Mean"] == pytest.approx([-0.5, -0.5], abs=0.1)
+    plane.press("Import a table…", tab)
+    assert cells(tab.grid)["Predicted"] == pytest.approx([-0.5, -0.5], abs=0.1)
     assert "id" in cells(tab.grid)
     assert "On 2 rows with a true y" in tab.message.text()

@@ -90,7 +90,7 @@ def test_reload_keeps_the_edits_shows_the_new_point_and_can_drop_them(levels, tm
 
 
 def test_the_model_is_used_on_another_file_and_undo_goes_back(levels, naming, tmp_path):
-    levels.choose(levels.sidebar.basis.kind, "Sigmoids")
+    levels.choose(levels.sidebar.basis.kind, "S-shaped steps")
     levels.click(2003, 3.2)
     levels.press("Exclude")
     naming(write(tmp_path / "next.csv", [f"{2010 + k},{k * k}" for k in range(7)]))
@@ -102,7 +102,7 @@ def test_the_model_is_used_on_another_file_and_undo_goes_back(levels, naming, tm
 
 
 def test_another_type_for_x_keeps_the_model(levels):
-    levels.choose(levels.sidebar.basis.kind, "Sigmoids")
+    levels.choose(levels.sidebar.basis.kind, "S-shaped steps")
     levels.keys("Ctrl+I")
     levels.choose(levels.showing(ImportDialog).kind, "date")
     levels.press("Import", levels.showing(ImportDialog))

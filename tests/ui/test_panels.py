@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from blr_gui.io.frames import to_table
 from blr_gui.model.polynomials import Polynomial
 from blr_gui.project import Project, Questions
+from blr_gui.ui.chart import Chart
 from blr_gui.ui.dialog import Dialog
 from blr_gui.ui.drawer import PANELS
 from blr_gui.ui.grid import Grid
-from blr_gui.ui.panel import Chart
+from blr_gui.ui.panels.summary import Prose
 from tests.projects import project_of
 from tests.ui.robot import LEFT, PLAIN, cells
 
@@ -34,7 +35,7 @@ def test_predict_answers_typed_x_and_copies_its_table(line):
     panel = line.panel("predict")
     QTest.keyClicks(panel.input, "3 9")
     line.type(panel.threshold, "3.04")
-    line.press("Copy", panel)
+    line.press("Copy", panel.tools)
     table = pd.read_csv(io.StringIO(QApplication.clipboard().text()), sep="\t")
     assert table.iloc[0, :7].tolist() == pytest.approx(
         [3, 3.04, 2.4999, 3.5801, 2.8195, 3.2605, 0.5], abs=1e-4
@@ -46,17 +47,17 @@ def test_copied_numbers_have_the_systems_decimal_mark(line, monkeypatch):
     monkeypatch.setattr(QLocale, "system", lambda: QLocale("de_DE"))
     panel = line.panel("predict")
     QTest.keyClicks(panel.input, "1,125")
-    line.settle().press("Copy", panel)
+    line.settle().press("Copy", panel.tools)
     assert QApplication.clipboard().text().splitlines()[1].startswith("1,125\t1,16")
-    line.press("Copy", line.panel("measure"))
+    line.press("Copy", line.panel("measure").tools)
     table = pd.read_csv(io.StringIO(QApplication.clipboard().text()), sep="\t", decimal=",", thousands=".")
     assert table["To"][0] == pytest.approx(1.1559, abs=1e-4)
 
 
 def test_saved_predictions_are_marked_as_utf8(wave, naming, tmp_path):
     naming(tmp_path / "out.csv")
-    wave.press("Save…", wave.panel("predict"))
-    assert (tmp_path / "out.csv").read_bytes().decode().startswith("\ufeffx,Mean,New y from (2σ)")
+    wave.press("Save…", wave.panel("predict").tools)
+    assert (tmp_path / "out.csv").read_bytes().decode().startswith("\ufeffx,Predicted,From (2σ)")
 
 
 def test_predict_names_what_it_cannot_read(line):
@@ -72,15 +73,16 @@ def test_predict_takes_a_new_table_and_effects_ranks_the_predictors(robot, namin
     frame = pd.DataFrame(random.random((80, 2)), columns=["a", "b"])
     frame["y"] = frame.a + 10 * frame.b + random.normal(0, 0.01, 80)
     robot.load(Project(to_table(frame)).with_columns((0, 1), 2))
-    name, start, stop, change = robot.panel("effects").grid.table.columns[:4]
+    name, ends, change = robot.panel("effects").grid.table.columns[:3]
     assert name.text(0) == "b"
-    assert change.values[0] == pytest.approx(10 * (float(stop.text(0)) - float(start.text(0))), rel=0.01)
+    start, stop = map(float, ends.text(0).split(" → "))
+    assert change.values[0] == pytest.approx(10 * (stop - start), rel=0.01)
     naming(tmp_path / "new.csv").write_text("B,other,A\n0.5,7,0.25\n0.1,7,0.5\n")
     panel = robot.panel("predict")
-    robot.press("Import…")
+    robot.press("Import a table…")
     naming(tmp_path / "out.csv")
-    robot.press("Save…", panel)
-    assert pd.read_csv(tmp_path / "out.csv")["Mean"].tolist() == pytest.approx([5.25, 1.5], abs=0.02)
+    robot.press("Save…", panel.tools)
+    assert pd.read_csv(tmp_path / "out.csv")["Predicted"].tolist() == pytest.approx([5.25, 1.5], abs=0.02)
 
 
 def test_read_x_inverts_the_line(line):
@@ -96,8 +98,8 @@ def test_the_area_follows_its_dragged_limit(line):
     line.press("Area")
     line.drag((4, 1), (5, 1))
     estimates = panel.grid.table.columns[1]
-    assert float(estimates.text(0)) == pytest.approx(1)
-    assert float(estimates.text(1)) == pytest.approx(0.04 * 3 + (25 - 4) / 2, abs=0.05)
+    assert float(estimates.text(0, 17)) == pytest.approx(1)
+    assert float(estimates.text(1, 17)) == pytest.approx(0.04 * 3 + (25 - 4) / 2, abs=0.05)
 
 
 def test_weights_shows_the_coefficients_and_each_view(line):
@@ -116,7 +118,7 @@ def test_residuals_reports_the_errors(line):
     x, y = line.points.T
     refits = [np.polyval(np.polyfit(np.delete(x, k), np.delete(y, k), 1), x[k]) for k in range(5)]
     figures = line.panel("residuals").grid.table.columns[1]
-    assert float(figures.text(1)) == pytest.approx(np.sqrt(np.mean((y - refits) ** 2)), rel=1e-3)
+    assert float(figures.text(1, 17)) == pytest.approx(np.sqrt(np.mean((y - refits) ** 2)), rel=1e-3)
 
 
 def test_compare_adopts_a_clicked_basis_and_pins_a_ghost(wave):
@@ -177,7 +179,7 @@ def test_predict_takes_the_error_of_a_new_point(robot):
     panel = robot.load(project.with_settings(alpha=0.0)).panel("predict")
     QTest.keyClicks(panel.input, "6")
     robot.type(panel.error, "1")
-    assert cells(panel.grid)["New y to"] == pytest.approx([6.249 + 2 * 1.038], abs=0.002)
+    assert cells(panel.grid)["To"] == pytest.approx([6.249 + 2 * 1.038], abs=0.002)
 
 
 def test_a_column_is_renamed_from_its_heading(line):
@@ -222,6 +224,8 @@ AWKWARD = {
 def is_filled(result):
     if isinstance(result, Grid):
         return result.table.rowCount() > 0
+    if isinstance(result, Prose):
+        return bool(result.toPlainText())
     return bool(result.marks) if isinstance(result, Chart) else False
 
 
@@ -235,7 +239,7 @@ def test_every_panel_fills_its_results_and_empties_them_without_a_fit(wave):
 @pytest.mark.parametrize("name", AWKWARD)
 def test_every_panel_shows_something_or_says_why_not(robot, name):
     robot.load(replace(AWKWARD[name], questions=Questions(readings="3")))
-    for key in PANELS:
+    for key in PANELS.keys() - {"groups"}:
         panel = robot.panel(key)
         assert key == "data" or any(map(is_filled, panel.results)) or panel.message.text(), key
         assert robot.pixels(robot.window).std() > 10

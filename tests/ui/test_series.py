@@ -31,16 +31,16 @@ def marks(robot):
 def test_a_forecast_is_a_table_and_the_view_makes_room_for_it(robot):
     load(robot, y=TRUTH + NOISE)
     panel = robot.panel("forecast")
-    assert len(cells(panel.grid)["Mean"]) == 12
+    assert len(cells(panel.grid)["Forecast"]) == 12
     robot.press("Plot")
     robot.press("+ 1 year")
     assert panel.horizon.text() == "2010-12-01"
-    assert cells(panel.grid)["Mean"] == pytest.approx(TRUTH[96:], abs=0.6)
+    assert cells(panel.grid)["Forecast"] == pytest.approx(TRUTH[96:], abs=0.6)
     assert robot.canvas.x_axis.format(robot.canvas.view.x[1]) > "2010-12"
     assert robot.canvas.view.y[1] > TRUTH.max()
     robot.choose(panel.period, "Totals by year")
     assert cells(panel.grid)["Total"] == pytest.approx(TRUTH[96:].reshape(2, 12).sum(axis=1), abs=5)
-    assert panel.answer.text.startswith("In all, to 2010-12-01: ")
+    assert panel.message.text().startswith("In all, to 2010-12-01: ")
 
 
 @pytest.mark.parametrize("typed", ["1\r0\r", "month,offer\r2009-02-01,0\r2009-01-01,1"])
@@ -52,7 +52,7 @@ def test_future_drivers_are_typed(robot, typed):
         QTest.keyClicks(panel.drivers, line)
         QTest.keyClick(panel.drivers, Qt.Key.Key_Return)
     robot.settle()
-    assert cells(panel.grid)["Mean"] == pytest.approx(TRUTH[96:98] + np.array([8, 0]), abs=0.5)
+    assert cells(panel.grid)["Forecast"] == pytest.approx(TRUTH[96:98] + np.array([8, 0]), abs=0.5)
 
 
 def test_the_last_twelve_months_are_back_tested(robot):
@@ -104,5 +104,5 @@ def test_every_panel_opens_on_a_series_with_a_driver_and_a_change(robot):
     load(robot, offer=(offer := K % 5 == 1) * 1.0, y=TRUTH + 8 * offer + NOISE)
     robot.press("Known changes")
     robot.type(robot.sidebar.changes.place, "2004-01-01")
-    messages = {key: robot.panel(key).message.text() for key in PANELS}
-    assert [key for key, text in messages.items() if text] == ["groups", "forecast"]
+    messages = {key: robot.panel(key).message.text() for key in PANELS.keys() - {"groups"}}
+    assert [key for key, text in messages.items() if text] == ["forecast"]

@@ -1,10 +1,12 @@
-"""The curve, the weights, posterior draws or what is asked of the groups, as CSV."""
+"""The curve, the weights, posterior draws, the scored rows or what is asked of the groups, as CSV."""
 
 from typing import BinaryIO
 
 import numpy as np
 
+from blr_gui.core.errors import InputError
 from blr_gui.data.axis import Axis
+from blr_gui.io.answers.predictions import own_rows, predictions
 from blr_gui.io.csv_text import named, write_csv
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.frames import Column
@@ -30,6 +32,14 @@ def write_weights(subject: Subject, file: BinaryIO) -> None:
         return [(Axis(posterior.noun, "text", tuple(labels)), np.arange(float(len(labels)))), *named(columns)]
 
     write_csv(stacked(subject.posterior, weights), file)
+
+
+def write_scored(subject: Subject, file: BinaryIO) -> None:
+    """The table's own rows and columns, and then what the model predicts for each."""
+    if not subject.fit:
+        raise InputError("A saved posterior holds no rows to score. Give it a table with blr predict.")
+    columns = predictions(subject.fit, own_rows(subject.fit, subject.most_rows), subject.decimal).columns
+    write_csv([(each.titled, each.values) for each in columns], file)
 
 
 def write_groups(subject: Subject, file: BinaryIO) -> None:

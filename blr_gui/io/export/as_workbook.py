@@ -1,22 +1,20 @@
-"""An Excel workbook whose formulas give the mean and both bands at any x."""
+"""An Excel workbook whose formulas give the mean and both bands at any x, and x from y."""
 
 import io
 from dataclasses import replace
 from typing import BinaryIO
 
-import xlsxwriter
-
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import level_name
 from blr_gui.core.progress import tracked
+from blr_gui.io.answers.findings import Findings
 from blr_gui.io.export.facts import model_facts, origin_facts
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.export.workbook.chart import write_chart
-from blr_gui.io.export.workbook.forecast import write_forecast
-from blr_gui.io.export.workbook.groups import write_groups
+from blr_gui.io.export.workbook.own import OwnSheets
 from blr_gui.io.export.workbook.parameters import write_parameters
 from blr_gui.io.export.workbook.prediction import HEADER, LEVEL, write_prediction
-from blr_gui.io.export.workbook.sheet import Formula, Sheet
+from blr_gui.io.export.workbook.sheet import Book, Formula, Sheet
 from blr_gui.posterior.parameters import estimates
 from blr_gui.posterior.posterior import Posterior
 
@@ -33,14 +31,12 @@ def write(subject: Subject, file: BinaryIO) -> None:
             "export it as .json or .py."
         )
     packed = io.BytesIO()  # XlsxWriter would wrap a full disk in an error of its own
-    book = xlsxwriter.Workbook(packed, {"in_memory": True, "nan_inf_to_errors": True})
+    book = Book(packed, subject.most_rows)
     front = Sheet(book, "Predict")
-    if subject.forecast:
-        write_forecast(Sheet(book, "Forecast"), subject.forecast)
-    if posterior.groups:
-        write_groups(Sheet(book, "Groups"), subject.group_table)
+    own = OwnSheets(book, front, subject)
     weights = Sheet(book, f"{posterior.noun.capitalize()}s")
     covariance, about, curve, working, numbers = (Sheet(book, name) for name in SHEETS)
+    own.finish()
     linearised = replace(subject, posterior=posterior.linearised) if posterior.design.equation else subject
     parameters = write_parameters(numbers, posterior, Formula(front.address(*LEVEL), subject.level))
     write_prediction(front, working, linearised, parameters)
@@ -48,8 +44,8 @@ def write(subject: Subject, file: BinaryIO) -> None:
     front.cells.insert_chart(HEADER, len(posterior.x_axes) + 7, chart, {"x_offset": 20})
     _write_weights(weights, subject, parameters.multiplier)
     _write_covariance(covariance, posterior)
-    _write_about(about, subject)
-    for sheet in (front, weights, about):
+    _write_about(about, subject, own.refusals)
+    for sheet in (front, *own.sheets, weights, about):
         sheet.cells.set_landscape()
         sheet.cells.fit_to_pages(1, 0)
     book.close()
@@ -95,13 +91,19 @@ def _label_rows(sheet: Sheet, noun: str, labels: list[str], header: list[str]) -
     sheet.cells.freeze_panes(TOP + 1, 1)
 
 
-def _write_about(sheet: Sheet, subject: Subject) -> None:
+def _write_about(sheet: Sheet, subject: Subject, refusals: list[str]) -> None:
     sheet.heading("About this fit")
     sheet.cells.hide_gridlines(2)
     sheet.cells.set_column(0, 0, 22)
     sheet.cells.set_column(1, 1, 110)
-    notices = [("Notice", text) for text in subject.all_notices]
-    lines = [*model_facts(subject).items(), *notices, *origin_facts(subject).items()]
+    notices = [("Notice", text) for text in (*subject.all_notices, *refusals)]
+    findings = Findings(subject.section, subject.display, subject.fit)
+    lines = [
+        ("Found", " ".join([*findings.sentences, findings.key])),
+        *model_facts(subject).items(),
+        *notices,
+        *origin_facts(subject).items(),
+    ]
     for row, (label, text) in enumerate(lines, 2):
         sheet.put(row, 0, label, "label top")
         sheet.put(row, 1, text, "wrapped top")

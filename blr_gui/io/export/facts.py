@@ -4,14 +4,19 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from blr_gui import __version__
 from blr_gui.analysis.comparison import suggestions
+from blr_gui.core.errors import InputError
 from blr_gui.core.levels import level_name
+from blr_gui.core.numerals import rounded_interval
+from blr_gui.core.wording import listed
+from blr_gui.io.answers.measures import ranked_effects
 from blr_gui.io.export.subject import Subject
 from blr_gui.model.features import Change, Feature
 from blr_gui.model.polynomials import Polynomial
 from blr_gui.model.tabular import Blank, Category, Slope
-from blr_gui.posterior.effects import effects
 from blr_gui.posterior.parameters import estimates, quantity_names
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.words import changes_in_words, estimate_in_words, facts, groups_in_words
@@ -21,13 +26,14 @@ MOST_PRINTED = 25  # weights, or groups
 PLAIN = Polynomial, Category, Slope, Blank, Feature, Change
 
 
-def model_facts(subject: Subject) -> dict[str, str]:
+def model_facts(subject: Subject, forecast: bool = False) -> dict[str, str]:
     posterior = subject.posterior
     settings = subject.fit.project.settings if subject.fit else Settings()
     own = {"Prior": "given"} if settings.prior else {"Prior": "broad"} if settings.broad else {}
     spec = {"Spec": ", ".join(map(posterior.spec, range(len(posterior.x_axes))))}
     spec = {} if posterior.design.equation else spec
-    return group_facts(subject) | facts(posterior) | own | _answers(subject) | spec
+    ahead = _forecast(subject) if forecast else {}
+    return group_facts(subject) | facts(posterior) | own | _changes(subject) | ahead | spec
 
 
 def group_facts(subject: Subject) -> dict[str, str]:
@@ -37,17 +43,26 @@ def group_facts(subject: Subject) -> dict[str, str]:
     return {"Group": f"“{groups.axis.levels[subject.fit.code]}”, one of {groups_in_words(groups)}"}
 
 
-def _answers(subject: Subject) -> dict[str, str]:
-    answers = {"Changes": " ".join(changes_in_words(subject.posterior, subject.level, placed=True))}
-    answers["Forecast"] = subject.why_no_forecast
-    if forecast := subject.forecast:
-        mean, lower, upper = (forecast.predicted[key][-1] for key in ("mean", "lower", "upper"))
-        last, where = (
-            estimate_in_words(mean, lower, upper, subject.level),
-            forecast.axis.format(forecast.x[-1], 10),
-        )
-        answers["Forecast"] = f"{last} at {where}. {forecast.in_words()} {forecast.doubt}".strip()
-    return {label: text for label, text in answers.items() if text}
+def _changes(subject: Subject) -> dict[str, str]:
+    words = " ".join(changes_in_words(subject.posterior, subject.level, placed=True))
+    return {"Changes": words} if words else {}
+
+
+def _forecast(subject: Subject) -> dict[str, str]:
+    """Groups' are in their table."""
+    try:
+        forecasts = None if subject.posterior.groups else subject.forecasts()
+    except InputError as error:
+        return {"Forecast": str(error)}
+    if not forecasts:
+        return {}
+    [forecast] = forecasts.each
+    mean, lower, upper = (forecast.predicted[key][-1] for key in ("mean", "lower", "upper"))
+    last, where = (
+        estimate_in_words(mean, lower, upper, subject.level),
+        forecast.axis.format(forecast.x[-1], 10),
+    )
+    return {"Forecast": " ".join([f"{last} at {where}.", *forecasts.remarks])}
 
 
 def origin_facts(subject: Subject) -> dict[str, str]:
@@ -81,12 +96,12 @@ def _source_facts(subject: Subject) -> dict[str, str]:
     return {label: " ".join(text.split()) for label, text in facts.items() if text}
 
 
-def held_values(subject: Subject) -> str:
+def held_values(subject: Subject, most: int = 1000) -> str:
     """Where the predictors that aren't shown are held. Empty for one predictor."""
     section = subject.section
-    row = subject.curve_rows()[0]
+    row = section.user_rows(np.zeros(1))[0]
     others = (each for each in enumerate(subject.posterior.x_axes) if each[0] != section.column)
-    return ", ".join(f"{axis.name} = {axis.format(row[column])}" for column, axis in others)
+    return listed([f"{axis.name} = {axis.in_words(row[column], 4)}" for column, axis in others], most=most)
 
 
 def weight_rows(subject: Subject) -> list[list[str]]:
@@ -107,10 +122,10 @@ def effect_rows(subject: Subject) -> list[list[str]]:
     if not (posterior.design.tabular and posterior.count):
         return []
     rows = [["Effect of", "From", "To", f"Change in {posterior.y_axis.name}", f"Lower ({level})", "Upper"]]
-    for each in sorted(effects(posterior, subject.level), key=lambda each: -abs(each.estimate)):
+    for each, _ in ranked_effects(posterior, subject.level):
         axis = posterior.x_axes[each.columns[0]]
         rows.append(
-            [axis.name, *map(axis.format, each.start + each.stop), *(f"{size:+.4g}" for size in each[3:])]
+            [axis.name, *map(axis.in_words, each.start + each.stop), *rounded_interval(*each[3:], "+")]
         )
     return rows
 
@@ -132,22 +147,17 @@ def group_remarks(subject: Subject, most: int) -> list[str]:
         return []
     remarks = [f"In brackets, the {level_name(subject.level)} intervals."]
     remarks += [f"The table has the first {most} groups; the Groups CSV has all."] * (len(groups) > most)
-    return remarks + ([subject.group_table.difference().in_words()] if _compares_groups(subject) else [])
+    return remarks + ([subject.group_table.difference().in_words()] if subject.group_table.paired else [])
 
 
 def contrast_rows(subject: Subject) -> list[list[str]]:
     """A header, and then each parameter's difference and ratio, if two groups are compared."""
-    if not (subject.posterior.design.equation and _compares_groups(subject)):
+    if not (subject.posterior.design.equation and subject.posterior.groups and subject.group_table.paired):
         return []
     table = subject.group_table
     columns = [["Parameter", *quantity_names(subject.posterior)]]
     columns += [[each.title, *each.in_words()] for each in table.contrasts()]
     return list(map(list, zip(*columns, strict=True)))
-
-
-def _compares_groups(subject: Subject) -> bool:
-    count = len(subject.posterior.groups or ())
-    return count == 2 or (count > 2 and bool(subject.display.pair))
 
 
 def _digits(estimate: float, sigma: float) -> int:
@@ -174,7 +184,9 @@ def quotable(posterior: Posterior) -> list[int]:
 
 def summary(subject: Subject) -> str:
     source = _source_facts(subject)
-    described = "\n".join(_aligned([list(each) for each in (source | model_facts(subject)).items()], "<"))
+    described = "\n".join(
+        _aligned([list(each) for each in (source | model_facts(subject, forecast=True)).items()], "<")
+    )
     (header, *rows), shown = weight_rows(subject), quotable(subject.posterior)
     weights = list(_aligned([header, *(rows[k] for k in shown)], ">")) if shown else []
     if (more := len(rows) - len(shown)) and not subject.posterior.design.equation:

@@ -1,5 +1,7 @@
 """What is exported: a model, and as much as is known of its data and of how it is being looked at."""
 
+import sys
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,12 +10,15 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
-from blr_gui.project import Display, Questions, Range, View
+from blr_gui.project import Display, Picture, Questions, Range, View
 
 if TYPE_CHECKING:  # the window imports this before scipy is needed
     from blr_gui.analysis.fit import Fit
-    from blr_gui.analysis.forecast import Forecast
+    from blr_gui.io.answers.columns import Answer
+    from blr_gui.io.answers.forecasts import Forecasts
+    from blr_gui.io.answers.predictions import Imported
     from blr_gui.io.group_table import GroupTable
+    from blr_gui.io.scoring import Asked
     from blr_gui.posterior.posterior import Posterior
     from blr_gui.posterior.section import Section
 
@@ -27,6 +32,9 @@ class Subject:
     view: View | None = None
     notices: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()  # files that the data may have come from, where the project doesn't know
+    decimal: str = "."  # the mark with which the questions were typed
+    imported: "Imported | None" = None  # a table to predict for
+    most_rows: int = sys.maxsize  # of a sheet or of the scored table; a preview needs only the first
 
     @property
     def focus(self) -> "Subject":
@@ -44,7 +52,8 @@ class Subject:
     @property
     def files(self) -> tuple[str, ...]:
         """Those that an export may not replace."""
-        return (*self.sources, *(self.fit.project.source.files if self.fit else ()))
+        imported = [str(self.imported.path)] if self.imported else []
+        return (*self.sources, *imported, *(self.fit.project.source.files if self.fit else ()))
 
     @property
     def all_notices(self) -> tuple[str, ...]:
@@ -54,6 +63,14 @@ class Subject:
     @property
     def display(self) -> Display:
         return self.fit.project.display if self.fit else Display()
+
+    @property
+    def questions(self) -> Questions:
+        return self.fit.project.questions if self.fit else Questions()
+
+    @property
+    def picture(self) -> Picture:
+        return self.fit.project.picture if self.fit else Picture()
 
     @property
     def level(self) -> float:
@@ -78,27 +95,43 @@ class Subject:
         horizon = low if self.display.horizon is None else self.display.horizon
         return min(low, horizon), max(high, horizon)
 
-    @property
-    def forecast(self) -> "Forecast | None":
-        return self._ahead[0]
-
-    @property
-    def why_no_forecast(self) -> str:
-        """If one was asked for."""
-        return self._ahead[1]
-
     @cached_property
-    def _ahead(self) -> tuple["Forecast | None", str]:
-        """A series has a forecast unasked, if any drivers' future is known. Groups' are in their table."""
-        from blr_gui.io.forecasting import forecast, shown_forecast
+    def asked(self) -> "Asked | None":
+        """The rows that the user wants predicted, if there are any and they can be read."""
+        from blr_gui.io.answers.predictions import asked_of
+
+        with suppress(InputError):
+            if self.fit and len((asked := asked_of(self.fit, self.decimal, self.imported)).rows):
+                return asked
+        return None
+
+    def predictions(self) -> "Answer | None":
+        """This and the next two are none if nothing is asked. A bad question raises InputError."""
+        from blr_gui.io.answers.predictions import asked_of, predictions
+
+        if not (self.fit and (self.imported or self.questions.predict.strip())):
+            return None
+        return predictions(
+            self.fit, self.asked or asked_of(self.fit, self.decimal, self.imported), self.decimal
+        )
+
+    def readings(self) -> "Answer | None":
+        from blr_gui.io.answers.readings import readings
+
+        return readings(self.fit, self.decimal) if self.fit and self.questions.readings.strip() else None
+
+    def forecasts(self) -> "Forecasts | None":
+        """A series has them unasked, if any drivers' future is known."""
+        from blr_gui.io.answers.forecasts import Forecasts
+        from blr_gui.io.forecasting import forecast
 
         posterior, asked = self.posterior, self.fit is not None and self.fit.project.horizon is not None
-        if posterior.groups or not (asked or posterior.design.level):
-            return None, ""
-        try:
-            return shown_forecast(self.fit) if self.fit else forecast(posterior, None, None, None), ""
-        except InputError as error:
-            return None, str(error) * asked
+        with suppress(*[] if asked else [InputError]):
+            if self.fit and (asked or any(each.design.level for each in posterior.groups or [posterior])):
+                return Forecasts.of(self.fit)
+            if posterior.design.level and not posterior.groups:
+                return Forecasts([forecast(posterior, None, None, None)])
+        return None
 
     def curve_rows(self, most: int = MOST_POINTS) -> Array:
         """(n, predictors) in the user's units: enough rows to draw the curve, or one for each category."""

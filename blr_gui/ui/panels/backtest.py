@@ -3,19 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
-
 from blr_gui.analysis.backtest import Backtest, HeldOut, backtest
 from blr_gui.analysis.fit import Fit
 from blr_gui.analysis.forecast import cadence_of
 from blr_gui.data.units import MONTH, YEAR
-from blr_gui.figure.curves import grid, trace
-from blr_gui.figure.marks import Band, Box, Dots, Lines
-from blr_gui.figure.theme import tint
-from blr_gui.posterior.section import Section
-from blr_gui.ui.panel import Chart, Panel, need_one_group, need_points
+from blr_gui.figure.checks import of_backtest
+from blr_gui.ui.chart import Chart
+from blr_gui.ui.choice import Choice
+from blr_gui.ui.panel import Panel, need_one_group, need_points
 from blr_gui.ui.session import Session
-from blr_gui.ui.widgets import Choice, Label, column, holding, row
+from blr_gui.ui.widgets import Label, column, holding, row
 
 SHARES = [(f"the last {share:.0%}", HeldOut(share)) for share in (0.1, 0.2, 0.3, 0.5)]
 LENGTHS = {
@@ -27,7 +24,6 @@ LENGTHS = {
     "2 years": 2 * YEAR,
     "5 years": 5 * YEAR,
 }
-MOST_POINTS = 1500
 
 
 class Tab(Panel[Backtest]):
@@ -64,25 +60,5 @@ class Tab(Panel[Backtest]):
         return partial(backtest, fit, self.held_out.value)
 
     def present(self, fit: Fit, test: Backtest) -> None:
-        theme, level, sample = self.session.theme, fit.project.display.level, fit.data.sample
-        self.verdict.setText(test.verdict(level))
-        section = Section(test.posterior, time := test.posterior.time)
-        cutoff, end = section.axis.transform(np.array([test.cutoff])).item(), sample.x_high[time]
-        start = max(sample.x_low[time], cutoff - 2 * (end - cutoff))
-        recent = [batch[batch.x[:, time] >= start] for batch in sample.batches]
-        stride = 1 + sum(map(len, recent)) // MOST_POINTS
-        across = np.concatenate([each.x[::stride, time] for each in recent])
-        up = np.concatenate([each.y[::stride] for each in recent])
-        if sample.predictors == 1:
-            mean, band = trace(section, x := grid(section, (start, end)), level)
-        else:  # at the drivers' own values
-            rows = test.posterior.transform(test.rows[np.argsort(test.rows[:, time])][::stride])
-            predictive, x = test.posterior.predictive(rows), rows[:, time]
-            mean, band = predictive.mean, np.array(predictive.telling_band(level))
-        marks = [
-            Box((cutoff, np.inf), colour=tint(theme.muted, 0.1)),
-            Band(x, *band, colour=tint(theme.curve, 0.2)),
-            Lines(x, mean, colour=tint(theme.curve)),
-            Dots(across, up, 3.5, colour=tint(theme.ink, 0.8)),
-        ]
-        self.chart.draw(section.axis, fit.posterior.y_axis, marks, np.array([start, end]), up, *band)
+        self.verdict.setText(test.verdict(fit.project.display.level))
+        self.chart.draw(partial(of_backtest, fit, test))

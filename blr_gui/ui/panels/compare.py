@@ -2,23 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from blr_gui.analysis.comparison import Rival, compare_bases
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.errors import InputError
-from blr_gui.data.axis import Axis
-from blr_gui.figure.marks import Dots, Lines, Mark
-from blr_gui.figure.theme import tint
+from blr_gui.core.numerals import rounded
+from blr_gui.figure.checks import of_rivals
+from blr_gui.io.answers.columns import Column
 from blr_gui.model.equation import Equation
 from blr_gui.model.spec import describe
-from blr_gui.ui.grid import Column, Grid
-from blr_gui.ui.panel import Chart, Panel, need_points
+from blr_gui.ui.chart import Chart
+from blr_gui.ui.grid import Grid
+from blr_gui.ui.panel import Panel, need_points
 from blr_gui.ui.session import Session
 from blr_gui.ui.widgets import Caption, button, column, row
-
-DEEPEST = 60  # nats below the best that the chart shows at least
 
 
 class Tab(Panel[list[Rival]]):
@@ -27,11 +27,7 @@ class Tab(Panel[list[Rival]]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._candidates: list[Rival] = []
-        self.grid = Grid(
-            "Candidate bases",
-            "Log evidence, as in the status bar; then leave-one-out error and log density.",
-        )
-        self.grid.horizontalHeader().setMaximumSectionSize(250)
+        self.grid = Grid("Other models", "The best first. Click a row to use it.")
         self.grid.on_row_clicked(self._adopt)
         self.chart = Chart(
             session, "Evidence against size", "Too few weights miss the shape; too many are penalised."
@@ -42,7 +38,8 @@ class Tab(Panel[list[Rival]]):
         self.unpin = button("Unpin", "Remove the ghost.", lambda: self._pin(False))
         caption = Caption("About the table")
         caption.show_value("Click a row to use it.")
-        table = column(self.grid, row(caption, self.pin, self.unpin, self.grid.copy_button()))
+        table = column(self.grid, row(caption, self.pin, self.unpin))
+        self.offer_table(self.grid, "models")
         self.arrange(row(table, self.chart, stretches=(4, 3)), self.grid, self.chart)
 
     def job(self, fit: Fit) -> Callable[[], list[Rival]]:
@@ -55,43 +52,32 @@ class Tab(Panel[list[Rival]]):
         return lambda: compare_bases(fit)
 
     def present(self, fit: Fit, candidates: list[Rival]) -> None:
-        self._candidates, theme, dates = candidates, self.session.theme, fit.section().axis.dates
-        behind = np.array([each.log_evidence - candidates[0].log_evidence for each in candidates])
-        own = next(row for row, each in enumerate(candidates) if each.current)
+        self._candidates, dates = candidates, fit.section().axis.dates
         names = [
             ("● " if each.current else "")
             + (" + ".join(describe(basis, dates) for basis in each.bases) or "Automatic curve")
             for each in candidates
         ]
+        evidence, error, score = np.array([each[2:5] for each in candidates]).T
+
+        def to_a_tenth(row: int) -> str:
+            return rounded(evidence[row], 2)
+
         self.grid.show_columns(
             [
-                Column.of_text("Basis", names),
-                Column("Evidence", np.array([each.log_evidence for each in candidates]).round(1), digits=10),
-                Column("LOO RMSE", np.array([each.loo_rmse for each in candidates]), digits=4),
-                Column("LOO score", np.array([each.loo_log_density for each in candidates]), digits=4),
+                Column.of_text("Model", names),
+                Column(
+                    "Evidence",
+                    evidence,
+                    shown=to_a_tenth,
+                    help="The log marginal likelihood. Higher is better.",
+                ),
+                Column.of_figures("Error", error, 3, "The leave-one-out RMSE. Lower is better."),
+                Column.of_figures("Score", score, 3, "The mean leave-one-out log density. Higher is better."),
             ]
         )
-        self.grid.selectRow(own)
-        size = np.log([max(each.size, 1) for each in candidates])
-        family = np.array(
-            ["+".join(basis.name for basis in each.bases) or "automatic" for each in candidates]
-        )
-        marks: list[Mark] = []
-        for name, hue in {"polynomial": theme.sample, "spline": theme.truth, "bumps": theme.curve}.items():
-            order = np.flatnonzero(family == name)[np.argsort(size[family == name], kind="stable")]
-            if len(order):
-                marks.append(Lines(size[order], behind[order], colour=tint(hue, 0.5)))
-                marks.append(Dots(size[order], behind[order], 6, colour=tint(hue), label=name))
-        for name, hue in {Equation.name: theme.ghost, "automatic": theme.curve}.items():
-            if (found := family == name).any():
-                marks.append(Dots(size[found], behind[found], 6, colour=tint(hue), label=name))
-        marks.append(
-            Dots(size[[own]], behind[[own]], 12, hollow=True, colour=tint(theme.ink), label="in use")
-        )
-        deepest = min(-DEEPEST, 3 * behind[:6].min())
-        self.chart.draw(
-            Axis("Weights", log=True), Axis("Behind the best"), marks, size, np.maximum(behind, deepest)
-        )
+        self.grid.selectRow(next(row for row, each in enumerate(candidates) if each.current))
+        self.chart.draw(partial(of_rivals, candidates))
 
     def _adopt(self, row: int) -> None:
         project, chosen = self.session.as_shown, self._candidates[row]

@@ -12,10 +12,11 @@ from blr_gui.analysis.fit import Fit
 from blr_gui.core.errors import InputError
 from blr_gui.data.browsing import DIGITS, rows_in_order
 from blr_gui.figure.spots import NO_ROWS
+from blr_gui.io.answers.columns import Column
 from blr_gui.project.shaping import without_column
 from blr_gui.ui import edits
 from blr_gui.ui.dialog import Dialog
-from blr_gui.ui.grid import Column, Grid
+from blr_gui.ui.grid import Grid
 from blr_gui.ui.panel import Panel
 from blr_gui.ui.session import Session
 from blr_gui.ui.shaping.finder import Finder

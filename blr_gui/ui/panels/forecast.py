@@ -8,27 +8,29 @@ from functools import partial
 import numpy as np
 
 from blr_gui.analysis.fit import Fit
-from blr_gui.analysis.forecast import Forecast, cadence_of, next_x
+from blr_gui.analysis.forecast import cadence_of, last_in_period, next_x
 from blr_gui.core.errors import InputError
-from blr_gui.core.levels import level_name
+from blr_gui.data.cadence import PERIODS
 from blr_gui.data.units import MONTH, YEAR
-from blr_gui.io.forecasting import shown_forecast
+from blr_gui.io.answers.columns import Answer
+from blr_gui.io.answers.forecasts import Forecasts
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.ui import edits
-from blr_gui.ui.grid import Column, Grid
-from blr_gui.ui.panel import Panel, need_one_group
+from blr_gui.ui.choice import Choice
+from blr_gui.ui.grid import Grid
+from blr_gui.ui.panel import Panel
 from blr_gui.ui.session import Session
 from blr_gui.ui.values import read_value
-from blr_gui.ui.widgets import Caption, Choice, Entry, TextBox, button, column, holding, row
+from blr_gui.ui.widgets import Entry, TextBox, button, column, holding, row
 
 CALENDAR = {"hour": 1 / 24, "day": 1.0, "week": 7.0, "month": MONTH, "year": YEAR, "10 years": 10 * YEAR}
-EACH_STEP = "Each step", None
+EACH_STEP = "Each step", ""
 
-Result = tuple[Forecast, list[Column], str]
+Result = tuple[Forecasts, Answer]
 
 
 class Tab(Panel[Result]):
-    of_all = "Choose a group"
+    of_all = "Each group"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -46,14 +48,13 @@ class Tab(Panel[Result]):
         self.period = Choice(
             "Rows",
             "A row for each step, or the totals of longer periods.",
-            lambda _: self.refresh(),
+            self._choose_period,
             [EACH_STEP],
         )
         self.drivers = self.question(
             "drivers", TextBox, "Future values", "Type or paste the other predictors, a step on each line."
         )
         self.grid = Grid("Forecast", "What to expect, with the interval for what will be observed.")
-        self.answer = Caption("The whole forecast", muted=False)
         controls = column(
             row("Up to", self.horizon),
             row(*self.steps, self.plot),
@@ -62,31 +63,27 @@ class Tab(Panel[Result]):
             None,
         )
         controls.setStretchFactor(self.drivers, 100)
-        table = column(self.grid, row(self.answer, self.grid.copy_button()))
-        self.arrange(row(holding(controls, 300), table), self.grid, self.answer)
+        self.offer_table(self.grid, "forecast")
+        self.arrange(row(holding(controls, 300), self.grid), self.grid)
 
     def job(self, fit: Fit) -> Callable[[], Result]:
         self._show_controls(fit)
-        need_one_group(fit)
-        period = self.period.value
+        period = fit.project.questions.period
 
         def work() -> Result:
-            forecast = shown_forecast(fit)
-            columns = _totals(forecast, period) if period in forecast.periods else _steps(forecast)
-            return forecast, columns, forecast.in_words()
+            forecasts = Forecasts.of(fit)
+            return forecasts, forecasts.totals(period) if period in forecasts.periods else forecasts.steps()
 
         return work
 
     def present(self, fit: Fit, result: Result) -> None:
-        forecast, columns, words = result
-        period = self.period.value if self.period.value in forecast.periods else None
-        self.period.offer([EACH_STEP, *((f"Totals by {name}", name) for name in forecast.periods)])
-        self.period.show_value(period)
-        self.horizon.setPlaceholderText(forecast.axis.format(forecast.x[-1], 10))
-        self._end = float(forecast.x[-1])
-        self.grid.show_columns(columns)
-        self.answer.show_value(words)
-        self.say(forecast.doubt)
+        (forecasts, answer), period = result, fit.project.questions.period
+        self.period.offer([EACH_STEP, *((f"Totals by {name}", name) for name in forecasts.periods)])
+        self.period.show_value(period if period in forecasts.periods else "")
+        self.horizon.setPlaceholderText(forecasts.each[0].axis.format(forecasts.end, 10))
+        self._end = forecasts.end
+        self.grid.show_answers(answer.columns)
+        self.say(*answer.remarks)
 
     def _show_controls(self, fit: Fit) -> None:
         posterior, ahead = fit.posterior, fit.project.horizon
@@ -120,7 +117,24 @@ class Tab(Panel[Result]):
             cadence, dates = cadence_of(posterior), posterior.x_axes[posterior.time].dates
             steps = cadence.count_to(posterior.last, end + cadence.gap(end) / 2, dates)
             end = float(next_x(posterior, max(steps, 1))[-1])
-        edits.forecast(self.session, end)
+        edits.forecast(self.session, self._filling(end, self.session.project.questions.period))
+
+    def _choose_period(self, period: str) -> None:
+        project, end = self.session.project.with_questions(period=period), self._end
+        if end is not None and (filled := self._filling(end, period)) != end:
+            project = edits.forecasting(project, filled)
+        self.session.edit(project, "Total the forecast")
+
+    def _filling(self, end: float, period: str) -> float:
+        """The last step of its period, so that a total is whole; unless drivers set the end."""
+        fit = self.session.focus
+        if not (
+            fit and period in PERIODS and len(fit.posterior.x_axes) == 1 and fit.posterior.x_axes[0].dates
+        ):
+            return end
+        with suppress(InputError):
+            return last_in_period(fit.parts[0].posterior, end, period)
+        return end
 
 
 def _lengths(posterior: Posterior) -> dict[str, float]:
@@ -137,29 +151,3 @@ def _lengths(posterior: Posterior) -> dict[str, float]:
     within = [name for name in names if CALENDAR[name] <= width / 2]
     last = max(list(CALENDAR).index((within[1:] or names[:2])[-1]), 1)
     return dict(list(CALENDAR.items())[last - 1 : last + 1])
-
-
-def _titles(forecast: Forecast, centre: str) -> dict[str, str]:
-    return {"mean": centre, "lower": f"From ({level_name(forecast.level)})", "upper": "To"}
-
-
-def _steps(forecast: Forecast) -> list[Column]:
-    posterior = forecast.posterior
-    inputs = [
-        Column(a.name, values, a, 10) for a, values in zip(posterior.x_axes, forecast.rows.T, strict=True)
-    ]
-    titles = _titles(forecast, posterior.centre_name.capitalize())
-    return [
-        inputs.pop(posterior.time),
-        *(Column(t, forecast.predicted[key]) for key, t in titles.items()),
-        *inputs,
-    ]
-
-
-def _totals(forecast: Forecast, period: str) -> list[Column]:
-    names, columns = forecast.totals(period)
-    titles = _titles(forecast, "Total") | (
-        {"observed": "Already observed"} if columns["observed"].any() else {}
-    )
-    totals = (Column(title, columns[key], digits=7) for key, title in titles.items())
-    return [Column.of_text(period.capitalize(), names), *totals]

@@ -1,35 +1,21 @@
 """x from a measured y, as in a calibration."""
 
 from collections.abc import Callable
-from typing import NamedTuple
-
-import numpy as np
+from functools import partial
 
 from blr_gui.analysis.fit import Fit
-from blr_gui.core.errors import InputError
-from blr_gui.core.levels import level_name
-from blr_gui.data.axis import Axis
-from blr_gui.io.unknowns import typed_unknowns
-from blr_gui.posterior.calibration import NOTES, Unknown, detection_limit, mean_readings, read_unknowns
-from blr_gui.posterior.predictive import Columns
-from blr_gui.project import Project
-from blr_gui.ui.grid import Column, Grid
+from blr_gui.io.answers.columns import Answer
+from blr_gui.io.answers.readings import readings
+from blr_gui.ui.grid import Grid
 from blr_gui.ui.panel import CONTROLS, Panel
 from blr_gui.ui.session import Session
-from blr_gui.ui.values import decimal_mark, read_error
-from blr_gui.ui.widgets import Caption, Entry, TextBox, column, explain, holding, row
-
-MOST_MARKED = 100
-LIMIT_HELP = "The least x that one reading tells from a blank, with a 5% risk of either mistake."
+from blr_gui.ui.values import decimal_mark
+from blr_gui.ui.widgets import Entry, TextBox, column, holding, row
 
 
-class Readings(NamedTuple):
-    unknowns: list[Unknown]
-    found: Columns
-    limit: float  # of detection
+class Tab(Panel[Answer]):
+    of_all = "The group named"
 
-
-class Tab(Panel[Readings]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.input = self.question(
@@ -37,7 +23,6 @@ class Tab(Panel[Readings]):
             TextBox,
             "Measured y",
             "Type or paste measured values of y. Those after a name, or under the same name, are replicates.",
-            "Measured y, one on each line, or a name and its replicates, as in  A: 0.52 0.55",
         )
         self.error = self.question(
             "reading_error",
@@ -47,53 +32,22 @@ class Tab(Panel[Readings]):
             "typical",
         )
         self.grid = Grid(
-            "Solutions", "Every x that gives each y. The interval includes the measurement's own noise."
+            "Solutions",
+            "Every x that gives each y. The detection limit is the least x that one reading tells from a "
+            "blank, with a 5% risk of either mistake.",
         )
-        self.limit = Caption("Detection limit")
-        explain(self.limit, "Detection limit", LIMIT_HELP)
-        controls = column(self.input, row("Its error", self.error))
-        foot = row(self.limit, self.grid.copy_button(), self.save_button(self.grid, "readings"))
-        self.arrange(row(holding(controls, CONTROLS), column(self.grid, foot)), self.grid, self.limit)
+        self.offer_table(self.grid, "readings")
+        controls = column(self.input, row("Error of one reading", self.error))
+        self.arrange(row(holding(controls, CONTROLS), self.grid), self.grid)
 
-    def marking(self, project: Project) -> Project:
-        try:
-            unknowns = typed_unknowns(project.questions.readings, project.y_axis, decimal_mark())[
-                :MOST_MARKED
-            ]
-        except InputError:
-            unknowns = []
-        names, y = (each.name for each in unknowns), mean_readings(unknowns, project.y_axis).tolist()
-        return project.with_display(readings=tuple(zip(names, y, strict=True)))
+    def job(self, fit: Fit) -> Callable[[], Answer]:
+        hint = f"Type or paste the measured {fit.posterior.y_axis.name}, with any name and replicates:"
+        hint += "\nA: 0.52 0.55"
+        if names := (fit.whole or fit).names:
+            hint += f"\nTo read it on its own group's curve:\n{names[-1]}, A: 0.52 0.55"
+        self.input.setPlaceholderText(hint)
+        return partial(readings, fit, decimal_mark())
 
-    def job(self, fit: Fit) -> Callable[[], Readings]:
-        section, questions, level = fit.section(), fit.project.questions, fit.project.display.level
-        unknowns = typed_unknowns(questions.readings, fit.posterior.y_axis, decimal_mark())
-        error = read_error(questions.reading_error)
-
-        def work() -> Readings:
-            limit = detection_limit(section)
-            return Readings(unknowns, read_unknowns(section, unknowns, limit, level, error), limit)
-
-        return work
-
-    def present(self, fit: Fit, result: Readings) -> None:
-        axis, level, (unknowns, found, limit) = (
-            fit.section().axis,
-            level_name(fit.project.display.level),
-            result,
-        )
-        names = [unknowns[row].name for row in found["row"]]
-        samples = [Column.of_text("Sample", names), Column("Replicates", found["replicates"].astype(float))]
-        self.grid.show_columns(
-            [
-                *(samples if any(names) else []),
-                Column(fit.posterior.y_axis.name, found["y"], digits=6 if any(names) else 10),
-                Column(axis.name, found["x"], axis),
-                Column(f"From ({level})", found["lower"], axis),
-                Column("To", found["upper"], axis),
-                Column("Note", found["note"].astype(float), Axis("", "text", NOTES)),
-            ]
-        )
-        self.limit.show_value(
-            "" if np.isnan(limit) else f"Detection limit: {axis.name} {axis.format(limit, 3)}"
-        )
+    def present(self, fit: Fit, answer: Answer) -> None:
+        self.grid.show_answers(answer.columns)
+        self.say(*answer.remarks)

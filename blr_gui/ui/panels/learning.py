@@ -3,19 +3,19 @@
 import math
 import re
 from collections.abc import Callable
+from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
-from blr_gui.analysis.conditioning import build_posterior
 from blr_gui.analysis.fit import Fit
+from blr_gui.analysis.learning import narrowing
+from blr_gui.analysis.scoping import FEWEST_TO_LEARN
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
-from blr_gui.data.axis import Axis
-from blr_gui.figure.marks import Dots, Lines
-from blr_gui.figure.theme import tint
-from blr_gui.ui.panel import Chart, Panel
+from blr_gui.figure.checks import of_learning
+from blr_gui.ui.chart import Chart
+from blr_gui.ui.panel import Panel
 from blr_gui.ui.session import Session
 from blr_gui.ui.style import icon
 from blr_gui.ui.widgets import Caption, Entry, Label, Slider, Switch, button, column, holding, row
@@ -23,7 +23,6 @@ from blr_gui.ui.widgets import Caption, Entry, Label, Slider, Switch, button, co
 STEP = 220  # ms
 MOST_STEPS = 60
 MOST_OVERLAYS = 8
-MOST_CHARTED = 100_000
 
 
 class Tab(Panel[Array]):
@@ -45,8 +44,11 @@ class Tab(Panel[Array]):
         self.counts = Entry(
             "Counts to overlay", "Numbers of points, such as 3, 5, 10, 20.", self._type_counts
         )
-        about = "With α and β given, each point narrows the band. If they are learnt, one can widen it."
-        self.chart = Chart(session, "Width of the band", "The curve's mean sigma at the points so far.")
+        about = (
+            "The graph holds α and β at their final values, so the curve only grows surer. "
+            "On the plot they are learnt afresh while on Auto, so a surprising point can widen the band."
+        )
+        self.chart = Chart(session, "Width of the band", "The curve's sigma, averaged over all the data's x.")
         controls = column(
             row(self.play, self.slider),
             self.used,
@@ -63,14 +65,12 @@ class Tab(Panel[Array]):
             control.setEnabled(not fit.grouping)
         if fit.grouping:
             raise InputError("Learning follows one curve: choose no group under Data.")
-        if fit.data.sample.count < 2:
-            raise InputError("This needs at least 2 points.")
-        return lambda: _band_widths(fit)
+        if fit.data.sample.count < FEWEST_TO_LEARN:
+            raise InputError(f"The graph starts at {FEWEST_TO_LEARN} points.")
+        return partial(narrowing, fit)
 
     def present(self, fit: Fit, widths: Array) -> None:
-        count, width, hue = *np.log(widths), self.session.theme.curve
-        marks = [Lines(count, width, colour=tint(hue)), Dots(count, width, 5, colour=tint(hue))]
-        self.chart.draw(Axis("Points", log=True), Axis("Sigma", log=True), marks, count, width)
+        self.chart.draw(partial(of_learning, widths))
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
@@ -126,16 +126,3 @@ class Tab(Panel[Array]):
             raise InputError(f"Give up to {MOST_OVERLAYS} whole numbers, such as 3, 5, 10, 20.")
         self._counts = tuple(map(int, words))
         self._overlay(True)
-
-
-def _band_widths(fit: Fit) -> Array:
-    """(2, counts): numbers of points, and the curve's mean sigma at the points fitted so far."""
-    widths, sample = [], fit.data.sample
-    for count in np.unique(np.geomspace(1, min(sample.count, MOST_CHARTED), 16).round().astype(int)).tolist():
-        try:
-            posterior = build_posterior(fit.project, fit.data, fit.model, count)
-        except InputError:  # too few for the flat prior
-            continue
-        seen = sample.batches[0].x[: count : 1 + count // 200]
-        widths.append((count, max(posterior.predictive(seen).columns(None)["curve_sigma"].mean(), 1e-300)))
-    return np.reshape(widths, (-1, 2)).T

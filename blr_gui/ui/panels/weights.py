@@ -1,43 +1,38 @@
 """The coefficients in the user's units, the equation, and how the weights depend on each other."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication, QStackedWidget
 
 from blr_gui.analysis.fit import Fit
 from blr_gui.analysis.weights import Ellipse, correlations, ellipses, ridge_in_words
 from blr_gui.core.arrays import Array
-from blr_gui.core.levels import level_name
-from blr_gui.data.axis import Axis
-from blr_gui.figure.marks import Dots, Lines, Mark, Raster, image_of
-from blr_gui.figure.theme import tint
+from blr_gui.figure.sketches import of_correlations, of_ellipses
+from blr_gui.io.answers.columns import Column
+from blr_gui.io.answers.measures import coefficient_columns
 from blr_gui.io.export.equation import equation
-from blr_gui.posterior.parameters import estimates
-from blr_gui.posterior.predictive import Columns
-from blr_gui.ui.grid import Column, Grid
-from blr_gui.ui.panel import Chart, Panel
+from blr_gui.ui.chart import Chart
+from blr_gui.ui.choice import Choice
+from blr_gui.ui.grid import Grid
+from blr_gui.ui.panel import Panel
 from blr_gui.ui.session import Session
-from blr_gui.ui.widgets import Caption, Choice, Switch, TextBox, button, column, holding, row
+from blr_gui.ui.widgets import Switch, TextBox, button, column, explain, holding, row
 
 VIEWS = ("Equation", "Correlation map", "Two weights")
+HELP = "Each coefficient with its interval. Copy gives every digit."
 
 
 class Weights(NamedTuple):
-    labels: list[str]
-    coefficients: Columns
+    columns: list[Column]
     detail: str | Array | tuple[Ellipse, Ellipse | None]  # for the view that is shown
 
 
 class Tab(Panel[Weights]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.grid = Grid(
-            "Coefficients", "Each coefficient with its sigma and interval. Copy gives every digit."
-        )
-        self.ridge = Caption("Equivalent ridge penalty")
+        self.grid = Grid("Coefficients", HELP)
         self.equation = TextBox("Equation", "The mean curve, with every digit.")
         self.map = Chart(session, "Correlation map", "Blue weights rise together; orange ones trade off.")
         self.contours = Chart(
@@ -61,9 +56,11 @@ class Tab(Panel[Weights]):
             "View", "What to show beside the table.", self._switch, [(v, i) for i, v in enumerate(VIEWS)]
         )
         copy = button("Copy equation", "Copy the equation at full precision.", self._copy_equation)
-        left = column(self.grid, row(self.ridge, self.grid.copy_button()))
+        self.offer_table(self.grid, "coefficients")
         right = column(self.views, row(self.view, copy))
-        self.arrange(row(left, right, stretches=(6, 5)), self.grid, self.equation, self.map, self.contours)
+        self.arrange(
+            row(self.grid, right, stretches=(6, 5)), self.grid, self.equation, self.map, self.contours
+        )
 
     def job(self, fit: Fit) -> Callable[[], Weights]:
         labels, level, view = fit.posterior.labels(), fit.project.display.level, self.view.value
@@ -77,50 +74,19 @@ class Tab(Panel[Weights]):
             lambda: correlations(fit.posterior),
             lambda: ellipses(fit, pair),
         )
-        return lambda: Weights(*estimates(fit.posterior, level), details[view]())
+        return lambda: Weights(coefficient_columns(fit.posterior, level), details[view]())
 
     def present(self, fit: Fit, result: Weights) -> None:
-        level, (labels, coefficients, detail) = level_name(fit.project.display.level), result
-        titles = {"estimate": "Estimate", "sigma": "Sigma", "lower": f"From ({level})", "upper": "To"}
-        numbers = (Column(title, coefficients[key]) for key, title in titles.items())
-        self.grid.show_columns([Column.of_text(fit.posterior.noun.capitalize(), labels), *numbers])
-        self.ridge.show_value(ridge_in_words(fit))
+        columns, detail = result
+        self.grid.show_columns(columns)
+        explain(self.grid, "Coefficients", f"{HELP} {ridge_in_words(fit)}")
         if isinstance(detail, str):
             self.equation.setPlainText(detail)
         elif isinstance(detail, tuple):
-            self._draw_contours(*detail, level)
+            names, level = [choice.currentText() for choice in self.pair], fit.project.display.level
+            self.contours.draw(partial(of_ellipses, names, *detail, level, self.whole.isChecked()))
         else:
-            self._draw_map(detail)
-
-    def _draw_map(self, correlation: Array) -> None:
-        theme, ends = self.session.theme, np.array([0.5, len(correlation) + 0.5])
-        hues = np.array([QColor(hue).getRgb() for hue in (theme.sample, theme.curve)])
-        rgba = hues[(correlation > 0).astype(int)]
-        rgba[..., 3] = 255 * np.minimum(np.abs(correlation), 1)
-        limits = (ends[0], ends[1])
-        marks: list[Mark] = [
-            Raster(image_of(rgba[::-1]), limits, limits, colour=tint(theme.curve), label="Correlation +1")
-        ]
-        marks.insert(
-            0, Raster(image_of(np.zeros((1, 1, 4))), limits, limits, colour=tint(theme.sample), label="−1")
-        )
-        numbers = Axis("Weight", "text", ("", *map(str, range(1, len(correlation) + 1))))
-        self.map.draw(numbers, numbers, marks, ends, ends, margin=0)
-
-    def _draw_contours(self, weights: Ellipse, prior: Ellipse | None, level: str) -> None:
-        theme = self.session.theme
-        (x, y), centre, whole = weights.outline, weights.centre, self.whole.isChecked()
-        marks: list[Mark] = [
-            Lines(x, y, 2, colour=tint(theme.curve), label=f"Posterior, {level}"),
-            Dots(centre[:1], centre[1:], 5, colour=tint(theme.curve)),
-        ]
-        if prior:
-            marks.insert(
-                0, Lines(prior.outline[0], prior.outline[1], colour=tint(theme.sample), label="Prior")
-            )
-            x, y = np.hstack([weights.outline, prior.outline]) if whole else (x, y)
-        first, second = (Axis(choice.currentText()) for choice in self.pair)
-        self.contours.draw(first, second, marks, x, y, margin=0.05 if whole else 0.4)
+            self.map.draw(partial(of_correlations, detail))
 
     def _switch(self, view: int) -> None:
         self.views.setCurrentIndex(view)

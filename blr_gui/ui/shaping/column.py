@@ -9,13 +9,15 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QTabWidget, QWidget
 from blr_gui.core.wording import counted
 from blr_gui.data.table import Table
 from blr_gui.formula.columns import as_name, uses
+from blr_gui.io.answers.columns import Column
 from blr_gui.project import Project, unchanged
 from blr_gui.project.shaping import free_name, with_formula_at
+from blr_gui.ui.choice import Choice
 from blr_gui.ui.formulas import FormulaEditor
-from blr_gui.ui.grid import Column, Grid
+from blr_gui.ui.grid import Grid
 from blr_gui.ui.session import Session
 from blr_gui.ui.shaping.trying import Outcome, TryingDialog
-from blr_gui.ui.widgets import Choice, Label, explain, holding, row
+from blr_gui.ui.widgets import Label, explain, holding, row
 
 PARTS = {"Year": "", "Month": "1", "Day": "1", "Hour": "0", "Minute": "0", "Second": "0"}  # if there is none
 PREVIEW_ROWS = 100

@@ -1,6 +1,5 @@
 """Settings that most fits never need."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -8,32 +7,12 @@ from PySide6.QtWidgets import QFileDialog
 
 from blr_gui.core.errors import InputError
 from blr_gui.project import GivenPrior, Range
+from blr_gui.project.picture import Ends
 from blr_gui.ui.preferences import last_folder
+from blr_gui.ui.ranges import RangeEntry
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group
-from blr_gui.ui.values import read_range
-from blr_gui.ui.widgets import Entry, Label, Switch, button, row, warn
-
-
-class RangeEntry:
-    def __init__(self, group: Group, title: str, help: str, changed: Callable[[Range | None], None]) -> None:
-        self.session, self.changed = group.session, changed
-        self.ends = [Entry(f"{title} {end}", help, self._typed, end) for end in ("from", "to")]
-        group.add(title, row(*self.ends))
-
-    def show(self, limits: Range | None) -> None:
-        axis = self.session.project.x_axes[0]
-        for entry, value in zip(self.ends, limits or (np.nan, np.nan), strict=True):
-            entry.show_value(axis.format(value, 10))
-            entry.setEnabled(axis.kind != "text")
-
-    def _typed(self, _: str) -> None:
-        project = self.session.project
-        x = project.table.column(project.variables.x[0])
-        default = float(np.fmin.reduce(x, initial=np.inf)), float(np.fmax.reduce(x, initial=-np.inf))
-        self.changed(
-            read_range(self.ends[0].text().strip(), self.ends[1].text().strip(), project.x_axes[0], default)
-        )
+from blr_gui.ui.widgets import Label, Switch, button, row, warn
 
 
 class AdvancedGroup(Group):
@@ -69,17 +48,16 @@ class AdvancedGroup(Group):
         self.add("Prior", row(self.edit_prior, self.load_prior))
         self.form.addRow(self._prior_row)
         self.x_range = RangeEntry(
-            self,
-            "Fit x",
-            "Fit only the points whose x is in this range.",
-            lambda limits: session.edit(self.project.with_variables(x_range=limits), "Fit a range of x"),
+            "Fit x", "Fit only the points whose x is in this range.", self._fit_range, self._range_of_x
         )
         self.domain = RangeEntry(
-            self,
             "Domain",
-            "Where the bumps or knots are laid out. By default, over the data.",
-            lambda limits: self._set("Change domain", domain=limits),
+            "Where the basis is laid out. By default, over the data.",
+            self._lay_out,
+            self._range_of_x,
         )
+        self.add("Fit x", self.x_range)
+        self.add("Domain", self.domain)
 
     def refresh(self) -> None:
         settings = self.project.settings
@@ -92,8 +70,18 @@ class AdvancedGroup(Group):
             "Your means and sds" if isinstance(settings.prior, GivenPrior) else "An earlier posterior"
         )
         self.reveal(self._prior_row, settings.prior is not None)
-        self.x_range.show(self.project.variables.x_range)
-        self.domain.show(settings.domain)
+        self.x_range.show_value(self.project.variables.x_range, axis := self.project.x_axes[0])
+        self.domain.show_value(settings.domain, axis)
+
+    def _range_of_x(self) -> Range:
+        x = self.project.table.column(self.project.variables.x[0])
+        return float(np.fmin.reduce(x, initial=np.inf)), float(np.fmax.reduce(x, initial=-np.inf))
+
+    def _fit_range(self, ends: Ends) -> None:
+        self.session.edit(self.project.with_variables(x_range=self.x_range.filled(ends)), "Fit a range of x")
+
+    def _lay_out(self, ends: Ends) -> None:
+        self._set("Change domain", domain=self.domain.filled(ends))
 
     def _set(self, text: str, **changes: object) -> None:
         self.session.edit(self.project.with_settings(**changes), text)

@@ -4,9 +4,10 @@ from functools import partial
 
 from blr_gui.model.response import RESPONSES, Discrete
 from blr_gui.project import ResponseKind
+from blr_gui.ui.choice import Choice
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group
-from blr_gui.ui.widgets import Choice, Label, Switch, button, row
+from blr_gui.ui.widgets import Label, Switch, button, explain, row
 
 SWITCHES = {
     "warp": (
@@ -51,14 +52,12 @@ class AssumptionGroup(Group):
         settings, asked = project.settings, project.settings.assumptions
         found = fit.model.departures if fit else {}
         self.response.show_value(settings.response)
-        worded = fit is not None and fit.model.response.name != "number"
+        worded = fit is not None and settings.response == "auto" and fit.model.response.name != "number"
         if fit and worded:
             from blr_gui.posterior.words import response_in_words  # the fit has brought scipy by now
 
-            words = response_in_words(fit.posterior)
-            self.chosen.setText(
-                f"Chosen: {words}" if settings.response == "auto" else words[0].upper() + words[1:]
-            )
+            self.chosen.setText(f"Chosen: {fit.model.response.title.lower()}")
+            explain(self.chosen, "Kind of y that was chosen", f"y is {response_in_words(fit.posterior)}.")
         self.reveal(self.chosen, worded)
         curve = len(project.variables.x) == 1 and project.x_axes[0].kind != "text"
         several = len(project.variables.x) > 1

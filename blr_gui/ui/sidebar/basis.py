@@ -4,17 +4,18 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from blr_gui.data.units import format_length, format_place, parse_length
-from blr_gui.model.bases import Bend, Fourier, Swell
+from blr_gui.data.units import format_length, parse_length
+from blr_gui.model.bases import Bend
 from blr_gui.model.basis import Basis
 from blr_gui.model.equation import Equation
 from blr_gui.model.polynomials import Polynomial, PolynomialThroughOrigin
-from blr_gui.model.spec import BASES, describe
+from blr_gui.model.spec import describe, name_of
 from blr_gui.model.wandering import Level, Walk
+from blr_gui.ui.choice import Choice, Option
 from blr_gui.ui.session import Session
+from blr_gui.ui.sidebar.basis_menu import TERMS, WHOLE, offer_for
 from blr_gui.ui.sidebar.group import Group
 from blr_gui.ui.widgets import (
-    Choice,
     Counter,
     Entry,
     Label,
@@ -25,7 +26,6 @@ from blr_gui.ui.widgets import (
     row,
 )
 
-OFFERED = [basis for basis in BASES.values() if basis.offered and not basis.local]
 GALLERY = "gallery"  # the entry that opens it
 LONGEST_FORMULA = 120
 SIZE_HELP = "How flexible this term can be. Moving it takes over from the automatic choice."
@@ -40,12 +40,7 @@ class BasisGroup(Group):
         )
         self.kind.setMaxVisibleItems(20)
         self.add_term = MenuButton("add", "Add a term", "Add a term, such as a season to a trend.")
-        self._additions = {
-            basis: self.add_term.choices.addAction(basis.title, partial(self._add, basis))
-            for basis in OFFERED
-        }
-        for basis, action in self._additions.items():
-            action.setToolTip(basis.help)
+        self.add_term.choices.aboutToShow.connect(self._list_terms)
         self.chosen = Label(muted=True, wrap=True)
         self.term = Choice("Term", "The term that the controls below edit.", self._choose_term)
         self.remove_term = icon_button(
@@ -103,29 +98,18 @@ class BasisGroup(Group):
         return " + ".join(["wandering trend"] * series + others)
 
     def _named(self, basis: Basis) -> str:
-        title, at = basis.title.split(" (")[0], getattr(basis, "at", None)
-        if isinstance(basis, Walk):
-            return "its changes"
-        if isinstance(basis, Fourier) and basis.period and not isinstance(basis, Swell):
-            return f"season of {format_length(basis.period, self._dates, 4)}"
-        return title + ("" if at is None else f" at {format_place(at, self._dates, 6)}")
+        return "its changes" if isinstance(basis, Walk) else name_of(basis, self._dates)
 
     def refresh(self) -> None:
         bases, project = self._bases, self.project
         self._index = max(min(self._index, len(bases) - 1), 0)
         text, earlier = project.x_axes[project.display.predictor].kind == "text", project.settings.earlier
-        suitable = [basis for basis in OFFERED if self._dates or not basis.dated]
         equation = project.settings.equation
-        others = [(basis.title, basis.name) for basis in suitable]
-        named = [(equation.form.entry.title, Equation.name)] if equation else []
-        self.kind.offer([("Automatic", None), *others, *named, ("Equation…", GALLERY)])
+        self._offer_kinds(bases[self._index] if bases and (self._given or earlier) else None)
         self.formula.setText(_formula_in_words(equation) if equation else "")
         self.reveal(self.formula, bool(equation))
         self.change.setVisible(bool(equation))
         self.add_term.setHidden(bool(equation))
-        for basis, action in self._additions.items():
-            action.setVisible(basis in suitable)
-        self.kind.show_value(bases[self._index].name if bases and (self._given or earlier) else None)
         for control in (
             self.kind,
             self.add_term,
@@ -136,14 +120,48 @@ class BasisGroup(Group):
         ):
             control.setEnabled(not text and not earlier)
         self.slider.setEnabled(not text and not earlier and bool(bases))
-        words = self._in_words(bases)
+        fit = self.session.focus
+        stretched = (
+            fit
+            and bases
+            and fit.project.variables.x == project.variables.x
+            and fit.model.warp(project.display.predictor)
+        )
+        words = self._in_words(bases) + ", on stretched x" * bool(stretched)
         self.chosen.setText(f"{'From the prior' if earlier else 'Chosen'}: {words.lower() or '…'}")
+        technical = ", and ".join(dict.fromkeys(b.technical for b in bases if not isinstance(b, Equation)))
+        self.chosen.setToolTip(f"<qt>Technically, {technical}.</qt>" if technical else "")
         self.reveal(self.chosen, not self._given or bool(earlier))
         self.term.offer((describe(basis, self._dates), index) for index, basis in enumerate(bases))
         self.term.show_value(self._index)
         self.reveal(self._term_row, len(bases) > 1)
         if bases:
             self._show_parameters(bases[self._index])
+
+    def _offer_kinds(self, given: Basis | None) -> None:
+        """A basis that the short list lacks is at its end, while it is in use."""
+        options = [Option("Automatic", None, "The curve that the evidence favours.")]
+        for heading, offers in WHOLE.items():
+            options += [Option.heading(heading), *(Option(o.title, o.basis, o.help) for o in offers)]
+        value: object = None
+        if isinstance(given, Equation):
+            value, own = Equation.name, [Option(given.form.entry.title, Equation.name, given.form.entry.help)]
+        elif given:
+            title, help, value = offer_for(given)
+            own = [Option(title, value, help)] * all(option.value != value for option in options)
+        gallery = Option(
+            "Equation…", GALLERY, "Dose-response, decay, growth and others, or your own formula."
+        )
+        self.kind.offer([*options, Option.heading("Other"), *(own if given else ()), gallery])
+        self.kind.show_value(value)
+
+    def _list_terms(self) -> None:
+        menu = self.add_term.choices
+        menu.clear()
+        for heading, offers in TERMS.items():
+            menu.addSection(heading)
+            for title, help, basis in (each for each in offers if self._dates or not each.basis.dated):
+                menu.addAction(title, partial(self._add, basis)).setToolTip(help)
 
     def _show_parameters(self, basis: Basis) -> None:
         sized = any(parameter.limits for parameter in basis.parameters().values())
@@ -191,14 +209,14 @@ class BasisGroup(Group):
         bases[self._index : self._index + 1] = [basis]
         self._edit(bases, text, afresh)
 
-    def _choose_kind(self, name: str | None) -> None:
-        if name == GALLERY:
+    def _choose_kind(self, kind: Basis | str | None) -> None:
+        if isinstance(kind, str):
             self.refresh()
             self._choose_equation()
-        elif name and self._given:
-            self._replace(BASES[name](), "Choose basis", afresh=True)
+        elif kind and self._given:
+            self._replace(kind, "Choose basis", afresh=True)
         else:
-            self._edit([BASES[name]()] if name else [], "Choose basis", afresh=True)
+            self._edit([kind] if kind else [], "Choose basis", afresh=True)
 
     def _choose_equation(self) -> None:
         from blr_gui.ui.equation_dialog import EquationDialog
@@ -209,8 +227,8 @@ class BasisGroup(Group):
         self._index = index
         self.refresh()
 
-    def _add(self, kind: type[Basis], *_: object) -> None:
-        bases = [*self._bases, kind()]
+    def _add(self, basis: Basis, *_: object) -> None:
+        bases = [*self._bases, basis]
         self._edit(bases, "Add term")
         self._choose_term(len(bases) - 1)
 

@@ -3,11 +3,12 @@
 from PySide6.QtCore import Signal
 
 from blr_gui.model.features import Shift, Turn
+from blr_gui.ui.choice import Choice
 from blr_gui.ui.edits import place_change
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group
 from blr_gui.ui.values import read_value
-from blr_gui.ui.widgets import Choice, Entry, Removables, row
+from blr_gui.ui.widgets import Entry, Removables, row
 
 
 class ChangeGroup(Group):

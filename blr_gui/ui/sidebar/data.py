@@ -1,11 +1,15 @@
 """Which columns are fitted."""
 
+import numpy as np
+
+from blr_gui.data.table import Table
 from blr_gui.project import Project
 from blr_gui.project.shaping import row_numbers_in, with_filters, with_row_numbers
+from blr_gui.ui.choice import Choice
 from blr_gui.ui.session import Session
 from blr_gui.ui.shaping.opening import ask_column, ask_filter
 from blr_gui.ui.sidebar.group import MOST_LISTED, Group
-from blr_gui.ui.widgets import Choice, Removables, Switch, TickMenu, button, row
+from blr_gui.ui.widgets import Removables, Switch, TickMenu, button, row
 
 BESIDE = -1  # in place of a column, where y is several
 ROWS, COMPUTED = -2, -3  # and where there is none yet
@@ -166,7 +170,7 @@ class DataGroup(Group):
     def _candidates(self) -> list[int]:
         """For predictors."""
         variables = self.project.variables
-        taken = *variables.ys, variables.y_error, variables.group
+        taken = *variables.ys, variables.y_error
         return [column for column in range(len(self.project.table.columns)) if column not in taken]
 
     def _list_predictors(self) -> None:
@@ -194,13 +198,25 @@ class DataGroup(Group):
         )
 
     def _use_all(self) -> None:
-        """Names and notes, whose text hardly repeats, predict nothing."""
+        """Names and notes, whose text hardly repeats, predict nothing. Nor do the numbers of the rows."""
         table, x = self.project.table, self.project.variables.x
-        useful = [c for c in self._candidates() if len(table.columns[c].levels) <= min(len(table) // 2, 50)]
+        spare = (column for column in self._candidates() if column != self.project.variables.group)
+        useful = [c for c in spare if len(table.columns[c].levels) <= min(len(table) // 2, 50)]
+        useful = [c for c in useful if not _counts_rows(table, c)]
         self._use(tuple(dict.fromkeys([*x, *useful])))
 
     def _use(self, x: tuple[int, ...]) -> None:
         self.session.edit(self.project.with_columns(x, self.project.variables.y), "Choose predictors")
+
+
+def _counts_rows(table: Table, column: int) -> bool:
+    first = table.blocks[0].values[column] if table.blocks else np.empty(0)
+    return (
+        len(first) > 2
+        and first[0] in (0, 1)
+        and not table.columns[column].levels
+        and (np.diff(first) == 1).all()
+    )
 
 
 def _with_x(project: Project, column: int) -> Project:

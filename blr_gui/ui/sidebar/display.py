@@ -3,14 +3,15 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QFormLayout, QGridLayout
 
 from blr_gui.core.levels import LEVELS, level_name
 from blr_gui.project import Layer
+from blr_gui.ui.choice import Choice
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import MOST_LISTED, Group
 from blr_gui.ui.values import read_value
-from blr_gui.ui.widgets import Choice, Counter, Entry, Label, Switch, row
+from blr_gui.ui.widgets import Counter, Entry, Label, Switch, row
 
 LAYERS: dict[Layer, tuple[str, str]] = {
     "points": ("Points", "The data."),
@@ -20,6 +21,7 @@ LAYERS: dict[Layer, tuple[str, str]] = {
     "samples": ("Samples", "Curves drawn at random from those that the data allow."),
     "basis": ("Basis", "The functions that the curve is a weighted sum of."),
     "beyond": ("Beyond data", "A shade where the fit goes beyond the data."),
+    "answers": ("Answers", "Marks for your predictions and readings, and for a peak."),
     "legend": ("Legend", "The key above the plot."),
 }
 
@@ -57,10 +59,7 @@ class DisplayGroup(Group):
             switch.show_value(key not in display.hidden)
 
     def _switch(self, layer: Layer, shown: bool) -> None:
-        hidden = self.project.display.hidden
-        self.session.edit(
-            self.project.with_display(hidden=hidden - {layer} if shown else hidden | {layer}), "Switch layer"
-        )
+        self.session.edit(self.project.showing(layer, shown), "Switch layer")
 
 
 class HeldGroup(Group):
@@ -74,6 +73,7 @@ class HeldGroup(Group):
             f"The first {MOST_LISTED} are listed. The rest are held at their centre.", True, True
         )
         self.form.addRow(self.unlisted)
+        self.form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
 
     def refresh(self) -> None:
         project, fit = self.project, self.session.fit
@@ -108,7 +108,7 @@ class HeldGroup(Group):
                         partial(self._hold, index),
                     )
                 )
-                self.add(axis.name if len(axis.name) < 20 else axis.name[:18] + "…", self.fields[index])
+                self.add(axis.name, self.fields[index])
 
     def _hold(self, index: int, text: str) -> None:
         held = {predictor: value for predictor, value in self.project.display.held if predictor != index}

@@ -1,9 +1,10 @@
 """Which groups are shown, and whether they borrow strength."""
 
 from blr_gui.project import Layout
+from blr_gui.ui.choice import Choice
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group
-from blr_gui.ui.widgets import Choice, Label, Switch, button, row
+from blr_gui.ui.widgets import Label, Switch, button, row
 
 LAYOUTS: dict[Layout, str] = {
     "overlaid": "All, overlaid",

@@ -1,9 +1,10 @@
 """Pairs of predictors that interact: those that were found, and those that the user adds."""
 
 from blr_gui.core.wording import listed
+from blr_gui.ui.choice import Choice
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.group import Group
-from blr_gui.ui.widgets import Choice, Label, Removables, icon_button, row
+from blr_gui.ui.widgets import Label, Removables, icon_button, row
 
 
 class InteractionGroup(Group):

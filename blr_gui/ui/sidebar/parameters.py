@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import level_name
+from blr_gui.core.numerals import rounded_interval
 from blr_gui.data.axis import Axis
 from blr_gui.model.equation import Constraint, Equation
 from blr_gui.model.form import Form
@@ -58,7 +59,7 @@ class Dial(QWidget):
         if not (self.slider.isSliderDown() or (given and abs(self._tick(shown)) <= TICKS)):
             self._middle, self._reach = shown, 0.0 if positive and shown > 0 else estimate.reach
         self.slider.show_value(round(np.clip(self._tick(shown), -TICKS, TICKS)), (-TICKS, TICKS))
-        self.entry.show_value("" if value is None else f"{value:.{10 if given else 5}g}")
+        self.entry.show_value("" if value is None else Axis("").format(value, 10 if given else 4))
 
     def _tick(self, value: float) -> float:
         if self._reach:
@@ -199,7 +200,7 @@ class ParameterGroup(Group):
             return {}, []
         # The fit has brought scipy by now.
         from blr_gui.posterior.parameters import in_common, likely_sizes, parameters, unpinned
-        from blr_gui.posterior.words import estimate_in_words, interval_in_words, origin_in_words
+        from blr_gui.posterior.words import estimate_in_words, origin_in_words
 
         posterior, level, estimates, remarks = fit.posterior, self.project.display.level, {}, []
         columns, sizes = parameters(posterior, level), likely_sizes(posterior).tolist()
@@ -213,12 +214,12 @@ class ParameterGroup(Group):
                 words = "not pinned down" if name in loose else "held by its bound"
             else:
                 prefix = "shared" if self.project.variables.grouped and common else level_name(level)
-                words = f"{prefix}: {interval_in_words(value, lower, upper)}"
+                words = "{}: {} to {}".format(prefix, *rounded_interval(value, lower, upper)[1:])
             if name in own.form.names:
                 reach = span / 2 if own.form.sizes.places[place] else max(sizes[place], 2 * abs(value))
                 estimates[name] = Estimate(value, reach, words)
             elif posterior.count and (common or not posterior.groups):
-                remarks.append(f"{name} = {estimate_in_words(value, lower, upper, None)}")
+                remarks.append(f"{name} = {estimate_in_words(value, lower, upper)}")
         every = "What you set here applies to every group." * bool(fit.whole)
         return estimates, [*remarks, *filter(None, [origin_in_words(posterior), every])]
 

@@ -17,7 +17,8 @@ TICKS_A_DECADE = 20
 DECADES = 5  # on each side of the slider's middle
 
 ALPHA_HELP = (
-    "How firmly the prior holds the curve flat. To the right the fit is smoother; to the left it is freer."
+    "How firmly the prior holds the curve flat. To the right the fit is smoother; to the left it is freer. "
+    "It is the precision of the weights' prior."
 )
 BETA_HELP = "How precise the points are: 1 / noise variance. To the right the fit trusts them more."
 
@@ -56,7 +57,7 @@ class Precision:
         self.slider.show_value(
             tick, (min(centre - reach, tick - reach // 5), max(centre + reach, tick + reach // 5))
         )
-        self.entry.show_value(f"{self.value:.3g}")
+        self.entry.show_value(Axis("").format(float(f"{self.value:.3g}")))
         self.auto.show_value(given is None)
         self.caption.show_value(words)
         for control in (self.slider, self.entry, self.auto):
@@ -77,8 +78,7 @@ class PrecisionGroup(Group):
     def refresh(self) -> None:
         project, fit = self.project, _standing_for(self.session.fit)
         settings, posterior = project.settings, fit.posterior if fit else None
-        prior_sd = f"spread {posterior.weights.prior_sd:.3g}" if posterior else ""
-        prior_sd = "broad" if settings.broad else prior_sd
+        prior_sd = "broad" if settings.broad else "higher is smoother"
         prior_sd = (
             "set under Advanced" if settings.prior else "flat: least squares" if settings.flat else prior_sd
         )
@@ -86,9 +86,10 @@ class PrecisionGroup(Group):
         scale, words = 1.0, "set by the errors" if project.known_errors else ""
         discrete = fit is not None and isinstance(fit.model.response, Discrete)
         if fit and not words:
+            from blr_gui.posterior.words import scatter_in_words  # the fit has brought scipy by now
+
             scale = fit.posterior.y_scale if settings.standardize else fit.data.sample.y_sd or 1.0
-            words = f"sd {fit.posterior.weights.noise:.3g} in {fit.posterior.scale_name('y')}"
-            words = "set by the kind of y" if discrete else words
+            words = "set by the kind of y" if discrete else f"scatter {scatter_in_words(fit.posterior)}"
         self.beta.show(
             posterior.beta if posterior else None,
             1e3 / scale**2,

@@ -45,14 +45,15 @@ def write_chart(sheet: Sheet, subject: Subject, parameters: Parameters) -> Any:
     sheet.cells.set_column(0, DATA + 1, 17)
     sheet.put_row(HEADER, 0, [name, *LINES, *STEPS], "header")
     sheet.put_row(HEADER, DATA, [name, posterior.y_axis.name], "header")
-    predicted = posterior.predict(rows, subject.level)
+    predicted, formulas = posterior.predict(rows, subject.level), band_formulas(posterior, parameters)
     for place, latent in enumerate(latent_columns(posterior, rows)):
         row = HEADER + 1 + place
-        steps = (xl_rowcol_to_cell(row, 1 + len(LINES) + k) for k in range(3))
-        formulas = band_formulas(posterior, steps, parameters)
+        steps = [xl_rowcol_to_cell(row, 1 + len(LINES) + k) for k in range(3)]
         sheet.put(row, 0, axis.levels[place] if axis.levels else curve_x[place], shown=shown)
         sheet.put_row(
-            row, 1, [*(Formula(f"={formulas[key]}", predicted[key][place]) for key in LINES), *latent]
+            row,
+            1,
+            [*(Formula(f"={formulas[key].format(*steps)}", predicted[key][place]) for key in LINES), *latent],
         )
     for row, point in enumerate(zip(data_x, data_y, strict=True), HEADER + 1):
         sheet.put(row, DATA, point[0], shown=shown)

@@ -1,6 +1,6 @@
 """The sheet where x is typed, and the sheet that works out each of its rows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
@@ -25,24 +25,41 @@ from blr_gui.posterior.posterior import Posterior
 
 LEVEL = 4, 1
 HEADER = 6
-EXAMPLES = 11
+EXAMPLES, SPARE_ROWS = 11, 10
 FEWEST_ROWS, MOST_ROWS, MOST_FORMULAS = 20, 100, 6000
 DAYS_IN_2000_YEARS = 730_485
 STEPS = ("sum of terms", "its sigma", "noise")  # the working's columns between x and the basis functions
 
 
 def write_prediction(front: Sheet, working: Sheet, subject: Subject, parameters: Parameters) -> None:
-    posterior, examples = subject.posterior, _examples(subject)
-    count = max(min(MOST_FORMULAS // posterior.design.size, MOST_ROWS), FEWEST_ROWS, len(examples))
+    posterior, own = subject.posterior, typed_rows(subject)
+    examples = own if len(own) else _examples(subject)
+    count = max(_room(posterior), len(examples) + SPARE_ROWS * bool(len(own)))
     rows = np.vstack([examples, np.full((count - len(examples), len(posterior.x_axes)), np.nan)])
     _write_front(front, working, subject, parameters, rows)
     _write_working(working, front, posterior, parameters, rows)
 
 
-def band_formulas(posterior: Posterior, steps: Iterable[str], parameters: Parameters) -> dict[str, str]:
-    """The columns of `predict`, from the cells that hold STEPS."""
-    f, sigma, noise = steps
-    columns = trace_prediction(posterior, f, sigma, noise, parameters.multiplier, parameters.tail)
+def typed_rows(subject: Subject) -> Array:
+    """The user's own x, if this sheet can answer for them all."""
+    asked, posterior = subject.asked, subject.posterior
+    if (
+        not asked
+        or asked.codes is not None
+        or np.isnan(asked.rows).any()
+        or len(asked.rows) > _room(posterior)
+    ):
+        return np.empty((0, len(posterior.x_axes)))
+    return asked.rows
+
+
+def _room(posterior: Posterior) -> int:
+    return max(min(MOST_FORMULAS // posterior.design.size, MOST_ROWS), FEWEST_ROWS)
+
+
+def band_formulas(posterior: Posterior, parameters: Parameters) -> dict[str, str]:
+    """The columns of `predict`, with a field for each of the cells that hold STEPS."""
+    columns = trace_prediction(posterior, "{0}", "{1}", "{2}", parameters.multiplier, parameters.tail)
     return {name: SPREADSHEET.formula(each) for name, each in columns.items()}
 
 
@@ -99,6 +116,7 @@ def _write_front(sheet: Sheet, working: Sheet, subject: Subject, parameters: Par
         sheet.cells.data_validation(HEADER + 1, column, HEADER + len(rows), column, choices)
 
     shown = decimals_format(float(np.nanmin(predicted["curve_sigma"]) + np.nanmin(predicted["sigma"]) / 10))
+    formulas = band_formulas(posterior, parameters)
     for place, x in enumerate(rows):
         row, empty = HEADER + 1 + place, np.isnan(x[0])
         for column, axis in enumerate(posterior.x_axes):
@@ -106,9 +124,10 @@ def _write_front(sheet: Sheet, working: Sheet, subject: Subject, parameters: Par
                 row, column, None if empty else as_cell(axis, x[column]), "input", x_format(posterior, column)
             )
         steps = [f"{working.name}!{xl_rowcol_to_cell(row, width + k)}" for k in range(3)]
-        formulas = band_formulas(posterior, steps, parameters)
         for column, (name, values) in enumerate(predicted.items(), width):
-            formula = Formula(f'=IF({steps[0]}="","",{formulas[name]})', "" if empty else values[place])
+            formula = Formula(
+                f'=IF({steps[0]}="","",{formulas[name].format(*steps)})', "" if empty else values[place]
+            )
             sheet.put(row, column, formula, "label" if name == "mean" else "", shown)
 
 

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
-from xlsxwriter.utility import xl_rowcol_to_cell
+import xlsxwriter
+from xlsxwriter.utility import quote_sheetname, xl_rowcol_to_cell
 
 from blr_gui.data.axis import Axis
 
@@ -18,6 +19,8 @@ STYLES: dict[str, dict[str, Any]] = {
     "label": {"bold": True},
     "header": {"bold": True, "bg_color": "#E3EEF6", "bottom": 1, "bottom_color": BLUE, "align": "right"},
     "left": {"align": "left"},
+    "indented": {"indent": 1},
+    "right": {"align": "right"},
     "wrapped": {"text_wrap": True},
     "top": {"valign": "top"},
     "input": {"bg_color": "#FFF8DC", "border": 1, "border_color": "#E0D8B8", "align": "right"},
@@ -36,20 +39,29 @@ class _InFull(float):
         return repr(float(self))
 
 
+class Book(xlsxwriter.Workbook):  # type: ignore[misc]
+    def __init__(self, file: BinaryIO, most_rows: int) -> None:
+        super().__init__(file, {"in_memory": True, "nan_inf_to_errors": True})
+        self.most_rows = most_rows
+
+
 class Sheet:
-    def __init__(self, book: Any, name: str) -> None:
+    def __init__(self, book: Book, name: str) -> None:
         self.book, self.name, self.cells = book, name, book.add_worksheet(name)
+        self._widths: dict[int, int] = {}
         self._formats: dict[tuple[str, str], Any] = {}
 
     def address(self, row: int, column: int) -> str:
         """A cell's fixed address, for formulas on other sheets."""
-        return f"{self.name}!{xl_rowcol_to_cell(row, column, True, True)}"
+        return f"{quote_sheetname(self.name)}!{xl_rowcol_to_cell(row, column, True, True)}"
 
     def span(self, row: int, column: int, last_row: int, last_column: int) -> str:
         return f"{self.address(row, column)}:{xl_rowcol_to_cell(last_row, last_column, True, True)}"
 
     def put(self, row: int, column: int, value: Any, style: str = "", shown: str = "") -> None:
         """`style` names any of STYLES, and `shown` is a number format."""
+        if row >= self.book.most_rows:
+            return
         look = self._format(style, shown)
         if isinstance(value, Formula):
             cached = value.value
@@ -66,8 +78,12 @@ class Sheet:
             self.cells.write_number(row, column, _InFull(value), look)
 
     def put_row(self, row: int, column: int, values: Iterable[Any], style: str = "", shown: str = "") -> None:
-        for place, value in enumerate(values, column):
+        for place, value in enumerate(values if row < self.book.most_rows else (), column):
             self.put(row, place, value, style, shown)
+
+    def widen(self, column: int, characters: int) -> None:
+        self._widths[column] = min(max(characters, self._widths.get(column, 11)), 60)
+        self.cells.set_column(column, column, self._widths[column])
 
     def heading(self, title: str, *notes: str) -> None:
         self.put(0, 0, title, "title")

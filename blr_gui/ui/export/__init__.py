@@ -1,0 +1,1 @@
+"""Export: the dialog, its preview, and the form for a picture."""
