@@ -15,6 +15,7 @@ from blr_gui.io.tables import limits, text, unpacking
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.reader import read
 from tests.io.test_tables_cases import mentions, paste
+from tests.jobs import opened
 
 PLAIN = b"x,y\n1,2.5\n3,4.5\n"
 
@@ -235,3 +236,8 @@ def test_a_table_whose_x_runs_along_the_header_is_turned(header, name, x):
 def test_other_wide_tables_are_turned_only_when_asked(lines):
     assert len(paste(lines).frame) == 2
     assert paste(lines, turn=True).frame.iloc[:3, 1].tolist() == [1, 7, 2]
+
+
+def test_a_table_of_cases_opens_on_the_column_that_goes_most_closely_with_y(tmp_path):
+    assert opened(tmp_path, "Boston", "MASS").x_axes[0].name == "lstat"
+    assert opened(tmp_path, "ames", "modeldata").x_axes[0].name == "Gr_Liv_Area"

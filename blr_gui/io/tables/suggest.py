@@ -190,8 +190,24 @@ def suggest(frame: pd.DataFrame, made: str | None = None, parts: tuple[str, ...]
                 onwards = sorted(others, key=lambda each: each.place < x.place)
                 is_series = x.kind == "M" or x.is_axis or (x.is_arranged and x.hint > 1)
                 y = max(onwards if is_series else others[::-1], key=_merit_as_y)
-                return Roles(x.name, y.name, _group(x, y, columns))
+                group = _group(x, y, columns)
+                return Roles((x if group else _telling(x, y, plain, len(factors))).name, y.name, group)
     return Roles(None, values[0].name) if values and values[0].kind == "f" else None
+
+
+def _telling(x: Column, y: Column, plain: list[Column], labels: int) -> Column:
+    """In a table of cases no column is the axis, so x is the one that goes most closely with y."""
+    measured = (
+        each for each in plain if each.kind == "f" and each.is_filled and not ERROR_NAME.search(each.name)
+    )
+    rivals, planned = [x, *(each for each in measured if each not in (x, y))], x.is_arranged or x.hint
+    if x.kind != "f" or x.is_axis or x.is_label or (planned and labels <= FEW_LABELS) or len(rivals) < 3:
+        return x
+    ranks = pd.concat([each.spread for each in (y, *rivals)], axis=1).rank().fillna(0).to_numpy()
+    ranks = np.where(ranks, ranks - ranks.sum(axis=0) / np.count_nonzero(ranks, axis=0), 0)
+    return rivals[
+        np.argmax(np.abs(ranks[:, 0] @ ranks[:, 1:]) / (np.linalg.norm(ranks[:, 1:], axis=0) + 1e-9))
+    ]
 
 
 def _merit_as_x(column: Column, made: str | None) -> tuple[float, ...]:
