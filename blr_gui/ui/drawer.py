@@ -67,7 +67,9 @@ class Drawer(QWidget):
         self.panels: dict[str, Any] = {}
         self.current: str | None = None
         self._last: dict[str, str] = {}  # the panel that was last open in each tab, for this document
-        self._welcome = True  # a table may open the Summary; not once the user has folded the panels
+        self.first = "summary"  # the panel that a table opens with,
+        self._welcome = True  # unless the user has folded the panels
+        self._expecting = False  # the first fit of other data
         self.tabs = QTabBar(documentMode=True, expanding=False, drawBase=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Panels")
         for index, (title, help) in enumerate(TABS.items()):
@@ -94,7 +96,6 @@ class Drawer(QWidget):
         session.opened.connect(self._last.clear)
         session.sourced.connect(self._expect)
         session.fitted.connect(self._follow_fit)
-        self._expecting = False
 
     def open(self, key: str | None) -> None:
         """This panel, or none."""
@@ -179,7 +180,7 @@ class Drawer(QWidget):
             if project.display.lessons:
                 self.open("learning")
             elif self._welcome and not (self.current or source.drawn or source.truth):
-                self.open("summary")
+                self.open(self.first)
 
     def _clicked(self, index: int) -> None:
         if index == self.tabs.currentIndex():

@@ -11,7 +11,7 @@ from blr_gui.ui.preferences import NAME, own_folder
 SETTINGS = (
     "You need not touch any. The <b>basis</b> is the family of curves, <b>α</b> says how firmly the curve is "
     "held flat, and <b>β</b> how precise the points are. All three are learnt from the data until you move "
-    "them. Of two fits to the same points, the one with the higher <b>log evidence</b> explains them better."
+    "them. Of two fits to the same points, the one with the higher <b>evidence</b> explains them better."
 )
 GESTURES = {
     "Click, with Draw": "adds a point",
@@ -20,7 +20,8 @@ GESTURES = {
     "Shift and drag, or Select": "selects points, to exclude or delete them",
     "Drag, with Pan or Draw": "pans",
     "Click a group in the legend": "shows it alone, or all again",
-    "Wheel": "zooms; over an axis, that axis alone",
+    "Wheel, or a pinch": "zooms; over an axis, that axis alone",
+    "Two fingers on a touchpad": "pan",
 }
 
 

@@ -73,8 +73,9 @@ class Window(QMainWindow):
         self.recovery.offer()
 
     def reopen_panel(self) -> None:
-        if (key := str(preferences.settings().value("panel"))) in PANELS and not self.drawer.current:
-            self.drawer.open(key)
+        """The Summary waits for a table, so that an empty canvas has all the room."""
+        if self.drawer.first != "summary" and not self.drawer.current:
+            self.drawer.open(self.drawer.first)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -160,6 +161,7 @@ class Window(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.restoreGeometry(QByteArray(settings.value("geometry", QByteArray())))  # type: ignore[call-overload]
         self._drawer_height = int(str(settings.value("panel_height", self._drawer_height)))
+        self.drawer.first = last if (last := str(settings.value("panel"))) in PANELS else self.drawer.first
         self._retitle()
 
     def _restyle(self, *_: object) -> None:

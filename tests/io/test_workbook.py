@@ -49,12 +49,14 @@ def with_x(x):
     return typed
 
 
-def type_into(source, target, typed, sheet=1):
+def type_into(source, target, typed, sheet):
     """A copy with these cells typed in, and no cached value that could pass for a result."""
+    with CalamineWorkbook.from_path(source) as book:
+        place = book.sheet_names.index(sheet) + 1
     with zipfile.ZipFile(source) as before, zipfile.ZipFile(target, "w") as after:
         for name in before.namelist():
             xml = re.sub(r"</f><v>[^<]*</v>", "</f>", before.read(name).decode())
-            for address, value in typed.items() if name.endswith(f"sheet{sheet}.xml") else ():
+            for address, value in typed.items() if name.endswith(f"sheet{place}.xml") else ():
                 old = re.search(rf'<c r="{address}"[^>]*?(/>|>.*?</c>)', xml)[0]
                 xml = xml.replace(old, cell(address, value))
             after.writestr(name, xml)
@@ -98,9 +100,9 @@ def recalculated(cases, calibrations, books, tmp_path_factory):
         pytest.skip("LibreOffice is not installed")
     typed, done, profile = map(tmp_path_factory.mktemp, ("typed", "done", "profile"))
     for name, case in cases.items():
-        type_into(books / f"{name}.xlsx", typed / f"{name}.xlsx", with_x(case.x))
+        type_into(books / f"{name}.xlsx", typed / f"{name}.xlsx", with_x(case.x), "Predict")
     for name in calibrations:
-        type_into(books / f"{name}.xlsx", typed / f"{name}.xlsx", TYPED[name], 2 + (name == "runs"))
+        type_into(books / f"{name}.xlsx", typed / f"{name}.xlsx", TYPED[name], "Read x")
     blr_gui.fit(pd.Series([1, 2, 3], name="=1+1"), [1, 3, 2]).export(typed / "cells.csv")
     command = ["soffice", f"-env:UserInstallation={profile.as_uri()}", "--headless", "--convert-to", "xlsx"]
     subprocess.run(
@@ -185,6 +187,6 @@ def test_a_typed_y_gives_the_x_that_the_program_reads(books, recalculated, calib
 
 def test_a_workbook_opens_on_the_users_own_values(books, calibrations):
     with zipfile.ZipFile(books / "runs.xlsx") as book:
-        assert 'activeTab="2"' in book.read("xl/workbook.xml").decode()
+        assert 'activeTab="1"' in book.read("xl/workbook.xml").decode()
     assert [row[0] for row in sheet(books / "runs.xlsx", "Read x")[5:9]] == ["A", "B", "C", ""]
-    assert [row[0] for row in sheet(books / "runs.xlsx", "Predict")[7:10]] == [0.7, 3.5, ""]
+    assert [row[0] for row in sheet(books / "runs.xlsx", "Predict")[7:]] == [0.7, 3.5]

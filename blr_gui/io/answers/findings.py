@@ -9,6 +9,7 @@ import numpy as np
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import level_name
+from blr_gui.core.numerals import rounded
 from blr_gui.core.wording import joined, listed
 from blr_gui.data.units import YEAR, length_in_words
 from blr_gui.io.answers.columns import NUMBER, in_words
@@ -149,12 +150,14 @@ class Findings:
 
     def _of_equation(self) -> Iterator[str]:
         yield self._equation_in_words()
-        found = parameters(self.posterior, self.display.level)
+        yield f"The fit gives {self._parameters_in_words()}."
+
+    def _parameters_in_words(self) -> str:
+        found, names = parameters(self.posterior, self.display.level), quantity_names(self.posterior)
         values = map(estimate_in_words, found["estimate"], found["lower"], found["upper"])
-        stated = [
-            f"{name} = {value}" for name, value in zip(quantity_names(self.posterior), values, strict=True)
-        ]
-        yield f"The fit gives {joined(stated, MOST_PARAMETERS)}."
+        return joined(
+            [f"{name} = {value}" for name, value in zip(names, values, strict=True)], MOST_PARAMETERS
+        )
 
     def _equation_in_words(self) -> str:
         equation = equation_of(self.posterior)
@@ -184,6 +187,11 @@ class Findings:
 
     def _of_parameters(self, table: GroupTable, shared: list[bool]) -> Iterator[str]:
         names, measures = _names(table), table.parameters()[:MOST_PARAMETERS]
+        if len(names) >= FEW_GROUPS and not table.paired:
+            yield f"The typical group has {self._parameters_in_words()}."
+            ranges = [_range_of(each) for each, common in zip(measures, shared, strict=False) if not common]
+            yield from [f"Over the {len(names):,} groups, {joined(ranges, MOST_PARAMETERS)}."] * bool(ranges)
+            return
         for place, measure in enumerate(measures):
             if shared[place] or len(names) == 1:
                 yield f"In every group, {measure.name} is {measure.in_words()[0]}."
@@ -240,6 +248,11 @@ def _moves(change: Iterable[float], verbs: tuple[str, str, str] = MOVES) -> str:
     if lower > 0 or upper < 0:
         return f"{verbs[int(estimate < 0)]} {estimate_in_words(*_as_size(change))}"
     return f"{verbs[2]}: {estimate_in_words(estimate, lower, upper, sign='+')}"
+
+
+def _range_of(measure: Measure) -> str:
+    low, high = np.nanmin(measure.values[0]), np.nanmax(measure.values[0])
+    return f"{measure.name} is from {rounded(low, high - low)} to {rounded(high, high - low)}"
 
 
 def _across(measure: Measure, names: list[str]) -> str:

@@ -32,11 +32,12 @@ def write(subject: Subject, file: BinaryIO) -> None:
         )
     packed = io.BytesIO()  # XlsxWriter would wrap a full disk in an error of its own
     book = Book(packed, subject.most_rows)
-    front = Sheet(book, "Predict")
-    own = OwnSheets(book, front, subject)
+    first = None if posterior.groups else Sheet(book, "Predict")  # the groups' own answers matter more
+    own = OwnSheets(book, subject)
+    front = first or Sheet(book, "Predict")
     weights = Sheet(book, f"{posterior.noun.capitalize()}s")
     covariance, about, curve, working, numbers = (Sheet(book, name) for name in SHEETS)
-    own.finish()
+    own.finish(front)
     linearised = replace(subject, posterior=posterior.linearised) if posterior.design.equation else subject
     parameters = write_parameters(numbers, posterior, Formula(front.address(*LEVEL), subject.level))
     write_prediction(front, working, linearised, parameters)

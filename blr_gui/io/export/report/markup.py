@@ -19,7 +19,7 @@ SCREEN = """
   :root { --ink: #e6e9ee; --paper: #16191e; --quiet: #a0a9b6; --rule: #343b46;
           --accent: #56b4e9; --panel: #22262d; --alert: #ff8547; --alarm: #3a2519 } }
 body { font: 15px/1.5 system-ui, "Segoe UI", sans-serif; color: var(--ink); background: var(--paper);
-       max-width: 50rem; margin: 2.5rem auto; padding: 0 1.25rem; overflow-wrap: break-word }
+       max-width: 54rem; margin: 2.5rem auto; padding: 0 1.25rem; overflow-wrap: break-word }
 h1 { font-size: 1.7rem; line-height: 1.25; margin-bottom: 0.6rem }
 h2 { font-size: 1.15rem; color: var(--accent); margin: 2rem 0 0.4rem }
 p { margin: 0.45rem 0 }
@@ -29,8 +29,8 @@ img { width: 100%; height: auto; margin-top: 0.8rem; border-radius: 4px; vertica
 .quiet, summary { color: var(--quiet); font-size: 0.92rem }
 summary { cursor: pointer; margin: 0.6rem 0 }
 .wide { overflow-x: auto }
-table { border-collapse: collapse; margin: 0.6rem 0; font-variant-numeric: tabular-nums }
-th, td { padding: 0.22rem 1.4rem 0.22rem 0; vertical-align: top; border-bottom: 1px solid var(--rule) }
+table { border-collapse: collapse; margin: 0.6rem 0; font-size: 0.88rem; font-variant-numeric: tabular-nums }
+th, td { padding: 0.22rem 1.1rem 0.22rem 0; vertical-align: top; border-bottom: 1px solid var(--rule) }
 th { font-weight: 600 } [align=right] { white-space: nowrap }
 .grave { background: var(--alarm); border-left: 4px solid var(--alert); padding: 0.5rem 0.8rem }
 pre { background: var(--panel); padding: 0.8rem; font-size: 0.85rem; white-space: pre-wrap }

@@ -1,5 +1,7 @@
 """Which sheets hold the user's own answers, and which of them the workbook opens on."""
 
+import math
+
 from blr_gui.core.errors import InputError
 from blr_gui.io.answers.groups import of_contrasts, of_groups
 from blr_gui.io.answers.readings import samples_of
@@ -13,8 +15,9 @@ from blr_gui.io.export.workbook.sheet import Book, Sheet
 class OwnSheets:
     """It opens on the first there is of: typed readings, typed predictions, a forecast, the groups."""
 
-    def __init__(self, book: Book, front: Sheet, subject: Subject) -> None:
-        self.book, self.subject, self.front, self.opening = book, subject, front, front
+    def __init__(self, book: Book, subject: Subject) -> None:
+        self.book, self.subject = book, subject
+        self.opening: Sheet | None = None  # or else the one that predicts
         self.sheets: list[Sheet] = []
         self.refusals: list[str] = []
         self._calibration: tuple[Calibration, Sheet] | None = None
@@ -24,11 +27,11 @@ class OwnSheets:
             except InputError as error:
                 self.refusals.append(str(error))
 
-    def finish(self) -> None:
+    def finish(self, front: Sheet) -> None:
         """Its tables go behind the other sheets."""
         if self._calibration:
             self._calibration[0].write(self._calibration[1], Sheet(self.book, "Lookup"))
-        self.opening.cells.activate()
+        (self.opening or front).cells.activate()
 
     def _sheet(self, name: str, opening: bool = True) -> Sheet:
         self.sheets.append(sheet := Sheet(self.book, name))
@@ -57,7 +60,7 @@ class OwnSheets:
             and not (subject.asked.others or subject.questions.threshold)
         )
         if live:
-            self.opening = self.front
+            self.opening = None
         elif answer := subject.predictions():
             write_answer(self._sheet("Predictions"), f"Predicted {subject.posterior.y_axis.name}", answer)
 
@@ -70,6 +73,9 @@ class OwnSheets:
             self.refusals.append(str(error))
         if calibration := Calibration.of(subject, samples):
             self._calibration = calibration, self._sheet("Read x", opening=bool(samples))
-        live = calibration and calibration.whole and len(calibration.samples) == len(samples)
-        if samples and not live and (answer := subject.readings()):
+        answer = subject.readings() if samples else None
+        solved = sum(math.isfinite(pin.x) for pin in answer.pins) if answer else 0
+        if answer and not (
+            calibration and (len(calibration.samples), calibration.solved) == (len(samples), solved)
+        ):
             write_answer(self._sheet("Readings"), f"Readings of {subject.section.axis.name}", answer)

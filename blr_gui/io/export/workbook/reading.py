@@ -11,17 +11,18 @@ from blr_gui.core.levels import level_name
 from blr_gui.core.progress import tracked
 from blr_gui.io.answers.columns import interval_titles
 from blr_gui.io.answers.readings import Sample
+from blr_gui.io.export.facts import held_values
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.export.workbook.lookup import ROWS, Lookup, lookup_of
 from blr_gui.io.export.workbook.sheet import Formula, Sheet, decimals_format
 from blr_gui.io.typed import typed_error
-from blr_gui.posterior.calibration import NOTES, SIDES, UNSOLVED, Unknown, mean_readings
+from blr_gui.posterior.calibration import NOTES, SIDES, Unknown, mean_readings
 
 HEADER, TABLE = 4, 8  # the rows of the typed sheet's header, and of the lookup's first values
 FEWEST_REPLICATES, MOST_REPLICATES = 3, 12
 MOST_CURVES, SPARE_ROWS = 40, 40
 OPEN = "open"  # an interval with no end on that side
-TYPICAL = "typical"
+TYPICAL, UNSOLVED = "typical", "far outside the standards"
 
 
 @dataclass(frozen=True)
@@ -59,9 +60,9 @@ class Calibration:
         )
 
     @property
-    def whole(self) -> bool:
-        """Whether each y has only the one x that is read here."""
-        return all(each.whole for each in self.lookups.values())
+    def solved(self) -> int:
+        """How many of the samples get an x here."""
+        return sum(self._values(sample)[1] != "" for sample in self.samples)
 
     @property
     def _width(self) -> int:
@@ -70,12 +71,18 @@ class Calibration:
     def write(self, sheet: Sheet, tables: Sheet) -> None:
         self._write_tables(tables)
         x, y, level = self.subject.section.axis.name, self.subject.posterior.y_axis.name, self.subject.level
-        which = " With no group, the first in its list is read." * bool(self.label_name)
-        turning = " The curve turns, so only its longest rise or fall is read." * (not self.whole)
+        which = f" A blank group is “{next(iter(self.labels.values()))}”." * bool(self.label_name)
+        turns = not all(each.whole for each in self.lookups.values())
+        turning = " The curve turns, so only its longest rise or fall is read." * turns
         sheet.heading(
             f"Read {x} from {y}",
             f"Type a sample's readings in the shaded cells.{which} For more rows, copy the last one down.",
             f"The {level_name(level)} interval includes the readings' own noise.{turning}",
+            *(
+                [f"The other predictors are held at {held}."]
+                if (held := held_values(self.subject, 20))
+                else []
+            ),
         )
         sheet.cells.hide_gridlines(2)
         sheet.cells.freeze_panes(HEADER + 1, 0)
