@@ -29,6 +29,7 @@ from blr_gui.project import Display, Questions
 
 MOST_NAMED = 3  # predictors, changes or groups that get a clause of their own
 MOST_PARAMETERS = 6
+ROUNDING = 1e-12  # of the noise
 # For a rise, a fall, and an interval that holds zero.
 MOVES = "rises by", "falls by", "shows no clear change"
 DIFFERS = "is higher by", "is lower by", "is not clearly different"
@@ -66,6 +67,15 @@ class Findings:
             return axis.name
         return f"the probability that {axis.name} is {axis.levels[-1] if axis.levels else 1}"
 
+    def _moves(self, change: Iterable[float], verbs: tuple[str, str, str] = MOVES) -> str:
+        """A change that is only the arithmetic's rounding is none."""
+        estimate, lower, upper = change
+        if verbs is MOVES and max(-lower, upper) <= ROUNDING * self.posterior.weights.noise:
+            return "doesn't change"
+        if lower > 0 or upper < 0:
+            return f"{verbs[int(estimate < 0)]} {estimate_in_words(*_as_size(change))}"
+        return f"{verbs[2]}: {estimate_in_words(estimate, lower, upper, sign='+')}"
+
     def _sentences(self) -> Iterator[str]:
         posterior = self.posterior
         series = any(each.design.level for each in posterior.groups or [posterior])
@@ -95,7 +105,7 @@ class Findings:
             step, days = ("year", YEAR) if high - low > 2 * YEAR else ("day", 1.0)
             each, days = (f"each {step}", days) if axis.dates else (f"each 1 more of {axis.name}", 1.0)
             slope = days * np.array(bounded(section.slope(np.array([low]), level)))
-            yield f"The fit is a straight line: for {each}, {self._y} {_moves(slope)}."
+            yield f"The fit is a straight line: for {each}, {self._y} {self._moves(slope)}."
             return
         turns = [] if series or posterior.design.seasonal else list(self._of_turns(section, low, high))
         first, last = axis.in_words(low, 4), axis.in_words(high, 4)
@@ -104,7 +114,7 @@ class Findings:
         yield from turns
         rise = bounded(section.rise(low, high, level))
         if not turns or rise[1] > 0 or rise[2] < 0:
-            yield f"{span}, {what} {_moves(rise)}{' in all' * bool(turns)}."
+            yield f"{span}, {what} {self._moves(rise)}{' in all' * bool(turns)}."
 
     def _of_turns(self, section: Section, low: float, high: float) -> Iterator[str]:
         """A peak or a trough that stands clear of both ends."""
@@ -131,7 +141,7 @@ class Findings:
     def _of_predictors(self, series: bool) -> Iterator[str]:
         posterior, axes = self.posterior, self.posterior.x_axes
         ranked = [each for each, _ in ranked_effects(posterior, self.display.level)]
-        ranked = [each for each in ranked if not (series and each.columns == (posterior.time,))]
+        ranked = [e for e in ranked if e.start != e.stop and not (series and e.columns == (posterior.time,))]
         if len(ranked) > MOST_NAMED:
             names = [axes[each.columns[0]].name for each in ranked[:MOST_NAMED]]
             yield f"Of {len(ranked)} predictors, {joined(names)} matter most."
@@ -144,9 +154,9 @@ class Findings:
         axis, extent = self.posterior.x_axes[column], self.posterior.extent
         first, last = axis.in_words(start, 4), axis.in_words(stop, 4)
         if axis.levels or (start, stop) == (extent.low[column], extent.high[column]) == (0, 1):
-            verb = _moves(change, DIFFERS)
+            verb = self._moves(change, DIFFERS)
             return f"Where {axis.name} is {last} rather than {first}, {self._y} {verb}."
-        return f"As {axis.name} goes from {first} to {last}, {self._y} {_moves(change)}."
+        return f"As {axis.name} goes from {first} to {last}, {self._y} {self._moves(change)}."
 
     def _of_equation(self) -> Iterator[str]:
         yield self._equation_in_words()
@@ -197,7 +207,7 @@ class Findings:
                 yield f"In every group, {measure.name} is {measure.in_words()[0]}."
             elif table.paired:
                 (a, b), own, change = table.pair, measure.in_words(), next(table.contrasts()).values[:, place]
-                verb = _moves(change, DIFFERS)
+                verb = self._moves(change, DIFFERS)
                 each = f"It is {own[a]}, against {own[b]} for {names[b]}."
                 yield f"For {names[a]}, {measure.name} {verb}. {each}"
             else:
@@ -217,7 +227,8 @@ class Findings:
             values.append([columns[key][-1] for key in ("mean", "lower", "upper")])
         alike = [k for k, place in enumerate(places) if place == max(places, key=places.count)]
         measure = Measure("", "", NUMBER, np.array(values)[alike].T)
-        labels = [forecasts.labels[k] for k in alike] if forecasts.each[1:] else []
+        groups = self.posterior.groups
+        labels = [groups.name(groups.axis.levels.index(forecasts.labels[k])) for k in alike] if groups else []
         when = places[alike[0]] if first.axis.dates else f"{first.axis.name} {places[alike[0]]}"
         amount = _across(measure, labels) if labels else f"is {measure.in_words()[0]}"
         return f"For {when}, the forecast {'total ' * totalled}of {self._y} {amount}."
@@ -241,13 +252,6 @@ def _names(table: GroupTable) -> list[str]:
 def _as_size(change: Iterable[float]) -> tuple[float, float, float]:
     estimate, lower, upper = change
     return (estimate, lower, upper) if estimate >= 0 else (-estimate, -upper, -lower)
-
-
-def _moves(change: Iterable[float], verbs: tuple[str, str, str] = MOVES) -> str:
-    estimate, lower, upper = change
-    if lower > 0 or upper < 0:
-        return f"{verbs[int(estimate < 0)]} {estimate_in_words(*_as_size(change))}"
-    return f"{verbs[2]}: {estimate_in_words(estimate, lower, upper, sign='+')}"
 
 
 def _range_of(measure: Measure) -> str:
