@@ -70,6 +70,7 @@ def test_a_column_of_numbers_is_computed(table, formula, expected):
     [
         ("date(year, month, day)", ["2020-02-29", "2020-09-30", None, "2021-12-31", "2021-07-01", None]),
         ("date(2020, 1, 60, 6, 30)", ["2020-02-29 06:30"] * 6),
+        ("date(2020, 9 + row())", [f"{each}-01" for each in np.arange("2020-10", "2021-04", dtype="M8[M]")]),
         ("date(2020.5)", ["2020-07-02"] * 6),
         ("floor(when) + 1", WHEN.dt.normalize() + pd.Timedelta(days=1)),
     ],

@@ -56,8 +56,11 @@ def from_parts(
     """NaN where there is no such date. Without a month, the year may have a fraction.
 
     With January, the days run on through the year, so that a day of the year needs no function of its own.
+    With one year for all the rows, the months run on into later years, so that they can number the rows.
     """
     starts = _month_starts()
+    if month is not None and np.ndim(year) == 0 and np.ndim(month):
+        year, month = np.where(month >= 1, year + (month - 1) // 12, np.nan), (month - 1) % 12 + 1
     first = 12 * (np.floor(year) - 1) + (0 if month is None else month - 1)
     valid = (first >= 0) & (first < len(starts) - 12)
     place = np.where(valid, first, 0).astype(np.intp)

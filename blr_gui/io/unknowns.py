@@ -49,6 +49,12 @@ def unknowns_by_group(
         for code in longest_first:
             if found := re.match(rf"{re.escape(names[code])}(?:[\s,;:/]+|$)", name, re.IGNORECASE):
                 return code, Unknown(name[found.end() :], replicates)
+        if (
+            groups
+            and groups.numbers
+            and (other := re.match(rf"{re.escape(groups.axis.name)} (\d+)", name, re.IGNORECASE))
+        ):
+            groups.find(other[1])  # which refuses it, and lists those that there are
         return None, Unknown(name, replicates)
 
     text = _with_groups_in_names(text, groups) if groups else text

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from blr_gui.core.errors import InputError
-from blr_gui.data.units import format_length, format_place, parse_length, parse_place
+from blr_gui.data.axis import Axis
+from blr_gui.data.units import format_length, format_place, length_in_words, parse_length, parse_place
 from blr_gui.model import bases, calendar, features, tabular, wandering
 from blr_gui.model.basis import Basis, Parameter
 from blr_gui.model.equation import Equation
@@ -72,8 +73,18 @@ def name_of(basis: Basis, dates: bool = False) -> str:
     if isinstance(basis, Equation | Polynomial):
         return describe(basis, dates)
     if period and "period" in basis.parameters():
-        return f"{basis.title} of {format_length(period, dates, 4)}"
+        every = length_in_words(period, Axis("x", "date" if dates else "number"))
+        return f"{basis.title.removesuffix(' by month')} every {every}"
     return basis.title + ("" if at is None else f" at {format_place(at, dates, 6)}")
+
+
+def sum_in_words(terms: Sequence[Basis], dates: bool = False) -> str:
+    """The terms of a series' trend have one name."""
+    series = any(isinstance(basis, wandering.Level) for basis in terms)
+    trend = (Polynomial, wandering.Level, bases.Bend) if series else ()
+    others = (basis for basis in terms if not isinstance(basis, trend))
+    names = ["its changes" if isinstance(b, wandering.Walk) else name_of(b, dates) for b in others]
+    return " + ".join(["Wandering trend"] * series + names)
 
 
 def _values(basis: Basis, dates: bool, digits: int) -> dict[str, str]:

@@ -39,6 +39,12 @@ def test_a_wave_is_told_by_its_peak_and_its_trough():
     assert (peak[0], peak[3], trough[0], trough[3]) == pytest.approx((0.25, 1, 0.75, -1), abs=0.08)
 
 
+def test_a_few_far_points_do_not_hide_the_rise_of_the_rest(tmp_path):
+    sentence = found(opened(tmp_path, "ames", "modeldata"))[-1]
+    assert "Sale_Price rises by" in sentence
+    assert 500 < numbers(sentence)[0] < numbers(sentence)[1] < 3000
+
+
 def test_noise_shows_no_change_and_earns_a_caution():
     random = np.random.default_rng(3)
     fit = analyse(project_of(random.random(60), random.normal(size=60)))
@@ -103,9 +109,10 @@ def test_each_sample_is_read_on_the_curve_of_the_group_that_it_names(plates, tex
     assert table["x"].values == pytest.approx([4.01, 2], abs=0.02)
 
 
-def test_a_sample_of_a_group_that_is_not_there_is_refused(plates):
+@pytest.mark.parametrize("text", ["Sample\tgroup\ty\nA\t7\t4", "group 7, A: 4"])
+def test_a_sample_of_a_group_that_is_not_there_is_refused(plates, text):
     with pytest.raises(blr_gui.InputError, match="no group “7”"):
-        readings(analyse(plates.with_questions(readings="Sample\tgroup\ty\nA\t7\t4")), ".")
+        readings(analyse(plates.with_questions(readings=text)), ".")
 
 
 def test_each_group_has_its_own_forecast_and_yearly_total():

@@ -130,6 +130,20 @@ def test_a_date_is_made_from_chosen_parts(shop):
     assert shop.posterior.x_axes[0].format(shop.posterior.extent.high[0]) == "2020-08-01"
 
 
+@pytest.mark.parametrize(("step", "frequency"), [("month", "MS"), ("quarter", "3MS"), ("week", "7D")])
+def test_rows_are_dated_from_a_first_date_and_a_step(shop, step, frequency):
+    shop.choose(shop.sidebar.data.x_column, "Compute")
+    dialog = shop.showing(ColumnDialog)
+    QTest.mouseClick(dialog.ways.tabBar(), LEFT, PLAIN, dialog.ways.tabBar().tabRect(2).center())
+    QTest.keyClicks(dialog.first, "1969-04")
+    shop.choose(dialog.step, step)
+    shop.press("Add", dialog)
+    table = shop.session.project.table
+    assert (
+        table.columns[-1].typed(table.column(5)) == pd.date_range("1969-04", periods=24, freq=frequency)
+    ).all()
+
+
 def test_the_row_number_is_x_until_its_column_is_removed(shop):
     shop.choose(shop.sidebar.data.x_column, "Row number")
     assert (shop.posterior.extent.low[0], shop.posterior.extent.high[0]) == (1, 24)

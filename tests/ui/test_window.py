@@ -27,7 +27,7 @@ def test_a_table_opens_on_its_summary_and_drawn_points_do_not(robot, tmp_path):
     robot.open(saved(tmp_path, "cars"))
     robot.press("Copy", drawer.panels["summary"].tools)
     words = QApplication.clipboard().text()
-    assert "As speed goes from 4 to 25, dist rises by " in words
+    assert "As speed goes from 4 to 24, dist rises by " in words
     assert "R² is 0.6" in words  # a straight line's is 0.65
     QTest.mouseClick(drawer.fold, LEFT)
     assert robot.open(saved(tmp_path, "women")).window.drawer.current is None

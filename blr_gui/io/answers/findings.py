@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from blr_gui.analysis.fit import Fit
+from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import level_name
 from blr_gui.core.numerals import rounded
@@ -29,6 +30,7 @@ from blr_gui.project import Display, Questions
 
 MOST_NAMED = 3  # predictors, changes or groups that get a clause of their own
 MOST_PARAMETERS = 6
+FRINGE, PROBES = 0.02, 200  # the share of the points at each end of x; the places looked at between
 ROUNDING = 1e-12  # of the noise
 # For a rise, a fall, and an interval that holds zero.
 MOVES = "rises by", "falls by", "shows no clear change"
@@ -72,7 +74,7 @@ class Findings:
         estimate, lower, upper = change
         if verbs is MOVES and max(-lower, upper) <= ROUNDING * self.posterior.weights.noise:
             return "doesn't change"
-        if lower > 0 or upper < 0:
+        if _is_clear(change):
             return f"{verbs[int(estimate < 0)]} {estimate_in_words(*_as_size(change))}"
         return f"{verbs[2]}: {estimate_in_words(estimate, lower, upper, sign='+')}"
 
@@ -107,14 +109,37 @@ class Findings:
             slope = days * np.array(bounded(section.slope(np.array([low]), level)))
             yield f"The fit is a straight line: for {each}, {self._y} {self._moves(slope)}."
             return
-        turns = [] if series or posterior.design.seasonal else list(self._of_turns(section, low, high))
-        first, last = axis.in_words(low, 4), axis.in_words(high, 4)
+        if series or posterior.design.seasonal:
+            yield self._of_rise(section, low, high, f"the trend of {self._y}")
+            return
+        yield from (turns := list(self._of_turns(section, low, high)))
+        first, last = axis.transform(ends := self._bulk(section))
+        x = axis.untransform(along := np.linspace(first, last, PROBES))
+        extremes = np.sort(x[np.argsort(np.nan_to_num(section.at(along).mean))[[0, -1]]])
+        clear = [
+            pair
+            for pair in ([ends] if turns else [ends, extremes])
+            if _is_clear(bounded(section.rise(pair[0], pair[1], level)))
+        ]
+        if clear or not turns:
+            start, stop = [*clear, ends][0].tolist()
+            yield self._of_rise(section, start, stop, self._y)
+
+    def _bulk(self, section: Section) -> Array:
+        """The range of x less its outermost points, which say little of where the curve is."""
+        x = (
+            self.fit.data.sample.pilot.whole.x[:, section.column]
+            if self.fit and self.posterior.count
+            else None
+        )
+        ends = section.span if x is None else np.quantile(x, [FRINGE, 1 - FRINGE], method="nearest")
+        return section.axis.untransform(ends if ends[0] < ends[1] else section.span)
+
+    def _of_rise(self, section: Section, start: float, stop: float, what: str) -> str:
+        axis, rise = section.axis, bounded(section.rise(start, stop, self.display.level))
+        first, last = axis.in_words(start, 4), axis.in_words(stop, 4)
         span = f"From {first} to {last}" if axis.dates else f"As {axis.name} goes from {first} to {last}"
-        what = f"the trend of {self._y}" if series else self._y
-        yield from turns
-        rise = bounded(section.rise(low, high, level))
-        if not turns or rise[1] > 0 or rise[2] < 0:
-            yield f"{span}, {what} {self._moves(rise)}{' in all' * bool(turns)}."
+        return f"{span}, {what} {self._moves(rise)}."
 
     def _of_turns(self, section: Section, low: float, high: float) -> Iterator[str]:
         """A peak or a trough that stands clear of both ends."""
@@ -247,6 +272,11 @@ def _is_straight(posterior: Posterior) -> bool:
 
 def _names(table: GroupTable) -> list[str]:
     return list(map(table.groups.name, range(len(table.groups))))
+
+
+def _is_clear(change: Iterable[float]) -> bool:
+    _, lower, upper = change
+    return lower > 0 or upper < 0
 
 
 def _as_size(change: Iterable[float]) -> tuple[float, float, float]:

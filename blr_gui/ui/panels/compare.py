@@ -13,7 +13,7 @@ from blr_gui.core.numerals import rounded
 from blr_gui.figure.checks import of_rivals
 from blr_gui.io.answers.columns import Column
 from blr_gui.model.equation import Equation
-from blr_gui.model.spec import describe
+from blr_gui.model.spec import describe, sum_in_words
 from blr_gui.ui.chart import Chart
 from blr_gui.ui.grid import Grid
 from blr_gui.ui.panel import Panel, need_points
@@ -28,6 +28,7 @@ class Tab(Panel[list[Rival]]):
         super().__init__(session)
         self._candidates: list[Rival] = []
         self.grid = Grid("Other models", "The best first. Click a row to use it.")
+        self.grid.horizontalHeader().setMaximumSectionSize(340)  # or the figures would be out of sight
         self.grid.on_row_clicked(self._adopt)
         self.chart = Chart(
             session, "Evidence against size", "Too few weights miss the shape; too many are penalised."
@@ -55,7 +56,8 @@ class Tab(Panel[list[Rival]]):
         self._candidates, dates = candidates, fit.section().axis.dates
         names = [
             ("● " if each.current else "")
-            + (" + ".join(describe(basis, dates) for basis in each.bases) or "Automatic curve")
+            + (describe(each.bases[0], dates) if len(each.bases) == 1 else sum_in_words(each.bases, dates))
+            + "Automatic curve" * (not each.bases)
             for each in candidates
         ]
         evidence, error, score = np.array([each[2:5] for each in candidates]).T

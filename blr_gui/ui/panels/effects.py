@@ -38,7 +38,7 @@ class Tab(Panel[list[Line]]):
         self.grid.selectionModel().currentRowChanged.connect(self._draw)
         self.chart = Chart(session, "Effect", "The chosen row, with the other predictors held.")
         self.offer_table(self.grid, "effects")
-        self.arrange(row(self.grid, self.chart, stretches=(2, 1)), self.grid, self.chart)
+        self.arrange(row(self.grid, self.chart, stretches=(3, 1)), self.grid, self.chart)
 
     def job(self, fit: Fit) -> Callable[[], list[Line]]:
         need_points(fit, 2)

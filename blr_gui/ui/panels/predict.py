@@ -24,7 +24,7 @@ class Tab(Panel[Answer]):
         super().__init__(session)
         self.input = self.question("predict", TextBox, "x values", "Type or paste x, a row on each line.")
         self.threshold = self.question(
-            "threshold", Entry, "Threshold", "Also give the chance of a new y above this.", "a y"
+            "threshold", Entry, "Threshold", "Also give the chance of a new y above this.", "optional"
         )
         self.error = self.question(
             "predict_error",
@@ -44,10 +44,10 @@ class Tab(Panel[Answer]):
         controls = column(
             self.input,
             row(self.load, self.forget, stretches=(1, 0)),
-            row("Above", self.threshold, "Error", self.error),
+            row("Threshold", self.threshold, "Error", self.error),
         )
         self.offer_table(self.grid, "predictions")
-        self.arrange(row(holding(controls, CONTROLS), self.grid), self.grid)
+        self.arrange(row(holding(controls, CONTROLS + 40), self.grid), self.grid)
         session.edited.connect(self._follow_typing)
 
     def job(self, fit: Fit) -> Callable[[], Answer]:

@@ -67,6 +67,7 @@ class Tab(Panel[Findings]):
         self.add_tool(button("Copy", "Copy these words.", self._copy))
         self.arrange(columns, *self.parts.values())
         session.fitted.connect(self.checking.cancel)
+        self.checking.changed.connect(self._follow_check)
 
     def job(self, fit: Fit) -> Callable[[], Findings]:
         return one_blas_thread(partial(Findings.of, fit))
@@ -85,6 +86,10 @@ class Tab(Panel[Findings]):
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         self.checking.cancel()
+
+    def _follow_check(self) -> None:
+        if not self.checking.busy and self.accuracy.toPlainText() == CHECKING:
+            self.accuracy.show_value([("It has not been checked.", self.session.theme.muted)])
 
     def _show_trust(self, trust: Trust) -> None:
         theme = self.session.theme

@@ -1,12 +1,15 @@
-"""A computed column: from a formula, or a date from its parts."""
+"""A computed column: from a formula, a date from its parts, or dates for rows that have none."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QTabWidget, QWidget
 
+from blr_gui.core.errors import InputError
 from blr_gui.core.wording import counted
+from blr_gui.data.axis import Axis, to_datetimes
 from blr_gui.data.table import Table
 from blr_gui.formula.columns import as_name, uses
 from blr_gui.io.answers.columns import Column
@@ -17,9 +20,13 @@ from blr_gui.ui.formulas import FormulaEditor
 from blr_gui.ui.grid import Grid
 from blr_gui.ui.session import Session
 from blr_gui.ui.shaping.trying import Outcome, TryingDialog
+from blr_gui.ui.values import read_value
 from blr_gui.ui.widgets import Label, explain, holding, row
+from blr_gui.ui.widgets import column as stacked
 
 PARTS = {"Year": "", "Month": "1", "Day": "1", "Hour": "0", "Minute": "0", "Second": "0"}  # if there is none
+STEPS = {"month": (1, 0), "quarter": (3, 0), "year": (12, 0), "week": (0, 7), "day": (0, 1)}  # months, days
+WANTED = "Type a formula, or click its parts.", "Choose the year first.", "Type the first row's date."
 PREVIEW_ROWS = 100
 
 
@@ -41,7 +48,12 @@ class ColumnDialog(TryingDialog):
         self.editor = FormulaEditor(table.names[:column], "revenue / units", self._try)
         self.ways = QTabWidget()
         self.ways.setAccessibleName("Ways to make a column")
-        for title, page in (("Formula", self.editor), ("Date from parts", self._date_page(table))):
+        pages = {
+            "Formula": self.editor,
+            "Date from parts": self._date_page(table),
+            "Date the rows": self._steps_page(),
+        }
+        for title, page in pages.items():
             page.setContentsMargins(8, 8, 8, 8)
             self.ways.addTab(page, title)
         self.shown = Grid("Preview", "The first rows of the new column, beside those that it comes from.")
@@ -89,15 +101,29 @@ class ColumnDialog(TryingDialog):
         count = max((place + 1 for place, name in enumerate(given) if name), default=0)
         self.editor.box.setPlainText(f"date({', '.join(values[:count])})" if given[0] else "")
 
+    def _steps_page(self) -> QWidget:
+        self.first = QLineEdit(placeholderText="1969-01-01")
+        explain(self.first, "First date", "The date of the file's first row.")
+        self.first.textEdited.connect(self._write_steps)
+        self.step = Choice(
+            "Step", "The time from each row to the next.", self._write_steps, [(s, s) for s in STEPS]
+        )
+        return holding(stacked(row("The first row is", self.first, "and each row is one", self.step), None))
+
+    def _write_steps(self, _: object) -> None:
+        try:
+            first = to_datetimes(np.array(read_value(self.first.text(), Axis("", "date")))).item()
+            self.editor.box.setPlainText(_dating(first, self.step.value))
+        except InputError:
+            self.editor.box.clear()
+
     def _try(self) -> None:
         """A column that is given no name has its formula for one."""
         formula, table = self.editor.text, self.project.table
         usual, own = _usual_name(formula), table.names[self._place : self._place + 1]
         self.name.setPlaceholderText(usual if usual in ("", *own) else free_name(usual, table))
         name = self.name.text().strip() or self.name.placeholderText()
-        wanted = (
-            "Choose the year first." if self.ways.currentIndex() else "Type a formula, or click its parts."
-        )
+        wanted = WANTED[self.ways.currentIndex()]
         self.attempt(partial(self._change, name, formula) if formula.strip() else wanted)
 
     def _change(self, name: str, formula: str) -> Outcome:
@@ -108,6 +134,14 @@ class ColumnDialog(TryingDialog):
         lacking = f"{blank:,} of {counted(project.table.count_shown, 'row')}"
         values = f"no value in {lacking}" if blank else "a value in every row"
         return self._then(project), f"{kind}, with {values}."
+
+
+def _dating(first: datetime, step: str) -> str:
+    months, days = STEPS[step]
+    if days:
+        return f"date({first.year}, {first.month}, {first.day}) + {days} * (row() - 1)"
+    month = "row()" if (first.month, months) == (1, 1) else f"{first.month} + {months} * (row() - 1)"
+    return f"date({first.year}, {month})"
 
 
 def _usual_name(formula: str) -> str:

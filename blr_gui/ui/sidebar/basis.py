@@ -5,12 +5,10 @@ from functools import partial
 from typing import Any
 
 from blr_gui.data.units import format_length, parse_length
-from blr_gui.model.bases import Bend
 from blr_gui.model.basis import Basis
 from blr_gui.model.equation import Equation
 from blr_gui.model.polynomials import Polynomial, PolynomialThroughOrigin
-from blr_gui.model.spec import describe, name_of
-from blr_gui.model.wandering import Level, Walk
+from blr_gui.model.spec import describe, sum_in_words
 from blr_gui.ui.choice import Choice, Option
 from blr_gui.ui.session import Session
 from blr_gui.ui.sidebar.basis_menu import TERMS, WHOLE, offer_for
@@ -88,18 +86,6 @@ class BasisGroup(Group):
     def _dates(self) -> bool:
         return self.project.x_axes[self.project.display.predictor].dates
 
-    def _in_words(self, bases: tuple[Basis, ...]) -> str:
-        """The terms of a series' trend have one name."""
-        if len(bases) == 1:
-            return describe(bases[0], self._dates)
-        series = any(isinstance(basis, Level) for basis in bases)
-        trend = (Polynomial, Level, Bend) if series else ()
-        others = [self._named(basis) for basis in bases if not isinstance(basis, trend)]
-        return " + ".join(["wandering trend"] * series + others)
-
-    def _named(self, basis: Basis) -> str:
-        return "its changes" if isinstance(basis, Walk) else name_of(basis, self._dates)
-
     def refresh(self) -> None:
         bases, project = self._bases, self.project
         self._index = max(min(self._index, len(bases) - 1), 0)
@@ -127,7 +113,7 @@ class BasisGroup(Group):
             and fit.project.variables.x == project.variables.x
             and fit.model.warp(project.display.predictor)
         )
-        words = self._in_words(bases) + ", on stretched x" * bool(stretched)
+        words = sum_in_words(bases, self._dates) + ", on stretched x" * bool(stretched)
         self.chosen.setText(f"{'From the prior' if earlier else 'Chosen'}: {words.lower() or '…'}")
         technical = ", and ".join(dict.fromkeys(b.technical for b in bases if not isinstance(b, Equation)))
         self.chosen.setToolTip(f"<qt>Technically, {technical}.</qt>" if technical else "")
