@@ -25,12 +25,21 @@ def rounded(value: float, width: float, sign: str = "") -> str:
     return f"{round(value, decimals) + 0.0:{sign},.{max(decimals, 0)}f}".replace("-", "−")
 
 
-def rounded_interval(estimate: float, lower: float, upper: float, sign: str = "") -> tuple[str, str, str]:
-    """A far end must not round the rest to nothing, as the upper end of a positive quantity could."""
+def rounded_interval(
+    estimate: float, lower: float, upper: float, sign: str = "", narrowest: float = 0
+) -> tuple[str, str, str]:
+    """A far end must not round the rest to nothing, as the upper end of a positive quantity could.
+
+    In a column, it has the digits of the `narrowest` interval there, if that adds no more than one.
+    """
     reaches = [reach for reach in (estimate - lower, upper - estimate) if reach > 0]
     near = min(upper - lower, LOPSIDED * min(reaches, default=0))
-    low, high = (max(near, abs(end - estimate)) if reaches else 0 for end in (lower, upper))
-    return rounded(estimate, near, sign), rounded(lower, low, sign), rounded(upper, high, sign)
+    widths = near, *(max(near, abs(end - estimate)) if reaches else 0 for end in (lower, upper))
+    centre, low, high = (
+        rounded(value, narrowest if narrowest < width < 10 * narrowest else width, sign)
+        for value, width in zip((estimate, lower, upper), widths, strict=True)
+    )
+    return centre, low, high
 
 
 def as_place(number: str) -> str:

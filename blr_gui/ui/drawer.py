@@ -119,7 +119,7 @@ class Drawer(QWidget):
         self.toggled.emit()
 
     def toggle(self) -> None:
-        self._welcome = False
+        self._welcome = not self.current
         self.open(None if self.current else self._first_of(self._tab))
 
     @property

@@ -35,7 +35,7 @@ def desk():
         robot = Robot()
         for key in PANELS:
             robot.panel(key)
-        robot.window.drawer.open(None)
+        robot.window.drawer.toggle()  # folded by hand, they stay so
         gc.freeze()
         gc.disable()
         yield robot

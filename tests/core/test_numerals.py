@@ -35,3 +35,8 @@ def test_money_and_counts_have_no_exponent_and_years_no_comma():
     assert [Axis("x").in_words(value) for value in (2005, 215_000)] == ["2005", "215,000"]
     assert Axis("x").format(1_234_567.8) == "1234568"
     assert [text for _, text in ticks(Axis("y"), (0, 4.1e7), 3)] == ["0", "20,000,000", "40,000,000"]
+
+
+def test_a_row_takes_at_most_one_more_digit_to_line_up_with_a_narrower_one():
+    assert rounded_interval(372.512, 371.4, 373.6, narrowest=1.8) == ("372.51", "371.40", "373.60")
+    assert rounded_interval(372.512, 350.0, 395.0, narrowest=1.8) == ("373", "350", "395")

@@ -77,11 +77,9 @@ def interval_titles(estimate: str, level: float) -> tuple[str, str, str]:
     return estimate, f"From ({level_name(level)})", "To"
 
 
-def in_words(axis: Axis, estimate: float, lower: float, upper: float, sign: str = "") -> tuple[str, ...]:
+def in_words(axis: Axis, estimate: float, lower: float, upper: float) -> tuple[str, ...]:
     """An amount, or a place on an axis, and its bounds."""
-    if axis is NUMBER:
-        return rounded_interval(estimate, lower, upper, sign)
-    return axis.interval_in_words(estimate, lower, upper)
+    return (rounded_interval if axis is NUMBER else axis.interval_in_words)(estimate, lower, upper)
 
 
 def estimates(
@@ -90,17 +88,22 @@ def estimates(
     axis: Axis = NUMBER,
     help: str = "",
     sign: str = "",
+    alike: bool = False,
 ) -> list[Column]:
-    """An estimate and its two bounds, rounded to the interval's width. `help` says what that holds."""
+    """An estimate and its bounds, rounded to the interval's width. `alike` rows line up their digits."""
+    with np.errstate(invalid="ignore"):
+        widths = values[2] - values[1]
+    narrowest = float(widths[widths > 0].min(initial=np.inf)) if alike else 0
 
     def column(place: int) -> Column:
         def shown(row: int) -> str:
-            return in_words(axis, values[0][row], values[1][row], values[2][row], sign)[place]
+            estimate, lower, upper = (float(each[row]) for each in values)
+            if axis is NUMBER:
+                return rounded_interval(estimate, lower, upper, sign, narrowest)[place]
+            return axis.interval_in_words(estimate, lower, upper)[place]
 
         return Column(
-            titles[place], values[place], axis, shown=shown, help=help * bool(place), margins=margins
+            titles[place], values[place], axis, shown=shown, help=help * bool(place), margins=widths / 2
         )
 
-    with np.errstate(invalid="ignore"):
-        margins = (values[2] - values[1]) / 2
     return list(map(column, range(3)))

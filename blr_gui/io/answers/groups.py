@@ -30,5 +30,5 @@ def _bounded(measures: Sequence[Measure], level: float) -> list[Column]:
     columns = []
     for name, title, axis, values in measures:
         titles = (title, f"{title} from", f"{title} to") if name == title else interval_titles(title, level)
-        columns += estimates(titles, values, axis)
+        columns += estimates(titles, values, axis, alike=True)
     return columns

@@ -97,7 +97,7 @@ def predictions(fit: Fit, asked: Asked, decimal: str) -> Answer:
         *(Column(axis.name, values, axis, 10) for axis, values in asked.others),
         *(Column.of_inputs(*each) for each in asked.inputs),
         *predicted_columns(posterior, predicted, level, "Predicted"),
-        *estimates(("", "Curve from", "Curve to"), of_curve, help=CURVE)[1:],
+        *estimates(("", "Curve from", "Curve to"), of_curve, help=CURVE, alike=True)[1:],
     ]
     if questions.threshold:
         columns.append(_chances(asked, typed_value(questions.threshold, posterior.y_axis, decimal), error))
@@ -113,7 +113,7 @@ def predictions(fit: Fit, asked: Asked, decimal: str) -> Answer:
 
 def predicted_columns(posterior: Posterior, predicted: Columns, level: float, title: str) -> list[Column]:
     values = [predicted[key] for key in ("mean", "lower", "upper")]
-    centre, *bounds = estimates(interval_titles(title, level), values, help=NEW_POINT)
+    centre, *bounds = estimates(interval_titles(title, level), values, help=NEW_POINT, alike=True)
     if posterior.centre_name == "probability":
         centre = Column.of_shares("Probability", centre.values)
     return [centre._replace(help=f"The {posterior.centre_name} of {posterior.y_axis.name}."), *bounds]
