@@ -172,7 +172,7 @@ def _rows(fit: Fit, fixed: Posterior, numbers: Array, points: Points) -> Rows:
             points.y <= response.quantile(without, z, 1 - tail)
         )
     left_out = points.y - predictive.curve(without.f)
-    mean, group = predictive.mean, np.full(len(points), fit.code)
+    mean, group = predictive.mean, np.full(len(points), fit.code, np.int16)
     return Rows(numbers, points.x, mean, points.y - mean, left_out, score, log_density, covered, aside, group)
 
 

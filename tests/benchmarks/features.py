@@ -12,7 +12,7 @@ import pandas as pd
 
 import blr_gui
 from blr_gui import cli
-from blr_gui.io.arguments import apply_model_options
+from blr_gui.io.arguments import apply_to_table
 from blr_gui.io.export.formats import FORMATS
 from blr_gui.ui.app import parser
 from blr_gui.ui.drawer import PANELS
@@ -73,7 +73,7 @@ def jobs(robot, folder, count):
     for name, (x, y, basis, group) in reversed(MODELS.items()):
         options = [*(word for column in x for word in ("--x", column)), "--y", y, "--basis", basis]
         options += ["--group", group] if group else []
-        adjust = partial(apply_model_options, args=parser().parse_args(options))
+        adjust = partial(apply_to_table, args=parser().parse_args(options))
         yield f"fit {name}: API", partial(blr_gui.fit, data[x], data[y], basis=basis, group=data.get(group))
         yield f"fit {name}: command line", partial(command, "fit", path, *options)
         yield f"fit {name}: window", settled(partial(window.files.open, path, adjust=adjust, ask=False))
