@@ -32,7 +32,7 @@ GRAVITIES = {  # the others are notes
     Gravity.GRAVE: {"unpinned", "exact", "separated", "overdispersed", "constant_x", "wild_counts"},
     Gravity.CAUTION: {
         *("structure", "new_level", "outliers", "collinear", "left_out", "unused_errors"),
-        *("other_columns", "upgraded", "more_weights", "first_rows", "x_range"),
+        *("other_columns", "upgraded", "more_weights", "first_rows", "x_range", "before_and_after"),
     },
 }
 
@@ -66,6 +66,7 @@ def find_notices(project: Project, data: Data, posterior: Posterior) -> Iterator
         yield from _about_first_points(project, posterior, fewest)
     elif posterior.groups:
         yield from _about_groups(posterior.groups)
+        yield from _about_before_and_after(project, posterior.groups, posterior.time)
         yield from _about_outliers(posterior)
     elif project.settings.first_rows is None:
         yield from _about_fit(project, data, posterior)
@@ -93,6 +94,21 @@ def _about_groups(groups: Groups) -> Iterator[Notice]:
     elif odd:
         text = f"The shared curves miss {names}, so {'it is' if one else 'they are'} fitted apart."
         yield Notice("odd_groups", text, Remedy("Borrow anyway", lambda p: p.with_settings(apart=False)))
+
+
+def _about_before_and_after(project: Project, groups: Groups, time: int) -> Iterator[Notice]:
+    if (column := project.variables.group) is None or len(groups) != 2 or project.settings.equation:
+        return
+    (_, first_ends), (second_starts, _) = sorted(
+        (own.extent.low[time], own.extent.high[time]) for own in groups
+    )
+    if first_ends < second_starts and not groups[0].x_axes[time].levels:
+        text = "One group ends before the other begins, so their curves can't be compared. "
+        text += f"As a predictor, “{groups.axis.name}” would measure the change."
+        remedy = Remedy(
+            "Make it a predictor", lambda p: p.with_columns((*p.variables.x, column), p.variables.y)
+        )
+        yield Notice("before_and_after", text, remedy)
 
 
 def _about_outliers(posterior: Posterior) -> Iterator[Notice]:

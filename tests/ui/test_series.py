@@ -106,3 +106,11 @@ def test_every_panel_opens_on_a_series_with_a_driver_and_a_change(robot):
     robot.type(robot.sidebar.changes.place, "2004-01-01")
     messages = {key: robot.panel(key).message.text() for key in PANELS.keys() - {"groups"}}
     assert [key for key, text in messages.items() if text] == ["forecast"]
+
+
+def test_groups_that_are_before_and_after_become_a_predictor_at_a_click(robot):
+    frame = pd.DataFrame({"month": MONTHS, "y": TRUTH + NOISE + 5 * (K >= 90), "law": 1.0 * (K >= 90)})
+    robot.load(Project(to_table(frame), source=Source("series")).with_groups(2)).press("Make it a predictor")
+    words = robot.panel("summary").found.toPlainText().split()
+    assert " ".join(words[:11]) == "Where law is 1 rather than 0, y is higher by"
+    assert float(words[11]) == pytest.approx(5, abs=0.3)
