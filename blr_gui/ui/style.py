@@ -20,12 +20,14 @@ def system_theme() -> Theme:
 
 
 def apply_theme(theme: Theme) -> None:
-    colours, boxes = _palette(theme), _palette(theme)
+    colours, boxes, menus = _palette(theme), _palette(theme), _palette(theme)
     if theme is DARK:  # Fusion outlines a box or a menu in a darker shade of the window, which would vanish
         boxes.setColor(Role.Window, QColor(theme.muted))
+        for ground in (Role.Base, Role.Window):  # of a menu, and of a list that drops down
+            menus.setColor(ground, colours.color(Role.Button))
     QApplication.setPalette(colours)
-    for kind in ("QCheckBox", "QMenu"):
-        QApplication.setPalette(boxes, kind)  # type: ignore[arg-type]
+    QApplication.setPalette(boxes, "QCheckBox")  # type: ignore[arg-type]
+    QApplication.setPalette(menus, "QMenu")  # type: ignore[arg-type]
     for widget in QApplication.allWidgets():
         if widget.testAttribute(Qt.WidgetAttribute.WA_StyleSheet):  # it inherits no change of palette
             widget.setPalette(QApplication.palette(widget))

@@ -216,3 +216,12 @@ def test_the_dark_theme_repaints_the_canvas_and_the_controls(wave):
     assert np.median(wave.pixels(wave.sidebar)) < 60
     assert np.quantile(wave.pixels(panel), 0.9) < 100
     assert wave.pixels(wave.sidebar.data.header)[:, 25:].max() > 200
+
+
+def test_in_the_dark_a_list_that_drops_down_is_dark_and_stands_out_from_the_sidebar(wave):
+    wave.pick(wave.window.commands["theme"].menu(), "Dark")
+    combo = wave.sidebar.basis.kind
+    QTest.mouseClick(combo, Qt.MouseButton.LeftButton)
+    ground = np.median(wave.pixels(combo.view()))
+    combo.hidePopup()
+    assert np.median(wave.pixels(wave.sidebar)) + 10 < ground < 80
