@@ -178,5 +178,5 @@ def _rows(fit: Fit, fixed: Posterior, numbers: Array, points: Points) -> Rows:
 
 def outliers_in_words(residuals: Residuals, fit: Fit) -> str:
     if not (count := len(residuals.outliers.row)):
-        return "none"
+        return "none" if fit.suspicious else "none set aside"
     return f"{fit.posterior.set_aside:,} set aside" if fit.posterior.set_aside else f"{count:,} suspected"

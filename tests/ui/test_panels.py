@@ -77,6 +77,7 @@ def test_predict_takes_a_new_table_and_effects_ranks_the_predictors(robot, namin
     assert name.text(0) == "b"
     start, stop = map(float, ends.text(0).split(" → "))
     assert change.values[0] == pytest.approx(10 * (stop - start), rel=0.01)
+    assert "Summary has a stricter test" in robot.panel("residuals").message.text()
     naming(tmp_path / "new.csv").write_text("B,other,A\n0.5,7,0.25\n0.1,7,0.5\n")
     panel = robot.panel("predict")
     robot.press("Import a table…")

@@ -67,6 +67,8 @@ class Tab(Panel[Residuals]):
         self.agreement.draw(partial(of_agreement, y_axis, kept.fitted, kept.fitted + kept.residual))
         if gap := result.gap_in_words():
             self.say(f"The error when left out is {gap}, where x is unlike that of the other rows.")
+        elif fit.data.sample.predictors > 1 and fit.data.sample.small:
+            self.say("These figures keep the terms that suit all the rows. Summary has a stricter test.")
         figures = {
             "Error of the fit": (result.rmse, error_in_words(fit, result.rmse)),
             "When left out": (result.loo_rmse, error_in_words(fit, result.loo_rmse)),
