@@ -80,6 +80,7 @@ def test_predict_takes_a_new_table_and_effects_ranks_the_predictors(robot, namin
     assert "Summary has a stricter test" in robot.panel("residuals").message.text()
     naming(tmp_path / "new.csv").write_text("B,other,A\n0.5,7,0.25\n0.1,7,0.5\n")
     panel = robot.panel("predict")
+    assert f"{frame.a.mean():.6g}" in [each.text(0) for each in panel.grid.table.columns]
     robot.press("Import a table…")
     naming(tmp_path / "out.csv")
     robot.press("Save…", panel.tools)

@@ -32,6 +32,8 @@ class Column(NamedTuple):
     def of_inputs(cls, axis: Axis, values: Array, digits: int = 10) -> "Column":
         if axis.kind == "text":
             return cls(axis.name, values, axis)
+        if len(values) > 1 and (values == values[0]).all():  # held, perhaps at a mean with endless digits
+            digits = min(digits, 6)
         return cls(axis.name, values, axis, shown=lambda row: axis.in_words(values[row], digits))
 
     @classmethod
