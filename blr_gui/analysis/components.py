@@ -40,13 +40,8 @@ def find_components(fit: Fit) -> Iterator[Component]:
             margin = z * gain * np.linalg.norm(root[b] - root[a])
             start, stop = posterior.x_axes[time].untransform(x[[a, b]]).tolist()
             effect = Effect((time,), (start,), (stop,), change, change - margin, change + margin)
-            yield Component(
-                name_of(term.basis, posterior.x_axes[time].dates),
-                x,
-                mean,
-                z * row_norms(root),
-                effect,
-            )
+            name = name_of(term.basis, posterior.x_axes[time].dates)
+            yield Component(name, x, mean, z * row_norms(root), effect)
 
 
 def _shown(term: Term) -> Array:

@@ -25,11 +25,8 @@ DEEPEST = 60  # nats below the best that the chart of rivals shows at least
 
 
 def of_residuals(fit: Fit, residuals: Residuals, theme: Theme) -> Sketch:
-    column, kept, ringed = (
-        fit.project.display.predictor,
-        residuals.kept,
-        residuals.outliers.only(slice(MOST_RINGS)),
-    )
+    column, kept = fit.project.display.predictor, residuals.kept
+    ringed = residuals.outliers.only(slice(MOST_RINGS))
     x = kept.x[:, column]
     marks = [
         Lines(np.array(padded(x, margin=0)), np.zeros(2), colour=tint(theme.curve)),

@@ -197,10 +197,8 @@ def _with_drivers_held(section: Section, view: Viewport, theme: Theme) -> Mark:
     values = [
         f"{axis.name} = {axis.in_words(held[k], 3)}" for k, axis in enumerate(axes) if k != section.column
     ]
-    label, x = (
-        "With the drivers held" if values[1:] else printable(f"With {values[0]}"),
-        grid(section, view.x),
-    )
+    label = "With the drivers held" if values[1:] else printable(f"With {values[0]}")
+    x = grid(section, view.x)
     return Lines(x, section.at(x).mean, 1.2, dashed=True, colour=tint(theme.ghost), label=label)
 
 

@@ -45,10 +45,8 @@ def draw_pins(fit: Fit, pins: Sequence[Pin], view: Viewport, theme: Theme) -> li
 @np.errstate(all="ignore")
 def _marks(pins: Sequence[Pin], x_axis: Axis, y_axis: Axis, view: Viewport, theme: Theme) -> Iterator[Mark]:
     colour, count = tint(theme.ink), sum(pin.across is not None for pin in pins)
-    xs, ys = (
-        placed(np.array([pin.x for pin in pins]), x_axis),
-        placed(np.array([pin.y for pin in pins]), y_axis),
-    )
+    xs = placed(np.array([pin.x for pin in pins]), x_axis)
+    ys = placed(np.array([pin.y for pin in pins]), y_axis)
     for pin, x, y in zip(pins, xs, ys, strict=True):
         if pin.across and count <= MOST_GUIDES:
             guide = np.array([[view.x[0], x, x], [y, y, view.y[0]]])

@@ -109,9 +109,8 @@ def of_slope(section: Section, along: Array, slopes: Columns, theme: Theme) -> S
 
 def of_correlations(correlation: Array, theme: Theme) -> Sketch:
     ends = np.array([0.5, len(correlation) + 0.5])
-    rgba = np.array([tint(hue).getRgb() for hue in (theme.sample, theme.curve)])[
-        (correlation > 0).astype(int)
-    ]
+    hues = np.array([tint(hue).getRgb() for hue in (theme.sample, theme.curve)])
+    rgba = hues[(correlation > 0).astype(int)]
     rgba[..., 3], limits = 255 * np.minimum(np.abs(correlation), 1), (ends[0], ends[1])
     marks = [
         Box((0, 0), colour=tint(theme.sample), label="Trade off"),

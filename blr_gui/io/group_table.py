@@ -37,14 +37,10 @@ class Measure(NamedTuple):
 
     def in_words(self) -> list[str]:
         def written(estimate: float, lower: float, upper: float) -> str:
-            texts = in_words(self.axis, estimate, lower, upper)
-            return (
-                "none"
-                if np.isnan(estimate)
-                else texts[0]
-                if lower == upper
-                else "{} ({} to {})".format(*texts)
-            )
+            if np.isnan(estimate):
+                return "none"
+            centre, low, high = in_words(self.axis, estimate, lower, upper)
+            return centre if lower == upper else f"{centre} ({low} to {high})"
 
         return [written(*each) for each in self.values.T.tolist()]
 

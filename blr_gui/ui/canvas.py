@@ -276,9 +276,8 @@ class Canvas(Plot):
         if not (pinch := pinched(event, self.viewport())):
             return bool(super().viewportEvent(event))
         at, spread = pinch
-        self._gesture = (
-            None if isinstance(self._gesture, Pan | Select) else self._gesture
-        )  # the first finger's
+        if isinstance(self._gesture, Pan | Select):  # the first finger began it
+            self._gesture = None
         self._zoom_at(self._in_pane(at), 1 / spread)
         return True
 

@@ -72,9 +72,7 @@ class Session(QObject):
         self.theme = LIGHT
         self.selection, self.suspects = NO_ROWS, NO_ROWS
         self.imported: Imported | None = None  # a table to predict for
-        self.pins: dict[
-            object, tuple[Fit, Sequence[Pin]]
-        ] = {}  # by whoever put them, with the fit that they are of
+        self.pins: dict[object, tuple[Fit, Sequence[Pin]]] = {}  # by whoever put them, with their fit
         self.gesture: object | None = None
         self.arriving = False  # a document's first fit is not yet drawn
         self.history = QUndoStack(self)
@@ -238,12 +236,8 @@ class Session(QObject):
     def _show(self, project: Project, fit: Fit | None, problem: str = "") -> None:
         if fit and project is self.project:
             self.project = fit.project  # in which the predictor to show may have been decided
-        self.shown, self.fit, self.problem, self.arriving = (
-            fit.project if fit else project,
-            fit,
-            problem,
-            False,
-        )
+        self.shown = fit.project if fit else project
+        self.fit, self.problem, self.arriving = fit, problem, False
         self._reusable = fit or self._reusable
         if not fit or fit.posterior.count < FEWEST_EXAMINED or not (fit.held or fit.suspicious):
             self.suspects = NO_ROWS

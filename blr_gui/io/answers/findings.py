@@ -127,12 +127,10 @@ class Findings:
 
     def _bulk(self, section: Section) -> Array:
         """The range of x less its outermost points, which say little of where the curve is."""
-        x = (
-            self.fit.data.sample.pilot.whole.x[:, section.column]
-            if self.fit and self.posterior.count
-            else None
-        )
-        ends = section.span if x is None else np.quantile(x, [FRINGE, 1 - FRINGE], method="nearest")
+        ends = section.span
+        if self.fit and self.posterior.count:
+            x = self.fit.data.sample.pilot.whole.x[:, section.column]
+            ends = np.quantile(x, [FRINGE, 1 - FRINGE], method="nearest")
         return section.axis.untransform(ends if ends[0] < ends[1] else section.span)
 
     def _of_rise(self, section: Section, start: float, stop: float, what: str) -> str:

@@ -69,17 +69,13 @@ class Forecasts(NamedTuple):
             *inputs,
             *predicted_columns(posterior, predicted, first.level, "Forecast"),
         ]
-        pins = (
-            pins_of(first.x, predicted) if inputs and not self.each[1:] else []
-        )  # the curve lacks its drivers
-        return Answer(columns, self.remarks, pins)
+        off_the_curve = inputs and not self.each[1:]  # which lacks the drivers' future
+        return Answer(columns, self.remarks, pins_of(first.x, predicted) if off_the_curve else [])
 
     def totals(self, period: str) -> Answer:
         every = [each.totals(period) for each in tracked(self.each)]
-        found, titles = (
-            _stacked([each.columns for each in every]),
-            interval_titles("Total", self.each[0].level),
-        )
+        found = _stacked([each.columns for each in every])
+        titles = interval_titles("Total", self.each[0].level)
         columns = [
             *self._groups([len(each.names) for each in every]),
             Column.of_text(period.capitalize(), [name for each in every for name in each.names]),

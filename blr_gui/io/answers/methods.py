@@ -9,7 +9,7 @@ from blr_gui.analysis.fit import Fit
 from blr_gui.core.levels import level_name
 from blr_gui.core.numerals import numeral
 from blr_gui.core.wording import counted, joined
-from blr_gui.model.equation import Equation
+from blr_gui.model.basis import Basis
 from blr_gui.model.polynomials import Polynomial
 from blr_gui.model.response import Binary, Count
 from blr_gui.posterior.posterior import Posterior
@@ -63,18 +63,7 @@ def _of_curve(posterior: Posterior, members: list[Posterior]) -> Iterator[str]:
         where = f", where {joined(said)}" if (said := list(filter(None, said))) else ""
         yield f"The curve was y = {equation.form.text}{where}."
         return
-    terms: dict[str, None] = {}
-    for basis in (
-        basis for each in members for basis in each.design.bases if not isinstance(basis, Equation)
-    ):
-        if isinstance(basis, Polynomial):
-            terms[
-                {0: "a constant", 1: "a linear term"}.get(
-                    basis.degree, f"a polynomial of degree {basis.degree}"
-                )
-            ] = None
-        else:
-            terms[basis.technical] = None
+    terms = dict.fromkeys(_term(basis) for each in members for basis in each.design.bases)
     several = posterior.design.predictors > 1 or (posterior.groups and posterior.groups.apart)
     yield f"The {'terms were drawn from' if several else 'basis comprised'} {joined(list(terms), 12)}."
     if pairs := posterior.design.pairs:
@@ -85,40 +74,38 @@ def _of_curve(posterior: Posterior, members: list[Posterior]) -> Iterator[str]:
         yield f"An inverse hyperbolic sine transformation was applied to {joined(list(warped))}."
 
 
+def _term(basis: Basis) -> str:
+    if not isinstance(basis, Polynomial):
+        return basis.technical
+    return {0: "a constant", 1: "a linear term"}.get(basis.degree, f"a polynomial of degree {basis.degree}")
+
+
 def _of_groups(posterior: Posterior) -> Iterator[str]:
     if not (groups := posterior.groups):
         return
-    lead, apart = (
-        f"Each of {len(groups):,} groups (by {groups.axis.name}) had its own curve",
-        len(groups.apart),
-    )
+    lead = f"Each of {len(groups):,} groups (by {groups.axis.name}) had its own curve"
+    apart = len(groups.apart)
     if (equation := posterior.design.equation) and equation.shared:
         yield f"{lead}, with {joined(equation.shared)} and the noise in common."
     elif apart == len(groups):
         yield f"{lead}, fitted separately."
     else:
-        others = f", except for {apart:,} that {'was' if apart == 1 else 'were'} fitted separately" * bool(
-            apart
-        )
-        yield f"{lead}, partially pooled by a hierarchical prior{others}."
+        others = f", except for {apart:,} that {'was' if apart == 1 else 'were'} fitted separately"
+        yield f"{lead}, partially pooled by a hierarchical prior{others if apart else ''}."
 
 
 def _of_noise(members: list[Posterior], fit: Fit | None) -> Iterator[str]:
-    kinds = list(
-        dict.fromkeys(_likelihood(each, len({m.scale_name() for m in members}) > 1) for each in members)
-    )
-    noises = [each.model.noise for each in members]
+    scales_differ = len({each.scale_name() for each in members}) > 1
+    kinds = list(dict.fromkeys(_likelihood(each, scales_differ) for each in members))
+    noises, known = [each.model.noise for each in members], bool(fit and fit.project.known_errors)
     features = {
-        "given standard deviations": bool(fit and fit.project.known_errors),
-        "given relative weights": members[0].typical_error is not None
-        and not (fit and fit.project.known_errors),
+        "given standard deviations": known,
+        "given relative weights": members[0].typical_error is not None and not known,
         "a variance that changes with the predictors": any(noise.shape for noise in noises),
         "an exponentially decaying correlation": any(noise.correlation for noise in noises),
     }
     having = joined([text for text, has in features.items() if has])
-    where = " in some groups or all" * (
-        len(members) > 1 and len({bool(n.shape or n.correlation) for n in noises}) > 1
-    )
+    where = " in some groups or all" * (len({bool(n.shape or n.correlation) for n in noises}) > 1)
     kind = " or ".join(kinds) + ", by group" * bool(kinds[1:])
     yield f"The likelihood was {kind}{f', with {having}{where}' * bool(having)}."
     if count := sum(each.set_aside for each in members):

@@ -57,9 +57,8 @@ def error_in_words(fit: Fit, error: float) -> str:
 
 
 def _in_words(fit: Fit, accuracy: Accuracy) -> str:
-    manner = MANNERS[accuracy.manner].format(rows=len(accuracy.errors)) + ", outliers apart" * bool(
-        len(fit.outliers)
-    )
+    manner = MANNERS[accuracy.manner].format(rows=len(accuracy.errors))
+    manner += ", outliers apart" * bool(len(fit.outliers))
     r2 = "undefined" if np.isnan(accuracy.r2) else _r2_in_words(accuracy.r2)
     r2 += " within the groups" * bool(fit.grouping)
     if fit.posterior.centre_name == "probability":

@@ -83,29 +83,15 @@ class PictureForm(QWidget):
         )
         swatches, self._switches = row(*self.swatches, None), row(self.grid, None)
         swatches.setSpacing(0)
-        fields = (
-            self.title,
-            *self.labels,
-            *self.ranges,
-            *self._sizing,
-            self.colours,
-            holding(swatches),
-            self.legend,
-        )
-        titles = (
-            "Title",
-            "x label",
-            "y label",
-            "x range",
-            "y range",
-            "Size",
-            "",
-            "Font",
-            "Colours",
-            "",
-            "Legend",
-        )
-        for title, field in zip(titles, fields, strict=True):
+        for title, field in (
+            ("Title", self.title),
+            *zip(("x label", "y label"), self.labels, strict=True),
+            *zip(("x range", "y range"), self.ranges, strict=True),
+            *zip(("Size", "", "Font"), self._sizing, strict=True),
+            ("Colours", self.colours),
+            ("", holding(swatches)),
+            ("Legend", self.legend),
+        ):
             form.addRow(title, field)
         form.addRow(self._switches)
         self.setFixedWidth(max(WIDTH, 19 * self.fontMetrics().height()))

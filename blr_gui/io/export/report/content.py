@@ -129,11 +129,8 @@ def _measures(subject: Subject) -> Answer | None:
 
 def _groups(subject: Subject, markup: Markup) -> Iterator[str]:
     """A series' groups are told by their forecasts, unless more was asked of them."""
-    groups, questions, most = (
-        subject.posterior.groups,
-        subject.questions,
-        MOST_PRINTED if markup.paper else MOST_FOLDED // 10,
-    )
+    groups, questions = subject.posterior.groups, subject.questions
+    most = MOST_PRINTED if markup.paper else MOST_FOLDED // 10
     asked = questions.group_at or questions.group_y or subject.display.limits or subject.display.pair
     if not groups or (subject.fit and not asked and any(each.design.level for each in groups)):
         return
@@ -164,10 +161,8 @@ def _effects(subject: Subject, markup: Markup) -> Iterator[str]:
 
 
 def _residuals(subject: Subject, fit: Fit, trust: Trust, markup: Markup) -> Iterator[str]:
-    residuals, look = (
-        find_residuals(fit),
-        Picture(size=SMALL_FIGURE, font_size=7.0, palette=_look(subject).palette),
-    )
+    residuals = find_residuals(fit)
+    look = Picture(size=SMALL_FIGURE, font_size=7.0, palette=_look(subject).palette)
     sketches = {"Residuals": of_residuals(fit, residuals, theme_of(look))}
     if accuracy := trust.accuracy:
         sketches["Agreement"] = of_agreement(

@@ -44,7 +44,8 @@ def lookup_of(section: Section, level: float, replicates: int, error: float | No
     first, last = np.flatnonzero(runs == moves.argmax())[[0, -1]]
     along, mean = along[first : last + 2], mean[first : last + 2]
     length = np.append(0, np.cumsum(np.hypot(np.diff(along) / np.ptp(along), np.diff(mean) / np.ptp(mean))))
-    along = np.interp(np.linspace(0, length[-1], ROWS), length, along)[:: int(np.sign(steps[first]))]
+    rising = slice(None, None, int(np.sign(steps[first])))
+    along = np.interp(np.linspace(0, length[-1], ROWS), length, along)[rising]
     here, y_axis = section.at(along), section.posterior.y_axis
     columns = [here.mean]
     for count in range(1, replicates + 1):
@@ -56,9 +57,7 @@ def lookup_of(section: Section, level: float, replicates: int, error: float | No
         observed = replace(here, relative_error=count**-0.5) if own is None else section.at(along, own)
         lower, upper = observed.telling_band(level)
         # Where a band flares and turns back, the stretch of x that holds a y ends at the nearest crossing.
-        columns += [np.fmin.accumulate(upper[::-1])[::-1], np.fmax.accumulate(lower)][
-            :: int(np.sign(steps[first]))
-        ]
+        columns += [np.fmin.accumulate(upper[::-1])[::-1], np.fmax.accumulate(lower)][rising]
     table = np.column_stack([section.axis.untransform(along), y_axis.untransform(np.array(columns).T)])
     standards = section.axis.untransform(section.span).tolist()
     return Lookup(table, (standards[0], standards[1]), detection_limit(section), np.count_nonzero(moves) == 1)

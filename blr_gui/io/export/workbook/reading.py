@@ -141,25 +141,19 @@ class Calibration:
 
     def _formulas(self, tables: Sheet, row: int, typed: int) -> list[str]:
         """The mean, x and its bounds, the note, then the hidden steps: the curve, the count, three rows."""
-        readings, last = (
-            xl_range(row, typed - self.replicates, row, typed - 1),
-            len(self.lookups) * self._width - 1,
-        )
+        readings = xl_range(row, typed - self.replicates, row, typed - 1)
+        last = len(self.lookups) * self._width - 1
         y, x, _, _, _, left, count, *places = (xl_rowcol_to_cell(row, typed + k) for k in range(10))
-        table, ends = (
-            tables.span(TABLE, 0, TABLE + ROWS - 1, last),
-            tables.span(TABLE - 3, 0, TABLE - 3, last),
-        )
+        table = tables.span(TABLE, 0, TABLE + ROWS - 1, last)
+        ends = tables.span(TABLE - 3, 0, TABLE - 3, last)
         columns = f"{left}+2", f"{left}+1+2*{count}", f"{left}+2+2*{count}"
 
         def read(k: str, column: str, otherwise: str) -> str:
             x0, x1, y0, y1 = (f"INDEX({table},{r},{c})" for c in (f"{left}+1", column) for r in (k, f"{k}+1"))
             return f'IFERROR({x0}+({y}-{y0})*({x1}-{x0})/({y1}-{y0}),"{otherwise}")'
 
-        names, label = (
-            tables.span(TABLE + ROWS + 1, 0, TABLE + ROWS + 1, len(self.labels) - 1),
-            xl_rowcol_to_cell(row, 1),
-        )
+        names = tables.span(TABLE + ROWS + 1, 0, TABLE + ROWS + 1, len(self.labels) - 1)
+        label = xl_rowcol_to_cell(row, 1)
         curve = f'IF({label}="",0,MATCH(1,EXACT({names},{label})*1,0)-1)' if self.label_name else "0"
         low, high, limit = (f"INDEX({ends},1,{left}+{k})" for k in (1, 2, 3))
         note = f'IF({x}<{low},"{SIDES[0]}",IF({x}>{high},"{SIDES[1]}",""))'
@@ -180,10 +174,8 @@ class Calibration:
         if not sample:
             return [*[""] * 5, 0, 0, *[""] * 3]
         lookup, count = self.lookups[sample.group], len(sample.unknown.replicates)
-        [y], columns = (
-            mean_readings([sample.unknown], self.subject.posterior.y_axis),
-            (1, 2 * count, 2 * count + 1),
-        )
+        [y] = mean_readings([sample.unknown], self.subject.posterior.y_axis)
+        columns = 1, 2 * count, 2 * count + 1
         x, *bounds = (lookup.read(y, column) for column in columns)
         places = [int(np.searchsorted(lookup.table[:, column], y, "right")) or "" for column in columns]
         steps = [list(self.lookups).index(sample.group) * self._width, count, *places]
