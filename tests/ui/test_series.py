@@ -105,7 +105,8 @@ def test_every_panel_opens_on_a_series_with_a_driver_and_a_change(robot):
     robot.press("Known changes")
     robot.type(robot.sidebar.changes.place, "2004-01-01")
     messages = {key: robot.panel(key).message.text() for key in PANELS.keys() - {"groups"}}
-    assert [key for key, text in messages.items() if text] == ["forecast"]
+    assert {key for key, text in messages.items() if text} == {"forecast", "residuals"}
+    assert [key for key in messages if robot.panel(key).refused] == ["forecast"]
 
 
 def test_groups_that_are_before_and_after_become_a_predictor_at_a_click(robot):
