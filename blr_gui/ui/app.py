@@ -1,6 +1,7 @@
 """Start the window."""
 
 import argparse
+import builtins
 import gc
 import os
 import signal
@@ -68,6 +69,8 @@ def configure() -> None:
     QApplication.setStyle("Fusion")  # it follows the palette on every platform
     QLocale.setDefault(QLocale.c())
     sys.setswitchinterval(0.0005)  # a frame takes the interpreter back from the workers many times
+    # PySide's hook for `from __feature__` inspects each module as it is imported, which can break pydantic's.
+    builtins.__import__ = vars(builtins)["__orig_import__"]
 
 
 def parser() -> argparse.ArgumentParser:

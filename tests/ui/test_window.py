@@ -154,3 +154,12 @@ def test_a_pinch_on_a_touch_screen_zooms_and_adds_no_point(wave):
     fingers.release(0, at - QPoint(80, 0)).release(1, at + QPoint(80, 0)).commit()
     assert np.ptp(wave.settle().canvas.view.x) == pytest.approx(width / 2, rel=0.2)
     assert wave.posterior.count == 40
+
+
+def test_an_import_is_not_inspected_by_pyside(robot, tmp_path, monkeypatch):
+    """As pydantic's do, this module acts when it is asked for a name that it lacks."""
+    (tmp_path / "touchy.py").write_text(
+        "asked = []\ndef __getattr__(name):\n    asked.append(name)\n    raise AttributeError(name)\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    assert "__wrapped__" not in __import__("touchy").asked
