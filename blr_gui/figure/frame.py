@@ -63,7 +63,7 @@ class Frame:
         columns = _columns(len(headings), size)
         rows, head = math.ceil(len(headings) / columns) or 1, LEGEND_LINE if headings else 0
         names = [self._width(text) for _, text in ticks(axes[0], view.x, 0)] if axes[0].levels else []
-        crowded = columns * len(names) * (max(names, default=0) + line / 2) > size.width() - 6 * line
+        crowded = names and columns * len(names) * (max(names) + line / 2) > size.width() - 6 * line
         depth = (
             min(math.ceil(max(names) * math.sin(math.radians(SLANT))), size.height() // 4) if crowded else 0
         )

@@ -12,7 +12,8 @@ from PySide6.QtGui import QImage
 
 import blr_gui
 from blr_gui.analysis.fit import analyse
-from blr_gui.figure.picture import frame_of
+from blr_gui.core.errors import InputError
+from blr_gui.figure.picture import frame_of, render
 from blr_gui.figure.portrait import of_fit
 from blr_gui.io.project_file import load_project
 from blr_gui.project.picture import LegendPlace, Picture
@@ -108,3 +109,10 @@ def test_the_legend_stands_where_it_is_put(qapp, place):
     assert all(area.contains(box) if " " in place else not area.intersects(box) for box in boxes)
     assert (boxes[-1].left() > area.center().x()) == place.endswith("right") or place == "above"
     assert (boxes[0].top() > area.center().y()) == place.startswith("bottom")
+
+
+@pytest.mark.parametrize(("size", "points"), [((40, 127), 18), ((85, 20), 72), ((20, 20), 10)])
+def test_a_font_too_large_for_the_picture_is_refused(qapp, size, points):
+    picture, x = Picture(size=size, font_size=points), np.arange(8.0)
+    with pytest.raises(InputError, match="no room"):
+        render(".svg", of_fit(analyse(project_of(x, x**2)), None, [], picture), picture)
