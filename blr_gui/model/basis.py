@@ -77,6 +77,11 @@ class Basis(ABC):
     seasonal: ClassVar[bool] = False  # it repeats, and has a `period`
     dated: ClassVar[bool] = False  # it follows the calendar
 
+    @property
+    def repeats(self) -> bool:
+        """A season without a period is only a way to draw a curve."""
+        return self.seasonal and getattr(self, "period", 0) is not None
+
     def __post_init__(self) -> None:
         for name, parameter in self.parameters().items():
             if parameter.limits and not parameter.limits[0] <= getattr(self, name) <= parameter.limits[1]:

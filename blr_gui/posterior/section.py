@@ -125,7 +125,7 @@ class Section:
     def rise(self, start: float, stop: float, level: float | None = None) -> Columns:
         """The change of y from one x to another, with any seasons left out."""
         here = self.at(self._continuous(np.array([start, stop])))
-        return self._change(here, here.matrix * ~self._weights_of(lambda basis: basis.seasonal), level)
+        return self._change(here, here.matrix * ~self._weights_of(lambda basis: basis.repeats), level)
 
     def swing(self, period: float, level: float | None = None) -> Columns:
         """From the lowest to the highest y of a season's last cycle, with all else at its mean over that."""

@@ -14,6 +14,7 @@ from blr_gui.io.answers.findings import Findings
 from blr_gui.io.answers.forecasts import Forecasts
 from blr_gui.io.answers.readings import readings
 from blr_gui.io.answers.trust import trust_in
+from blr_gui.model.bases import Fourier
 from blr_gui.model.equation import Equation
 from tests.jobs import opened, with_columns
 from tests.projects import grouped_project, project_of, wave
@@ -135,3 +136,11 @@ def test_the_scored_table_keeps_its_own_rows_and_columns(blr, tmp_path):
     scored = pd.read_csv(tmp_path / "s.csv")
     pd.testing.assert_frame_equal(scored.iloc[:, :3], table)
     assert scored.Predicted.tolist() == pytest.approx([*(table.x + 0.04)])
+
+
+def test_a_season_without_a_period_is_told_as_the_curve_that_it_draws():
+    x = np.linspace(0, 8, 40)
+    y = 2 * np.sin(x) + np.random.default_rng(0).normal(0, 0.02, 40)
+    *_, last = found(project_of(x, y).with_settings(bases=((Fourier(6),),)))
+    start, stop, rise, *_ = numbers(last)
+    assert rise == pytest.approx(2 * (np.sin(stop) - np.sin(start)), abs=0.1)

@@ -109,7 +109,7 @@ class Findings:
             slope = days * np.array(bounded(section.slope(np.array([low]), level)))
             yield f"The fit is a straight line: for {each}, {self._y} {self._moves(slope)}."
             return
-        if series or posterior.design.seasonal:
+        if series or any(basis.repeats for basis in posterior.design.bases):
             yield self._of_rise(section, low, high, f"the trend of {self._y}")
             return
         yield from (turns := list(self._of_turns(section, low, high)))
