@@ -66,7 +66,7 @@ def accuracy_of(fit: Fit) -> Accuracy:
         raise InputError(f"It takes at least {FEWEST_POINTS} points to say.")
     models, sample = [each.model for each in fit.parts], fit.data.sample
     if fit.project.settings.first_rows is None:
-        if any(model.design.level for model in models):
+        if fit.posterior.is_series:
             return _of_the_end(fit)
         if any(model.noise.correlation for model in models):
             edges = np.quantile(sample.pilot.whole.x[:, 0], np.arange(1, RUNS) / RUNS)

@@ -85,7 +85,7 @@ class GroupTable:
 
     def measures(self) -> Iterator[Measure]:
         """Those that have been asked for, or need nothing to be asked."""
-        series, curve = any(each.design.level for each in self.groups), not self.section.axis.levels
+        series, curve = self.section.posterior.is_series, not self.section.axis.levels
         if equation := self.section.posterior.design.equation:
             yield from self.parameters()
         if not equation or self.questions.group_at:

@@ -86,6 +86,11 @@ class Posterior:
         return f"{self.y_axis.name} against {', '.join(axis.name for axis in self.x_axes)}"
 
     @property
+    def is_series(self) -> bool:
+        """Whether its level wanders, or that of any of its groups."""
+        return any(each.design.level for each in self.groups or [self])
+
+    @property
     def centre_name(self) -> str:
         """What `mean` is."""
         return (

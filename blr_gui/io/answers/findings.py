@@ -79,8 +79,7 @@ class Findings:
         return f"{verbs[2]}: {estimate_in_words(estimate, lower, upper, sign='+')}"
 
     def _sentences(self) -> Iterator[str]:
-        posterior = self.posterior
-        series = any(each.design.level for each in posterior.groups or [posterior])
+        posterior, series = self.posterior, self.posterior.is_series
         if not posterior.seen:
             yield "There are no points yet, so the plot shows the prior: what the curve might be."
         elif posterior.groups:

@@ -100,7 +100,7 @@ def _of_kind(fit: Fit) -> Iterator[Caution]:
             "An effect is an association in these rows. Something that is not in the model may be its cause."
         )
         yield Caution(text, Gravity.NOTE)
-    elif any(each.model.design.level for each in fit.parts):
+    elif posterior.is_series:
         yield Caution("A forecast assumes that the series goes on behaving as it has.", Gravity.NOTE)
     elif posterior.count > 1 and not axis.levels:
         low, high = (axis.in_words(end, 4) for end in axis.untransform(fit.section().span))

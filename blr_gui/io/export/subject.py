@@ -127,7 +127,7 @@ class Subject:
 
         posterior, asked = self.posterior, self.fit is not None and self.fit.project.horizon is not None
         with suppress(*[] if asked else [InputError]):
-            if self.fit and (asked or any(each.design.level for each in posterior.groups or [posterior])):
+            if self.fit and (asked or posterior.is_series):
                 return Forecasts.of(self.fit)
             if posterior.design.level and not posterior.groups:
                 return Forecasts([forecast(posterior, None, None, None)])

@@ -132,7 +132,7 @@ def _groups(subject: Subject, markup: Markup) -> Iterator[str]:
     groups, questions = subject.posterior.groups, subject.questions
     most = MOST_PRINTED if markup.paper else MOST_FOLDED // 10
     asked = questions.group_at or questions.group_y or subject.display.limits or subject.display.pair
-    if not groups or (subject.fit and not asked and any(each.design.level for each in groups)):
+    if not groups or (subject.fit and not asked and subject.posterior.is_series):
         return
     yield markup.heading("Groups")
     try:
