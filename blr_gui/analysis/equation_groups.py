@@ -13,9 +13,12 @@ from blr_gui.analysis.parting import naming
 from blr_gui.analysis.scoping import scope_of
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import tracked
-from blr_gui.inference.equations.fitting import Premises, fit_equation, fit_together, placed
+from blr_gui.inference.equations.fitting import EquationFit, Premises, fit_equation, fit_together, placed
+from blr_gui.inference.prior import Scaling
+from blr_gui.inference.sample import Sample
 from blr_gui.inference.solver import lower_root
-from blr_gui.inference.working import working
+from blr_gui.inference.student import StudentT
+from blr_gui.inference.working import Working, working
 from blr_gui.model.design import Design
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Noise, Outliers
@@ -48,30 +51,75 @@ def build_equation_groups(
     if project.settings.equation and project.settings.equation.shared and models[1:]:
         members = _together(project, data, models, held)
     else:
-        members = [fitted_apart(project, data, *each, not held) for each in tracked(list(enumerate(models)))]
+        members = _apart(project, data, typical, models, held)
     wild = [data.places(code)[model.noise.outliers.places] for code, model in enumerate(models)]
     noise = Noise(outliers=Outliers.at(np.sort(np.concatenate(wild))))
     whole = _whole(project, data, replace(typical, noise=noise), members[0], held)
     groups = Groups(data.groups, project.numbered_groups, frozenset(range(len(members))), members.__getitem__)
-    return replace(_typical(whole, list(groups), members[0].shared), groups=groups)
+    telling = [own for code, own in enumerate(groups) if _stands_alone(data.member(code).sample, own.model)]
+    found = _typical(whole, telling if telling[1:] else list(groups), members[0].shared)
+    weights = replace(found.weights, log_evidence=sum(own.weights.log_evidence for own in groups))
+    return replace(found, weights=weights, groups=groups)
+
+
+def _apart(project: Project, data: Data, typical: Model, models: list[Model], held: bool) -> list[Member]:
+    """A group that is too small to show its noise, or how far x and y range, takes those from the rest."""
+    alone = {
+        code: fitted_apart(project, data, code, model, not held)
+        for code, model in tracked(list(enumerate(models)))
+        if len(models) == 1 or _stands_alone(data.member(code).sample, model)
+    }
+    others = [each.posterior.weights for each in alone.values()]
+
+    def small(code: int, model: Model) -> Member:
+        assert model.design.equation
+        part, model = data.member(code), placed(replace(model, design=typical.design), model.design.equation)
+        problem, y = working(part.sample, model), _scale_of_all(project, data, model)
+        premises = equation_premises(project, problem.sample, y, held)
+        borrows = bool(others) and not premises.noise
+        if borrows:
+            premises = premises._replace(noise=_typical_noise(others) / problem.sample.typical_error)
+        with naming(data, code):
+            fit = fit_equation(problem.sample, model, premises)
+        if borrows:
+            fit = replace(fit, student=replace(fit.student, dof=sum(each.dof for each in others)))
+        return _member(project, part, problem, fit, y)
+
+    return [alone.get(code) or small(code, model) for code, model in enumerate(models)]
+
+
+def _stands_alone(sample: Sample, model: Model) -> bool:
+    assert model.design.equation
+    size = len(model.design.equation.free)
+    return sample.count > size and len(np.unique(sample.pilot.whole.x)) >= size
+
+
+def _typical_noise(every: list[StudentT]) -> float:
+    return math.sqrt(np.mean([each.noise**2 for each in every]))
+
+
+def _scale_of_all(project: Project, data: Data, model: Model) -> Scaling:
+    return scale_y(project, model, working(data.sample, replace(model, noise=Noise())))
+
+
+def _member(project: Project, part: Data, problem: Working, fit: EquationFit, y: Scaling) -> Member:
+    evidence = fit.log_evidence + problem.log_jacobian + part.log_jacobian(part.sample)
+    weights, error = replace(fit.student, log_evidence=evidence), problem.sample.typical_error
+    return Member(posterior_of(project, part, fit.model, weights, y.scale, error), fit.shared)
 
 
 def _together(project: Project, data: Data, models: list[Model], held: bool) -> list[Member]:
     """With one noise. It starts from each group's own best values."""
     parts = list(map(data.member, range(len(models))))
     problems = [working(part.sample, model) for part, model in zip(parts, models, strict=True)]
-    y = scale_y(project, models[0], working(data.sample, replace(models[0], noise=Noise())))
+    y = _scale_of_all(project, data, models[0])
     for code, problem in tracked([] if held else list(enumerate(problems))):
         with naming(data, code):
             own = Premises(problem.scaling if problem.sample.y_sd else y)
             models[code] = fit_equation(problem.sample, models[code], own).model
     samples = [each.sample for each in problems]
-    fits, members = fit_together(samples, models, equation_premises(project, data.sample, y, held)), []
-    for part, problem, fit in zip(parts, problems, fits, strict=True):
-        evidence = fit.log_evidence + problem.log_jacobian + part.log_jacobian(part.sample)
-        weights, error = replace(fit.student, log_evidence=evidence), problem.sample.typical_error
-        members.append(Member(posterior_of(project, part, fit.model, weights, y.scale, error), fit.shared))
-    return members
+    fits = fit_together(samples, models, equation_premises(project, data.sample, y, held))
+    return [_member(project, *each, y) for each in zip(parts, problems, fits, strict=True)]
 
 
 def _whole(project: Project, data: Data, model: Model, member: Member, held: bool) -> Posterior:
@@ -89,7 +137,7 @@ def _whole(project: Project, data: Data, model: Model, member: Member, held: boo
 
 def _typical(whole: Posterior, members: list[Posterior], shared: Array | None) -> Posterior:
     """It is as unsure as the groups' curves differ from it, and as the parameters that they share are."""
-    count, noise = len(members), math.sqrt(np.mean([each.weights.noise**2 for each in members]))
+    count, noise = len(members), _typical_noise([each.weights for each in members])
     if count == 1:
         return replace(members[0], y_axis=whole.y_axis)
     deviation = np.column_stack([_step(whole, each) for each in members]) / math.sqrt(count - 1)
@@ -99,7 +147,6 @@ def _typical(whole: Posterior, members: list[Posterior], shared: Array | None) -
         root=lower_root(root if shared is None else np.hstack([root, shared])),
         dof=count - 1,
         noise=noise,
-        log_evidence=sum(each.weights.log_evidence for each in members),
         deviation=lower_root(np.hstack([deviation, 0 * root])),
         drawn=lambda: None,
     )

@@ -72,10 +72,16 @@ def likely_sizes(posterior: Posterior, part: float = 1.0) -> Array:
 
 @np.errstate(all="ignore")
 def unpinned(posterior: Posterior) -> list[str]:
-    """Those whose intervals reach far beyond any likely size, or leave even their order of magnitude open."""
-    equation, columns = equation_of(posterior), parameters(posterior)
+    """Those whose intervals reach far beyond any likely size, or leave even their order of magnitude open.
+
+    Where there are fewer x than parameters, the intervals are only the broad prior's.
+    """
+    equation, columns, extent = equation_of(posterior), parameters(posterior), posterior.extent
     if not posterior.count:
         return list(equation.free)
+    own = [name for name in equation.free if not (name in equation.shared or equation.constraint(name).prior)]
+    if (posterior.count if extent.low < extent.high else 1) < len(own):
+        return own
     sizes = likely_sizes(posterior, 1 / LOOSE)
     estimate, sigma, lower, upper = (each[: len(sizes)] for each in columns.values())
     nearest = np.abs(np.clip(0, lower, upper))

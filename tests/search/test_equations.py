@@ -273,3 +273,31 @@ def test_the_command_line_takes_an_equation_and_its_constraints(blr, puromycin, 
     np.testing.assert_allclose(pd.read_csv(tmp_path / "g.csv")["Km"], 0.05797, rtol=1e-4)
     assert blr(f"fit {tmp_path}/p.blr").out == printed
     assert "Km is fixed at 0.1" in blr(f"fit {tmp_path}/p.blr --fix Km 0.1").out
+
+
+@pytest.mark.parametrize("rows", [13, 14])
+def test_a_group_measured_at_one_x_has_the_noise_of_the_others_and_a_band_that_holds_its_truth(
+    puromycin, rows
+):
+    first, truth = puromycin[:rows], puromycin[puromycin.state == "untreated"]
+    fit = blr_gui.fit(first.conc, first.rate, group=first.state, equation="michaelis-menten")
+    band = fit.groups["untreated"].predict(truth.conc)
+    assert truth.rate.between(band.lower, band.upper).all()
+    assert fit.groups["untreated"].posterior.weights.noise == pytest.approx(10.93, abs=0.01)  # R's nls
+    assert "can't pin down Vmax, Km in “untreated”" in fit.notices[0]
+
+
+def test_a_run_that_was_cut_short_leaves_the_typical_run_as_it_was():
+    def typical(rows):
+        table = data("datasets", "DNase")[:rows]
+        fit = blr_gui.fit(table.conc, table.density, group=table.Run, equation="dose-response")
+        return fit.parameters().loc["EC50", ["lower", "upper"]].tolist()
+
+    assert typical(163) == pytest.approx(typical(160), rel=0.05)
+
+
+@pytest.mark.parametrize("equation", ["michaelis-menten", "a * sqrt(x) + b"])
+def test_one_point_near_zero_is_fitted_and_pins_nothing_down(equation):
+    fit = blr_gui.fit([0.02], [67.0], equation=equation)
+    assert fit.predict([0.02])["mean"].item() == pytest.approx(67, abs=0.5)
+    assert "can't pin down" in fit.notices[0]

@@ -36,9 +36,13 @@ class Misfit:
     @cached_property
     def reference(self) -> tuple[Array, Array]:
         """The x over which a curve's size is measured, and the root of the weight of each."""
-        if self.anchored:
-            return self.domain.low + self.domain.width * ANCHORS, np.full(len(ANCHORS), len(ANCHORS) ** -0.5)
-        return self.observed.x, np.sqrt(self.observed.mass / self.observed.mass.sum())
+        if not self.anchored:
+            return self.observed.x, np.sqrt(self.observed.mass / self.observed.mass.sum())
+        x = self.domain.low + self.domain.width * ANCHORS
+        with np.errstate(all="ignore"):  # the domain of a few points may reach where the formula has no value
+            defined = ~np.isnan(self.equation.evaluate(self.equation.inward(x), self.sizes[None])[0, 0])
+        x = x[defined] if defined.any() else x
+        return x, np.full(len(x), len(x) ** -0.5)
 
     @property
     def anchored(self) -> bool:
