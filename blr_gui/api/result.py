@@ -191,8 +191,8 @@ class Result:
     def effects(self, level: float | None = None) -> pd.DataFrame:
         """For each predictor, the change in y as it goes from one value to another."""
         axes, rows = self.posterior.x_axes, []
-        for axis, (_, start, stop, *change) in zip(axes, effects(self.posterior, level), strict=True):
-            rows.append([*pd.Series(_typed(axis, np.array(start + stop))), *change])
+        for axis, each in zip(axes, effects(self.posterior, level), strict=True):
+            rows.append([*pd.Series(_typed(axis, np.array(each.start + each.stop))), *each.change])
         return pd.DataFrame(rows, [axis.name for axis in axes], ["from", "to", "estimate", "lower", "upper"])
 
     def score(self, x: Any, y: Any, level: float | None = None) -> "pd.Series[Any]":

@@ -7,7 +7,7 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.model.features import Change, Step, Turn
-from blr_gui.posterior.predictive import Predictive
+from blr_gui.posterior.predictive import Predictive, bounded
 from blr_gui.posterior.section import Section
 
 
@@ -31,26 +31,13 @@ def sizes(section: Section, level: float | None = None) -> Iterator[Size]:
     ]
     for place, k, basis, domain in sorted(terms, key=lambda each: each[:2]):
         place = np.array([basis.place(domain)]) if isinstance(basis, Change) else place
-        here = section.at(place)
+        here, own = section.at(place.repeat(2)), np.arange(len(weights.mean)) == k
         if isinstance(basis, Turn):
-            gain = (posterior.gain(here) / (basis.run(domain) * section.axis.stretch(place))).item()
-            size, sigma = gain * weights.mean[k], abs(gain) * np.linalg.norm(weights.root[k])
+            gain = (posterior.gain(here) / (basis.run(domain) * section.axis.stretch(place)))[0]
+            size = posterior.interval(gain * weights.mean[[k]], gain * own[None], level)
         else:
-            after, before = here.matrix[0], here.matrix[0] * (np.arange(len(weights.mean)) != k)
-            (high, rise), (low, fall) = (_linearised(section, here, each) for each in (after, before))
-            size, sigma = high - low, np.linalg.norm(rise - fall)
-        margin = weights.multiplier(level) * sigma
-        yield Size(
-            basis, section.axis.untransform(place).item(), *map(float, (size, size - margin, size + margin))
-        )
-
-
-def _linearised(section: Section, here: Predictive, functions: Array) -> tuple[float, Array]:
-    """y at these values of the basis functions, and how it moves with each of the weights' errors."""
-    f, root = functions @ here.weights.mean, functions @ here.weights.root
-    reach = np.linalg.norm(root) + 1e-6 * abs(f) + 1e-100
-    low, middle, high = section.posterior.y(here, f + reach * np.array([-1, 0, 1]))
-    return middle, root * (high - low) / (2 * reach)
+            size = section.change(here, here.matrix * [~own, np.ones_like(own)], level)
+        yield Size(basis, section.axis.untransform(place).item(), *bounded(size))
 
 
 def without_changes(predictive: Predictive) -> Array:

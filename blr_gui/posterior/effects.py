@@ -1,5 +1,6 @@
 """How much y changes as a predictor goes from one value to another, averaged over the other predictors."""
 
+import math
 from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from blr_gui.core.levels import tail_of
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import BLANK
 from blr_gui.posterior.posterior import Posterior
+from blr_gui.posterior.predictive import bounded
 
 SHUFFLES = 4
 
@@ -24,6 +26,11 @@ class Effect(NamedTuple):
     estimate: float
     lower: float
     upper: float
+    before: float = math.nan  # the mean of y at the start
+
+    @property
+    def change(self) -> tuple[float, float, float]:
+        return self.estimate, self.lower, self.upper
 
 
 def effects(posterior: Posterior, level: float | None = None, pairs: bool = False) -> list[Effect]:
@@ -79,13 +86,12 @@ def _effect(
 ) -> Effect:
     here = posterior.predictive(_moved(rows, list(columns), np.array(list(product(*ends)))))
     shares = np.repeat(np.prod(list(product([-1, 1], repeat=len(columns))), axis=1), len(rows)) / len(rows)
-    gradient = (shares * posterior.gain(here)) @ here.matrix
     # The extremes of many categories lie apart by luck too, so the interval is widened for that choice.
     choices = max(1, *(len(posterior.x_axes[column].levels) - 1 for column in columns))
     level = 1 - 2 * tail_of(level) / choices
-    change = posterior.interval(np.array([shares @ posterior.y(here, here.latent.f)]), gradient[None], level)
+    before = float(posterior.y(here, here.latent.f)[: len(rows)].mean())
     start, stop = zip(
         *(posterior.x_axes[c].untransform(each).tolist() for c, each in zip(columns, ends, strict=True)),
         strict=True,
     )
-    return Effect(columns, start, stop, *(change[key].item() for key in ("mean", "lower", "upper")))
+    return Effect(columns, start, stop, *bounded(posterior.summed(here, shares, level)), before)

@@ -25,6 +25,8 @@ from blr_gui.model.tabular import Slope
 from blr_gui.posterior.groups import Groups
 from blr_gui.posterior.predictive import Columns, Predictive, unknown
 
+STRIDES = np.linspace(-1, 1, 9)
+
 
 class Extent(NamedTuple):
     """Where the data lie, in the model's units, with an entry for each predictor."""
@@ -193,6 +195,24 @@ class Posterior:
         sigma = row_norms(gradient @ self.weights.root)
         margin = self.weights.multiplier(level) * sigma
         return {"mean": mean, "sigma": sigma, "lower": mean - margin, "upper": mean + margin}
+
+    def summed(self, here: Predictive, shares: Array, level: float | None) -> Columns:
+        """Σ shares × y over these rows: a difference, or a mean of differences.
+
+        Its bounds are its extremes as the weights move, by the level's sigmas, in the direction that changes
+        it most. That is exact on y's own scale, and on any other it keeps to what y can be.
+        """
+        f, root = here.latent.f, self.weights.root
+        reach = here.latent.sigma + 1e-6 * np.abs(f) + 1e-100
+        gain = (self.y(here, f + reach) - self.y(here, f - reach)) / (2 * reach)
+        direction = (shares * gain) @ here.matrix @ root
+        step = here.matrix @ (root @ (direction / (scaled_row_norms(direction[None]) + 1e-300)))
+        sums = self.y(here, f + self.weights.multiplier(level) * np.outer(STRIDES, step)) @ shares
+        return {
+            "mean": sums[[len(STRIDES) // 2]],
+            "lower": sums.min(keepdims=True),
+            "upper": sums.max(keepdims=True),
+        }
 
     def sample(self, x: Array, count: int, seed: int = 0) -> Array:
         """(count, n): posterior sample functions."""

@@ -23,6 +23,11 @@ SLICE = 4096
 PROBES = 32
 
 
+def bounded(columns: Columns, estimate: str = "mean") -> tuple[float, float, float]:
+    """Of the first row."""
+    return float(columns[estimate][0]), float(columns["lower"][0]), float(columns["upper"][0])
+
+
 def unknown(design: Design, x: Array) -> Array:
     """Which cells of a table hold a new category, or a blank where the data had none."""
     cells = np.isnan(x) & design.tabular

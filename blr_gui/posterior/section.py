@@ -125,7 +125,7 @@ class Section:
     def rise(self, start: float, stop: float, level: float | None = None) -> Columns:
         """The change of y from one x to another, with any seasons left out."""
         here = self.at(self._continuous(np.array([start, stop])))
-        return self._change(here, here.matrix * ~self._weights_of(lambda basis: basis.repeats), level)
+        return self.change(here, here.matrix * ~self._weights_of(lambda basis: basis.repeats), level)
 
     def swing(self, period: float, level: float | None = None) -> Columns:
         """From the lowest to the highest y of a season's last cycle, with all else at its mean over that."""
@@ -134,7 +134,7 @@ class Section:
         matrix = self.at(along).matrix
         matrix = np.where(own, matrix, matrix.mean(axis=0))
         ends = np.argsort(matrix @ self.posterior.weights.mean)[[0, -1]]
-        return self._change(self.at(along[ends]), matrix[ends], level)
+        return self.change(self.at(along[ends]), matrix[ends], level)
 
     def _weights_of(self, wanted: Callable[[Basis], bool]) -> Array:
         chosen = np.zeros(self.posterior.design.size, bool)
@@ -142,11 +142,9 @@ class Section:
             chosen[block] = wanted(term.basis)
         return chosen
 
-    def _change(self, here: Predictive, matrix: Array, level: float | None) -> Columns:
+    def change(self, here: Predictive, matrix: Array, level: float | None) -> Columns:
         """Of y, between two rows of basis functions."""
-        here, posterior = replace(here, known=matrix), self.posterior
-        change = np.diff(posterior.y(here, matrix @ posterior.weights.mean))
-        return posterior.interval(change, np.diff(posterior.gain(here)[:, None] * matrix, axis=0), level)
+        return self.posterior.summed(replace(here, known=matrix), np.array([-1.0, 1.0]), level)
 
     def area(self, start: float, stop: float, level: float | None = None) -> Columns:
         """∫ y dx in the user's units; y·days for dates. On a scale of y, its band is linearised."""

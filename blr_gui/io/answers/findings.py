@@ -15,7 +15,7 @@ from blr_gui.core.wording import joined, listed
 from blr_gui.data.units import YEAR, length_in_words
 from blr_gui.io.answers.columns import NUMBER, in_words
 from blr_gui.io.answers.forecasts import Forecasts
-from blr_gui.io.answers.measures import bounded, peak_pin, ranked_effects
+from blr_gui.io.answers.measures import peak_pin, ranked_effects
 from blr_gui.io.group_table import GroupTable, Measure
 from blr_gui.model.polynomials import Polynomial
 from blr_gui.model.response import Number
@@ -24,6 +24,7 @@ from blr_gui.posterior.groups import FEW_GROUPS
 from blr_gui.posterior.parameters import equation_of, in_common, parameters, quantity_names
 from blr_gui.posterior.pin import Pin
 from blr_gui.posterior.posterior import Posterior
+from blr_gui.posterior.predictive import bounded
 from blr_gui.posterior.section import Section
 from blr_gui.posterior.words import changes_in_words, estimate_in_words, origin_in_words
 from blr_gui.project import Display, Questions
@@ -172,7 +173,7 @@ class Findings:
             yield f"Some effects depend on each other: {listed(pairs, most=2)}."
 
     def _of_effect(self, effect: Effect) -> str:
-        [column], [start], [stop], *change = effect
+        [column], [start], [stop], change = *effect[:3], effect.change
         axis, extent = self.posterior.x_axes[column], self.posterior.extent
         first, last = axis.in_words(start, 4), axis.in_words(stop, 4)
         if axis.levels or (start, stop) == (extent.low[column], extent.high[column]) == (0, 1):

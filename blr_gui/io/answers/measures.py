@@ -12,7 +12,7 @@ from blr_gui.posterior import parameters
 from blr_gui.posterior.effects import Effect, effects, importances
 from blr_gui.posterior.pin import Pin
 from blr_gui.posterior.posterior import Posterior
-from blr_gui.posterior.predictive import Columns
+from blr_gui.posterior.predictive import Columns, bounded
 
 CREDIBLE = "The credible interval."
 IMPORTANCE = "Its share in the variation of the fitted values, when it is shuffled among the rows."
@@ -44,11 +44,6 @@ def measures(fit: Fit, decimal: str) -> Answer:
     return Answer([Column.of_text("", list(rows)), *columns], pins=pins)
 
 
-def bounded(columns: Columns, estimate: str = "mean") -> tuple[float, float, float]:
-    """Of the first row."""
-    return float(columns[estimate][0]), float(columns["lower"][0]), float(columns["upper"][0])
-
-
 def peak_pin(peak: Columns, name: str) -> Pin:
     x, lower, upper = bounded(peak, "x")
     return Pin(x, peak["y"].item(), name, across=(lower, upper))
@@ -76,7 +71,7 @@ def effect_columns(
     return [
         Column.of_text("Effect of", names),
         Column.of_text("As it goes", list(map(between, found))),
-        *estimates(titles, np.array([each[3:] for each in found]).T, help=CREDIBLE, sign="+"),
+        *estimates(titles, np.array([each.change for each in found]).T, help=CREDIBLE, sign="+"),
         *[Column.of_shares("Importance", np.array(shares), IMPORTANCE)] * (len(axes) > 1),
     ]
 

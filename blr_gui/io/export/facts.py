@@ -125,7 +125,7 @@ def effect_rows(subject: Subject) -> list[list[str]]:
     for each, _ in ranked_effects(posterior, subject.level):
         axis = posterior.x_axes[each.columns[0]]
         rows.append(
-            [axis.name, *map(axis.in_words, each.start + each.stop), *rounded_interval(*each[3:], "+")]
+            [axis.name, *map(axis.in_words, each.start + each.stop), *rounded_interval(*each.change, "+")]
         )
     return rows
 
