@@ -109,7 +109,7 @@ def _climb(trials: Trials, pilot: Candidate | None = None) -> Candidate:
         if best.exact or not (better := _improved(trials, best, CURVES + DEPARTURES)):
             break
         best = better
-    return scales.stopped(trials, best)
+    return scales.stopped(trials, _improved(trials, best, [correlation.among_replicates]) or best)
 
 
 def _in_turns(trials: Trials, best: Candidate) -> Candidate:

@@ -57,3 +57,12 @@ def test_a_real_series_that_wanders_is_still_followed():
     x = np.arange(100.0)
     walk = np.random.default_rng(3).normal(size=100).cumsum()
     assert np.std(blr_gui.fit(x, walk).predict(x)["mean"] - walk) < 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_error_that_the_points_at_one_x_share_is_not_taken_for_the_curve(seed):
+    rng = np.random.default_rng(seed)
+    places = np.sort(rng.choice(120, 60, replace=False)) / 20
+    x = places.repeat(8)
+    fit = blr_gui.fit(x, x + rng.normal(0, 1.2, 60).repeat(8) + rng.normal(size=len(x)))
+    assert np.abs(fit.predict(places)["mean"] - places).max() < 1

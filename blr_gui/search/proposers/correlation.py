@@ -13,9 +13,11 @@ from blr_gui.inference.rows import triangle
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Correlation
 from blr_gui.search.priors import FEWEST_FOR_NOISE, LOG_PRIORS, wiggles_as_noise
+from blr_gui.search.proposers.bases import POLYNOMIALS
 from blr_gui.search.trials import LINE, Trials
 
 DISTINCT = 0.9  # of the x; where more repeat, x is no time or place along which errors could linger
+CHASING = 0.5  # weights determined, for each distinct x
 MOST_UNPENALISED = 8  # weights
 MOST_ALIKE = 0.84  # neighbouring residuals, for an automatic curve to leave them unfollowed
 UNDERSTATED = 3.0  # over their number: by how much residuals understate the likeness of the errors
@@ -27,10 +29,10 @@ TOLERANCE = 0.15  # of a log variance
 
 def correlation(trials: Trials, best: Candidate) -> Iterator[Candidate]:
     """About the best curve and about a line, since a curve that wiggles may be following the errors."""
-    scope, pilot = trials.scope, trials.sample.pilot
+    scope = trials.scope
     if scope.correlated is False or best.working.guess is not None:
         return
-    if not scope.correlated and len(np.unique(pilot.whole.x[:, 0])) < DISTINCT * pilot.count:
+    if not scope.correlated and _repeats(trials):
         return
     if not scope.correlated and trials.dated and (level := best.model.design.level):
         # Where the level can follow every point, errors that linger would only draw the forecast back.
@@ -44,6 +46,27 @@ def correlation(trials: Trials, best: Candidate) -> Iterator[Candidate]:
         line = trials.with_curve(independent, LINE)
         series = trials.series and not best.model.noise.correlation
         yield from _correlated(trials, line, _lead_by_wiggles(trials, best) if series else 0)
+
+
+def among_replicates(trials: Trials, best: Candidate) -> Iterator[Candidate]:
+    """A curve through the mean at nearly every x may be chasing an error that the points there share.
+
+    It is asked last, since on the way to the best curve it would win too easily.
+    """
+    scope = trials.scope
+    if not (scope.correlated is None and scope.one_curve and best.working.guess is None and _repeats(trials)):
+        return
+    if best.mixture.effective_size > CHASING * len(best.sites.x):
+        plain = best.model.with_noise(shape=None)
+        for basis in POLYNOMIALS:
+            for each in _correlated(trials, trials.with_curve(plain, basis)):
+                if (found := each.model.noise.correlation) and found.share < MOST_ALIKE:
+                    yield each
+
+
+def _repeats(trials: Trials) -> bool:
+    pilot = trials.sample.pilot
+    return len(np.unique(pilot.whole.x[:, 0])) < DISTINCT * pilot.count
 
 
 def _lead_by_wiggles(trials: Trials, best: Candidate) -> float:
