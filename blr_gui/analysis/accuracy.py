@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from blr_gui.analysis.backtest import up_to
+from blr_gui.analysis.backtest import repetitions, up_to
 from blr_gui.analysis.fit import Fit, analyse
 from blr_gui.analysis.forecast import cadence_of, season_steps
 from blr_gui.analysis.residuals import find_residuals
@@ -13,6 +13,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
 from blr_gui.inference.rows import Points
+from blr_gui.posterior.parameters import unpinned
 from blr_gui.project import Project
 
 FEWEST_POINTS = 5
@@ -26,6 +27,7 @@ Hidden = Callable[[Array, Array], Array]  # which points, from their rows and th
 class Predicted(NamedTuple):
     """In the plot's units, and without the outliers that the fit sets aside."""
 
+    x: Array  # (n, predictors)
     y: Array
     mean: Array
     covered: Array  # whether the band held each
@@ -35,6 +37,7 @@ class Predicted(NamedTuple):
 class Accuracy(NamedTuple):
     manner: Manner  # what was hidden: each row in turn, a fifth of them, runs of them, or the end of a series
     rows: Predicted  # of a large table, an even selection
+    naive: tuple[str, float] | None = None  # the best thing to repeat in place of a forecast, and its error
 
     @property
     def errors(self) -> Array:
@@ -71,13 +74,21 @@ def accuracy_of(fit: Fit) -> Accuracy:
         if any(model.noise.correlation for model in models):
             edges = np.quantile(sample.pilot.whole.x[:, 0], np.arange(1, RUNS) / RUNS)
             return _of_folds(fit, "runs", lambda _, x: np.searchsorted(edges, x[:, 0]) + 2)
-        if sample.predictors > 1 and sample.small:
+        if needs_folds(fit):
             shuffled = np.random.default_rng(0).permutation(len(fit.project.table))
             return _of_folds(fit, "folds", lambda rows, _: shuffled[rows])
     rows = find_residuals(fit, thinned=True).kept
-    rows = rows.only(~rows.aside)
+    loose = [part.code for part in fit.parts if fit.model.design.equation and unpinned(part.posterior)]
+    rows = rows.only(~rows.aside & ~np.isin(rows.group, loose * (len(loose) < len(models))))
     y = rows.fitted + rows.residual
-    return Accuracy("each", Predicted(y, y - rows.left_out, rows.covered, rows.group))
+    return Accuracy("each", Predicted(rows.x, y, y - rows.left_out, rows.covered, rows.group))
+
+
+def needs_folds(fit: Fit) -> bool:
+    """Whether it is a table whose terms were shaped to few rows."""
+    return (
+        fit.data.sample.predictors > 1 and fit.data.sample.small and fit.project.settings.first_rows is None
+    )
 
 
 def _of_the_end(fit: Fit) -> Accuracy:
@@ -88,7 +99,23 @@ def _of_the_end(fit: Fit) -> Accuracy:
     steps = min(season_steps(fit.parts[0].posterior), max(round((posterior.last - first) / step / 5), 1))
     cutoff = posterior.last - (steps - 0.5) * step
     project = up_to(_whole(fit).project, cutoff)
-    return _joined("end", _predicted(fit, project, lambda _, x: axis.untransform(x[:, time]) > cutoff, "end"))
+    parts = _predicted(fit, project, lambda _, x: axis.untransform(x[:, time]) > cutoff, "end")
+    accuracy = _joined("end", parts)
+    return accuracy._replace(naive=_naive(fit, accuracy.rows, cutoff))
+
+
+def _naive(fit: Fit, hidden: Predicted, cutoff: float) -> tuple[str, float]:
+    """Each group repeats its own past."""
+    time, errors = fit.posterior.time, list[dict[str, Array]]()
+    axis = fit.posterior.x_axes[time]
+    for part in (part for part in fit.parts if part.code in hidden.group):
+        points, own = part.data.sample.whole, hidden.group == part.code
+        x, later = axis.untransform(points.x[:, time]), axis.untransform(hidden.x[own, time])
+        guesses = repetitions(fit.parts[0].posterior, x[x <= cutoff], points.y[x <= cutoff], later)
+        errors.append({name: hidden.y[own] - guess for name, guess in guesses.items()})
+    names = (name for name in errors[0] if all(name in each for each in errors))
+    sizes = {name: np.sqrt(np.mean(np.concatenate([each[name] for each in errors]) ** 2)) for name in names}
+    return (best := min(sizes, key=sizes.__getitem__)), float(sizes[best])
 
 
 def _of_folds(fit: Fit, manner: Manner, numbers: Hidden) -> Accuracy:
@@ -126,7 +153,9 @@ def _predicted(fit: Fit, project: Project, hidden: Hidden, name: Hashable) -> li
                 )
                 here = own.predictive(own.transform(x), None if points.weight is None else 1 / points.weight)
                 (lower, upper), y = here.band(level), points.y
-                yield Predicted(y, here.mean, (lower <= y) & (y <= upper), np.full(len(y), part.code))
+                yield Predicted(
+                    points.x, y, here.mean, (lower <= y) & (y <= upper), np.full(len(y), part.code)
+                )
 
     return fit.data.sample.remember(
         "hidden", (name, project.settings, fit.model, level), lambda: [*work()], FOLDS

@@ -74,15 +74,22 @@ def backtest(fit: Fit, held_out: HeldOut) -> Backtest:
     def rmse(guess: Array) -> float:
         return math.sqrt(np.mean((actual - guess) ** 2))
 
-    places, site, counts = np.unique(x[~later], return_inverse=True, return_counts=True)
-    means = np.bincount(site, y[~later]) / counts
+    guesses = repetitions(fit.posterior, x[~later], y[~later], x[later])
+    *seasons, last = ((name, rmse(guess)) for name, guess in guesses.items())
+    naive = dict([*sorted(seasons, key=lambda each: each[1])[:1], last])
+    return Backtest(posterior, cutoff, hidden, rmse(predicted["mean"]), naive, float(covered.mean()))
+
+
+def repetitions(posterior: Posterior, x: Array, y: Array, later: Array) -> dict[str, Array]:
+    """Forecasts that need no model, by what they repeat: each season that fits, and then the last value."""
+    places, site, counts = np.unique(x, return_inverse=True, return_counts=True)
+    means = np.bincount(site, y) / counts
     seasons = {
-        name: rmse(_repeated(places, means, x[later], period))
-        for period, name in _seasons(fit.posterior).items()
+        name: _repeated(places, means, later, period)
+        for period, name in _seasons(posterior).items()
         if period <= np.ptp(places) * (1 + 1 / len(places))
     }
-    naive = dict(sorted(seasons.items(), key=lambda each: each[1])[:1]) | {"the last value": rmse(means[-1])}
-    return Backtest(posterior, cutoff, hidden, rmse(predicted["mean"]), naive, float(covered.mean()))
+    return seasons | {"the last value": np.full(len(later), means[-1])}
 
 
 def up_to(project: Project, cutoff: float) -> Project:

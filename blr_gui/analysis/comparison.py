@@ -35,6 +35,7 @@ from blr_gui.search.proposers.bases import COARSE, FINE, POLYNOMIALS
 
 OTHERS = (Polynomial(0), *map(Polynomial, (4, 5, 7, 9)), *map(Spline, (6, 10, 20)))
 AS_WELL = 1.0  # nats of evidence, which are not worth a mention
+AS_NEAR = 1.05  # times the error of predicting each point from the others, likewise
 FEWEST_SUGGESTED, MOST_SUGGESTED = 6, 5000  # points, for which the gallery is tried unasked
 IN_FULL = 2
 MOST_TRAVEL = 2.5  # times its range, up and down. No curve of the gallery turns more than once
@@ -86,14 +87,19 @@ def suggestions(fit: Fit) -> list[Notice]:
         if np.abs(np.diff(mean)).sum() > MOST_TRAVEL * np.ptp(mean):
             return []
         with suppress(InputError):
-            best = analyse(project.with_equation(_likeliest(fit)), fit).posterior
+            best = (rival := analyse(project.with_equation(_likeliest(fit)), fit)).posterior
             plain = not (best.model.noise.correlation or best.set_aside > fit.posterior.set_aside)
             good = best.weights.log_evidence > fit.posterior.weights.log_evidence - AS_WELL
-            if plain and good and not unpinned(best):
+            if plain and good and not unpinned(best) and _predicts_as_well(rival, fit):
                 return [_suggestion(equation_of(best).as_given)]
         return []
 
     return sample.remember("suggestions", settings, work, 1)
+
+
+def _predicts_as_well(rival: Fit, fit: Fit) -> bool:
+    """Varying noise can swallow a feature that the rival lacks, at little cost in evidence."""
+    return find_residuals(rival).loo_rmse < AS_NEAR * find_residuals(fit).loo_rmse
 
 
 def _likeliest(fit: Fit) -> Equation:

@@ -72,8 +72,7 @@ class Fit:
     @property
     def names(self) -> list[str]:
         """Of its groups, as they are shown."""
-        groups = self.posterior.groups
-        return list(map(groups.name, range(len(groups)))) if groups else []
+        return self.posterior.groups.names if self.posterior.groups else []
 
     @property
     def borrowed(self) -> bool:

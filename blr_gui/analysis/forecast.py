@@ -19,7 +19,7 @@ from blr_gui.inference.rows import Points
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import Columns
 from blr_gui.posterior.totals import total
-from blr_gui.posterior.words import estimate_in_words
+from blr_gui.posterior.words import estimate_in_words, step_in_words
 
 USUAL_STEPS = 12
 MOST_USUAL_STEPS = 366
@@ -50,10 +50,14 @@ class Forecast:
     def predicted(self) -> Columns:
         return self.posterior.predict(self.rows, self.level)
 
+    @property
+    def end_in_words(self) -> str:
+        return step_in_words(self.posterior, self.x[-1])
+
     def in_words(self) -> str:
         whole = total(self.posterior, self.rows, self.level)
         amount = estimate_in_words(whole["mean"][0], whole["lower"][0], whole["upper"][0], self.level)
-        return f"In all, to {self.axis.format(self.x[-1], 10)}: {amount}."
+        return f"In all, to {self.end_in_words}: {amount}."
 
     @property
     def doubt(self) -> str:

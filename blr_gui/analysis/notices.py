@@ -65,6 +65,10 @@ def find_notices(project: Project, data: Data, posterior: Posterior) -> Iterator
     if posterior.count < fewest:
         yield from _about_first_points(project, posterior, fewest)
     elif posterior.groups:
+        if assumes_noise(project, posterior):
+            yield Notice(
+                "few_points", "No group has points enough to show the noise, so the bands assume it."
+            )
         yield from _about_groups(posterior.groups)
         yield from _about_before_and_after(project, posterior.groups, posterior.time)
         yield from _about_outliers(posterior)
@@ -75,6 +79,13 @@ def find_notices(project: Project, data: Data, posterior: Posterior) -> Iterator
         yield from _about_upgrade(project, posterior)
         yield from _about_predictors(posterior)
         yield from _about_unused_errors(project)
+
+
+def assumes_noise(project: Project, posterior: Posterior) -> bool:
+    """Whether the points were too few to show it, and nothing else gave it."""
+    given = project.settings.beta is not None or project.known_errors or project.settings.earlier
+    first = posterior.groups[0] if posterior.groups else posterior
+    return not (given or isinstance(first.model.response, Discrete)) and math.isinf(first.weights.dof)
 
 
 def _about_parameters(posterior: Posterior) -> Iterator[Notice]:

@@ -8,6 +8,7 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.data.axis import Axis, to_datetimes, to_days
+from blr_gui.data.order import MONTHS
 from blr_gui.data.units import MONTH
 
 MOST_STEPS = 100_000
@@ -127,6 +128,16 @@ def period_start(days: Array, months: int) -> Array:
 def period_name(start: float, months: int) -> str:
     year, month = str(month_of(np.array(start))).rsplit("-", 1)
     return {1: f"{year}-{month}", 3: f"{year} Q{(int(month) + 2) // 3}", 12: year}[months]
+
+
+def month_in_words(day: float, cadence: Cadence) -> str:
+    """The year alone, where the steps are years that begin in January."""
+    year, month = period_name(day, 1).rsplit("-", 1)
+    return (
+        year
+        if month == "01" and not cadence.months % 12
+        else f"{MONTHS.split()[int(month) - 1].title()} {year}"
+    )
 
 
 def _day_of_month(days: Array) -> Array:

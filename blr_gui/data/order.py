@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+MONTHS = "january february march april may june july august september october november december"
 SCALES = (
     "monday tuesday wednesday thursday friday saturday sunday",
-    "january february march april may june july august september october november december",
+    MONTHS,
     "spring summer autumn fall winter",
     "none low medium med mid middle moderate high",
     "small medium large",

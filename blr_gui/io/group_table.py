@@ -22,6 +22,7 @@ from blr_gui.posterior.groups import Difference, Groups
 from blr_gui.posterior.parameters import parameters, quantity_names
 from blr_gui.posterior.predictive import Columns
 from blr_gui.posterior.section import Section
+from blr_gui.posterior.words import step_in_words
 from blr_gui.project import Display, Questions, Range
 
 MOST_NODES = 2000  # along a difference
@@ -84,15 +85,16 @@ class GroupTable:
         return [(self.groups.axis, np.arange(len(counts), dtype=float)), (Axis("points"), counts), *spans]
 
     def measures(self) -> Iterator[Measure]:
-        """Those that have been asked for, or need nothing to be asked."""
+        """Those that have been asked for; and unasked, a curve's shape, parameters or a series' forecast."""
         series, curve = self.section.posterior.is_series, not self.section.axis.levels
         if equation := self.section.posterior.design.equation:
             yield from self.parameters()
-        if not equation or self.questions.group_at:
+        shape = not (equation or series)
+        if shape or self.questions.group_at:
             yield from (self.value(), self.slope()) if curve else [self.value()]
-        if curve and not equation:
+        if curve and shape:
             yield self.peak()
-        if curve and (not equation or self.display.limits):
+        if curve and (shape or self.display.limits):
             yield self.area()
         if curve and self.questions.group_y:
             yield self.x_from_y()
@@ -166,9 +168,7 @@ class GroupTable:
             asked = member.project.with_display(predictor=whole.time, horizon=horizon)
             return (each[-1:] for each in _bounded(shown_forecast(replace(member, project=asked)).predicted))
 
-        return self._measure(
-            "forecast", f"Forecast for {whole.x_axes[whole.time].format(horizon, 10)}", answer
-        )
+        return self._measure("forecast", f"Forecast for {step_in_words(whole, horizon)}", answer)
 
     @property
     def paired(self) -> bool:
@@ -199,7 +199,7 @@ class GroupTable:
             groups.difference(a, b, self.section.user_rows(x), level),
             (groups.name(a), groups.name(b)),
         )
-        return Difference((a, b), names, axis, x, band, level, overlapping)
+        return Difference((a, b), names, axis, x, band, overlapping)
 
     @property
     def _codes(self) -> range:

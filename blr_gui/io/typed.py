@@ -12,6 +12,7 @@ from blr_gui.data.axis import Axis
 from blr_gui.io.predictors import parse_cell, parse_value
 from blr_gui.io.tables.options import Pasted
 from blr_gui.io.tables.reader import read
+from blr_gui.posterior.groups import Groups
 
 MOST_LINES = 50_000
 DECIMAL_COMMA = re.compile(r"[-+−]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")  # one that can't be marking thousands
@@ -41,12 +42,16 @@ def headed_table(text: str, axis: Axis) -> pd.DataFrame | None:
     return read(Pasted(text)).frame if headed else None
 
 
-def typed_rows(text: str, axes: Sequence[Axis], decimal: str = ".") -> Array:
-    """(rows, axes) from a row on each line, as typed or pasted."""
+def lines_of(text: str) -> list[str]:
     lines = [line for line in text.splitlines() if line.strip()]
     if len(lines) > MOST_LINES:
         raise InputError(f"That is more than {MOST_LINES:,} lines: import them from a file.")
-    rows = [_cells(line, axes) for line in lines]
+    return lines
+
+
+def typed_rows(text: str, axes: Sequence[Axis], decimal: str = ".") -> Array:
+    """(rows, axes) from a row on each line, as typed or pasted."""
+    rows = [_cells(line, axes) for line in lines_of(text)]
     rows = [[cell] for cells in rows for cell in cells] if len(axes) == 1 else rows
     values = np.full((len(rows), len(axes)), np.nan)
     for place, cells in enumerate(rows):
@@ -57,6 +62,26 @@ def typed_rows(text: str, axes: Sequence[Axis], decimal: str = ".") -> Array:
             for cell, axis in zip(cells, axes, strict=True)
         ]
     return values
+
+
+def with_groups(texts: Sequence[str], groups: Groups | None) -> list[tuple[int | None, str]]:
+    """The group whose name each text begins with, if any, and the rest of the text."""
+    if not groups:
+        return [(None, text) for text in texts]
+    codes = {name.lower(): code for code, name in enumerate(groups.names)}
+    names = "|".join(map(re.escape, sorted(codes, key=len, reverse=True)))
+    known = re.compile(rf"({names})(?:[\s,;:/]+|$)", re.IGNORECASE)
+
+    def placed(text: str) -> tuple[int | None, str]:
+        if (found := known.match(text)) and found[1].lower() in codes:
+            return codes[found[1].lower()], text[found.end() :]
+        if groups.numbers and (
+            other := re.match(rf"{re.escape(groups.axis.name)} (\d+)", text, re.IGNORECASE)
+        ):
+            groups.find(other[1])  # which refuses it, and lists those that there are
+        return None, text
+
+    return list(map(placed, texts))
 
 
 def _cells(line: str, axes: Sequence[Axis]) -> list[str]:

@@ -5,7 +5,7 @@ import re
 from blr_gui.core.errors import InputError
 from blr_gui.data.axis import Axis
 from blr_gui.data.table import folded
-from blr_gui.io.typed import typed_rows
+from blr_gui.io.typed import typed_rows, with_groups
 from blr_gui.posterior.calibration import Unknown
 from blr_gui.posterior.groups import Groups
 
@@ -42,23 +42,9 @@ def unknowns_by_group(
     text: str, axis: Axis, decimal: str, groups: Groups | None
 ) -> list[tuple[int | None, Unknown]]:
     """A sample is a group's if its name begins with the group's, or a table has the groups' column."""
-    names = [groups.name(code) for code in range(len(groups))] if groups else []
-    longest_first = sorted(range(len(names)), key=lambda code: -len(names[code]))
-
-    def placed(name: str, replicates: tuple[float, ...]) -> tuple[int | None, Unknown]:
-        for code in longest_first:
-            if found := re.match(rf"{re.escape(names[code])}(?:[\s,;:/]+|$)", name, re.IGNORECASE):
-                return code, Unknown(name[found.end() :], replicates)
-        if (
-            groups
-            and groups.numbers
-            and (other := re.match(rf"{re.escape(groups.axis.name)} (\d+)", name, re.IGNORECASE))
-        ):
-            groups.find(other[1])  # which refuses it, and lists those that there are
-        return None, Unknown(name, replicates)
-
-    text = _with_groups_in_names(text, groups) if groups else text
-    return [placed(*each) for each in typed_unknowns(text, axis, decimal)]
+    unknowns = typed_unknowns(_with_groups_in_names(text, groups) if groups else text, axis, decimal)
+    placed = zip(with_groups([each.name for each in unknowns], groups), unknowns, strict=True)
+    return [(code, unknown._replace(name=name)) for (code, name), unknown in placed]
 
 
 def _with_groups_in_names(text: str, groups: Groups) -> str:

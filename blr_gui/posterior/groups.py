@@ -10,7 +10,6 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
-from blr_gui.core.levels import level_name
 from blr_gui.core.progress import tracked
 from blr_gui.core.wording import listed
 from blr_gui.data.axis import Axis
@@ -54,6 +53,10 @@ class Groups:
         """A label that is only a number says little without its column's name."""
         return f"{self.axis.name} " * self.numbers + self.axis.levels[code]
 
+    @property
+    def names(self) -> list[str]:
+        return list(map(self.name, range(len(self))))
+
     def find(self, label: str) -> int:
         with suppress(ValueError):
             [label] = Axis("").words(np.array([float(label)])) if self.numbers else [label]
@@ -94,7 +97,6 @@ class Difference(NamedTuple):
     axis: Axis
     x: Array  # in the user's units
     band: Columns
-    level: float
     overlapping: bool  # the groups have these x in common
 
     def stretches(self) -> Iterator[tuple[int, Array]]:
@@ -106,21 +108,24 @@ class Difference(NamedTuple):
                 yield sign, self.x[list(places)]
 
     def in_words(self) -> str:
-        a, b, level = *self.names, level_name(self.level)
+        a, b, x = *self.names, self.axis.name
         if not self.overlapping:
             return f"“{a}” and “{b}” have no x in common, so their difference rests on the model's form."
         stretches: dict[int, list[str]] = {}
-        for sign, x in self.stretches():
-            stretches.setdefault(sign, []).extend(self._places(x))
+        for sign, run in self.stretches():
+            stretches.setdefault(sign, []).extend(self._places(run))
         if not stretches:
-            return f"The {level} band of “{a}” less “{b}” holds zero throughout."
-        sides = (f"{'above' if s > 0 else 'below'} “{b}” {listed(each)}" for s, each in stretches.items())
-        return f"At the {level} level “{a}” is {', and '.join(sides)}."
+            return f"“{a}” and “{b}” are not clearly different at any {x}."
+        sides = (
+            f"{'above' if sign > 0 else 'below'} “{b}” where {x} is {listed(each)}"
+            for sign, each in stretches.items()
+        )
+        return f"“{a}” is clearly {', and '.join(sides)}."
 
     def _places(self, x: Array) -> list[str]:
         axis = self.axis
         if axis.levels:
-            return [f"at {axis.format(each)}" for each in x]
+            return list(map(axis.format, x))
         step = np.ptp(axis.transform(self.x)) / 100
         low, high = (axis.format_near(each, step) for each in (x[0], x[-1]))
-        return [f"at {low}" if low == high else f"from {low} to {high}"]
+        return [low if low == high else f"from {low} to {high}"]

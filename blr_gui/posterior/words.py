@@ -7,6 +7,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.levels import level_name
 from blr_gui.core.numerals import numeral, rounded, rounded_interval
 from blr_gui.core.wording import counted, listed
+from blr_gui.data.cadence import month_in_words
 from blr_gui.data.units import YEAR
 from blr_gui.model.equation import Constraint
 from blr_gui.model.features import Turn
@@ -79,6 +80,14 @@ def scatter_in_words(posterior: Posterior) -> str:
         f = posterior.predictive(posterior.extent.centre[None]).latent.f
         noise = float(response.unscale(f + noise)[0] - response.unscale(f - noise)[0]) / 2
     return f"±{rounded(noise, noise / 5)}"
+
+
+def step_in_words(posterior: Posterior, x: float, digits: int = 6) -> str:
+    """A time. In a series of whole months or years, it is named as one of those."""
+    axis, cadence = posterior.x_axes[posterior.time], posterior.cadence
+    if axis.dates and cadence and cadence.months:
+        return month_in_words(x, cadence)
+    return axis.in_words(x, 10 if axis.dates and digits > 4 else digits)
 
 
 def changes_in_words(posterior: Posterior, level: float, placed: bool, named: bool = True) -> list[str]:

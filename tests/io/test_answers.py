@@ -12,6 +12,7 @@ from blr_gui.analysis.fit import analyse
 from blr_gui.core.gravity import Gravity
 from blr_gui.io.answers.findings import Findings
 from blr_gui.io.answers.forecasts import Forecasts
+from blr_gui.io.answers.predictions import asked_of, predictions
 from blr_gui.io.answers.readings import readings
 from blr_gui.io.answers.trust import trust_in
 from blr_gui.model.bases import Fourier
@@ -144,3 +145,90 @@ def test_a_season_without_a_period_is_told_as_the_curve_that_it_draws():
     *_, last = found(project_of(x, y).with_settings(bases=((Fourier(6),),)))
     start, stop, rise, *_ = numbers(last)
     assert rise == pytest.approx(2 * (np.sin(stop) - np.sin(start)), abs=0.1)
+
+
+def test_two_points_give_no_interval_since_it_would_rest_on_an_assumed_noise():
+    [sentence] = found(project_of([4, 17], [2, 50]))
+    assert ("too few points" in sentence, numbers(sentence)) == (True, [])
+    assert "rises by" in found(project_of([4, 17], [2, 50], beta=1.0))[0]
+
+
+def test_a_constant_is_told_as_one():
+    assert found(project_of(range(20), [5] * 20)) == ["In every row, y is 5."]
+
+
+def test_a_parameter_that_is_not_pinned_down_is_not_quoted(tmp_path):
+    project = opened(tmp_path, "Puromycin").with_equation(Equation("michaelis-menten"))
+    vmax, *_ = found(project.with_table(project.table.excluding(np.arange(13, 23))))
+    assert re.fullmatch(r"Vmax is 213 \(.*\) for treated, and not settled for untreated\.", vmax)
+
+
+def test_a_wave_of_many_turns_is_told_by_their_number():
+    x = np.linspace(0, 8 * np.pi, 300)
+    sentences = found(project_of(x, np.sin(x) + np.random.default_rng(0).normal(0, 0.2, 300), "spline:30"))
+    assert sentences[0].endswith("with 4 clear peaks.")
+
+
+def test_groups_that_share_no_x_are_each_told_over_their_own():
+    x, group = np.r_[np.linspace(0, 1, 30), np.linspace(5, 7, 30)], np.repeat(["a", "b"], 30)
+    y = np.where(group == "a", x, -x) + np.random.default_rng(0).normal(0, 0.01, 60)
+    *_, first, second = found(grouped_project(x, y, group, "spline:8", apart=True))
+    assert (numbers(first)[:3], numbers(second)[:3]) == (
+        pytest.approx([0, 1, 1], abs=0.05),
+        pytest.approx([5, 7, 2], abs=0.05),
+    )
+
+
+def test_a_hump_matters_most_though_it_ends_where_it_began_and_noise_does_not():
+    random = np.random.default_rng(1)
+    x = random.uniform(-1, 1, (60, 4))
+    x[30:, 0] = -x[:30, 0]
+    first, turn, *_ = found(project_of(x, -3 * x[:, 0] ** 2 + random.normal(0, 0.3, 60)))
+    assert first == "Of 4 predictors, x matters most."
+    assert (turn.startswith("The curve is highest at x"), numbers(turn)[0]) == (
+        True,
+        pytest.approx(0, abs=0.1),
+    )
+
+
+def test_an_effect_on_an_amount_is_also_a_percentage():
+    random = np.random.default_rng(0)
+    x = np.column_stack([np.arange(200) % 2, random.random(200)])
+    first = found(project_of(x, 50 - 10 * x[:, 0] + random.normal(0, 0.1, 200), response="positive"))[0]
+    assert first.endswith(", or 20%.")
+
+
+def test_a_trend_says_that_it_includes_a_step():
+    months, k = pd.date_range("2010", periods=100, freq="MS"), np.arange(100)
+    y = 20.0 * (k >= 60) + np.random.default_rng(0).normal(size=100)
+    step, trend, *_ = Findings.of(blr_gui.fit(months, y, step_at=["2015-01-01"])._fit).sentences
+    assert ("the level changes" in step, trend.endswith(", that change included.")) == (True, True)
+
+
+def test_a_forecast_is_set_beside_repeating_the_past():
+    """The rise stops where the hidden months begin."""
+    months, k = pd.date_range("2010", periods=120, freq="MS"), np.arange(120.0)
+    y = np.minimum(k, 107) + np.random.default_rng(0).normal(0, 0.1, 120)
+    fit = blr_gui.fit(months, y)._fit
+    trust = trust_in(fit)
+    assert trust.accuracy.naive == (
+        "the last value",
+        pytest.approx(np.sqrt(np.mean((y[108:] - y[107]) ** 2))),
+    )
+    assert "R² is below 0" in trust.words
+    assert any("repeating the last value did much better" in each.text for each in trust.cautions)
+    assert Findings.of(fit).sentences[-1].startswith("For December 2020, ")
+
+
+def test_an_x_is_predicted_on_the_curve_of_the_group_that_it_names(plates):
+    fit = analyse(plates.with_questions(predict="group 12: 1 2\nGroup 1, 3"))
+    group, _, predicted, *_ = predictions(fit, asked_of(fit, "."), ".").columns
+    assert list(map(group.text, range(3))) == ["12", "12", "1"]
+    assert predicted.values == pytest.approx([2, 4, 3], abs=0.03)
+
+
+def test_a_yes_or_no_is_predicted_with_the_bounds_of_its_probability(tmp_path):
+    fit = analyse(with_columns(opened(tmp_path, "mtcars"), ["wt"], "am").with_questions(predict="3"))
+    _, chance, lower, upper, _ = predictions(fit, asked_of(fit, "."), ".").columns
+    assert 0.1 < lower.values[0] < chance.values[0] < upper.values[0] < 0.9
+    assert all(each.text(0).endswith("%") for each in (chance, lower, upper))

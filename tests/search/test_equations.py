@@ -301,3 +301,8 @@ def test_one_point_near_zero_is_fitted_and_pins_nothing_down(equation):
     fit = blr_gui.fit([0.02], [67.0], equation=equation)
     assert fit.predict([0.02])["mean"].item() == pytest.approx(67, abs=0.5)
     assert "can't pin down" in fit.notices[0]
+
+
+def test_no_equation_is_suggested_that_leaves_a_rebound_to_the_noise():
+    crash = data("MASS", "mcycle")
+    assert not any("fits as well" in notice for notice in blr_gui.fit(crash.times, crash.accel).notices)

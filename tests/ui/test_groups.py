@@ -89,8 +89,8 @@ def test_the_tab_asks_every_group_and_says_where_two_differ(runs, naming, tmp_pa
     runs.type(tab.at, "6")
     assert cells(tab.grid)["Slope at 6"] == pytest.approx([0, 1, -1], abs=0.06)
     runs.choose(tab.pair[0], "c")
-    assert "“c” is above “a” from 0 to 1." in tab.verdict.text()
-    assert "below “a” from 2." in tab.verdict.text()
+    assert "“c” is clearly above “a” where x is from 0 to 1." in tab.verdict.text()
+    assert "below “a” where x is from 2." in tab.verdict.text()
     path = naming(tmp_path / "slopes.csv")
     runs.press("Save…", tab.tools)
     assert pd.read_csv(path).run.tolist() == ["a", "b", "c"]

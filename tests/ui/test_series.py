@@ -40,7 +40,7 @@ def test_a_forecast_is_a_table_and_the_view_makes_room_for_it(robot):
     assert robot.canvas.view.y[1] > TRUTH.max()
     robot.choose(panel.period, "Totals by year")
     assert cells(panel.grid)["Total"] == pytest.approx(TRUTH[96:].reshape(2, 12).sum(axis=1), abs=5)
-    assert panel.message.text().startswith("In all, to 2010-12-01: ")
+    assert panel.message.text().startswith("In all, to December 2010: ")
 
 
 @pytest.mark.parametrize("typed", ["1\r0\r", "month,offer\r2009-02-01,0\r2009-01-01,1"])

@@ -7,6 +7,7 @@ import numpy as np
 
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
+from blr_gui.core.errors import InputError
 from blr_gui.core.wording import counted
 from blr_gui.data.axis import Axis
 from blr_gui.figure.ticks import ticks
@@ -15,7 +16,7 @@ from blr_gui.io.labels import codes_in
 from blr_gui.io.scoring import Asked, for_scoring, identifiers
 from blr_gui.io.tables.options import AUTOMATIC
 from blr_gui.io.tables.reader import Reading, read
-from blr_gui.io.typed import headed_table, typed_error, typed_rows, typed_value
+from blr_gui.io.typed import headed_table, lines_of, typed_error, typed_rows, typed_value, with_groups
 from blr_gui.posterior.pin import Pin
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import Columns, unknown
@@ -42,10 +43,25 @@ def asked_of(fit: Fit, decimal: str, imported: Imported | None = None) -> Asked:
     posterior, text = fit.posterior, fit.project.questions.predict
     frame = imported.reading.frame if imported else headed_table(text, posterior.x_axes[0])
     if frame is None:
-        return Asked.at(typed_rows(text, posterior.x_axes, decimal), posterior)
+        return _typed(fit, text, decimal)
     whole = (fit.whole or fit).posterior
     fitted = posterior if codes_in(frame, whole) is None else whole
     return Asked.of(frame, fitted, imported.identifiers if imported else {})
+
+
+def _typed(fit: Fit, text: str, decimal: str) -> Asked:
+    """A line that begins with a group's name is that group's. Any other is the fit's own."""
+    whole, axes = (fit.whole or fit).posterior, fit.posterior.x_axes
+    try:
+        return Asked.at(typed_rows(text, axes, decimal), fit.posterior)
+    except InputError:  # only now, since a group's name may look like an x
+        if not whole.groups:
+            raise
+    lines = with_groups(lines_of(text), whole.groups)
+    parts, own = [typed_rows(rest, axes, decimal) for _, rest in lines], fit.code if fit.whole else np.nan
+    codes = np.repeat([float(own if code is None else code) for code, _ in lines], list(map(len, parts)))
+    asked = Asked.at(np.vstack(parts), whole)
+    return asked._replace(inputs=[(whole.groups.axis, codes), *asked.inputs], codes=codes)
 
 
 def across_the_data(fit: Fit) -> Asked:
@@ -93,11 +109,12 @@ def predictions(fit: Fit, asked: Asked, decimal: str) -> Answer:
     new = unknown(posterior.design, asked.rows).any(axis=1)
     new |= asked.codes is not None and np.isnan(asked.codes)
     of_curve = [predicted[key] for key in ("mean", "curve_lower", "curve_upper")]
+    binary = posterior.centre_name == "probability"
     columns = [
         *(Column(axis.name, values, axis, 10) for axis, values in asked.others),
         *(Column.of_inputs(*each) for each in asked.inputs),
         *predicted_columns(posterior, predicted, level, "Predicted"),
-        *estimates(("", "Curve from", "Curve to"), of_curve, help=CURVE, alike=True)[1:],
+        *estimates(("", "Curve from", "Curve to"), of_curve, help=CURVE, alike=True)[1:] * (not binary),
     ]
     if questions.threshold:
         columns.append(_chances(asked, typed_value(questions.threshold, posterior.y_axis, decimal), error))
@@ -107,15 +124,21 @@ def predictions(fit: Fit, asked: Asked, decimal: str) -> Answer:
         f"{counted(beyond, 'row')} far from the data: the model's assumptions decide there." * bool(beyond),
         *asked.doubts,
     ]
-    pins = pins_of(asked.rows[:, 0], predicted, asked.codes) if asked.rows.shape[1] == 1 else []
+    marked = dict(zip(("mean", "lower", "upper"), of_curve, strict=True)) if binary else predicted
+    pins = pins_of(asked.rows[:, 0], marked, asked.codes) if asked.rows.shape[1] == 1 else []
     return Answer([*columns, Column("Note", np.where(new, 2.0, far), NOTES)], [*filter(None, remarks)], pins)
 
 
 def predicted_columns(posterior: Posterior, predicted: Columns, level: float, title: str) -> list[Column]:
-    values = [predicted[key] for key in ("mean", "lower", "upper")]
-    centre, *bounds = estimates(interval_titles(title, level), values, help=NEW_POINT, alike=True)
+    """A new yes or no is only ever 0 or 1, so its bounds are those of the probability."""
     if posterior.centre_name == "probability":
-        centre = Column.of_shares("Probability", centre.values)
+        titled = zip(
+            interval_titles("Probability", level), ("mean", "curve_lower", "curve_upper"), strict=True
+        )
+        centre, *bounds = (Column.of_shares(name, predicted[key], CURVE) for name, key in titled)
+    else:
+        values = [predicted[key] for key in ("mean", "lower", "upper")]
+        centre, *bounds = estimates(interval_titles(title, level), values, help=NEW_POINT, alike=True)
     return [centre._replace(help=f"The {posterior.centre_name} of {posterior.y_axis.name}."), *bounds]
 
 

@@ -12,16 +12,18 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.gravity import Gravity
 from blr_gui.core.levels import level_name
 from blr_gui.core.numerals import numeral
+from blr_gui.core.wording import counted
 
 UNLIKELY = 0.01  # the chance of so low a coverage, were the band right
 WEAK = 0.05  # of R²
+BEATEN = 1.25  # a forecast's error over that of repeating the past; one short stretch is often unlucky
 SLACK = 0.03  # of coverage, which is not worth a word however many rows show it
 
 MANNERS = {
     "each": "Predicting each row from the others",
     "folds": "Predicting each fifth of the rows from the rest",
     "runs": "Predicting runs of neighbouring rows from the others",
-    "end": "Forecasting the last {rows:,} rows without seeing them",
+    "end": "Forecasting the last {rows} without seeing them",
 }
 
 
@@ -57,7 +59,7 @@ def error_in_words(fit: Fit, error: float) -> str:
 
 
 def _in_words(fit: Fit, accuracy: Accuracy) -> str:
-    manner = MANNERS[accuracy.manner].format(rows=len(accuracy.errors))
+    manner = MANNERS[accuracy.manner].format(rows=counted(len(accuracy.errors), "row"))
     manner += ", outliers apart" * bool(len(fit.outliers))
     r2 = "undefined" if np.isnan(accuracy.r2) else _r2_in_words(accuracy.r2)
     r2 += " within the groups" * bool(fit.grouping)
@@ -69,14 +71,20 @@ def _in_words(fit: Fit, accuracy: Accuracy) -> str:
     band = (
         f"The {level_name(level)} band holds {accuracy.coverage:.0%} of them, where {level:.0%} is expected."
     )
-    half = f"Half of the errors are below {error_in_words(fit, float(np.median(np.abs(accuracy.errors))))}."
-    return f"{manner}, R² is {r2} and the typical error is {error}. {half} {band}"
+    if accuracy.naive:
+        beside = f"Repeating {accuracy.naive[0]} gives {error_in_words(fit, accuracy.naive[1])}."
+    else:
+        median = float(np.median(np.abs(accuracy.errors)))
+        beside = f"Half of the errors are below {error_in_words(fit, median)}."
+    return f"{manner}, R² is {r2} and the typical error is {error}. {beside} {band}"
 
 
 def _r2_in_words(r2: float) -> str:
-    """Near 1, with the digits that tell it from 1."""
+    """Near 1, with the digits that tell it from 1. How far it is below 0 says nothing more."""
+    if r2 < 0:
+        return "below 0"
     decimals = int(np.clip(1 - np.floor(np.log10(max(1 - r2, 1e-9))), 2, 5)) if r2 > 0.99 else 2
-    return f"{r2:.{decimals}f}".replace("-", "−")
+    return f"{r2:.{decimals}f}"
 
 
 def _of_accuracy(fit: Fit, accuracy: Accuracy) -> Iterator[Caution]:
@@ -88,9 +96,11 @@ def _of_accuracy(fit: Fit, accuracy: Accuracy) -> Iterator[Caution]:
         yield Caution(
             "The band missed too many of the hidden rows, so the intervals may be too narrow.", gravity
         )
-    if accuracy.r2 < WEAK and accuracy.manner != "end":
-        whose = "each group's" if fit.grouping else "the"
-        yield Caution(f"The model predicts little better than {whose} average does.")
+    if accuracy.naive and accuracy.error > BEATEN * accuracy.naive[1]:
+        yield Caution(f"On the hidden rows, repeating {accuracy.naive[0]} did much better than the forecast.")
+    if accuracy.r2 < WEAK and not accuracy.naive:
+        whose, how = "each group's" if fit.grouping else "the", "no" if accuracy.r2 <= 0 else "little"
+        yield Caution(f"The model predicts {how} better than {whose} average does.")
 
 
 def _of_kind(fit: Fit) -> Iterator[Caution]:

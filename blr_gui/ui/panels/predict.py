@@ -53,9 +53,10 @@ class Tab(Panel[Answer]):
     def job(self, fit: Fit) -> Callable[[], Answer]:
         imported, names = self.session.imported, listed([axis.name for axis in fit.posterior.x_axes])
         self.forget.setVisible(bool(imported))
-        self.input.setPlaceholderText(
-            f"From {imported.path.name}" if imported else f"Type or paste {names}: a row on each line"
-        )
+        hint = f"Type or paste {names}: a row on each line"
+        if groups := (fit.whole or fit).names:
+            hint += f"\nFor one group, begin the line with its name, as in “{groups[-1]}:”"
+        self.input.setPlaceholderText(f"From {imported.path.name}" if imported else hint)
 
         def work() -> Answer:
             asked = asked_of(fit, decimal_mark(), imported)

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from blr_gui.analysis.accuracy import needs_folds
 from blr_gui.analysis.fit import Fit
 from blr_gui.analysis.residuals import Residuals, find_residuals, outliers_in_words
 from blr_gui.core.levels import level_name
@@ -67,7 +68,7 @@ class Tab(Panel[Residuals]):
         self.agreement.draw(partial(of_agreement, y_axis, kept.fitted, kept.fitted + kept.residual))
         if gap := result.gap_in_words():
             self.say(f"The error when left out is {gap}, where x is unlike that of the other rows.")
-        elif fit.data.sample.predictors > 1 and fit.data.sample.small:
+        elif needs_folds(fit):
             self.say("These figures keep the terms that suit all the rows. Summary has a stricter test.")
         figures = {
             "Error of the fit": (result.rmse, error_in_words(fit, result.rmse)),

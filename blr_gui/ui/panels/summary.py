@@ -74,7 +74,7 @@ class Tab(Panel[Findings]):
 
     def present(self, fit: Fit, findings: Findings) -> None:
         theme = self.session.theme
-        key = [(findings.key, theme.muted)] * bool(fit.posterior.count)
+        key = [(findings.key, theme.muted)] * bool(findings.key)
         self.found.show_value([*((sentence, theme.ink) for sentence in findings.sentences), *key])
         self.session.pin(self, fit, findings.pins)
         self.checking.submit(

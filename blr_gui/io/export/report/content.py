@@ -15,7 +15,8 @@ from blr_gui.figure.checks import of_agreement, of_residuals
 from blr_gui.figure.picture import render
 from blr_gui.figure.theme import theme_of
 from blr_gui.io.answers.columns import Answer, Column
-from blr_gui.io.answers.findings import MOST_NAMED, Findings
+from blr_gui.io.answers.findings import Findings
+from blr_gui.io.answers.findings.telling import MOST_NAMED
 from blr_gui.io.answers.measures import coefficient_columns, effect_columns, measures, ranked_effects
 from blr_gui.io.answers.methods import methods
 from blr_gui.io.answers.trust import Trust, trust_in
