@@ -63,13 +63,13 @@ def automatic_case(name):
         assert (fit.posterior.model.stretched, len(fit.interactions) > 1) == ([0], True)
         return Case(fit, frame[8:20].fillna({"kind": "(blank)"}).reset_index(drop=True))
     if name in ("groups", "counted_groups", "member"):
-        codes = np.arange(90) % 4
+        codes = np.arange(90) % (5 if name == "counted_groups" else 4)
         y = (
             rng.poisson(np.exp(x / 4 + codes / 2))
             if name[0] == "c"
             else np.sin(x) + codes * x / 4 - 3 + noise / 5
         )
-        fit = blr_gui.fit(x, y, group=pd.Series(np.take(AWKWARD, codes), name=AWKWARD[1]))
+        fit = blr_gui.fit(x, y, group=pd.Series(np.take([*AWKWARD, "fifth"], codes), name=AWKWARD[1]))
         return Case(fit.groups[AWKWARD[2]] if name == "member" else fit, at)
     if name == "proportional":
         return Case(blr_gui.fit(np.exp(x), np.exp(x) * (2 + 0.1 * noise), response="number"), at)

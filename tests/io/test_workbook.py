@@ -2,6 +2,7 @@ import re
 import shutil
 import subprocess
 import zipfile
+from datetime import date
 from xml.sax.saxutils import escape
 
 import numpy as np
@@ -28,6 +29,12 @@ FIRST_ROW, FIRST_EMPTY_ROW = 8, 19
 def sheet(path, name):
     with CalamineWorkbook.from_path(path) as book:
         return book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+
+
+def live(path, name):
+    """That sheet or, where each group has its own, the last of them."""
+    with CalamineWorkbook.from_path(path) as book:
+        return [each for each in book.sheet_names if re.match(rf"{name}\b", each)][-1]
 
 
 def cell(address, value):
@@ -100,7 +107,7 @@ def recalculated(cases, calibrations, books, tmp_path_factory):
         pytest.skip("LibreOffice is not installed")
     typed, done, profile = map(tmp_path_factory.mktemp, ("typed", "done", "profile"))
     for name, case in cases.items():
-        type_into(books / f"{name}.xlsx", typed / f"{name}.xlsx", with_x(case.x), "Predict")
+        type_into(path := books / f"{name}.xlsx", typed / path.name, with_x(case.x), live(path, "Predict"))
     for name in calibrations:
         type_into(books / f"{name}.xlsx", typed / f"{name}.xlsx", TYPED[name], "Read x")
     blr_gui.fit(pd.Series([1, 2, 3], name="=1+1"), [1, 3, 2]).export(typed / "cells.csv")
@@ -112,9 +119,11 @@ def recalculated(cases, calibrations, books, tmp_path_factory):
 
 
 def test_a_typed_x_gives_the_mean_and_both_bands(recalculated, case, case_name):
-    linearised = blr_gui.Result(case.fit.posterior.linearised)
+    posterior, path = case.fit.posterior, recalculated / f"{case_name}.xlsx"
+    *_, own = [posterior] if live(path, "Predict") == "Predict" else posterior.groups
+    linearised = blr_gui.Result(own.linearised)
     expected, width = linearised.predict(case.x, level=0.9), len(case.fit.posterior.x_axes)
-    rows = [row[width : width + 7] for row in sheet(recalculated / f"{case_name}.xlsx", "Predict")]
+    rows = [row[width : width + 7] for row in sheet(path, live(path, "Predict"))]
     assert rows[FIRST_ROW - 2] == list(expected)
     np.testing.assert_allclose(rows[FIRST_EMPTY_ROW - 1 :][: len(expected)], expected, rtol=1e-9, atol=1e-12)
 
@@ -122,7 +131,9 @@ def test_a_typed_x_gives_the_mean_and_both_bands(recalculated, case, case_name):
 def test_cached_values_are_those_of_a_recalculation(books, recalculated, case, case_name):
     width, paths = len(case.fit.posterior.x_axes), [f / f"{case_name}.xlsx" for f in (books, recalculated)]
     for name, columns in (("Working", slice(None)), ("Predict", slice(width, width + 7, 3))):
-        before, after = ([row[columns] for row in sheet(path, name)[FIRST_ROW - 1 :][:6]] for path in paths)
+        before, after = (
+            [row[columns] for row in sheet(path, live(path, name))[FIRST_ROW - 1 :][:6]] for path in paths
+        )
         np.testing.assert_allclose(before, after, rtol=1e-9, atol=1e-9)
 
 
@@ -190,3 +201,16 @@ def test_a_workbook_opens_on_the_users_own_values(books, calibrations):
         assert 'activeTab="1"' in book.read("xl/workbook.xml").decode()
     assert [row[0] for row in sheet(books / "runs.xlsx", "Read x")[5:9]] == ["A", "B", "C", ""]
     assert [row[0] for row in sheet(books / "runs.xlsx", "Predict")[7:]] == [0.7, 3.5]
+
+
+@pytest.mark.parametrize("count", [2, 5])
+def test_groups_of_series_get_their_own_formulas_while_they_are_few_and_never_a_typical_ones(tmp_path, count):
+    months, level = pd.date_range("2010", periods=36, freq="MS"), np.repeat(100.0 * np.arange(count), 36)
+    y = level + np.random.default_rng(0).normal(size=len(level))
+    blr_gui.fit(np.tile(months, count), y, group=level).export(path := tmp_path / "fit.xlsx")
+    with CalamineWorkbook.from_path(path) as book:
+        names = [name for name in book.sheet_names if name.startswith("Predict")]
+    firsts = [sheet(path, name)[FIRST_ROW - 1][:2] for name in names]
+    expected = [[date(2013, 1, 1), pytest.approx(each, abs=2)] for each in (0, 100)]
+    assert firsts == (expected if count == 2 else [])
+    assert sheet(path, "Groups")[4][:2] == ["group", "Forecast for December 2013"]

@@ -1,12 +1,14 @@
 """An Excel workbook whose formulas give the mean and both bands at any x, and x from y."""
 
 import io
+import re
 from dataclasses import replace
 from typing import BinaryIO
 
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import level_name
 from blr_gui.core.progress import tracked
+from blr_gui.core.wording import printable
 from blr_gui.io.answers.findings import Findings
 from blr_gui.io.export.facts import model_facts, origin_facts
 from blr_gui.io.export.subject import Subject
@@ -15,42 +17,72 @@ from blr_gui.io.export.workbook.own import OwnSheets
 from blr_gui.io.export.workbook.parameters import write_parameters
 from blr_gui.io.export.workbook.prediction import HEADER, LEVEL, write_prediction
 from blr_gui.io.export.workbook.sheet import Book, Formula, Sheet
+from blr_gui.posterior.groups import FEW_GROUPS
 from blr_gui.posterior.parameters import estimates
 from blr_gui.posterior.posterior import Posterior
 
 MOST_WEIGHTS = 1000  # two matrices of a million cells each
-SHEETS = ("Covariance", "About", "Curve", "Working", "Model")
+NO_FORMULAS = "For a series' formulas, show its group alone and export that."
+FORBIDDEN, LONGEST_NAME = re.compile(r"[][:*?/\\'{}]"), 31  # in a sheet's name
 TOP = 3  # the row of a table's header
 
 
 def write(subject: Subject, file: BinaryIO) -> None:
-    posterior = subject.posterior
-    if posterior.design.size > MOST_WEIGHTS:
+    live = _live_subjects(subject)
+    if (size := max((each.posterior.design.size for each in live), default=0)) > MOST_WEIGHTS:
         raise InputError(
-            f"A workbook holds at most {MOST_WEIGHTS:,} weights, and this has {posterior.design.size:,}: "
+            f"A workbook holds at most {MOST_WEIGHTS:,} weights, and this has {size:,}: "
             "export it as .json or .py."
         )
     packed = io.BytesIO()  # XlsxWriter would wrap a full disk in an error of its own
     book = Book(packed, subject.most_rows)
-    first = None if posterior.groups else Sheet(book, "Predict")  # the groups' own answers matter more
+    labels = subject.posterior.groups.names if subject.posterior.groups and live[1:] else [""] * len(live)
+    first = [] if subject.posterior.groups else [Sheet(book, "Predict")]  # groups' own answers matter more
     own = OwnSheets(book, subject)
-    front = first or Sheet(book, "Predict")
-    weights = Sheet(book, f"{posterior.noun.capitalize()}s")
-    covariance, about, curve, working, numbers = (Sheet(book, name) for name in SHEETS)
-    own.finish(front)
-    linearised = replace(subject, posterior=posterior.linearised) if posterior.design.equation else subject
-    parameters = write_parameters(numbers, posterior, Formula(front.address(*LEVEL), subject.level))
-    write_prediction(front, working, linearised, parameters)
-    chart = write_chart(curve, linearised, parameters)
-    front.cells.insert_chart(HEADER, len(posterior.x_axes) + 7, chart, {"x_offset": 20})
-    _write_weights(weights, subject, parameters.multiplier)
-    _write_covariance(covariance, posterior)
-    _write_about(about, subject, own.refusals)
-    for sheet in (front, *own.sheets, weights, about):
+    fronts = first or _sheets(book, "Predict", labels)
+    weights = _sheets(book, f"{subject.posterior.noun.capitalize()}s", labels)
+    covariances, about = _sheets(book, "Covariance", labels), Sheet(book, "About")
+    behind = [_sheets(book, name, labels) for name in ("Curve", "Working", "Model")]
+    own.finish([*fronts, about][0])
+    for each, label, *sheets in tracked(
+        list(zip(live, labels, fronts, weights, covariances, *behind, strict=True))
+    ):
+        _write_model(each, label, *sheets)
+    _write_about(about, subject, own.refusals + [NO_FORMULAS] * (not live))
+    for sheet in (*fronts, *own.sheets, *weights, about):
         sheet.cells.set_landscape()
         sheet.cells.fit_to_pages(1, 0)
     book.close()
     file.write(packed.getbuffer())
+
+
+def _live_subjects(subject: Subject) -> list[Subject]:
+    """Those that get formulas. A few groups say little of a typical one, and so do any number of series."""
+    groups, fit = subject.posterior.groups, subject.fit
+    if groups and 1 < len(groups) < FEW_GROUPS:
+        return [
+            replace(subject, posterior=own, fit=fit and fit.member(code)) for code, own in enumerate(groups)
+        ]
+    return [] if groups and subject.posterior.is_series else [subject]
+
+
+def _sheets(book: Book, name: str, labels: list[str]) -> list[Sheet]:
+    """One for each group, by its name or, where a sheet's can't tell those apart, by its number."""
+    names = [f"{name} {FORBIDDEN.sub(' ', printable(label))}"[:LONGEST_NAME].strip() for label in labels]
+    if len({each.lower() for each in names}) < len(names):
+        names = [f"{name} {place + 1}" for place in range(len(labels))]
+    return [Sheet(book, each) for each in names]
+
+
+def _write_model(subject: Subject, label: str, *sheets: Sheet) -> None:
+    posterior, (front, weights, covariance, curve, working, numbers) = subject.posterior, sheets
+    linearised = replace(subject, posterior=posterior.linearised) if posterior.design.equation else subject
+    parameters = write_parameters(numbers, posterior, Formula(front.address(*LEVEL), subject.level))
+    write_prediction(front, working, linearised, parameters, label)
+    chart = write_chart(curve, linearised, parameters)
+    front.cells.insert_chart(HEADER, len(posterior.x_axes) + 7, chart, {"x_offset": 20})
+    _write_weights(weights, subject, parameters.multiplier)
+    _write_covariance(covariance, posterior)
 
 
 def _write_weights(sheet: Sheet, subject: Subject, multiplier: str) -> None:
@@ -89,7 +121,7 @@ def _label_rows(sheet: Sheet, noun: str, labels: list[str], header: list[str]) -
         sheet.put(row, 0, label)
     sheet.cells.set_column(0, 0, min(max(14, *map(len, labels)) + 2, 60))
     sheet.cells.set_column(1, len(header), min(max(14, *map(len, header)) + 2, 40))
-    sheet.cells.freeze_panes(TOP + 1, 1)
+    sheet.keep_header(TOP, 1)
 
 
 def _write_about(sheet: Sheet, subject: Subject, refusals: list[str]) -> None:

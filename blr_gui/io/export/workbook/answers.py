@@ -37,6 +37,7 @@ def write_forecasts(sheet: Sheet, forecasts: Forecasts) -> None:
 def _head(sheet: Sheet, title: str, *notes: str) -> None:
     sheet.heading(title, *filter(None, notes))
     sheet.cells.hide_gridlines(2)
+    sheet.keep_header(HEADER)
 
 
 def _write_table(sheet: Sheet, top: int, left: int, answer: Answer, most: int) -> None:

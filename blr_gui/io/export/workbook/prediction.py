@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
+from blr_gui.analysis.forecast import USUAL_STEPS, next_x
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import Axis
@@ -31,11 +32,17 @@ DAYS_IN_2000_YEARS = 730_485
 STEPS = ("sum of terms", "its sigma", "noise")  # the working's columns between x and the basis functions
 
 
-def write_prediction(front: Sheet, working: Sheet, subject: Subject, parameters: Parameters) -> None:
+def write_prediction(
+    front: Sheet, working: Sheet, subject: Subject, parameters: Parameters, label: str
+) -> None:
+    """`label` is the group's name, in a workbook of several."""
     posterior, own = subject.posterior, typed_rows(subject)
     examples = own if len(own) else _examples(subject)
     count = max(_room(posterior), len(examples) + SPARE_ROWS * bool(len(own)))
     rows = np.vstack([examples, np.full((count - len(examples), len(posterior.x_axes)), np.nan)])
+    whose = [label] if label else [f"group {text}" for text in group_facts(subject).values()]
+    whose = ["the typical group"] if posterior.groups else whose
+    front.heading(" for ".join([f"Predict {posterior.y_axis.name}", *whose]), *_notes(posterior))
     _write_front(front, working, subject, parameters, rows)
     _write_working(working, front, posterior, parameters, rows)
 
@@ -74,8 +81,10 @@ def x_format(posterior: Posterior, column: int) -> str:
 
 
 def _examples(subject: Subject) -> Array:
-    """A few round values across the curve."""
+    """A few round values across the curve, or the next steps of a series."""
     section, rows = subject.section, subject.curve_rows()
+    if subject.posterior.design.level and section.column == subject.posterior.time:
+        return section.user_rows(next_x(subject.posterior, USUAL_STEPS))
     if section.axis.kind == "text":
         return rows[:MOST_ROWS]
     x = rows[np.linspace(0, len(rows) - 1, EXAMPLES).astype(int), section.column]
@@ -90,19 +99,20 @@ def _examples(subject: Subject) -> Array:
     return section.user_rows(x)
 
 
-def _write_front(sheet: Sheet, working: Sheet, subject: Subject, parameters: Parameters, rows: Array) -> None:
-    posterior, width = subject.posterior, rows.shape[1]
-    predicted = posterior.predict(rows, subject.level)
-    sheet.heading(
-        f"Predict {posterior.y_axis.name}"
-        + " for the typical group" * bool(posterior.groups)
-        + "".join(f" for group {text}" for text in group_facts(subject).values()),
+def _notes(posterior: Posterior) -> tuple[str, str]:
+    return (
         "Type in the shaded cells. For more rows, copy the last one down, here and on the Working sheet.",
         "lower, upper and sigma are for a new observation; the curve_ columns are for the curve itself."
-        + (" On this log scale, mean is the median." if posterior.y_axis.log else "")
+        + " On this log scale, mean is the median." * posterior.y_axis.log
         + " The bands are linearised, so the program's may be more lopsided."
         * bool(posterior.design.equation),
     )
+
+
+def _write_front(sheet: Sheet, working: Sheet, subject: Subject, parameters: Parameters, rows: Array) -> None:
+    posterior, width = subject.posterior, rows.shape[1]
+    predicted = posterior.predict(rows, subject.level)
+    sheet.cells.repeat_rows(HEADER)
     sheet.cells.hide_gridlines(2)
     sheet.cells.set_column(0, width - 1, 19)
     sheet.cells.set_column(width, width + len(predicted) - 1, 13)
@@ -123,7 +133,7 @@ def _write_front(sheet: Sheet, working: Sheet, subject: Subject, parameters: Par
             sheet.put(
                 row, column, None if empty else as_cell(axis, x[column]), "input", x_format(posterior, column)
             )
-        steps = [f"{working.name}!{xl_rowcol_to_cell(row, width + k)}" for k in range(3)]
+        steps = [f"{working.prefix}{xl_rowcol_to_cell(row, width + k)}" for k in range(3)]
         for column, (name, values) in enumerate(predicted.items(), width):
             formula = Formula(
                 f'=IF({steps[0]}="","",{formulas[name].format(*steps)})', "" if empty else values[place]
@@ -158,13 +168,13 @@ def _working_formulas(front: Sheet, posterior: Posterior, parameters: Parameters
     """A formula in braces is an array formula."""
     width, size = len(posterior.x_axes), posterior.design.size
     x = [xl_rowcol_to_cell(row, column, col_abs=True) for column in range(width)]
-    blanks, typed = posterior.design.blanks, f"COUNTA({front.name}!{xl_range(row, 0, row, width - 1)})"
-    optional = "".join(f"+ISBLANK({front.name}!{x[column]})" for column in blanks)
+    blanks, typed = posterior.design.blanks, f"COUNTA({front.prefix}{xl_range(row, 0, row, width - 1)})"
+    optional = "".join(f"+ISBLANK({front.prefix}{x[column]})" for column in blanks)
     incomplete = f"OR({typed}=0,{typed}{optional}<{width})" if blanks else f"{typed}<{width}"
     for column, axis in enumerate(posterior.x_axes):
-        value = _inward(axis, f"{front.name}!{x[column]}", parameters.levels.get(column))
+        value = _inward(axis, f"{front.prefix}{x[column]}", parameters.levels.get(column))
         value = SPREADSHEET.formula(trace_scale(posterior, column, f"({value})"))
-        value = f'IF(ISBLANK({front.name}!{x[column]}),"",{value})' if column in blanks else value
+        value = f'IF(ISBLANK({front.prefix}{x[column]}),"",{value})' if column in blanks else value
         yield f'{{=IF({incomplete},"",{value})}}' if axis.levels else f'=IF({incomplete},"",{value})'
 
     given, first = f'=IF(COUNT({xl_range(row, 0, row, width - 1)})=0,"",{{}})', width + len(STEPS)

@@ -85,7 +85,7 @@ class Calibration:
             ),
         )
         sheet.cells.hide_gridlines(2)
-        sheet.cells.freeze_panes(HEADER + 1, 0)
+        sheet.keep_header(HEADER)
         typed = [
             "Sample",
             *filter(None, [self.label_name]),

@@ -51,9 +51,14 @@ class Sheet:
         self._widths: dict[int, int] = {}
         self._formats: dict[tuple[str, str], Any] = {}
 
+    @property
+    def prefix(self) -> str:
+        """Of its cells, in formulas on other sheets."""
+        return f"{quote_sheetname(self.name)}!"
+
     def address(self, row: int, column: int) -> str:
         """A cell's fixed address, for formulas on other sheets."""
-        return f"{quote_sheetname(self.name)}!{xl_rowcol_to_cell(row, column, True, True)}"
+        return f"{self.prefix}{xl_rowcol_to_cell(row, column, True, True)}"
 
     def span(self, row: int, column: int, last_row: int, last_column: int) -> str:
         return f"{self.address(row, column)}:{xl_rowcol_to_cell(last_row, last_column, True, True)}"
@@ -84,6 +89,11 @@ class Sheet:
     def widen(self, column: int, characters: int) -> None:
         self._widths[column] = min(max(characters, self._widths.get(column, 11)), 60)
         self.cells.set_column(column, column, self._widths[column])
+
+    def keep_header(self, row: int, columns: int = 0) -> None:
+        """In view as it scrolls, and on each printed page."""
+        self.cells.freeze_panes(row + 1, columns)
+        self.cells.repeat_rows(row)
 
     def heading(self, title: str, *notes: str) -> None:
         self.put(0, 0, title, "title")
