@@ -72,13 +72,9 @@ def draw_posterior(
     posterior, hidden, level = section.posterior, display.hidden, level_name(display.level)
     x = grid(section, view.x, most)
     predictive, binary = section.at(x), isinstance(posterior.model.response, Binary)
-    beneath: list[Mark] = []
     if section.axis.levels:
         return _draw_categories(section, display, view, theme)
-    if "beyond" not in hidden and posterior.count:
-        low, high = posterior.extent.low[section.column], posterior.extent.high[section.column]
-        shade = tint(theme.muted, 0.08)
-        beneath += [Box((-np.inf, low), colour=shade), Box((high, np.inf), colour=shade)]
+    beneath = beyond(section, display, theme)
     if "basis" not in hidden:
         beneath.append(_basis_functions(section, x, view, theme))
     if "band" not in hidden and not binary:
@@ -96,6 +92,14 @@ def draw_posterior(
         )
     centre = Lines(x, predictive.mean, 2, colour=tint(theme.curve), label=_of_centre(posterior))
     return Drawing(beneath, [] if "mean" in hidden else [centre])
+
+
+def beyond(section: Section, display: Display, theme: Theme) -> list[Mark]:
+    """A shade on each side of the data."""
+    if "beyond" in display.hidden or section.axis.levels or not section.posterior.count:
+        return []
+    (low, high), shade = section.span.tolist(), tint(theme.muted, 0.08)
+    return [Box((-np.inf, low), colour=shade), Box((high, np.inf), colour=shade)]
 
 
 def _of_centre(posterior: Posterior) -> str:

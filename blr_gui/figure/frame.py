@@ -203,7 +203,7 @@ class Frame:
     def _in_rows(self, keys: Sequence[Mark], width: float, top: float) -> list[tuple[QRectF, Mark]]:
         entries, x, y = [], 0.0, 0.0
         for mark in keys:
-            length = _indent(mark) + self._width(mark.label)
+            length = min(_indent(mark) + self._width(mark.label), width)
             x, y = (0.0, y + LEGEND_LINE) if x and x + length > width else (x, y)
             entries.append((QRectF(4 * self.line + x, top + y, length, LEGEND_LINE), mark))
             x += length + 16

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MOST_PANES = 60
 MOST_CURVES = 100
+MOST_KEYS = 20
 DODGE = 0.7  # of the distance between categories, which the groups share
 
 

@@ -17,6 +17,12 @@ from blr_gui.project import Range
 NO_PEN = Qt.PenStyle.NoPen
 JAGGED = 12_000  # pixels up and down, past which an edge is too much for a smooth fill or a thick pen
 SAG = 0.15  # pixels that an edge may stray from its curve
+SHAPES = (  # the corners of a disc, a square, a triangle and a diamond that look equally large
+    (),
+    ((-0.45, -0.45), (0.45, -0.45), (0.45, 0.45), (-0.45, 0.45)),
+    ((0, -0.68), (0.62, 0.42), (-0.62, 0.42)),
+    ((0, -0.64), (0.64, 0), (0, 0.64), (-0.64, 0)),
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -88,6 +94,7 @@ class Dots(Mark):
     y: Array
     size: float = 7.0
     hollow: bool = False
+    shape: int = 0
 
     def paint(self, painter: QPainter, view: Viewport) -> None:
         known = ~np.isnan(self.x + self.y)  # a stamp at NaN would crash Qt
@@ -96,10 +103,10 @@ class Dots(Mark):
         x, y = view.across(self.x[known]), view.down(self.y[known])
         if not _on_screen(painter):
             for centre in map(QPointF, x.tolist(), y.tolist()):
-                _dot(painter, centre, self.colour, self.size, self.hollow)
+                _dot(painter, centre, self.colour, self.size, self.hollow, self.shape)
         else:
             ratio = painter.device().devicePixelRatioF()
-            stamp = _stamp(self.colour.rgba(), self.size, self.hollow, ratio)
+            stamp = _stamp(self.colour.rgba(), self.size, self.hollow, self.shape, ratio)
             fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
             fragments.resize(len(x))
             fields = fragments.ndarray()
@@ -156,21 +163,26 @@ class Raster(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Tags(Mark):
-    """Words beside some points. One that would cover another is left out."""
+    """Words beside some points, each on a card. One that would cover another is left out."""
 
     x: Array
     y: Array
     texts: Sequence[str]
+    card: QColor
 
     def paint(self, painter: QPainter, view: Viewport) -> None:
         taken: list[QRectF] = []
         painter.setPen(self.colour)
+        painter.setBrush(self.card)
         for x, y, text in zip(
             view.across(self.x).tolist(), view.down(self.y).tolist(), self.texts, strict=True
         ):
-            box = painter.boundingRect(QRectF(x + 8, y + 2, 0, 0), Qt.TextFlag.TextSingleLine, text)
-            box.moveRight(box.right() if box.right() < view.width else x - 8)
+            box = painter.boundingRect(QRectF(x + 10, y + 4, 0, 0), Qt.TextFlag.TextSingleLine, text)
+            box.moveRight(box.right() if box.right() < view.width else x - 10)
             if text and not any(map(box.intersects, taken)):
+                painter.setPen(NO_PEN)
+                painter.drawRoundedRect(box.adjusted(-3, 0, 3, 0), 3, 3)
+                painter.setPen(self.colour)
                 painter.drawText(box, Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip, text)
                 taken.append(box)
 
@@ -189,12 +201,13 @@ class Key(Mark):
     group: str
     faint: bool = False  # another group is singled out
     heading: bool = False
+    shape: int = 0
 
     def paint(self, painter: QPainter, view: Viewport) -> None: ...
 
     def paint_key(self, painter: QPainter, box: QRectF) -> None:
         painter.fillRect(QRectF(box.left(), box.center().y() - 1, box.width(), 2), self.colour)
-        _dot(painter, box.center(), self.colour, 8, hollow=False)
+        _dot(painter, box.center(), self.colour, 8, hollow=False, shape=self.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -285,23 +298,28 @@ def _rectangle(view: Viewport, x: Range, y: Range) -> QRectF:
     return QRectF(left, top, right - left, bottom - top).normalized()
 
 
-def _dot(painter: QPainter, centre: QPointF, colour: QColor, size: float, hollow: bool) -> None:
+def _dot(
+    painter: QPainter, centre: QPointF, colour: QColor, size: float, hollow: bool, shape: int = 0
+) -> None:
     painter.setPen(QPen(colour, 1.4) if hollow else QPen(NO_PEN))
     painter.setBrush(Qt.BrushStyle.NoBrush if hollow else colour)
-    painter.drawEllipse(centre, size / 2, size / 2)
+    if corners := SHAPES[shape % len(SHAPES)]:
+        painter.drawPolygon([centre + QPointF(*corner) * size for corner in corners])
+    else:
+        painter.drawEllipse(centre, size / 2, size / 2)
 
 
 @lru_cache(maxsize=64)
-def _stamp_image(rgba: int, size: float, hollow: bool, ratio: float) -> QImage:
+def _stamp_image(rgba: int, size: float, hollow: bool, shape: int, ratio: float) -> QImage:
     side = round((size + 3) * ratio)
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(ratio, ratio)
-        _dot(painter, QPointF(side, side) / (2 * ratio), QColor.fromRgba(rgba), size, hollow)
+        _dot(painter, QPointF(side, side) / (2 * ratio), QColor.fromRgba(rgba), size, hollow, shape)
     return image
 
 
-def _stamp(rgba: int, size: float, hollow: bool, ratio: float) -> QPixmap:
-    return QPixmap.fromImage(_stamp_image(rgba, size, hollow, ratio))
+def _stamp(rgba: int, size: float, hollow: bool, shape: int, ratio: float) -> QPixmap:
+    return QPixmap.fromImage(_stamp_image(rgba, size, hollow, shape, ratio))

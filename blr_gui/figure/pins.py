@@ -65,6 +65,5 @@ def _marks(pins: Sequence[Pin], x_axis: Axis, y_axis: Axis, view: Viewport, them
     yield Dots(xs, ys, 8, colour=tint(theme.paper))
     yield Dots(xs, ys, 8, hollow=True, colour=colour)
     known = np.flatnonzero(np.isfinite(xs + ys))
-    yield Tags(
-        xs[known], ys[known], [printable(pins[k].text[:LONGEST_NAME]) for k in known.tolist()], colour=colour
-    )
+    texts = [printable(pins[k].text[:LONGEST_NAME]) for k in known.tolist()]
+    yield Tags(xs[known], ys[known], texts, tint(theme.paper, 0.8), colour=colour)

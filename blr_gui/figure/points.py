@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from blr_gui.core.arrays import Array
-from blr_gui.figure.layout import panes
+from blr_gui.figure.layout import MOST_KEYS, panes
 from blr_gui.figure.marks import Bars, Dots, Mark, Raster, image_of
 from blr_gui.figure.spots import NO_ROWS, NO_SPOTS, Spots, visible
 from blr_gui.figure.theme import Theme, tint
@@ -19,6 +19,8 @@ from blr_gui.project import Project
 
 if TYPE_CHECKING:
     from blr_gui.analysis.fit import Fit
+
+Look = tuple[str, int]  # the hue and the shape of a group's dots
 
 MOST_DOTS = 4000
 MOST_BARS = 1000
@@ -52,8 +54,12 @@ def scatter(
     suspects: Array = NO_ROWS,
 ) -> Scatter:
     """`selected` and `suspects` are rows, in ascending order."""
-    hues = theme.hues if fit and fit.grouping else ()
-    clouds = {group: Cloud(view, hues) for group in panes(fit)}
+    count = len(fit.data.labels) if fit and fit.grouping else 0
+    looks = [
+        (theme.hue(code), theme.shape(code))
+        for code in range(count if count <= MOST_KEYS else len(theme.hues))
+    ]
+    clouds = {group: Cloud(view, looks) for group in panes(fit)}
     unfed, outliers = _first_unfed(project, fit), [fit.outliers if fit else NO_ROWS]
     if fit and project.variables.beside:  # a row may be wild in one column alone
         outliers = [fit.member(code).outliers for code in range(len(fit.data.labels))]
@@ -78,8 +84,8 @@ def scatter(
 class Cloud:
     """The points of one pane, by how they are drawn."""
 
-    def __init__(self, view: Viewport, hues: Sequence[str]) -> None:
-        self.fitted = Layer(view, hues)
+    def __init__(self, view: Viewport, looks: Sequence[Look]) -> None:
+        self.fitted = Layer(view, looks)
         self.hollow, self.chosen, self.suspect, self.aside = (Layer(view) for _ in range(4))
 
     def add(self, spots: Spots, wanted: Array, selected: Array, suspects: Array, outliers: Array) -> None:
@@ -93,7 +99,7 @@ class Cloud:
     def marks(self, project: Project, theme: Theme, crowd: int, adjusted: bool) -> list[Mark]:
         """The more points there are in sight, the smaller each is. `adjusted` ones are partial residuals."""
         size, opacity = (7.0, 0.9) if crowd <= 150 else (5.0, 0.7) if crowd <= 1000 else (3.5, 0.6)
-        label = "Data, adjusted for the others" if adjusted else "" if self.fitted.hues else "Data"
+        label = "Data, adjusted for the others" if adjusted else "" if self.fitted.looks else "Data"
 
         def rings(layer: Layer, colour: str, size: float, label: str) -> list[Mark]:
             return layer.marks(tint(colour), size, label if layer.count else "", hollow=True)
@@ -112,9 +118,9 @@ class Cloud:
 class Layer:
     """Gathers points one block at a time; past MOST_DOTS it keeps a count and one point for each bin."""
 
-    def __init__(self, view: Viewport, hues: Sequence[str] = ()) -> None:
-        """With `hues`, each point has its group's, and each bin the mean of its points'."""
-        self.view, self.hues, self.count = view, hues, 0
+    def __init__(self, view: Viewport, looks: Sequence[Look] = ()) -> None:
+        """With `looks`, each point has its group's, and each bin the mean of its points' hues."""
+        self.view, self.looks, self.count = view, looks, 0
         self.parts: list[Spots] = []
         square = PIXELS_A_BIN * NEIGHBOURHOOD
         self.shape = (
@@ -146,21 +152,21 @@ class Layer:
         rgba = np.full((*self.shape, 4), [colour.red(), colour.green(), colour.blue(), 0], np.uint8)
         depth = np.log(np.maximum(counts, 1)) / np.log(max(counts.max(), 8))
         rgba[..., 3] = (counts > 0) * (45 + 85 * depth) * (0.5 if hollow else 1)
-        if self.hues:  # a hue needs more ink than black does
+        if self.looks:  # a hue needs more ink than black does
             rgba[..., :3] = (self._rgb_sums / np.maximum(self.counts, 1)).T.reshape(*self.shape, 3)
             rgba[..., 3] = rgba[..., 3] * 1.6
         lone = self._dots(self.last.only(self._lone(counts)), colour, size, label, hollow)
         return [Raster(image_of(rgba[::-1]), self.view.x, self.view.y, colour=colour), *lone]
 
     def _dots(self, spots: Spots, colour: QColor, size: float, label: str, hollow: bool) -> list[Mark]:
-        if not self.hues:
+        if not self.looks:
             return [Dots(spots.x, spots.y, size, hollow, colour=colour, label=label)]
-        parts = ((hue, spots.only(spots.group % len(self.hues) == k)) for k, hue in enumerate(self.hues))
+        parts = ((*look, spots.only(spots.group % len(self.looks) == k)) for k, look in enumerate(self.looks))
         return [
             Dots(NO_ROWS, NO_ROWS, size, colour=colour, label=label),
             *(
-                Dots(own.x, own.y, size, colour=tint(hue, colour.alphaF()))
-                for hue, own in parts
+                Dots(own.x, own.y, size, shape=shape, colour=tint(hue, colour.alphaF()))
+                for hue, shape, own in parts
                 if len(own.x)
             ),
         ]
@@ -170,7 +176,7 @@ class Layer:
         if not len(self.counts):
             self.counts = np.zeros(height * width, np.intp)
             self.last = Spots(*(np.zeros(height * width, each.dtype) for each in spots))
-            self._rgb_sums = np.zeros((3, height * width if self.hues else 0))
+            self._rgb_sums = np.zeros((3, height * width if self.looks else 0))
         (left, right), (bottom, top) = self.view.x, self.view.y
         bins = ((spots.y - bottom) * ((height - 1e-6) / (top - bottom))).astype(np.intp) * width
         bins += ((spots.x - left) * ((width - 1e-6) / (right - left))).astype(np.intp)
@@ -179,8 +185,8 @@ class Layer:
         for kept, values in zip(self.last, spots, strict=True):
             kept[bins[new]] = values[new]
         self.counts += counts
-        if self.hues:
-            rgb = np.array([QColor(hue).getRgb() for hue in self.hues], float).T[:3]
+        if self.looks:
+            rgb = np.array([QColor(hue).getRgb() for hue, _ in self.looks], float).T[:3]
             self._rgb_sums += [
                 np.bincount(bins, each.take(spots.group, mode="wrap"), len(counts)) for each in rgb
             ]

@@ -11,8 +11,8 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.core.levels import level_name
 from blr_gui.core.wording import printable
-from blr_gui.figure.curves import FEWEST_X, Drawing, draw_fit, grid, overlays, posterior_view
-from blr_gui.figure.layout import dodged, panes, shows_typical, with_curves
+from blr_gui.figure.curves import FEWEST_X, Drawing, beyond, draw_fit, grid, overlays, posterior_view
+from blr_gui.figure.layout import MOST_KEYS, dodged, panes, shows_typical, with_curves
 from blr_gui.figure.marks import Band, Bars, Box, Dots, Key, Lines, Mark, Remark
 from blr_gui.figure.spots import some_positions
 from blr_gui.figure.theme import Theme, tint
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from blr_gui.posterior.predictive import Predictive
     from blr_gui.posterior.section import Section
 
-MOST_KEYS = 20
 MOST_OUTER_BANDS = 4  # that can be told apart where they overlap
 MOST_X = 600
 LONGEST_LABEL = 28
@@ -63,7 +62,7 @@ def draw_scene(fit: Fit | None, view: Viewport, theme: Theme) -> Scene:
     if shows_typical(fit):
         beneath, above = _typical(fit, view, theme)
         return Scene(Drawing([*beneath, *shown("mean")], [*above, *_keys(fit, theme)]), curves)
-    landmarks = list(overlays(fit, view, theme))
+    landmarks = [*beyond(fit.section(), fit.project.display, theme), *overlays(fit, view, theme)]
     others = [replace(mark, pane=pane) for pane in range(1, len(panes(fit))) for mark in landmarks]
     bands = shown("band", "curve_band")
     named = [_in_grey(mark, theme) for mark in {mark.label: mark for mark in bands}.values()]
@@ -149,11 +148,12 @@ def _along(fit: Fit, code: int, section: Section, view: Viewport) -> tuple[Array
 
 
 def _grid(section: Section, horizon: float | None, view: Viewport, moving: bool) -> Array:
-    """A group whose x doesn't vary gets a short dash."""
+    """An equation goes on across the view. A group whose x doesn't vary otherwise gets a short dash."""
     ends = np.append(section.span, placed(np.array([] if horizon is None else [horizon]), section.axis))
     slack = 0 if np.ptp(ends) else 8 * (view.x[1] - view.x[0]) / view.width
     low, high = max(ends.min() - slack, view.x[0]), min(ends.max() + slack, view.x[1])
     limits = (low, high) if low < high else (ends.min() - slack, ends.max() + slack)
+    limits = view.x if section.posterior.design.equation else limits
     return grid(section, limits, MOST_X, int(min(view.width / (10 if moving else 4) + 30, FEWEST_X)))
 
 
@@ -176,7 +176,7 @@ def _keys(fit: Fit, theme: Theme) -> Iterator[Mark]:
         name, faint = names[code], fit.singled not in (None, code)
         text = name if len(name) <= LONGEST_LABEL else f"{name[: LONGEST_LABEL - 9]}…{name[-8:]}"
         colour = tint(theme.hue(code), 0.3 if faint else 1)
-        yield Key(labels[code], faint, titled, colour=colour, label=printable(text))
+        yield Key(labels[code], faint, titled, theme.shape(code), colour=colour, label=printable(text))
     if fit.posterior.groups and few and not (titled or fit.project.variables.beside):
         yield Remark(
             colour=tint(theme.muted), label=printable(fit.posterior.groups.axis.name[:LONGEST_LABEL])

@@ -106,20 +106,22 @@ def _positions(
     if fit and fit.posterior.y_axis.levels:
         y = fit.posterior.y_axis.recode(y, project.table.columns[variables.y], strict=False)
     if fit and len(x) > 1 and not fit.follows_drivers:
-        y = np.where(layer.complete(block), y - _other_effects(fit, np.array(x).T, codes), np.nan)
+        y = np.where(layer.complete(block), _adjusted(fit, np.array([*x, y]).T, codes), np.nan)
     if axes[shown].levels:  # spread out, so that they don't hide each other
         aside, share = dodged(fit, codes) if fit else (0, 1)
         return x[shown] + aside + share * JITTER * (2 * (np.arange(len(block)) * GOLDEN % 1) - 1), y
     return x[shown], y
 
 
-def _other_effects(fit: Fit, x: Array, codes: Array) -> Array:
-    """What the predictors that aren't shown add to the mean, beside their held values."""
-    section, x = fit.section(), np.where(np.isinf(x), np.nan, x)
+def _adjusted(fit: Fit, points: Array, codes: Array) -> Array:
+    """The y of each row [x y], had the predictors that aren't shown been at their held values."""
+    section = fit.section()
 
-    def effects(posterior: Posterior, x: Array) -> Array:
-        model, weights = posterior.model, posterior.weights
-        own, held = (model.curve(each, weights.mean) for each in (x, section.rows(x[:, section.column])))
-        return np.asarray(model.response.mean(own, weights.noise) - model.response.mean(held, weights.noise))
+    def adjusted(posterior: Posterior, points: Array) -> dict[str, Array]:
+        model, x = posterior.model, points[:, :-1]
+        own, held = (
+            model.curve(each, posterior.weights.mean) for each in (x, section.rows(x[:, section.column]))
+        )
+        return {"y": model.response.moved(points[:, -1], own, held)}
 
-    return fit.posterior.by_group(codes, x, lambda own, x: {"effects": effects(own, x)})["effects"]
+    return fit.posterior.by_group(codes, np.where(np.isinf(points), np.nan, points), adjusted)["y"]

@@ -21,9 +21,14 @@ class Theme:
     ghost: str
     alert: str
     hues: tuple[str, ...]  # for groups and categories
+    grey: bool = False  # its hues are too alike to tell groups apart alone
 
     def hue(self, place: int) -> str:
         return self.hues[place % len(self.hues)]
+
+    def shape(self, place: int) -> int:
+        """Of a group's dots. They are round for as long as the hues suffice."""
+        return place // len(self.hues) + place * self.grey
 
 
 LIGHT = Theme(
@@ -90,6 +95,7 @@ GREY = replace(
     rule="#c4c4c4",
     grid="#ededed",
     hues=("#111111", "#949494", "#5a5a5a", "#bdbdbd"),
+    grey=True,
 )
 PALETTES = {"colour": LIGHT, "grey": GREY, "dark": DARK}
 

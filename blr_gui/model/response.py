@@ -66,6 +66,10 @@ class Response(ABC):
     def exceedance(self, at: Latent, y: Array, below: Callable[[Array], Array]) -> Array:
         """The probability that a new observation lies above y. `below` is that Student-t's cdf."""
 
+    def moved(self, y: Array, f: Array, to: Array) -> Array:
+        """What each y would have been with the same residual, had f been another."""
+        return np.asarray(y + (self.mean(to, 0) - self.mean(f, 0)))
+
     def curve_sigma(self, at: Latent) -> Any:
         return (self.mean(at.f + at.sigma, at.noise) - self.mean(at.f - at.sigma, at.noise)) / 2
 
@@ -102,6 +106,9 @@ class Scaled(Response):
             for node, mass in zip(NODES, MASSES, strict=True)
         ]
         return sum(parts[1:], parts[0])
+
+    def moved(self, y: Array, f: Array, to: Array) -> Array:
+        return np.asarray(self.unscale(self.scale(np.clip(y, self.low, self.high)) + (to - f)))
 
     def sigma(self, at: Latent) -> Any:
         return (self.unscale(at.f + at.total) - self.unscale(at.f - at.total)) / 2

@@ -3,15 +3,16 @@
 import math
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QWidget
 
 from blr_gui.data.axis import Axis
 from blr_gui.project import Range
 from blr_gui.project.picture import Ends
+from blr_gui.ui.style import ALERT
 from blr_gui.ui.values import read_value
-from blr_gui.ui.widgets import Entry, row
+from blr_gui.ui.widgets import Entry, Label, column, row
 
-WAITING = "The range must end after it starts. Type its other end."
+WAITING = "It must end after it starts."
 
 
 class RangeEntry(QWidget):
@@ -25,13 +26,17 @@ class RangeEntry(QWidget):
         self._typed, self._usual, self._axis = typed, usual, Axis("")
         self._shown: object = None
         self.ends = [Entry(f"{name} {end}", help, self._read, end) for end in ("from", "to")]
-        self.setLayout(row(*self.ends))
+        self.waiting = Label(WAITING, wrap=True)
+        self.waiting.setForegroundRole(ALERT)
+        self.setLayout(column(row(*self.ends), self.waiting))
+        self.waiting.hide()
 
     def show_value(self, ends: Ends | None, axis: Axis) -> None:
         if (ends, axis) != self._shown:
             self._shown, self._axis = (ends, axis), axis
             for entry, end in zip(self.ends, ends or (None, None), strict=True):
                 entry.show_value(axis.format(math.nan if end is None else end, 10))
+            self.waiting.hide()
             self.setEnabled(axis.kind != "text")
 
     def filled(self, ends: Ends) -> Range | None:
@@ -41,7 +46,7 @@ class RangeEntry(QWidget):
 
     def _read(self, _: str) -> None:
         low, high = (read_value(text, self._axis) if (text := e.text().strip()) else None for e in self.ends)
-        if (whole := self.filled((low, high))) and not whole[0] < whole[1]:
-            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), WAITING, self)
-        else:
+        backwards = (whole := self.filled((low, high))) is not None and not whole[0] < whole[1]
+        self.waiting.setVisible(backwards)
+        if not backwards:
             self._typed((low, high))

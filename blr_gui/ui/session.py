@@ -199,6 +199,15 @@ class Session(QObject):
         return self._settling.isActive() or self._pinning.busy
 
     @property
+    def panel_pins(self) -> tuple[Pin, ...]:
+        """Those of the fit on the screen that go when their panel is closed."""
+        own = (pins for owner, (fit, pins) in self.pins.items() if owner is not self and self._shows(fit))
+        return tuple(pin for pins in own for pin in pins)
+
+    def _shows(self, fit: Fit) -> bool:
+        return self.fit is not None and (fit.whole or fit).posterior is self.fit.posterior
+
+    @property
     def pins_shown(self) -> list[Pin]:
         """Those of an earlier fit stand until theirs come, unless it was of other axes."""
 

@@ -13,11 +13,15 @@ from PySide6.QtGui import QImage
 import blr_gui
 from blr_gui.analysis.fit import analyse
 from blr_gui.core.errors import InputError
+from blr_gui.figure.marks import Lines
 from blr_gui.figure.picture import frame_of, render
 from blr_gui.figure.portrait import of_fit
+from blr_gui.figure.spots import some_positions
 from blr_gui.io.project_file import load_project
+from blr_gui.model.equation import Equation
 from blr_gui.project.picture import LegendPlace, Picture
-from tests.projects import project_of, wave
+from tests.jobs import opened
+from tests.projects import grouped_project, project_of, wave
 
 SCRIPT = "import sys, blr_gui; blr_gui.fit(range(11), range(11), beta=100).export(sys.argv[1])"
 
@@ -116,3 +120,26 @@ def test_a_font_too_large_for_the_picture_is_refused(qapp, size, points):
     picture, x = Picture(size=size, font_size=points), np.arange(8.0)
     with pytest.raises(InputError, match="no room"):
         render(".svg", of_fit(analyse(project_of(x, x**2)), None, [], picture), picture)
+
+
+def test_groups_in_greys_differ_in_the_shape_of_their_dots(qapp):
+    x, y = wave(40)
+    picture, fit = Picture(palette="grey"), analyse(grouped_project(x, y, np.arange(40) % 2, "polynomial:1"))
+    svg = ElementTree.fromstring(render(".svg", of_fit(fit, None, (), picture), picture))
+    assert len(svg.findall(".//{*}circle")) == 20 + 1  # one group's points, and its key
+
+
+def test_each_groups_equation_is_drawn_to_the_origin_when_the_axis_begins_there(qapp, tmp_path):
+    fit = analyse(opened(tmp_path, "Puromycin").with_equation(Equation("michaelis-menten")))
+    marks = of_fit(fit, None, (), Picture(x_range=(0, None))).marks
+    starts = [(each.x[0], each.y[0]) for each in marks if isinstance(each, Lines) and each.width == 2]
+    assert starts == [(0, 0), (0, 0)]
+
+
+def test_a_point_adjusted_for_the_other_predictors_is_never_negative_if_y_never_is(qapp):
+    random = np.random.default_rng(0)
+    x = random.uniform(0, 1, (200, 2))
+    y = (1 + x[:, 0] + 20 * x[:, 1] ** 3 + random.normal(0, 0.3, 200)) ** 2
+    y[x[:, 1].argmax()] /= 2
+    fit = analyse(project_of(x, y, response="positive", robust=False))
+    assert some_positions(fit.project, fit)[1].min() >= 0

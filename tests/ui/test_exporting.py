@@ -24,7 +24,9 @@ def test_a_picture_is_set_up_previewed_exported_and_kept(wave, naming, tmp_path)
     wave.type(form.title, "Tides")
     wave.type(form.labels[1], "Height (m)")
     wave.type(form.ranges[0].ends[0], "20")  # beyond the plot's end, until that follows
+    assert form.ranges[0].waiting.isVisible()
     wave.type(form.ranges[0].ends[1], "30")
+    assert not form.ranges[0].waiting.isVisible()
     wave.choose(form.preset, "Journal column")
     wave.choose(form.legend, "None")
     wave.press("Grid", dialog)
@@ -84,3 +86,12 @@ def test_a_panels_plot_is_copied_and_exported_on_white(wave, naming, tmp_path):
     wave.press("Export…", dialog)
     assert {"What is left", "Residual"} <= {*words_in(path)}
     assert wave.session.project.picture == Picture()
+
+
+@pytest.mark.parametrize(("panel", "marked"), [("summary", True), ("data", False)])
+def test_a_picture_has_the_marks_that_the_plot_has(wave, naming, tmp_path, panel, marked):
+    wave.panel(panel)
+    wave.press("Export")
+    dialog, path = wave.choose_format("Drawing (SVG)"), naming(tmp_path / "marked.svg")
+    wave.press("Export…", dialog)
+    assert ("Peak" in words_in(path)) == marked

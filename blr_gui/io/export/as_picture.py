@@ -1,13 +1,12 @@
 """The plot as a picture. Qt is imported only when one is asked for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, BinaryIO
 
 from blr_gui.core.errors import InputError
 from blr_gui.io.answers.pins import standing_pins
 from blr_gui.io.export.subject import Subject
-from blr_gui.posterior.pin import Pin
 from blr_gui.project import Picture
 
 if TYPE_CHECKING:
@@ -25,13 +24,13 @@ def needing_qt() -> Iterator[None]:
         raise InputError(f"Pictures need Qt, which could not be loaded: {error}.") from error
 
 
-def sketch_of(subject: Subject, picture: Picture, pins: Sequence[Pin] = ()) -> "Sketch":
-    """With the user's own answers marked, beside these."""
+def sketch_of(subject: Subject, picture: Picture) -> "Sketch":
+    """With the user's own answers marked."""
     from blr_gui.figure.portrait import of_fit, of_posterior
 
     if not (fit := subject.fit):
         return of_posterior(subject.posterior, picture)
-    return of_fit(fit, subject.view, [*pins, *standing_pins(fit, subject.decimal)], picture)
+    return of_fit(fit, subject.view, [*subject.pins, *standing_pins(fit, subject.decimal)], picture)
 
 
 def _write(suffix: str, subject: Subject, file: BinaryIO) -> None:

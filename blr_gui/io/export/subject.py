@@ -19,6 +19,7 @@ if TYPE_CHECKING:  # the window imports this before scipy is needed
     from blr_gui.io.answers.predictions import Imported
     from blr_gui.io.group_table import GroupTable
     from blr_gui.io.scoring import Asked
+    from blr_gui.posterior.pin import Pin
     from blr_gui.posterior.posterior import Posterior
     from blr_gui.posterior.section import Section
 
@@ -34,6 +35,7 @@ class Subject:
     sources: tuple[str, ...] = ()  # files that the data may have come from, where the project doesn't know
     decimal: str = "."  # the mark with which the questions were typed
     imported: "Imported | None" = None  # a table to predict for
+    pins: tuple["Pin", ...] = ()  # those that the open panel has put on the plot
     most_rows: int = sys.maxsize  # of a sheet or of the scored table; a preview needs only the first
 
     @property

@@ -100,7 +100,8 @@ class Exports(QObject):
             return made
 
         form.changed.connect(keep)
-        form.add_switches(*map(switch, LAYERS))
+        form.add_switch(switch("samples"), in_report=False)
+        form.add_switch(switch("band"))
         return form
 
     def _name(self, chosen: Format) -> None:
@@ -113,11 +114,15 @@ class Exports(QObject):
         """It is the project's own fit that is exported, even while the screen still shows an older one."""
         session = self.session
         project, latest, view, imported = session.project, session.fit, session.view, session.imported
+        pins = session.panel_pins
 
         def fit_and_work() -> T:
             from blr_gui.analysis.fit import analyse
 
             fit = analyse(project, latest).leading
-            return work(Subject(fit.posterior, fit, view, decimal=decimal_mark(), imported=imported))
+            own = pins if latest and fit.posterior is latest.posterior else ()
+            return work(
+                Subject(fit.posterior, fit, view, decimal=decimal_mark(), imported=imported, pins=own)
+            )
 
         return fit_and_work

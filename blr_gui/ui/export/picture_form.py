@@ -36,7 +36,7 @@ class PictureForm(QWidget):
     ) -> None:
         """Blank fields follow the axes' names, and the view."""
         super().__init__()
-        self.picture, self._axes = picture, axes
+        self.picture, self._axes, self._not_in_report = picture, axes, list[Switch]()
         self.title = self._words(
             "title", "Title", "It stands above the plot, or at the head of a report.", "none"
         )
@@ -63,12 +63,15 @@ class PictureForm(QWidget):
         self._lay_out()
         self._show()
 
-    def add_switches(self, *switches: Switch) -> None:
-        for switch in switches:
-            self._switches.insertWidget(self._switches.count() - 1, switch)
+    def add_switch(self, switch: Switch, in_report: bool = True) -> None:
+        self._switches.insertWidget(self._switches.count() - 1, switch)
+        self._not_in_report += [switch] * (not in_report)
 
     def for_report(self, report: bool) -> None:
-        """A report's figure has the page's size."""
+        """A report always has a title, and its figure has the page's size."""
+        self.title.setPlaceholderText("the columns' names" if report else "none")
+        for switch in self._not_in_report:
+            switch.setVisible(not report)
         for field in self._sizing:
             self._form.setRowVisible(field, not report)
 

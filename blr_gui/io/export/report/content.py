@@ -83,7 +83,9 @@ def _figure(subject: Subject, pins: Sequence[Pin], markup: Markup) -> str:
         project = fit.project.with_display(hidden=subject.display.hidden | {"samples", "basis"})
         subject = replace(subject, fit=replace(fit, project=project))
     look = _look(subject)
-    return markup.pictures({"The fit": render(".png", sketch_of(subject, look, pins), look)}, FIGURE)
+    return markup.pictures(
+        {"The fit": render(".png", sketch_of(replace(subject, pins=tuple(pins)), look), look)}, FIGURE
+    )
 
 
 def _caption(subject: Subject) -> str:
