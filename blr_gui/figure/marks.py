@@ -179,6 +179,7 @@ class Tags(Mark):
         ):
             box = painter.boundingRect(QRectF(x + 10, y + 4, 0, 0), Qt.TextFlag.TextSingleLine, text)
             box.moveRight(box.right() if box.right() < view.width else x - 10)
+            box.moveBottom(box.bottom() if box.bottom() < view.height else y - 4)
             if text and not any(map(box.intersects, taken)):
                 painter.setPen(NO_PEN)
                 painter.drawRoundedRect(box.adjusted(-3, 0, 3, 0), 3, 3)

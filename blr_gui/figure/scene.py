@@ -62,7 +62,8 @@ def draw_scene(fit: Fit | None, view: Viewport, theme: Theme) -> Scene:
     if shows_typical(fit):
         beneath, above = _typical(fit, view, theme)
         return Scene(Drawing([*beneath, *shown("mean")], [*above, *_keys(fit, theme)]), curves)
-    landmarks = [*beyond(fit.section(), fit.project.display, theme), *overlays(fit, view, theme)]
+    future = [] if fit.project.horizon is None else beyond(fit.section(), fit.project.display, theme)
+    landmarks = [*future, *overlays(fit, view, theme)]
     others = [replace(mark, pane=pane) for pane in range(1, len(panes(fit))) for mark in landmarks]
     bands = shown("band", "curve_band")
     named = [_in_grey(mark, theme) for mark in {mark.label: mark for mark in bands}.values()]

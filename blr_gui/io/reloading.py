@@ -67,7 +67,8 @@ def carry(old: Project, view: View | None, new: Project, strict: bool) -> Carrie
     project, swaps = _with_model(old, new, columns)
     if swaps or unshaped or not comparable or not _shows(view, project, shaped.changes.as_now(arrived)):
         view = None
-    news = [_comings(new.source, len(arrived), gone)]
+    other = f"{new.source.name} takes the place of {old.source.name}, with {counted(len(table), 'row')}."
+    news = [_comings(new.source, len(arrived), gone) if same_data else other]
     names = ((old.table.columns[c].name, shaped.columns[columns[c]].name) for c in fitted if c in columns)
     news += [f"“{before}” is now “{after}”." for before, after in names if before != after]
     news += [f"Kept: {_tally(work.kept)}."] if work.kept else []

@@ -76,6 +76,8 @@ def _header(line: str, axis: Axis) -> list[str]:
 def _split(line: str, with_names: bool) -> tuple[str, str]:
     """Any name, and the readings after it."""
     name, mark, rest = line.partition("\t") if "\t" in line else line.rpartition(":")
+    if mark == ":" and re.search(rf":\s+{NUMBER}[\s,;]", name):
+        raise InputError(f"“{line[:40]}” seems to hold several samples. Put each on a line of its own.")
     if mark and (with_names or mark == ":" or not READINGS.match(name)):
         return name.strip(" :"), rest
     line = MISSING.sub("", line).strip(" ,;")

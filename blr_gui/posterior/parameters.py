@@ -95,14 +95,6 @@ def unpinned(posterior: Posterior) -> list[str]:
     ]
 
 
-def pinned(posterior: Posterior) -> Array:
-    """Whether each quantity is free of the parameters that are not pinned down."""
-    loose = {*unpinned(posterior)}
-    return np.array(
-        [loose.isdisjoint(names_in(each)) for each in equation_of(posterior).form.quantities.values()]
-    )
-
-
 def estimates(posterior: Posterior, level: float | None = None) -> tuple[list[str], Columns]:
     """The names and the values that a table shows: an equation's parameters, or else the coefficients."""
     if posterior.design.equation:

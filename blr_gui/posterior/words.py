@@ -20,6 +20,8 @@ from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import unknown
 from blr_gui.posterior.section import Section
 
+EXACT = 1e-11  # of an estimate: a narrower interval is only the arithmetic's rounding
+
 
 def noise_in_words(posterior: Posterior) -> str:
     response, noise = posterior.model.response, posterior.model.noise
@@ -63,9 +65,9 @@ def estimate_in_words(
     estimate: float, lower: float, upper: float, level: float | None = None, sign: str = ""
 ) -> str:
     """With the digits that its interval warrants, and its level if that is given."""
+    if upper - lower <= EXACT * abs(estimate):
+        return numeral(estimate, 6 if lower == upper else 10, sign)
     centre, low, high = rounded_interval(estimate, lower, upper, sign)
-    if lower == upper:
-        return centre
     return f"{centre} ({f'{level_name(level)}: ' if level else ''}{low} to {high})"
 
 

@@ -83,6 +83,7 @@ def test_names_and_replicates_are_read_as_typed(text, expected):
     ("text", "words"),
     [
         ("Sample 3 0.52", "colon"),
+        ("A: 0.52, B: 1.2", "several samples"),
         ("A\t0.5\tOVER\nB\t0.6", "OVER"),
         ("0.5x\n0.6", "0.5x"),
         ("A\tB\n0.5\t0.9", "samples or replicates"),

@@ -10,6 +10,7 @@ from blr_gui.io.answers.columns import NUMBER, Answer, Column, estimates, in_wor
 from blr_gui.io.typed import typed_value
 from blr_gui.posterior import parameters
 from blr_gui.posterior.effects import Effect, effects, importances
+from blr_gui.posterior.groups import FEW_GROUPS
 from blr_gui.posterior.pin import Pin
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import Columns, bounded
@@ -47,6 +48,14 @@ def measures(fit: Fit, decimal: str) -> Answer:
 def peak_pin(peak: Columns, name: str) -> Pin:
     x, lower, upper = bounded(peak, "x")
     return Pin(x, peak["y"].item(), name, across=(lower, upper))
+
+
+def for_effects(posterior: Posterior) -> tuple[str, Posterior]:
+    """Itself, with no name; or the largest of a few groups, since they leave the typical one's wide open."""
+    if not (groups := posterior.groups) or len(groups) >= FEW_GROUPS:
+        return "", posterior
+    code = int(np.argmax([own.count for own in groups]))
+    return groups.name(code), groups[code]
 
 
 def ranked_effects(posterior: Posterior, level: float, pairs: bool = False) -> list[tuple[Effect, float]]:

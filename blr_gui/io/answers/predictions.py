@@ -72,7 +72,9 @@ def across_the_data(fit: Fit) -> Asked:
     if (horizon := fit.project.display.horizon) is not None:
         low, high = sorted([high, section.axis.transform(np.array([horizon])).item()])
     along = [x for x, _ in ticks(section.axis, (low, high) if high > low else (domain.low, domain.high), 12)]
-    return Asked.at(section.user_rows(section.axis.untransform(np.array(along))), fit.posterior)
+    asked = Asked.at(section.user_rows(section.axis.untransform(np.array(along))), fit.posterior)
+    asked.inputs.append(asked.inputs.pop(section.column))  # the one that varies stands beside the answers
+    return asked
 
 
 def own_rows(fit: Fit, most: int) -> Asked:

@@ -24,6 +24,7 @@ from blr_gui.posterior.posterior import Posterior
 MOST_WEIGHTS = 1000  # two matrices of a million cells each
 NO_FORMULAS = "For a series' formulas, show its group alone and export that."
 FORBIDDEN, LONGEST_NAME = re.compile(r"[][:*?/\\'{}]"), 31  # in a sheet's name
+PRINTED = 29, 11  # the last row and column
 TOP = 3  # the row of a table's header
 
 
@@ -49,9 +50,12 @@ def write(subject: Subject, file: BinaryIO) -> None:
     ):
         _write_model(each, label, *sheets)
     _write_about(about, subject, own.refusals + [NO_FORMULAS] * (not live))
-    for sheet in (*fronts, *own.sheets, *weights, about):
-        sheet.cells.set_landscape()
-        sheet.cells.fit_to_pages(1, 0)
+    for_reading = [sheet.cells for sheet in (*fronts, *own.sheets, *weights, about)]
+    for cells in book.worksheets():
+        cells.set_landscape()
+        cells.fit_to_pages(1, 0)
+        if cells not in for_reading:  # in full, the matrices would run to thousands of pages
+            cells.print_area(0, 0, *PRINTED)
     book.close()
     file.write(packed.getbuffer())
 

@@ -100,7 +100,8 @@ class Exports(QObject):
             return made
 
         form.changed.connect(keep)
-        form.add_switch(switch("samples"), in_report=False)
+        if not (fit and fit.focus.grouping):  # groups that are drawn together have none
+            form.add_switch(switch("samples"), in_report=False)
         form.add_switch(switch("band"))
         return form
 

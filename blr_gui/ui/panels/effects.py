@@ -12,11 +12,14 @@ from blr_gui.core.threads import one_blas_thread
 from blr_gui.figure.sketches import Sketcher, of_component, of_predictors
 from blr_gui.io.answers.measures import effect_columns, ranked_effects
 from blr_gui.posterior.effects import Effect
+from blr_gui.posterior.groups import FEW_GROUPS
 from blr_gui.ui.chart import Chart
 from blr_gui.ui.grid import Grid
 from blr_gui.ui.panel import Panel, need_points
 from blr_gui.ui.session import Session
 from blr_gui.ui.widgets import row
+
+FEW = "So few groups say little of a typical one. Choose a group under For."
 
 
 class Line(NamedTuple):
@@ -46,6 +49,7 @@ class Tab(Panel[list[Line]]):
 
     def present(self, fit: Fit, result: list[Line]) -> None:
         self._lines = result
+        self.say(FEW * (0 < len(fit.names) < FEW_GROUPS))
         self.grid.show_columns(
             effect_columns(fit.posterior, fit.project.display.level, [e[:3] for e in result])
         )

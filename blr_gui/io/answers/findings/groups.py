@@ -11,6 +11,7 @@ from blr_gui.io.answers.findings.curves import of_curve
 from blr_gui.io.answers.findings.equations import of_grouped_equation
 from blr_gui.io.answers.findings.predictors import of_predictors
 from blr_gui.io.answers.findings.telling import Teller, across
+from blr_gui.io.answers.measures import for_effects
 from blr_gui.io.group_table import GroupTable
 from blr_gui.posterior.groups import FEW_GROUPS
 
@@ -20,7 +21,10 @@ def of_groups(teller: Teller, table: GroupTable) -> Iterator[str]:
     if posterior.design.equation:
         yield from of_grouped_equation(teller, table)
         return
-    yield from of_predictors(teller) if len(posterior.x_axes) > 1 else ()
+    if len(posterior.x_axes) > 1:
+        whom, own = for_effects(posterior)
+        told = of_predictors(Teller(replace(teller.section, posterior=own), teller.level, None))
+        yield from (_about(whom, each) if whom else each for each in told)
     if table.paired:
         yield table.difference().in_words()
     if posterior.is_series:
@@ -39,11 +43,11 @@ def _at_one_x(teller: Teller, table: GroupTable) -> Iterator[str]:
         for name, own in zip(names, table.groups, strict=True):
             alone = Teller(replace(teller.section, posterior=own), teller.level, None)
             yield from (_about(name, each) for each in list(of_curve(alone))[-1:])
-    elif reached.any():
+    elif reached.sum() > 1:
         value = table.value()
         told = across(value._replace(values=np.where(reached, value.values, np.nan)), names)
         yield f"Where {axis.name} is {axis.in_words(at, 7)}, {teller.y} {told}."
 
 
 def _about(whom: str, sentence: str) -> str:
-    return f"For {whom}: {sentence[0].lower()}{sentence[1:]}"
+    return f"For {whom}, {sentence[0].lower()}{sentence[1:]}"

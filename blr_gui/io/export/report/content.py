@@ -17,7 +17,13 @@ from blr_gui.figure.theme import theme_of
 from blr_gui.io.answers.columns import Answer, Column
 from blr_gui.io.answers.findings import Findings
 from blr_gui.io.answers.findings.telling import MOST_NAMED
-from blr_gui.io.answers.measures import coefficient_columns, effect_columns, measures, ranked_effects
+from blr_gui.io.answers.measures import (
+    coefficient_columns,
+    effect_columns,
+    for_effects,
+    measures,
+    ranked_effects,
+)
 from blr_gui.io.answers.methods import methods
 from blr_gui.io.answers.trust import Trust, trust_in
 from blr_gui.io.export import facts
@@ -152,12 +158,10 @@ def _groups(subject: Subject, markup: Markup) -> Iterator[str]:
 def _effects(subject: Subject, markup: Markup) -> Iterator[str]:
     posterior, level = subject.posterior, subject.level
     if posterior.design.tabular and posterior.count and len(posterior.x_axes) > 2:
-        rows = [
-            (posterior.pair_name(each.columns), each, share)
-            for each, share in ranked_effects(posterior, level)
-        ]
-        yield markup.heading("Effects")
-        yield markup.answer(Answer(effect_columns(posterior, level, rows)), MOST_EFFECTS)
+        whom, own = for_effects(posterior)
+        rows = [(own.pair_name(each.columns), each, share) for each, share in ranked_effects(own, level)]
+        yield markup.heading(f"Effects for {whom}" if whom else "Effects")
+        yield markup.answer(Answer(effect_columns(own, level, rows)), MOST_EFFECTS)
     elif posterior.design.equation and not posterior.groups:
         yield markup.heading("Parameters")
         yield markup.answer(Answer(coefficient_columns(posterior, level)))
