@@ -17,7 +17,6 @@ from blr_gui.inference.equations.fitting import EquationFit, Premises, fit_equat
 from blr_gui.inference.prior import Scaling
 from blr_gui.inference.sample import Sample
 from blr_gui.inference.solver import lower_root
-from blr_gui.inference.student import StudentT
 from blr_gui.inference.working import Working, working
 from blr_gui.model.design import Design
 from blr_gui.model.model import Model
@@ -69,7 +68,7 @@ def _apart(project: Project, data: Data, typical: Model, models: list[Model], he
         for code, model in tracked(list(enumerate(models)))
         if len(models) == 1 or _stands_alone(data.member(code).sample, model)
     }
-    others = [each.posterior.weights for each in alone.values()]
+    others = [each.posterior for each in alone.values()]
 
     def small(code: int, model: Model) -> Member:
         assert model.design.equation
@@ -78,11 +77,12 @@ def _apart(project: Project, data: Data, typical: Model, models: list[Model], he
         premises = equation_premises(project, problem.sample, y, held)
         borrows = bool(others) and not premises.noise
         if borrows:
-            premises = premises._replace(noise=_typical_noise(others) / problem.sample.typical_error)
+            ratios = [each.weights.noise / (each.typical_error or 1) for each in others]
+            premises = premises._replace(noise=_root_mean_square(ratios))
         with naming(data, code):
             fit = fit_equation(problem.sample, model, premises)
         if borrows:
-            fit = replace(fit, student=replace(fit.student, dof=sum(each.dof for each in others)))
+            fit = replace(fit, student=replace(fit.student, dof=sum(each.weights.dof for each in others)))
         return _member(project, part, problem, fit, y)
 
     return [alone.get(code) or small(code, model) for code, model in enumerate(models)]
@@ -94,8 +94,8 @@ def _stands_alone(sample: Sample, model: Model) -> bool:
     return sample.count > size and len(np.unique(sample.pilot.whole.x)) >= size
 
 
-def _typical_noise(every: list[StudentT]) -> float:
-    return math.sqrt(np.mean([each.noise**2 for each in every]))
+def _root_mean_square(values: list[float]) -> float:
+    return math.sqrt(np.mean(np.square(values)))
 
 
 def _scale_of_all(project: Project, data: Data, model: Model) -> Scaling:
@@ -137,7 +137,7 @@ def _whole(project: Project, data: Data, model: Model, member: Member, held: boo
 
 def _typical(whole: Posterior, members: list[Posterior], shared: Array | None) -> Posterior:
     """It is as unsure as the groups' curves differ from it, and as the parameters that they share are."""
-    count, noise = len(members), _typical_noise([each.weights for each in members])
+    count, noise = len(members), _root_mean_square([each.weights.noise for each in members])
     if count == 1:
         return replace(members[0], y_axis=whole.y_axis)
     deviation = np.column_stack([_step(whole, each) for each in members]) / math.sqrt(count - 1)

@@ -68,13 +68,14 @@ def with_groups(texts: Sequence[str], groups: Groups | None) -> list[tuple[int |
     """The group whose name each text begins with, if any, and the rest of the text."""
     if not groups:
         return [(None, text) for text in texts]
-    codes = {name.lower(): code for code, name in enumerate(groups.names)}
+    exact = {name: code for code, name in enumerate(groups.names)}
+    codes = {name.lower(): code for name, code in exact.items()}
     names = "|".join(map(re.escape, sorted(codes, key=len, reverse=True)))
     known = re.compile(rf"({names})(?:[\s,;:/]+|$)", re.IGNORECASE)
 
     def placed(text: str) -> tuple[int | None, str]:
         if (found := known.match(text)) and found[1].lower() in codes:
-            return codes[found[1].lower()], text[found.end() :]
+            return exact.get(found[1], codes[found[1].lower()]), text[found.end() :]
         if groups.numbers and (
             other := re.match(rf"{re.escape(groups.axis.name)} (\d+)", text, re.IGNORECASE)
         ):

@@ -306,3 +306,13 @@ def test_one_point_near_zero_is_fitted_and_pins_nothing_down(equation):
 def test_no_equation_is_suggested_that_leaves_a_rebound_to_the_noise():
     crash = data("MASS", "mcycle")
     assert not any("fits as well" in notice for notice in blr_gui.fit(crash.times, crash.accel).notices)
+
+
+def test_a_small_group_keeps_the_size_of_its_own_errors_beside_the_others_and_is_stored_whole(
+    puromycin, tmp_path
+):
+    first = puromycin[:13].assign(error=[1.0] * 12 + [3.0])
+    model = {"equation": "michaelis-menten", "y_error": first.error, "relative_errors": True}
+    blr_gui.fit(first.conc, first.rate, group=first.state, **model).export(tmp_path / "fit.json")
+    small = blr_gui.load(tmp_path / "fit.json").groups["untreated"]
+    assert small.posterior.weights.noise == pytest.approx(3 * 10.93, abs=0.03)
