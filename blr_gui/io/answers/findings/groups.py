@@ -24,7 +24,8 @@ def of_groups(teller: Teller, table: GroupTable) -> Iterator[str]:
     if len(posterior.x_axes) > 1:
         whom, own = for_effects(posterior)
         told = of_predictors(Teller(replace(teller.section, posterior=own), teller.level, None))
-        yield from (_about(whom, each) if whom else each for each in told)
+        for place, each in enumerate(told):
+            yield _about(whom if place else f"{whom}, the largest group", each) if whom else each
     if table.paired:
         yield table.difference().in_words()
     if posterior.is_series:
