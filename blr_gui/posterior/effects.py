@@ -14,8 +14,6 @@ from blr_gui.data.axis import BLANK
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import bounded
 
-SHUFFLES = 4
-
 
 class Effect(NamedTuple):
     """In the user's units. That of two predictors is how much the first's changes as the second does."""
@@ -42,15 +40,14 @@ def effects(posterior: Posterior, level: float | None = None, pairs: bool = Fals
 
 
 def importances(posterior: Posterior) -> Array:
-    """Each predictor's share in the variation of the terms' sum, found by shuffling it among the rows."""
-    rows, weights, random = _typical_rows(posterior), posterior.weights.mean, np.random.default_rng(1)
-    f, moves = posterior.model.curve(rows, weights), []
+    """Each predictor's share in the variance of the terms' sum, as it alone runs through its values."""
+    rows, paired, sizes = _typical_rows(posterior), {c for pair in posterior.design.pairs for c in pair}, []
     for column in tracked(range(rows.shape[1])):
-        shuffled = np.tile(rows, (SHUFFLES, 1))
-        shuffled[:, column] = random.permutation(shuffled[:, column])
-        moves.append(posterior.model.curve(shuffled, weights) - np.tile(f, SHUFFLES))
-    sizes = scaled_row_norms(np.nan_to_num(moves))
-    squares = (sizes / (sizes.max() or 1)) ** 2
+        others = rows if column in paired else rows[:1]
+        f = posterior.model.curve(_moved(others, [column], rows[:, [column]]), posterior.weights.mean)
+        f = np.nan_to_num(f).reshape(len(rows), -1)
+        sizes.append(scaled_row_norms((f - f.mean(axis=0)).reshape(1, -1)).item() / len(others) ** 0.5)
+    squares = (np.array(sizes) / (max(sizes) or 1)) ** 2
     return np.asarray(squares / (squares.sum() or 1))
 
 

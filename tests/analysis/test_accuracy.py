@@ -62,3 +62,13 @@ def test_every_point_narrows_the_band_in_the_graph_of_learning(basis, settings):
     counts, widths = narrowing(analyse(project_of(*wave(14), basis, **settings)))
     assert (counts[0], counts[-1]) == (3, 14)
     assert (np.diff(widths) < 0).all()
+
+
+def test_importance_does_not_depend_on_the_order_of_the_columns():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(200, 3))
+    y = x @ [1, 1.1, 0.9] + random.normal(0, 0.1, 200)
+    forth, back = (
+        importances(analyse(project_of(each, y, "polynomial:1")).posterior) for each in (x, x[:, ::-1])
+    )
+    assert forth == pytest.approx(back[::-1], abs=1e-3)

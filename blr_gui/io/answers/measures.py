@@ -16,7 +16,7 @@ from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import Columns, bounded
 
 CREDIBLE = "The credible interval."
-IMPORTANCE = "Its share in the variation of the fitted values, when it is shuffled among the rows."
+IMPORTANCE = "Its share in the variation of the fitted values, as it alone runs through its values."
 
 
 def measures(fit: Fit, decimal: str) -> Answer:
