@@ -13,7 +13,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
 from blr_gui.inference.rows import Points
-from blr_gui.posterior.parameters import unpinned
+from blr_gui.posterior.parameters import unpinned_by_group
 from blr_gui.project import Project
 
 FEWEST_POINTS = 5
@@ -78,8 +78,13 @@ def accuracy_of(fit: Fit) -> Accuracy:
             shuffled = np.random.default_rng(0).permutation(len(fit.project.table))
             return _of_folds(fit, "folds", lambda rows, _: shuffled[rows])
     rows = find_residuals(fit, thinned=True).kept
-    loose = [part.code for part in fit.parts if fit.model.design.equation and unpinned(part.posterior)]
-    rows = rows.only(~rows.aside & ~np.isin(rows.group, loose * (len(loose) < len(models))))
+    rows = rows.only(~rows.aside)
+    if (
+        fit.grouping
+        and fit.model.design.equation
+        and len(loose := unpinned_by_group(fit.posterior)) < len(models)
+    ):
+        rows = rows.only(~np.isin(rows.group, list(loose)))
     y = rows.fitted + rows.residual
     return Accuracy("each", Predicted(rows.x, y, y - rows.left_out, rows.covered, rows.group))
 
@@ -107,11 +112,11 @@ def _of_the_end(fit: Fit) -> Accuracy:
 def _naive(fit: Fit, hidden: Predicted, cutoff: float) -> tuple[str, float]:
     """Each group repeats its own past."""
     time, errors = fit.posterior.time, list[dict[str, Array]]()
-    axis = fit.posterior.x_axes[time]
-    for part in (part for part in fit.parts if part.code in hidden.group):
+    axis, parts = fit.posterior.x_axes[time], fit.parts
+    for part in (part for part in parts if part.code in hidden.group):
         points, own = part.data.sample.whole, hidden.group == part.code
         x, later = axis.untransform(points.x[:, time]), axis.untransform(hidden.x[own, time])
-        guesses = repetitions(fit.parts[0].posterior, x[x <= cutoff], points.y[x <= cutoff], later)
+        guesses = repetitions(parts[0].posterior, x[x <= cutoff], points.y[x <= cutoff], later)
         errors.append({name: hidden.y[own] - guess for name, guess in guesses.items()})
     names = (name for name in errors[0] if all(name in each for each in errors))
     sizes = {name: np.sqrt(np.mean(np.concatenate([each[name] for each in errors]) ** 2)) for name in names}

@@ -47,42 +47,40 @@ def build_equation_groups(
 ) -> Posterior:
     """The typical group's posterior, which holds the others."""
     assert data.groups
+    large = [code for code, model in enumerate(models) if _stands_alone(data.member(code).sample, model)]
     if project.settings.equation and project.settings.equation.shared and models[1:]:
         members = _together(project, data, models, held)
     else:
-        members = _apart(project, data, typical, models, held)
+        members = _apart(project, data, typical, models, large if models[1:] else [0], held)
     wild = [data.places(code)[model.noise.outliers.places] for code, model in enumerate(models)]
     noise = Noise(outliers=Outliers.at(np.sort(np.concatenate(wild))))
     whole = _whole(project, data, replace(typical, noise=noise), members[0], held)
     groups = Groups(data.groups, project.numbered_groups, frozenset(range(len(members))), members.__getitem__)
-    telling = [own for code, own in enumerate(groups) if _stands_alone(data.member(code).sample, own.model)]
-    found = _typical(whole, telling if telling[1:] else list(groups), members[0].shared)
+    found = _typical(
+        whole, [groups[code] for code in large] if large[1:] else list(groups), members[0].shared
+    )
     weights = replace(found.weights, log_evidence=sum(own.weights.log_evidence for own in groups))
     return replace(found, weights=weights, groups=groups)
 
 
-def _apart(project: Project, data: Data, typical: Model, models: list[Model], held: bool) -> list[Member]:
+def _apart(
+    project: Project, data: Data, typical: Model, models: list[Model], large: list[int], held: bool
+) -> list[Member]:
     """A group that is too small to show its noise, or how far x and y range, takes those from the rest."""
-    alone = {
-        code: fitted_apart(project, data, code, model, not held)
-        for code, model in tracked(list(enumerate(models)))
-        if len(models) == 1 or _stands_alone(data.member(code).sample, model)
-    }
+    alone = {code: fitted_apart(project, data, code, models[code], not held) for code in tracked(large)}
     others = [each.posterior for each in alone.values()]
+    ratios = [each.weights.noise / (each.typical_error or 1) for each in others]
+    noise, dof = _root_mean_square(ratios) if others else None, sum(each.weights.dof for each in others)
 
     def small(code: int, model: Model) -> Member:
         assert model.design.equation
         part, model = data.member(code), placed(replace(model, design=typical.design), model.design.equation)
         problem, y = working(part.sample, model), _scale_of_all(project, data, model)
         premises = equation_premises(project, problem.sample, y, held)
-        borrows = bool(others) and not premises.noise
-        if borrows:
-            ratios = [each.weights.noise / (each.typical_error or 1) for each in others]
-            premises = premises._replace(noise=_root_mean_square(ratios))
         with naming(data, code):
-            fit = fit_equation(problem.sample, model, premises)
-        if borrows:
-            fit = replace(fit, student=replace(fit.student, dof=sum(each.weights.dof for each in others)))
+            fit = fit_equation(problem.sample, model, premises._replace(noise=premises.noise or noise))
+        if others and not premises.noise:
+            fit = replace(fit, student=replace(fit.student, dof=dof))
         return _member(project, part, problem, fit, y)
 
     return [alone.get(code) or small(code, model) for code, model in enumerate(models)]

@@ -19,7 +19,7 @@ from blr_gui.model.model import Model
 from blr_gui.model.polynomials import ContinuedPolynomial
 from blr_gui.model.response import Binary, Count, Discrete
 from blr_gui.posterior.groups import Groups
-from blr_gui.posterior.parameters import unpinned
+from blr_gui.posterior.parameters import unpinned_by_group
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.words import changes_in_words
 from blr_gui.project import SWITCHES, Project
@@ -89,8 +89,7 @@ def assumes_noise(project: Project, posterior: Posterior) -> bool:
 
 
 def _about_parameters(posterior: Posterior) -> Iterator[Notice]:
-    groups = posterior.groups
-    loose = {code: names for code, own in enumerate(groups or [posterior]) if (names := unpinned(own))}
+    groups, loose = posterior.groups, unpinned_by_group(posterior)
     if names := list(dict.fromkeys(name for each in loose.values() for name in each)):
         where = f" in {listed([f'“{groups.name(code)}”' for code in loose])}" if groups else ""
         cure = f"Add points over more of the curve, or fix or {'share' if groups else 'bound'} a parameter."

@@ -76,14 +76,14 @@ def unpinned(posterior: Posterior) -> list[str]:
 
     Where there are fewer x than parameters, the intervals are only the broad prior's.
     """
-    equation, columns, extent = equation_of(posterior), parameters(posterior), posterior.extent
+    equation, extent = equation_of(posterior), posterior.extent
     if not posterior.count:
         return list(equation.free)
     own = [name for name in equation.free if not (name in equation.shared or equation.constraint(name).prior)]
     if (posterior.count if extent.low < extent.high else 1) < len(own):
         return own
     sizes = likely_sizes(posterior, 1 / LOOSE)
-    estimate, sigma, lower, upper = (each[: len(sizes)] for each in columns.values())
+    estimate, sigma, lower, upper = (each[: len(sizes)] for each in parameters(posterior).values())
     nearest = np.abs(np.clip(0, lower, upper))
     loose = np.maximum(-lower, upper) > LOOSE * np.maximum(sizes, nearest)
     loose |= (2 * sigma > LOOSE * np.maximum(sizes, np.abs(estimate))) & np.isinf(equation.limits[1])
@@ -93,6 +93,13 @@ def unpinned(posterior: Posterior) -> list[str]:
         for name, flagged in zip(equation.form.names, loose, strict=True)
         if flagged and name in equation.free
     ]
+
+
+def unpinned_by_group(posterior: Posterior) -> dict[int, list[str]]:
+    """For each group that has any, by its code. One curve is group 0."""
+    return {
+        code: names for code, own in enumerate(posterior.groups or [posterior]) if (names := unpinned(own))
+    }
 
 
 def estimates(posterior: Posterior, level: float | None = None) -> tuple[list[str], Columns]:

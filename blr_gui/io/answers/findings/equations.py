@@ -9,7 +9,14 @@ from blr_gui.core.wording import joined
 from blr_gui.io.answers.findings.telling import DIFFERS, Teller, across
 from blr_gui.io.group_table import GroupTable, Measure
 from blr_gui.posterior.groups import FEW_GROUPS
-from blr_gui.posterior.parameters import equation_of, in_common, parameters, quantity_names, unpinned
+from blr_gui.posterior.parameters import (
+    equation_of,
+    in_common,
+    parameters,
+    quantity_names,
+    unpinned,
+    unpinned_by_group,
+)
 from blr_gui.posterior.words import estimate_in_words, origin_in_words
 
 MOST_PARAMETERS = 6
@@ -24,7 +31,8 @@ def of_equation(teller: Teller) -> Iterator[str]:
 
 
 def of_grouped_equation(teller: Teller, table: GroupTable) -> Iterator[str]:
-    settled, names = np.array([not unpinned(own) for own in table.groups]), table.groups.names
+    loose, names = unpinned_by_group(teller.posterior), table.groups.names
+    settled = ~np.isin(range(len(names)), list(loose))
     shared = in_common(equation_of(teller.posterior))
     measures = [
         each._replace(values=np.where(settled, each.values, np.nan))
@@ -36,7 +44,7 @@ def of_grouped_equation(teller: Teller, table: GroupTable) -> Iterator[str]:
         yield f"The typical group has {_parameters(teller)}."
         if ranges := [_range(each) for k, each in enumerate(measures) if not shared[k]]:
             yield f"Over {settled.sum():,} groups, {joined(ranges, MOST_PARAMETERS)}."
-    if lacking := [names[code] for code in np.flatnonzero(~settled)]:
+    if lacking := [names[code] for code in loose]:
         yield f"The data don't settle the parameters of {joined(lacking) if settled.any() else 'any group'}."
     yield _equation(teller)
 

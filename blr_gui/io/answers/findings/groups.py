@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
@@ -23,7 +22,7 @@ def of_groups(teller: Teller, table: GroupTable) -> Iterator[str]:
         return
     if len(posterior.x_axes) > 1:
         whom, own = for_effects(posterior)
-        told = of_predictors(Teller(replace(teller.section, posterior=own), teller.level, None))
+        told = of_predictors(teller.of_group(own))
         for place, each in enumerate(told):
             yield _about(whom if place else f"{whom}, the largest group", each) if whom else each
     if table.paired:
@@ -42,8 +41,7 @@ def _at_one_x(teller: Teller, table: GroupTable) -> Iterator[str]:
     reached = (first <= at) & (at <= last)
     if not reached.all() and len(names) < FEW_GROUPS and not teller.posterior.design.tabular:
         for name, own in zip(names, table.groups, strict=True):
-            alone = Teller(replace(teller.section, posterior=own), teller.level, None)
-            yield from (_about(name, each) for each in list(of_curve(alone))[-1:])
+            yield from (_about(name, each) for each in list(of_curve(teller.of_group(own)))[-1:])
     elif reached.sum() > 1:
         value = table.value()
         told = across(value._replace(values=np.where(reached, value.values, np.nan)), names)

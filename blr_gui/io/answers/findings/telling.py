@@ -44,6 +44,9 @@ class Teller:
             return self
         return Teller(replace(self.section, column=column), self.level, self.fit)
 
+    def of_group(self, own: Posterior) -> "Teller":
+        return Teller(replace(self.section, posterior=own), self.level, None)
+
     def moves(self, change: Iterable[float], verbs: tuple[str, str, str] = MOVES) -> str:
         """A change that is only the arithmetic's rounding is none."""
         estimate, lower, upper = change

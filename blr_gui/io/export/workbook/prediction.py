@@ -82,9 +82,10 @@ def x_format(posterior: Posterior, column: int) -> str:
 
 def _examples(subject: Subject) -> Array:
     """A few round values across the curve, or the next steps of a series."""
-    section, rows = subject.section, subject.curve_rows()
+    section = subject.section
     if subject.posterior.design.level and section.column == subject.posterior.time:
         return section.user_rows(next_x(subject.posterior, USUAL_STEPS))
+    rows = subject.curve_rows()
     if section.axis.kind == "text":
         return rows[:MOST_ROWS]
     x = rows[np.linspace(0, len(rows) - 1, EXAMPLES).astype(int), section.column]
