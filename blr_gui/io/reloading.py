@@ -68,7 +68,9 @@ def carry(old: Project, view: View | None, new: Project, strict: bool) -> Carrie
     if swaps or unshaped or not comparable or not _shows(view, project, shaped.changes.as_now(arrived)):
         view = None
     other = f"{new.source.name} takes the place of {old.source.name}, with {counted(len(table), 'row')}."
-    news = [_comings(new.source, len(arrived), gone) if same_data else other]
+    news = [
+        _comings(new.source, len(arrived), gone) if same_data or new.source.name == old.source.name else other
+    ]
     names = ((old.table.columns[c].name, shaped.columns[columns[c]].name) for c in fitted if c in columns)
     news += [f"“{before}” is now “{after}”." for before, after in names if before != after]
     news += [f"Kept: {_tally(work.kept)}."] if work.kept else []

@@ -212,3 +212,12 @@ def test_the_view_stays_only_if_it_shows_the_new_points(row, stays):
     assert carry(reading("x,y", TIED), view, reading("x,y", [*TIED, row]), True).view == (
         view if stays else None
     )
+
+
+def test_other_data_are_announced_by_their_name_only_if_that_differs():
+    old, rows = reading("x,y", TIED), ["7,1", "8,2", "9,3"]
+    renamed, reread = reading("x,y", rows, "next.csv"), reading("x,y", rows, delimiter="comma")
+    assert carry(old, None, renamed, True).news.startswith(
+        "next.csv takes the place of data.csv, with 3 rows"
+    )
+    assert carry(old, None, reread, True).news.startswith("data.csv has 3 new rows, and lacks 6")
