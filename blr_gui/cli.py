@@ -16,7 +16,9 @@ from blr_gui import __version__
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.wording import SHOWN, listed
-from blr_gui.io.arguments import (
+from blr_gui.io.export.formats import CONTENTS, SUFFIXES, export, find_format
+from blr_gui.io.export.subject import Subject
+from blr_gui.io.opening.arguments import (
     Parser,
     add_file_options,
     add_model_options,
@@ -27,8 +29,6 @@ from blr_gui.io.arguments import (
     with_chosen_columns,
     with_shaping,
 )
-from blr_gui.io.export.formats import CONTENTS, SUFFIXES, export, find_format
-from blr_gui.io.export.subject import Subject
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.project import PROJECT_SUFFIX, Layout, Picture, Project, View, adjusted, is_project_file
 from blr_gui.project.picture import parse_size
@@ -164,7 +164,7 @@ def _add_group_questions(parser: ArgumentParser) -> None:
 
 def _asking(fit: "Fit", args: Namespace) -> "Fit":
     """With the questions about groups that were given."""
-    from blr_gui.io.typed import typed_value
+    from blr_gui.io.questions.typed import typed_value
 
     asked = {"group_at": args.at, "group_y": args.reading}
     shown = {"group": args.show, "layout": args.layout, "pair": args.difference}
@@ -206,7 +206,7 @@ def _fit(args: Namespace) -> None:
         raise InputError("No row has a finite value in every column that is fitted.")
     if args.steps is not None:
         from blr_gui.analysis.forecast import next_x
-        from blr_gui.io.forecasting import shown_forecast
+        from blr_gui.io.questions.forecasting import shown_forecast
 
         horizon = float(next_x(fit.posterior, args.steps)[-1])
         fit, view = analyse(fit.project.with_display(predictor=project.time, horizon=horizon), fit), None
@@ -217,7 +217,7 @@ def _fit(args: Namespace) -> None:
     words = summary(subject.focus)
     for path, content in outputs:
         if is_project_file(path):
-            from blr_gui.io.project_file import save_project
+            from blr_gui.io.stored.project_file import save_project
 
             save_project(fit.keeping, view, path)
         else:
@@ -240,8 +240,8 @@ def _open(args: Namespace) -> tuple[Project, View | None]:
         if args.data:
             raise InputError("--data goes with a .blr project, whose model it fits to that file.")
         return apply_to_table(_project_of(args.file, read_options(args)), args), None
-    from blr_gui.io.project_file import load_project
-    from blr_gui.io.reloading import carry, options_for
+    from blr_gui.io.opening.reloading import carry, options_for
+    from blr_gui.io.stored.project_file import load_project
 
     project, view = load_project(args.file)
     if args.data:
@@ -258,7 +258,7 @@ def _open(args: Namespace) -> tuple[Project, View | None]:
 
 
 def _project_of(path: Path, options: ReadOptions) -> Project:
-    from blr_gui.io.loading import project_from
+    from blr_gui.io.opening.loading import project_from
 
     return project_from(_reading(path, options), path, options)
 
@@ -277,8 +277,8 @@ def _predict(args: Namespace) -> None:
         raise InputError("Say where to predict, with either --at X or a FILE, or with --steps N.")
 
     from blr_gui.io.csv_text import csv_text
-    from blr_gui.io.posterior_file import read_posterior
-    from blr_gui.io.scoring import for_scoring
+    from blr_gui.io.questions.scoring import for_scoring
+    from blr_gui.io.stored.posterior_file import read_posterior
 
     posterior = read_posterior(args.posterior)[0]
     if args.group is not None:
@@ -297,7 +297,7 @@ def _predictions(
     args: Namespace, posterior: "Posterior", reading: "Reading | None", options: ReadOptions
 ) -> list["Column"]:
     from blr_gui.io.csv_text import named
-    from blr_gui.io.scoring import Asked, identifiers
+    from blr_gui.io.questions.scoring import Asked, identifiers
 
     if reading is None:
         asked = Asked.at(_typed_rows(args.at, posterior), posterior)
@@ -319,9 +319,9 @@ def _predictions(
 def _forecasts(args: Namespace, posterior: "Posterior", frame: "pd.DataFrame | None") -> list["Column"]:
     """Of each group, from the rows of the drivers that name it, or from them all."""
     from blr_gui.io.csv_text import named
-    from blr_gui.io.forecasting import forecast
-    from blr_gui.io.labels import codes_in, stacked
-    from blr_gui.io.scoring import Asked
+    from blr_gui.io.questions.forecasting import forecast
+    from blr_gui.io.questions.labels import codes_in, stacked
+    from blr_gui.io.questions.scoring import Asked
 
     codes = None if frame is None else codes_in(frame, posterior)
 
@@ -334,7 +334,7 @@ def _forecasts(args: Namespace, posterior: "Posterior", frame: "pd.DataFrame | N
 
 
 def _typed_rows(texts: Sequence[str], posterior: "Posterior") -> Array:
-    from blr_gui.io.predictors import parse_cell
+    from blr_gui.io.questions.predictors import parse_cell
 
     axes = posterior.x_axes
     rows = [text.split(",") if len(axes) > 1 else [text] for text in texts]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from blr_gui.io.examples import EXAMPLES
+from blr_gui.io.opening.examples import EXAMPLES
 from blr_gui.project import Source
 from tests.benchmarks.desk import desk
 from tests.projects import project_of

@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 import blr_gui
-from blr_gui.io.arguments import add_file_options, read_options
-from blr_gui.io.project_file import load_project
+from blr_gui.io.opening.arguments import add_file_options, read_options
+from blr_gui.io.stored.project_file import load_project
 from blr_gui.io.tables.options import ReadOptions
 
 LINE = "fit d.csv --basis polynomial:1 --alpha 0"

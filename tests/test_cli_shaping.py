@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import blr_gui
-from blr_gui.io.project_file import load_project
+from blr_gui.io.stored.project_file import load_project
 
 LINE = "--x inverse --y price --basis polynomial:1 --alpha 0"
 SHAPED = """--column 'inverse = 1 / T' --column 'price=`net revenue` / units' --where 'city == "Waco"'"""

@@ -11,7 +11,7 @@ import pytest
 
 import blr_gui
 from blr_gui import cli
-from blr_gui.io.project_file import load_project, save_project
+from blr_gui.io.stored.project_file import load_project, save_project
 
 TABLE = "x,y\n1,1.1\n2,1.9\n3,30\n4,3.9\n5,5.1\n"
 

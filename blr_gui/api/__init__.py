@@ -16,7 +16,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.data.table import Table
 from blr_gui.io.atomic import stamp
 from blr_gui.io.frames import aligned, index_of, split, to_column
-from blr_gui.io.loading import with_changes, with_formula, with_roles, with_specs
+from blr_gui.io.opening.loading import with_changes, with_formula, with_roles, with_specs
 from blr_gui.io.rounding import Rounding
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.reader import read
@@ -124,7 +124,7 @@ def fit(
 
 def load(path: str | PathLike[str]) -> Result:
     """An exported .json posterior, ready to predict without the data."""
-    from blr_gui.io.posterior_file import read_posterior
+    from blr_gui.io.stored.posterior_file import read_posterior
 
     posterior, notices = read_posterior(Path(path))
     return Result(posterior, notices=notices)

@@ -17,9 +17,9 @@ from blr_gui.core.levels import TWO_SIGMA
 from blr_gui.data.axis import Axis
 from blr_gui.io.atomic import stamp
 from blr_gui.io.frames import aligned, index_of, to_column
-from blr_gui.io.labels import ByLabel, code_of, codes_in
-from blr_gui.io.predictors import as_rows, on_axes, to_predictors
-from blr_gui.io.scoring import Asked, score, true_y
+from blr_gui.io.questions.labels import ByLabel, code_of, codes_in
+from blr_gui.io.questions.predictors import as_rows, on_axes, to_predictors
+from blr_gui.io.questions.scoring import Asked, score, true_y
 from blr_gui.model.features import Turn
 from blr_gui.posterior.calibration import NOTES, Unknown, detection_limit, read_unknowns
 from blr_gui.posterior.changes import sizes
@@ -122,7 +122,7 @@ class Result:
     ) -> pd.DataFrame:
         """A row for each group: its value and slope `at` an x, its peak, its area between two x and, if they
         are given, the x of a `y` and the forecast at a `horizon`."""
-        from blr_gui.io.group_table import GroupTable
+        from blr_gui.io.answers.group_table import GroupTable
 
         section = Section(self.posterior)
         at, area, horizon = (
@@ -161,7 +161,7 @@ class Result:
 
     def forecast(self, steps: int, level: float | None = None, drivers: Any = None) -> pd.DataFrame:
         """As `predict`, at the next x. Any other predictors come from `drivers`, or from rows with no y."""
-        from blr_gui.io.forecasting import forecast
+        from blr_gui.io.questions.forecasting import forecast
 
         if not isinstance(steps, int | np.integer):
             raise InputError("The steps must be a whole number.")

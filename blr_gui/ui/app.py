@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from blr_gui import __version__
 from blr_gui.core.errors import InputError
-from blr_gui.io.arguments import (
+from blr_gui.io.opening.arguments import (
     Parser,
     add_file_options,
     add_model_options,
@@ -26,15 +26,15 @@ from blr_gui.io.arguments import (
     read_options,
 )
 from blr_gui.project import is_project_file
-from blr_gui.ui.faults import Faults
-from blr_gui.ui.preferences import NAME
-from blr_gui.ui.tasks import Lane
+from blr_gui.ui.shell.faults import Faults
+from blr_gui.ui.state.preferences import NAME
+from blr_gui.ui.state.tasks import Lane
 from blr_gui.ui.window import Window
 
 NO_DISPLAY = (
     "There is no display to open the window on. To fit without one, run: blr fit FILE --x COLUMN --y COLUMN"
 )
-SOON_NEEDED = ("blr_gui.io.loading", "blr_gui.io.project_file", "blr_gui.analysis.comparison")
+SOON_NEEDED = ("blr_gui.io.opening.loading", "blr_gui.io.stored.project_file", "blr_gui.analysis.comparison")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

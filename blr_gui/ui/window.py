@@ -8,19 +8,23 @@ from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QSplitter
 
 from blr_gui.core.gravity import Gravity
 from blr_gui.io.resources import RESOURCES
-from blr_gui.ui import preferences, style
-from blr_gui.ui.actions import Actions
-from blr_gui.ui.canvas import Canvas, Tool
-from blr_gui.ui.drawer import PANELS, Drawer
+from blr_gui.ui.canvas.canvas import Canvas, Tool
+from blr_gui.ui.controls import style
+from blr_gui.ui.controls.fields import finish_typing
+from blr_gui.ui.controls.layout import column, holding, row
+from blr_gui.ui.controls.messages import NoticeLine
+from blr_gui.ui.drawer.drawer import PANELS, Drawer
 from blr_gui.ui.export.exports import Exports
-from blr_gui.ui.files import Files
-from blr_gui.ui.notices import Line, Notices
-from blr_gui.ui.recovery import Recovery
-from blr_gui.ui.session import Session
+from blr_gui.ui.files.files import Files
+from blr_gui.ui.files.recovery import Recovery
+from blr_gui.ui.shell.actions import Actions
+from blr_gui.ui.shell.commands import commands
+from blr_gui.ui.shell.notices import Notices
+from blr_gui.ui.shell.status import Status
 from blr_gui.ui.sidebar.sidebar import Sidebar
-from blr_gui.ui.status import Status
-from blr_gui.ui.tasks import Lane
-from blr_gui.ui.widgets import column, finish_typing, holding, row
+from blr_gui.ui.state import preferences
+from blr_gui.ui.state.session import Session
+from blr_gui.ui.state.tasks import Lane
 
 Wait = QEventLoop.ProcessEventsFlag
 
@@ -40,19 +44,16 @@ class Window(QMainWindow):
         self._restyle()
         self.canvas, self.sidebar, self.drawer = Canvas(session), Sidebar(session), Drawer(session)
         self.notices, self.status, self.files = Notices(session), Status(session), Files(session, self)
-        self.exports, self.recovery = Exports(self.files), Recovery(self.files, self.notices)
-        self.commands = Actions(self)
+        self.exports, self.recovery = Exports(self.files), Recovery(self.files)
+        self.commands = Actions(
+            self, self.files, commands(self.files, self.exports, self.canvas, self.drawer)
+        )
         self._may_close, self._drawer_height = False, 256
         self._lay_out()
         self._connect()
         self._recall()
-        self.use("draw")
+        self.canvas.use("draw")
         self.canvas.setFocus()
-
-    def use(self, tool: Tool) -> None:
-        self.commands[tool].setChecked(True)
-        self.canvas.use(tool)
-        self.notices.hint(HINTS[tool])
 
     def choose_theme(self, name: str) -> None:
         preferences.settings().setValue("theme", name)
@@ -64,7 +65,7 @@ class Window(QMainWindow):
         if (locked := loading or arriving) == self.canvas.isEnabled():
             for part in (*self.sidebar.of_model, self.drawer, self.notices, self.canvas):
                 part.setEnabled(not locked)
-            self.commands.enable()
+            self.commands.lock(locked)
             self.canvas.setFocus()
 
     def start(self) -> None:
@@ -139,17 +140,25 @@ class Window(QMainWindow):
         session.sourced.connect(self._follow_source)
         files.told.connect(lambda text: self.status.showMessage(text, 4000))
         files.noticed.connect(notices.post)
-        session.refused.connect(lambda reason: notices.post("refusal", Line(reason, gravity=Gravity.CAUTION)))
+        session.refused.connect(
+            lambda reason: notices.post("refusal", NoticeLine(reason, gravity=Gravity.CAUTION))
+        )
         self.canvas.menu_wanted.connect(lambda at: self.commands.context.popup(at.toPoint()))
+        self.canvas.tool_changed.connect(self._follow_tool)
+        self.commands.theme_chosen.connect(self.choose_theme)
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+
+    def _follow_tool(self, tool: Tool) -> None:
+        self.commands[tool].setChecked(True)
+        self.notices.hint(HINTS[tool])
 
     def _follow_source(self) -> None:
         """Measurements come with a tool that can't change them. What was said of the last data goes."""
         project = self.session.project
         if not len(project.table) or (project.source.drawn and not self.files.path):
-            self.use("draw")
+            self.canvas.use("draw")
         elif self.canvas.tool == "draw":
-            self.use("select")
+            self.canvas.use("select")
         for key in ("doubts", "carried"):
             self.notices.post(key, None)
 

@@ -13,8 +13,8 @@ from blr_gui.analysis.backtest import HeldOut, backtest
 from blr_gui.analysis.fit import analyse
 from blr_gui.inference.candidate import fit_candidate
 from blr_gui.inference.working import working
-from blr_gui.io.forecasting import shown_forecast
 from blr_gui.io.frames import to_table
+from blr_gui.io.questions.forecasting import shown_forecast
 from blr_gui.project import Project, Source
 from tests.projects import trend
 

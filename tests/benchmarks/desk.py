@@ -13,7 +13,7 @@ from PySide6.QtCore import QPoint, QStandardPaths, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from blr_gui.ui.drawer import PANELS
+from blr_gui.ui.drawer.drawer import PANELS
 from tests.ui.robot import LEFT, PLAIN, Robot
 
 FRAMES = 60

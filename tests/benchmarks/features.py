@@ -12,10 +12,10 @@ import pandas as pd
 
 import blr_gui
 from blr_gui import cli
-from blr_gui.io.arguments import apply_to_table
 from blr_gui.io.export.formats import FORMATS
+from blr_gui.io.opening.arguments import apply_to_table
 from blr_gui.ui.app import parser
-from blr_gui.ui.drawer import PANELS
+from blr_gui.ui.drawer.drawer import PANELS
 from tests.benchmarks.desk import curve, desk, slider_frame
 from tests.benchmarks.harness import compare, seconds
 from tests.projects import project_of

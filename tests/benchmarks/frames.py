@@ -8,8 +8,8 @@ import pandas as pd
 import pyqtgraph as pg
 from sklearn.linear_model import BayesianRidge
 
-from blr_gui.io.examples import EXAMPLES
 from blr_gui.io.frames import to_table
+from blr_gui.io.opening.examples import EXAMPLES
 from blr_gui.model.bases import Gaussian, Spline
 from blr_gui.project import Project
 from tests.benchmarks.desk import FRAMES, curve, desk, frame_time, painted, slider_frame
@@ -104,7 +104,7 @@ def run():
                 )
         drag = moves["drag"]()
         compare("10,000,000 rows: dragging a point, beside our 50 points", drag, frame)
-        robot.window.use("pan")
+        robot.canvas.use("pan")
         pan = frame_time(robot, robot.canvas.viewport(), robot.canvas.rect().center())
         compare("10,000,000 rows: pan, beside our 50 points", pan, frame, 2)
         compare("10,000,000 rows: zoom, beside our 50 points", wheel_frame(robot), frame, 2)

@@ -11,7 +11,7 @@ import pandas as pd
 from PySide6.QtCore import Qt
 
 import blr_gui
-from blr_gui.ui import edits
+from blr_gui.ui.state import edits
 from tests.benchmarks.desk import curve, desk, longest_stall
 from tests.benchmarks.harness import compare, seconds
 

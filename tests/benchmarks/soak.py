@@ -15,8 +15,8 @@ from blr_gui.model.equation import Equation
 from blr_gui.model.gallery import GALLERY
 from blr_gui.project import Source
 from blr_gui.project.shaping import with_filters, with_formula_at
-from blr_gui.ui import edits
-from blr_gui.ui.drawer import PANELS
+from blr_gui.ui.drawer.drawer import PANELS
+from blr_gui.ui.state import edits
 from tests.benchmarks.desk import curve, desk
 from tests.benchmarks.harness import compare
 from tests.projects import project_of

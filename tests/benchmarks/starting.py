@@ -24,7 +24,8 @@ application.exec()
 OURS = """
 import os, time
 from PySide6.QtCore import Qt, QTimer
-from blr_gui.ui import app, canvas
+from blr_gui.ui import app
+from blr_gui.ui.canvas import canvas
 paint, times = canvas.Canvas.paintEvent, []
 def click(widget):
     from PySide6.QtTest import QTest

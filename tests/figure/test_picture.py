@@ -17,7 +17,7 @@ from blr_gui.figure.marks import Lines
 from blr_gui.figure.picture import frame_of, render
 from blr_gui.figure.portrait import of_fit
 from blr_gui.figure.spots import some_positions
-from blr_gui.io.project_file import load_project
+from blr_gui.io.stored.project_file import load_project
 from blr_gui.model.equation import Equation
 from blr_gui.project.picture import LegendPlace, Picture
 from tests.jobs import opened

@@ -18,7 +18,7 @@ from blr_gui.io.export.equation import equation
 from blr_gui.io.export.formats import FORMATS, export
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.export.tracing import PYTHON, SPREADSHEET
-from blr_gui.io.predictors import to_predictors
+from blr_gui.io.questions.predictors import to_predictors
 from blr_gui.project import Source, View
 from tests.io.pages import Page
 

@@ -7,7 +7,7 @@ import pytest
 
 import blr_gui
 from blr_gui import InputError
-from blr_gui.io import posterior_file
+from blr_gui.io.stored import posterior_file
 from blr_gui.posterior.words import facts
 
 SAMPLES = Path(__file__).parent / "samples"

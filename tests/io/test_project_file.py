@@ -14,7 +14,7 @@ from blr_gui.core.progress import Cancelled, listener
 from blr_gui.data.axis import Axis
 from blr_gui.data.block import BLOCK_ROWS
 from blr_gui.data.table import Table
-from blr_gui.io.project_file import load_project, save_project
+from blr_gui.io.stored.project_file import load_project, save_project
 from blr_gui.model.spec import parse_spec
 from blr_gui.project import Display, GivenPrior, Project, Questions, Settings, Source, Variables, View
 from tests.projects import project_of
@@ -185,7 +185,7 @@ def test_cancelling_leaves_the_old_file(saved):
 SAVE = """
 import sys, pathlib, numpy
 from blr_gui.core.progress import listener
-from blr_gui.io.project_file import save_project
+from blr_gui.io.stored.project_file import save_project
 from blr_gui.data.table import Table
 from blr_gui.project import Project
 {}

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from blr_gui import InputError
 from blr_gui.data.axis import Axis
 from blr_gui.data.table import Table
-from blr_gui.io.loading import project_from
-from blr_gui.io.project_file import load_project, save_project
-from blr_gui.io.reloading import carry
+from blr_gui.io.opening.loading import project_from
+from blr_gui.io.opening.reloading import carry
+from blr_gui.io.stored.project_file import load_project, save_project
 from blr_gui.io.tables.options import Pasted, ReadOptions
 from blr_gui.io.tables.reader import read
 from blr_gui.model.spec import parse_spec

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from blr_gui import __version__
-from blr_gui.ui.drawer import PANELS
+from blr_gui.ui.drawer.drawer import PANELS
 from tests.packaging.driving import ROOT, check_command_line, japanese_csv, run, run_bare, window, workbook
 
 EXE = ".exe" if sys.platform == "win32" else ""

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import xlsxwriter
 
-from blr_gui.io.examples import EXAMPLES
 from blr_gui.io.export.formats import FORMATS
+from blr_gui.io.opening.examples import EXAMPLES
 
 ROOT = Path(__file__).parents[2]
 PATIENCE = 120  # seconds; only a failure waits this long

@@ -7,7 +7,7 @@ from scipy import optimize, stats
 
 import blr_gui
 from blr_gui.data.axis import Axis
-from blr_gui.io.unknowns import typed_unknowns
+from blr_gui.io.questions.unknowns import typed_unknowns
 
 X = np.arange(1.0, 11)
 Y = 0.2 + 0.5 * X + np.random.default_rng(0).normal(0, 0.03, 10)

@@ -9,9 +9,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QStyle, QStyleOptionSlider
 
 from blr_gui.ui.app import configure
-from blr_gui.ui.drawer import PANELS, TABS
+from blr_gui.ui.drawer.drawer import PANELS, TABS
 from blr_gui.ui.export.dialog import ExportDialog
-from blr_gui.ui.tasks import Lane
+from blr_gui.ui.state.tasks import Lane
 from blr_gui.ui.window import Window
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton

@@ -22,9 +22,9 @@ import blr_gui
 from blr_gui.io.frames import to_table
 from blr_gui.model.bases import Gaussian
 from blr_gui.project import Project
-from blr_gui.ui.drawer import PANELS
-from blr_gui.ui.prior_dialog import PriorDialog
+from blr_gui.ui.drawer.drawer import PANELS
 from blr_gui.ui.sidebar.basis_menu import TERMS, WHOLE
+from blr_gui.ui.sidebar.prior_dialog import PriorDialog
 from tests.projects import project_of
 
 D = [1, 2, 3, 4, 5], [1.1, 1.9, 3.2, 3.9, 5.1]

@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from blr_gui.figure.marks import Tags
-from blr_gui.io.examples import dose_response, kinetics
-from blr_gui.io.project_file import load_project, save_project
+from blr_gui.io.opening.examples import dose_response, kinetics
+from blr_gui.io.stored.project_file import load_project, save_project
 from blr_gui.model.equation import Equation
 from blr_gui.project import Source
-from blr_gui.ui.drawer import PANELS
-from blr_gui.ui.equation_dialog import EquationDialog
+from blr_gui.ui.drawer.drawer import PANELS
+from blr_gui.ui.sidebar.equation_dialog import EquationDialog
 from tests.assays import decay
 from tests.projects import project_of
 from tests.ui.robot import LEFT, PLAIN, cells

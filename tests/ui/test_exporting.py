@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QColorDialog, QPushButton
 
-from blr_gui.io.project_file import load_project
+from blr_gui.io.stored.project_file import load_project
 from blr_gui.project import Picture
 from blr_gui.ui.export.dialog import ExportDialog
 from tests.ui.robot import LEFT

@@ -13,12 +13,12 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 import blr_gui
 from blr_gui.core.progress import report
-from blr_gui.io.examples import EXAMPLES
 from blr_gui.io.export.formats import FORMATS
+from blr_gui.io.opening.examples import EXAMPLES
 from blr_gui.io.tables import reader
 from blr_gui.ui.export.dialog import ExportDialog
-from blr_gui.ui.faults import Faults
-from blr_gui.ui.import_dialog import ImportDialog
+from blr_gui.ui.files.import_dialog import ImportDialog
+from blr_gui.ui.shell.faults import Faults
 from tests.ui.robot import LEFT, PLAIN, RIGHT, Robot
 
 ROOT = Path(__file__).parents[2]
@@ -291,7 +291,8 @@ CLOSING = """
 import sys
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
-from blr_gui.ui import app, session
+from blr_gui.ui import app
+from blr_gui.ui.state import session
 session.PATIENCE = 0
 QStandardPaths.writableLocation = lambda _: sys.argv[2]
 application, timer = QApplication([]), QTimer(interval=1)

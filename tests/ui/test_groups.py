@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QCheckBox
 from blr_gui.figure.marks import Dots, Key, Raster
 from blr_gui.io.frames import to_table
 from blr_gui.project import Project, Source
-from blr_gui.ui.drawer import PANELS
+from blr_gui.ui.drawer.drawer import PANELS
 from tests.ui.robot import LEFT, PLAIN, RIGHT, cells
 
 X = np.linspace(0, 10, 21)

@@ -9,9 +9,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
-from blr_gui.io.project_file import load_project, save_project
-from blr_gui.ui.import_dialog import ImportDialog
-from blr_gui.ui.notices import Line
+from blr_gui.io.stored.project_file import load_project, save_project
+from blr_gui.ui.controls.messages import NoticeLine
+from blr_gui.ui.files.import_dialog import ImportDialog
 from tests.projects import project_of
 from tests.ui.robot import LEFT, PLAIN, RIGHT, Robot, cells
 
@@ -194,6 +194,6 @@ def test_each_autosave_is_offered_with_buttons_of_its_own(robot, own_folder, fir
 def test_a_notice_with_the_same_words_acts_on_what_it_is_now_about(robot):
     acted = []
     for subject in ("first", "second"):
-        robot.window.notices.post("key", Line("The same.", [("Act", partial(acted.append, subject))]))
+        robot.window.notices.post("key", NoticeLine("The same.", [("Act", partial(acted.append, subject))]))
     robot.press("Act")
     assert acted == ["second"]

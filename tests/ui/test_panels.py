@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from blr_gui.io.frames import to_table
 from blr_gui.model.polynomials import Polynomial
 from blr_gui.project import Project, Questions
-from blr_gui.ui.chart import Chart
-from blr_gui.ui.dialog import Dialog
-from blr_gui.ui.drawer import PANELS
-from blr_gui.ui.grid import Grid
-from blr_gui.ui.panels.summary import Prose
+from blr_gui.ui.controls.dialog import Dialog
+from blr_gui.ui.controls.grid import Grid
+from blr_gui.ui.drawer.chart import Chart
+from blr_gui.ui.drawer.drawer import PANELS
+from blr_gui.ui.drawer.panels.summary import Prose
 from tests.projects import project_of
 from tests.ui.robot import LEFT, PLAIN, cells
 

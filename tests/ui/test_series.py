@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider, QToolButton
 
 from blr_gui.io.frames import to_table
-from blr_gui.io.project_file import load_project, save_project
+from blr_gui.io.stored.project_file import load_project, save_project
 from blr_gui.project import Project, Source
-from blr_gui.ui.drawer import PANELS
+from blr_gui.ui.drawer.drawer import PANELS
 from tests.ui.robot import LEFT, cells
 
 K = np.arange(120)

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from blr_gui.ui.import_dialog import ImportDialog
+from blr_gui.ui.files.import_dialog import ImportDialog
 from blr_gui.ui.shaping.column import ColumnDialog
 from blr_gui.ui.shaping.filter import FilterDialog
 from tests.ui.robot import LEFT, PLAIN

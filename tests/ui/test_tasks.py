@@ -3,7 +3,7 @@ import threading
 from PySide6.QtCore import QObject
 
 from blr_gui.core.errors import InputError
-from blr_gui.ui.tasks import Lane
+from blr_gui.ui.state.tasks import Lane
 
 
 def run(qtbot, interrupt):

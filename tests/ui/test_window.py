@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from blr_gui.core.gravity import Gravity
 from blr_gui.figure.marks import Bars, Tags
-from blr_gui.ui.notices import Line
+from blr_gui.ui.controls.messages import NoticeLine
 from tests.jobs import saved
 from tests.projects import grouped_project, project_of
 from tests.ui.robot import LEFT, PLAIN, cells
@@ -98,7 +98,7 @@ def test_many_notices_are_ranked_and_fold_without_moving_the_panels(wave):
     wave.panel("data")
     for number in range(30):
         notices.post(
-            str(number), Line(f"Note {number}.", gravity=Gravity.GRAVE if number == 17 else Gravity.NOTE)
+            str(number), NoticeLine(f"Note {number}.", gravity=Gravity.GRAVE if number == 17 else Gravity.NOTE)
         )
     assert wave.settle().notices.startswith("Note 17. Note 0.")
     folded, place = notices.height(), tabs.mapTo(wave.window, QPoint())

@@ -13,7 +13,7 @@ from blr_gui.core.progress import tracked
 from blr_gui.core.wording import listed
 from blr_gui.io.answers.columns import Answer, Column, estimates, interval_titles
 from blr_gui.io.answers.predictions import pins_of, predicted_columns
-from blr_gui.io.forecasting import shown_forecast
+from blr_gui.io.questions.forecasting import shown_forecast
 from blr_gui.posterior.predictive import Columns
 
 TOTAL = "Where the sum of the new observations will fall."

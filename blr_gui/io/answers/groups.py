@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from blr_gui.io.answers.columns import Answer, Column, estimates, interval_titles
-from blr_gui.io.group_table import GroupTable, Measure
+from blr_gui.io.answers.group_table import GroupTable, Measure
 from blr_gui.posterior.parameters import quantity_names
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array
 from blr_gui.io.answers.columns import NUMBER, Answer, Column, estimates, in_words, interval_titles
-from blr_gui.io.typed import typed_value
+from blr_gui.io.questions.typed import typed_value
 from blr_gui.posterior import parameters
 from blr_gui.posterior.effects import Effect, effects, importances
 from blr_gui.posterior.groups import FEW_GROUPS

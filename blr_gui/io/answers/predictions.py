@@ -12,11 +12,18 @@ from blr_gui.core.wording import counted
 from blr_gui.data.axis import Axis
 from blr_gui.figure.ticks import ticks
 from blr_gui.io.answers.columns import Answer, Column, estimates, interval_titles
-from blr_gui.io.labels import codes_in
-from blr_gui.io.scoring import Asked, for_scoring, identifiers
+from blr_gui.io.questions.labels import codes_in
+from blr_gui.io.questions.scoring import Asked, for_scoring, identifiers
+from blr_gui.io.questions.typed import (
+    headed_table,
+    lines_of,
+    typed_error,
+    typed_rows,
+    typed_value,
+    with_groups,
+)
 from blr_gui.io.tables.options import AUTOMATIC
 from blr_gui.io.tables.reader import Reading, read
-from blr_gui.io.typed import headed_table, lines_of, typed_error, typed_rows, typed_value, with_groups
 from blr_gui.posterior.pin import Pin
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import Columns, unknown

@@ -8,8 +8,8 @@ from blr_gui.analysis.fit import Fit
 from blr_gui.core.numerals import numeral
 from blr_gui.data.axis import Axis
 from blr_gui.io.answers.columns import Answer, Column, estimates, interval_titles
-from blr_gui.io.typed import typed_error
-from blr_gui.io.unknowns import unknowns_by_group
+from blr_gui.io.questions.typed import typed_error
+from blr_gui.io.questions.unknowns import unknowns_by_group
 from blr_gui.posterior.calibration import NOTES, Unknown, detection_limit, read_unknowns
 from blr_gui.posterior.pin import Pin
 

@@ -10,7 +10,7 @@ from blr_gui.io.answers.predictions import own_rows, predictions
 from blr_gui.io.csv_text import named, write_csv
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.frames import Column
-from blr_gui.io.labels import stacked
+from blr_gui.io.questions.labels import stacked
 from blr_gui.posterior.parameters import estimates
 from blr_gui.posterior.posterior import Posterior
 

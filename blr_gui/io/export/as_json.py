@@ -3,7 +3,7 @@
 from typing import BinaryIO
 
 from blr_gui.io.export.subject import Subject
-from blr_gui.io.posterior_file import write_posterior
+from blr_gui.io.stored.posterior_file import write_posterior
 
 
 def write(subject: Subject, file: BinaryIO) -> None:

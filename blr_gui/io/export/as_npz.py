@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from blr_gui.io.export.subject import Subject
-from blr_gui.io.posterior_file import POSTERIOR, posterior_fields
+from blr_gui.io.stored.posterior_file import POSTERIOR, posterior_fields
 
 
 def write(subject: Subject, file: BinaryIO) -> None:

@@ -16,9 +16,9 @@ if TYPE_CHECKING:  # the window imports this before scipy is needed
     from blr_gui.analysis.fit import Fit
     from blr_gui.io.answers.columns import Answer
     from blr_gui.io.answers.forecasts import Forecasts
+    from blr_gui.io.answers.group_table import GroupTable
     from blr_gui.io.answers.predictions import Imported
-    from blr_gui.io.group_table import GroupTable
-    from blr_gui.io.scoring import Asked
+    from blr_gui.io.questions.scoring import Asked
     from blr_gui.posterior.pin import Pin
     from blr_gui.posterior.posterior import Posterior
     from blr_gui.posterior.section import Section
@@ -47,7 +47,7 @@ class Subject:
 
     @property
     def group_table(self) -> "GroupTable":
-        from blr_gui.io.group_table import GroupTable
+        from blr_gui.io.answers.group_table import GroupTable
 
         return GroupTable.of(self.fit) if self.fit else GroupTable(self.section, self.display, Questions())
 
@@ -125,7 +125,7 @@ class Subject:
     def forecasts(self) -> "Forecasts | None":
         """A series has them unasked, if any drivers' future is known."""
         from blr_gui.io.answers.forecasts import Forecasts
-        from blr_gui.io.forecasting import forecast
+        from blr_gui.io.questions.forecasting import forecast
 
         posterior, asked = self.posterior, self.fit is not None and self.fit.project.horizon is not None
         with suppress(*[] if asked else [InputError]):

@@ -8,12 +8,14 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from blr_gui.core.errors import InputError
 from blr_gui.io.export.formats import HEADINGS, Format
-from blr_gui.ui import preferences
-from blr_gui.ui.dialog import Button, Dialog
+from blr_gui.ui.controls.dialog import Button, Dialog
+from blr_gui.ui.controls.fields import finish_typing
+from blr_gui.ui.controls.labels import Label, explain
+from blr_gui.ui.controls.layout import column, row
 from blr_gui.ui.export.picture_form import PictureForm
 from blr_gui.ui.export.preview import Preview
-from blr_gui.ui.tasks import Lane
-from blr_gui.ui.widgets import Label, column, explain, finish_typing, row
+from blr_gui.ui.state import preferences
+from blr_gui.ui.state.tasks import Lane
 
 Previewer = Callable[[Format, QSize], Callable[[], object]]  # the work that makes one, for so many pixels
 

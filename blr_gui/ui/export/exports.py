@@ -14,11 +14,13 @@ from blr_gui.core.errors import InputError
 from blr_gui.io.export.formats import HEADINGS, Format, export
 from blr_gui.io.export.subject import Subject
 from blr_gui.project import Layer, Picture
-from blr_gui.ui import preferences
-from blr_gui.ui.files import Files, choose_target
-from blr_gui.ui.tasks import Lane
-from blr_gui.ui.values import decimal_mark
-from blr_gui.ui.widgets import Switch, warn
+from blr_gui.ui.controls.fields import Switch
+from blr_gui.ui.controls.messages import warn
+from blr_gui.ui.files.choosing import choose_target
+from blr_gui.ui.files.files import Files
+from blr_gui.ui.state import preferences
+from blr_gui.ui.state.preferences import decimal_mark
+from blr_gui.ui.state.tasks import Lane
 
 if TYPE_CHECKING:
     from blr_gui.ui.export.picture_form import PictureForm

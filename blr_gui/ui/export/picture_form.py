@@ -13,10 +13,11 @@ from blr_gui.data.axis import Axis
 from blr_gui.figure.theme import LIGHT, theme_of
 from blr_gui.project import Picture, View
 from blr_gui.project.picture import LegendPlace
-from blr_gui.ui.choice import Choice
-from blr_gui.ui.ranges import RangeEntry
-from blr_gui.ui.values import read_value
-from blr_gui.ui.widgets import Entry, Switch, explain, holding, row
+from blr_gui.ui.controls.choice import Choice
+from blr_gui.ui.controls.fields import Entry, Switch, read_value
+from blr_gui.ui.controls.labels import explain
+from blr_gui.ui.controls.layout import holding, row
+from blr_gui.ui.controls.ranges import RangeEntry
 
 PRESETS: dict[str, tuple[tuple[float, float], float | None]] = {  # the size and the font's
     "Standard": (Picture().size, None),

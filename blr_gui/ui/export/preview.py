@@ -23,9 +23,11 @@ from blr_gui.io.export.as_report import pages_of
 from blr_gui.io.export.formats import HEADINGS, Format
 from blr_gui.io.export.subject import Subject
 from blr_gui.project import Picture
-from blr_gui.ui.grid import LEFT, RIGHT
-from blr_gui.ui.style import Role
-from blr_gui.ui.widgets import Label, TextBox, column, holding
+from blr_gui.ui.controls.fields import TextBox
+from blr_gui.ui.controls.grid import LEFT, RIGHT
+from blr_gui.ui.controls.labels import Label
+from blr_gui.ui.controls.layout import column, holding
+from blr_gui.ui.controls.style import Role
 
 MOST_PAGES, MOST_ROWS, MOST_COLUMNS, MOST_BYTES = 6, 60, 100, 60_000
 MARGIN = 14  # pixels around a picture or a page

@@ -15,14 +15,15 @@ from blr_gui.formula.columns import as_name, uses
 from blr_gui.io.answers.columns import Column
 from blr_gui.project import Project, unchanged
 from blr_gui.project.shaping import free_name, with_formula_at
-from blr_gui.ui.choice import Choice
-from blr_gui.ui.formulas import FormulaEditor
-from blr_gui.ui.grid import Grid
-from blr_gui.ui.session import Session
+from blr_gui.ui.controls.choice import Choice
+from blr_gui.ui.controls.fields import read_value
+from blr_gui.ui.controls.formulas import FormulaEditor
+from blr_gui.ui.controls.grid import Grid
+from blr_gui.ui.controls.labels import Label, explain
+from blr_gui.ui.controls.layout import column as stacked
+from blr_gui.ui.controls.layout import holding, row
 from blr_gui.ui.shaping.trying import Outcome, TryingDialog
-from blr_gui.ui.values import read_value
-from blr_gui.ui.widgets import Label, explain, holding, row
-from blr_gui.ui.widgets import column as stacked
+from blr_gui.ui.state.session import Session
 
 PARTS = {"Year": "", "Month": "1", "Day": "1", "Hour": "0", "Minute": "0", "Second": "0"}  # if there is none
 STEPS = {"month": (1, 0), "quarter": (3, 0), "year": (12, 0), "week": (0, 7), "day": (0, 1)}  # months, days

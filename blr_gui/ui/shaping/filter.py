@@ -14,14 +14,15 @@ from blr_gui.data.conditions import Between, Ticks, recognised
 from blr_gui.data.order import natural_order
 from blr_gui.data.table import Table
 from blr_gui.project.shaping import with_filters
-from blr_gui.ui.choice import Choice
-from blr_gui.ui.formulas import FormulaEditor
-from blr_gui.ui.session import Session
+from blr_gui.ui.controls.choice import Choice
+from blr_gui.ui.controls.fields import read_value
+from blr_gui.ui.controls.formulas import FormulaEditor
+from blr_gui.ui.controls.labels import Label, explain
+from blr_gui.ui.controls.layout import column, holding, row
 from blr_gui.ui.shaping.ticks import TickList
 from blr_gui.ui.shaping.trying import Outcome, TryingDialog
-from blr_gui.ui.tasks import Lane
-from blr_gui.ui.values import read_value
-from blr_gui.ui.widgets import Label, column, explain, holding, row
+from blr_gui.ui.state.session import Session
+from blr_gui.ui.state.tasks import Lane
 
 VALUES, RANGE, FORMULA = range(3)  # the pages
 FEW = 12  # numbers that are quicker ticked than given a range

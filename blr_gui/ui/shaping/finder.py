@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from blr_gui.core.arrays import Array
 from blr_gui.data.browsing import cells_with
-from blr_gui.ui.grid import Grid
+from blr_gui.ui.controls.buttons import icon_button
+from blr_gui.ui.controls.grid import Grid
+from blr_gui.ui.controls.labels import Label, explain
+from blr_gui.ui.controls.layout import row
 from blr_gui.ui.shaping.sheet import Sheet
-from blr_gui.ui.tasks import Lane
-from blr_gui.ui.widgets import Label, explain, icon_button, row
+from blr_gui.ui.state.tasks import Lane
 
 
 class Finder(QWidget):

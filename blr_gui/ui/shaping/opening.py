@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from blr_gui.project import Project, unchanged
-from blr_gui.ui.session import Session
+from blr_gui.ui.state.session import Session
 
 
 def ask_filter(

@@ -12,9 +12,9 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.data.table import Table
 from blr_gui.figure.theme import tint
-from blr_gui.ui.grid import Columns, Index, Role
-from blr_gui.ui.session import Session
-from blr_gui.ui.values import read_value
+from blr_gui.ui.controls.fields import read_value
+from blr_gui.ui.controls.grid import Columns, Index, Role
+from blr_gui.ui.state.session import Session
 
 
 class Listing(NamedTuple):

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QListWidget, Q
 
 from blr_gui.data.axis import BLANK
 from blr_gui.data.block import MOST_NAMES
-from blr_gui.ui.widgets import button, column, explain, row
+from blr_gui.ui.controls.buttons import button
+from blr_gui.ui.controls.labels import explain
+from blr_gui.ui.controls.layout import column, row
 
 
 class TickList(QWidget):

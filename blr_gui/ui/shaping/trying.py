@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 from blr_gui.core.errors import InputError
 from blr_gui.formula.parsing import FormulaError
 from blr_gui.project import Project
-from blr_gui.ui.dialog import Dialog
-from blr_gui.ui.formulas import FormulaEditor, Verdict
-from blr_gui.ui.session import Session
-from blr_gui.ui.tasks import Lane
+from blr_gui.ui.controls.dialog import Dialog
+from blr_gui.ui.controls.formulas import FormulaEditor, Verdict
+from blr_gui.ui.state.session import Session
+from blr_gui.ui.state.tasks import Lane
 
 Outcome = tuple[Project, str]  # and what to say of it
 

@@ -8,11 +8,15 @@ from PySide6.QtWidgets import QFileDialog
 from blr_gui.core.errors import InputError
 from blr_gui.project import GivenPrior, Range
 from blr_gui.project.picture import Ends
-from blr_gui.ui.preferences import last_folder
-from blr_gui.ui.ranges import RangeEntry
-from blr_gui.ui.session import Session
+from blr_gui.ui.controls.buttons import button
+from blr_gui.ui.controls.fields import Switch
+from blr_gui.ui.controls.labels import Label
+from blr_gui.ui.controls.layout import row
+from blr_gui.ui.controls.messages import warn
+from blr_gui.ui.controls.ranges import RangeEntry
 from blr_gui.ui.sidebar.group import Group
-from blr_gui.ui.widgets import Label, Switch, button, row, warn
+from blr_gui.ui.state.preferences import last_folder
+from blr_gui.ui.state.session import Session
 
 
 class AdvancedGroup(Group):
@@ -91,7 +95,7 @@ class AdvancedGroup(Group):
         self._set("Flat prior", alpha=0.0 if flat else self._alpha or None, prior=None)
 
     def _edit_prior(self) -> None:
-        from blr_gui.ui.prior_dialog import PriorDialog
+        from blr_gui.ui.sidebar.prior_dialog import PriorDialog
 
         try:
             PriorDialog(self.session, self).open()
@@ -99,7 +103,7 @@ class AdvancedGroup(Group):
             warn(self, error)
 
     def _load_prior(self) -> None:
-        from blr_gui.io.posterior_file import read_posterior
+        from blr_gui.io.stored.posterior_file import read_posterior
 
         name, _ = QFileDialog.getOpenFileName(
             self, "Use a posterior as the prior", last_folder(), "Posterior (*.json)"

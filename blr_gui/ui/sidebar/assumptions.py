@@ -4,10 +4,13 @@ from functools import partial
 
 from blr_gui.model.response import RESPONSES, Discrete
 from blr_gui.project import ResponseKind
-from blr_gui.ui.choice import Choice
-from blr_gui.ui.session import Session
+from blr_gui.ui.controls.buttons import button
+from blr_gui.ui.controls.choice import Choice
+from blr_gui.ui.controls.fields import Switch
+from blr_gui.ui.controls.labels import Label, explain
+from blr_gui.ui.controls.layout import row
 from blr_gui.ui.sidebar.group import Group
-from blr_gui.ui.widgets import Label, Switch, button, explain, row
+from blr_gui.ui.state.session import Session
 
 SWITCHES = {
     "warp": (

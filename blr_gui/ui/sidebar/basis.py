@@ -9,20 +9,14 @@ from blr_gui.model.basis import Basis
 from blr_gui.model.equation import Equation
 from blr_gui.model.polynomials import Polynomial, PolynomialThroughOrigin
 from blr_gui.model.spec import describe, sum_in_words
-from blr_gui.ui.choice import Choice, Option
-from blr_gui.ui.session import Session
+from blr_gui.ui.controls.buttons import MenuButton, icon_button
+from blr_gui.ui.controls.choice import Choice, Option
+from blr_gui.ui.controls.fields import Counter, Entry, Slider
+from blr_gui.ui.controls.labels import Label, explain
+from blr_gui.ui.controls.layout import row
 from blr_gui.ui.sidebar.basis_menu import TERMS, WHOLE, offer_for
 from blr_gui.ui.sidebar.group import Group
-from blr_gui.ui.widgets import (
-    Counter,
-    Entry,
-    Label,
-    MenuButton,
-    Slider,
-    explain,
-    icon_button,
-    row,
-)
+from blr_gui.ui.state.session import Session
 
 GALLERY = "gallery"  # the entry that opens it
 LONGEST_FORMULA = 120
@@ -205,7 +199,7 @@ class BasisGroup(Group):
             self._edit([kind] if kind else [], "Choose basis", afresh=True)
 
     def _choose_equation(self) -> None:
-        from blr_gui.ui.equation_dialog import EquationDialog
+        from blr_gui.ui.sidebar.equation_dialog import EquationDialog
 
         EquationDialog(self.session, self).open()
 

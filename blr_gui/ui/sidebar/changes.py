@@ -3,12 +3,13 @@
 from PySide6.QtCore import Signal
 
 from blr_gui.model.features import Shift, Turn
-from blr_gui.ui.choice import Choice
-from blr_gui.ui.edits import place_change
-from blr_gui.ui.session import Session
+from blr_gui.ui.controls.buttons import Removables
+from blr_gui.ui.controls.choice import Choice
+from blr_gui.ui.controls.fields import Entry, read_value
+from blr_gui.ui.controls.layout import row
 from blr_gui.ui.sidebar.group import Group
-from blr_gui.ui.values import read_value
-from blr_gui.ui.widgets import Entry, Removables, row
+from blr_gui.ui.state.edits import place_change
+from blr_gui.ui.state.session import Session
 
 
 class ChangeGroup(Group):

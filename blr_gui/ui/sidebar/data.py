@@ -5,11 +5,13 @@ import numpy as np
 from blr_gui.data.table import Table
 from blr_gui.project import Project
 from blr_gui.project.shaping import row_numbers_in, with_filters, with_row_numbers
-from blr_gui.ui.choice import Choice
-from blr_gui.ui.session import Session
+from blr_gui.ui.controls.buttons import Removables, TickMenu, button
+from blr_gui.ui.controls.choice import Choice
+from blr_gui.ui.controls.fields import Switch
+from blr_gui.ui.controls.layout import row
 from blr_gui.ui.shaping.opening import ask_column, ask_filter
 from blr_gui.ui.sidebar.group import MOST_LISTED, Group
-from blr_gui.ui.widgets import Removables, Switch, TickMenu, button, row
+from blr_gui.ui.state.session import Session
 
 BESIDE = -1  # in place of a column, where y is several
 ROWS, COMPUTED = -2, -3  # and where there is none yet

@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QFormLayout, QGridLayout
 
 from blr_gui.core.levels import LEVELS, level_name
 from blr_gui.project import Layer
-from blr_gui.ui.choice import Choice
-from blr_gui.ui.session import Session
+from blr_gui.ui.controls.choice import Choice
+from blr_gui.ui.controls.fields import Counter, Entry, Switch, read_value
+from blr_gui.ui.controls.labels import Label
+from blr_gui.ui.controls.layout import row
 from blr_gui.ui.sidebar.group import MOST_LISTED, Group
-from blr_gui.ui.values import read_value
-from blr_gui.ui.widgets import Counter, Entry, Label, Switch, row
+from blr_gui.ui.state.session import Session
 
 LAYERS: dict[Layer, tuple[str, str]] = {
     "points": ("Points", "The data."),

@@ -4,9 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLayout, QToolButton, QWidget
 
 from blr_gui.project import Project
-from blr_gui.ui.session import Session
-from blr_gui.ui.style import icon
-from blr_gui.ui.widgets import Label, column, explain
+from blr_gui.ui.controls.labels import Label, explain
+from blr_gui.ui.controls.layout import column
+from blr_gui.ui.controls.style import icon
+from blr_gui.ui.state.session import Session
 
 LABEL_WIDTH = 66
 MOST_LISTED = 200  # columns with a control each; Qt takes quadratic time to lay controls out

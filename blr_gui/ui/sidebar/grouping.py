@@ -1,10 +1,13 @@
 """Which groups are shown, and whether they borrow strength."""
 
 from blr_gui.project import Layout
-from blr_gui.ui.choice import Choice
-from blr_gui.ui.session import Session
+from blr_gui.ui.controls.buttons import button
+from blr_gui.ui.controls.choice import Choice
+from blr_gui.ui.controls.fields import Switch
+from blr_gui.ui.controls.labels import Label
+from blr_gui.ui.controls.layout import row
 from blr_gui.ui.sidebar.group import Group
-from blr_gui.ui.widgets import Label, Switch, button, row
+from blr_gui.ui.state.session import Session
 
 LAYOUTS: dict[Layout, str] = {
     "overlaid": "All, overlaid",

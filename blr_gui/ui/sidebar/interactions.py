@@ -1,10 +1,12 @@
 """Pairs of predictors that interact: those that were found, and those that the user adds."""
 
 from blr_gui.core.wording import listed
-from blr_gui.ui.choice import Choice
-from blr_gui.ui.session import Session
+from blr_gui.ui.controls.buttons import Removables, icon_button
+from blr_gui.ui.controls.choice import Choice
+from blr_gui.ui.controls.labels import Label
+from blr_gui.ui.controls.layout import row
 from blr_gui.ui.sidebar.group import Group
-from blr_gui.ui.widgets import Label, Removables, icon_button, row
+from blr_gui.ui.state.session import Session
 
 
 class InteractionGroup(Group):

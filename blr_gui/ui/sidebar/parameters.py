@@ -16,10 +16,12 @@ from blr_gui.core.numerals import rounded_interval
 from blr_gui.data.axis import Axis
 from blr_gui.model.equation import Constraint, Equation
 from blr_gui.model.form import Form
-from blr_gui.ui.session import Session
+from blr_gui.ui.controls.buttons import MenuButton
+from blr_gui.ui.controls.fields import Entry, Slider, Switch, read_value
+from blr_gui.ui.controls.labels import Caption, Label
+from blr_gui.ui.controls.layout import column, holding, row
 from blr_gui.ui.sidebar.group import LABEL_WIDTH, Group
-from blr_gui.ui.values import read_value
-from blr_gui.ui.widgets import Caption, Entry, Label, MenuButton, Slider, Switch, column, holding, row
+from blr_gui.ui.state.session import Session
 
 TICKS = 100  # on each side of a slider's middle
 DECADES = 2  # likewise, for a positive value

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Literal
 
 from blr_gui.data.axis import Axis
 from blr_gui.model.response import Discrete
-from blr_gui.ui.session import Session
+from blr_gui.ui.controls.fields import Entry, Slider, Switch, read_value
+from blr_gui.ui.controls.labels import Caption
+from blr_gui.ui.controls.layout import row
 from blr_gui.ui.sidebar.group import Group
-from blr_gui.ui.values import read_value
-from blr_gui.ui.widgets import Caption, Entry, Slider, Switch, row
+from blr_gui.ui.state.session import Session
 
 if TYPE_CHECKING:
     from blr_gui.analysis.fit import Fit

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from blr_gui.ui.session import Session
+from blr_gui.ui.controls.layout import column, holding
 from blr_gui.ui.sidebar.advanced import AdvancedGroup
 from blr_gui.ui.sidebar.assumptions import AssumptionGroup
 from blr_gui.ui.sidebar.basis import BasisGroup
@@ -14,7 +14,7 @@ from blr_gui.ui.sidebar.grouping import GroupingGroup
 from blr_gui.ui.sidebar.interactions import InteractionGroup
 from blr_gui.ui.sidebar.parameters import ParameterGroup
 from blr_gui.ui.sidebar.precisions import PrecisionGroup
-from blr_gui.ui.widgets import column, holding
+from blr_gui.ui.state.session import Session
 
 
 class Sidebar(QScrollArea):

@@ -16,7 +16,7 @@ from blr_gui.io.answers.findings.groups import of_groups
 from blr_gui.io.answers.findings.predictors import of_predictors
 from blr_gui.io.answers.findings.telling import MOST_NAMED, Teller, across
 from blr_gui.io.answers.forecasts import Forecasts
-from blr_gui.io.group_table import GroupTable, Measure
+from blr_gui.io.answers.group_table import GroupTable, Measure
 from blr_gui.posterior.pin import Pin
 from blr_gui.posterior.section import Section
 from blr_gui.posterior.words import changes_in_words

@@ -7,7 +7,7 @@ import numpy as np
 from blr_gui.core.numerals import rounded
 from blr_gui.core.wording import joined
 from blr_gui.io.answers.findings.telling import DIFFERS, Teller, across
-from blr_gui.io.group_table import GroupTable, Measure
+from blr_gui.io.answers.group_table import GroupTable, Measure
 from blr_gui.posterior.groups import FEW_GROUPS
 from blr_gui.posterior.parameters import (
     equation_of,

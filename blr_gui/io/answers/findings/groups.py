@@ -10,8 +10,8 @@ from blr_gui.io.answers.findings.curves import of_curve
 from blr_gui.io.answers.findings.equations import of_grouped_equation
 from blr_gui.io.answers.findings.predictors import of_predictors
 from blr_gui.io.answers.findings.telling import Teller, across
+from blr_gui.io.answers.group_table import GroupTable
 from blr_gui.io.answers.measures import for_effects
-from blr_gui.io.group_table import GroupTable
 from blr_gui.posterior.groups import FEW_GROUPS
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.wording import joined
-from blr_gui.io.group_table import Measure
+from blr_gui.io.answers.group_table import Measure
 from blr_gui.posterior.pin import Pin
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.section import Section

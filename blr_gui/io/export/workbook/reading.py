@@ -15,7 +15,7 @@ from blr_gui.io.export.facts import held_values
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.export.workbook.lookup import ROWS, Lookup, lookup_of
 from blr_gui.io.export.workbook.sheet import Formula, Sheet, decimals_format
-from blr_gui.io.typed import typed_error
+from blr_gui.io.questions.typed import typed_error
 from blr_gui.posterior.calibration import NOTES, SIDES, Unknown, mean_readings
 
 HEADER, TABLE = 4, 8  # the rows of the typed sheet's header, and of the lookup's first values

@@ -1,0 +1,1 @@
+"""The two formats that the program reads back: the project and the posterior."""

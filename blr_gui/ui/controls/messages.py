@@ -1,0 +1,57 @@
+"""Warnings and questions. None of them blocks."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QMessageBox,
+    QWidget,
+)
+
+from blr_gui.core.errors import InputError
+from blr_gui.core.gravity import Gravity
+from blr_gui.ui.state.tasks import Unexpected
+
+Button = QMessageBox.StandardButton
+
+
+Answer = QMessageBox.StandardButton | tuple[str, QMessageBox.ButtonRole]
+
+
+def warn(parent: QWidget, error: InputError) -> QMessageBox:
+    """It doesn't block. An unexpected fault is left to the exception hook."""
+    box = QMessageBox(QMessageBox.Icon.Warning, "BLR Explorer", str(error), Button.Ok, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if not isinstance(error, Unexpected):
+        box.open()
+    return box
+
+
+def ask(
+    parent: QWidget, question: str, detail: str, answers: Iterable[tuple[Answer, Callable[[], object]]]
+) -> None:
+    """It doesn't block. The first answer is the default, and Cancel does nothing."""
+    box = QMessageBox(QMessageBox.Icon.Question, "BLR Explorer", question, Button.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setInformativeText(detail)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    actions: dict[Any, Callable[[], object]] = {
+        box.addButton(answer) if isinstance(answer, Button) else box.addButton(*answer): action
+        for answer, action in answers
+    }
+    box.setDefaultButton(next(iter(actions)))
+    box.finished.connect(lambda _: actions.get(box.clickedButton(), lambda: None)())
+    box.open()
+
+
+Action = tuple[str, Callable[[], object]]
+
+
+class NoticeLine(NamedTuple):
+    """One line of the strip beneath the canvas."""
+
+    text: str
+    actions: Sequence[Action] = ()
+    gravity: Gravity | None = Gravity.NOTE  # none for a hint

@@ -1,0 +1,1 @@
+"""What surrounds the canvas: menus, toolbar, notices, status bar and help."""
