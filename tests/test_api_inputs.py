@@ -58,7 +58,8 @@ def test_a_lone_column_must_be_the_fitted_one_unless_it_has_no_name(shuffled):
 
 def test_each_solution_has_the_label_of_its_reading():
     x = np.arange(-5.0, 6)
-    found = blr_gui.fit(x, x**2, basis="polynomial:2").invert(pd.Series({"none": -1, "p": 4, "q": 9}))
+    with pytest.warns(UserWarning, match="No x gives"):
+        found = blr_gui.fit(x, x**2, basis="polynomial:2").invert(pd.Series({"none": -1, "p": 4, "q": 9}))
     assert found.index.tolist() == ["p", "p", "q", "q"]
     assert_allclose(found["x"], [-2, 2, -3, 3])
 

@@ -36,8 +36,12 @@ class Backtest(NamedTuple):
     naive: dict[str, float]  # the RMSE of repeating the last value, and the best of the last seasons
     coverage: float
 
+    @property
+    def best_naive(self) -> str:
+        return min(self.naive, key=self.naive.__getitem__)
+
     def verdict(self, level: float) -> str:
-        best = min(self.naive, key=self.naive.__getitem__)
+        best = self.best_naive
         outcome = "beats" if self.rmse < self.naive[best] else "does no better than"
         if self.rmse > 1.01 * self.naive[best]:
             outcome = "loses to"
@@ -49,8 +53,17 @@ class Backtest(NamedTuple):
         )
 
 
+def require_one_series(fit: Fit) -> None:
+    if fit.grouping:
+        raise InputError("A back-test is of one group at a time: choose one.")
+    fit.require_points(6)
+
+
 def backtest(fit: Fit, held_out: HeldOut) -> Backtest:
     """Along the time. Any drivers are taken as known."""
+    require_one_series(fit)
+    if not 0 < held_out.share < 1:
+        raise InputError("The share to hide must be between 0 and 1.")
     project, table, time = fit.project, fit.project.table, fit.posterior.time
     rows = np.concatenate([np.empty(0, int), *(numbers for numbers, _ in fit.data.numbered())])
     x, y = table.take(rows, project.variables.x[time]), table.take(rows, project.variables.y)

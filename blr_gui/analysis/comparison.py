@@ -28,7 +28,7 @@ from blr_gui.model.gallery import GALLERY
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Noise
 from blr_gui.model.polynomials import Polynomial
-from blr_gui.model.spec import format_spec
+from blr_gui.model.spec import describe, format_spec, sum_in_words
 from blr_gui.posterior.parameters import equation_of, unpinned
 from blr_gui.project import Project
 from blr_gui.search.proposers.bases import COARSE, FINE, POLYNOMIALS
@@ -50,16 +50,30 @@ class Rival(NamedTuple):
     loo_log_density: float
     current: bool
 
+    @property
+    def equation(self) -> Equation | None:
+        return next((each for each in self.bases if isinstance(each, Equation)), None)
+
+    def name(self, dates: bool) -> str:
+        if self.equation:
+            return f"Equation: {describe(self.equation, dates)}"
+        if len(self.bases) == 1:
+            return describe(self.bases[0], dates)
+        return sum_in_words(self.bases, dates) or "Automatic curve"
+
 
 @one_blas_thread
 def compare_bases(fit: Fit) -> list[Rival]:
     """The best first, each with α and β given if the fit's are.
 
     Least squares has no evidence, and a given prior belongs to one basis, so there the standard one is used.
-    There are no rivals where the points are too few to learn from.
     """
-    if fit.data.sample.count < FEWEST_TO_LEARN:
-        return []
+    equation, groups = fit.model.design.equation, fit.posterior.groups
+    if fit.whole and (fit.borrowed or (equation and equation.shared)):  # they have one basis, or are one fit
+        fit = fit.whole
+    elif groups and groups.mostly_apart and not equation:
+        raise InputError("Groups that are fitted apart each have their own basis: choose one of them.")
+    fit.require_points(FEWEST_TO_LEARN + 1)
     project = fit.project.with_settings(alpha=fit.project.settings.alpha or None, prior=None, first_rows=None)
     if own := project.settings.equation:
         rivals = [_rival(analyse(project, replace(fit, held=True)), (own,), True)]

@@ -100,6 +100,10 @@ class Fit:
         found = find_notices(self.project, self.data, self.posterior)
         return tuple(sorted(found, key=lambda notice: -notice.gravity))
 
+    def require_points(self, count: int) -> None:
+        if self.posterior.count < count:
+            raise InputError(f"This needs at least {count} points.")
+
     def section(self, posterior: Posterior | None = None) -> Section:
         """This model, or a like one, along the predictor that is shown."""
         display, held = self.project.display, (self.whole or self).posterior.extent.centre.copy()
@@ -158,6 +162,14 @@ def analyse(project: Project, previous: Fit | None = None, hold: bool = False) -
         fit = (_fit_groups if data.groups else _fit)(project, data, held)
     lessons = (project.display.lessons or fit.lessons) and not data.groups
     return replace(fit, lessons=_lessons(fit)) if lessons else fit
+
+
+def analyse_rows(project: Project) -> Fit:
+    """For a program, which might not notice the prior standing in for rows that were all left out."""
+    fit = analyse(project)
+    if len(project.table) and not fit.posterior.count:
+        raise InputError("No row has a finite value in every column that is fitted.")
+    return fit
 
 
 def _fit(project: Project, data: Data, held: Fit | None) -> Fit:

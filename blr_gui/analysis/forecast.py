@@ -17,7 +17,7 @@ from blr_gui.data.cadence import PERIODS, Cadence, period_name, period_start
 from blr_gui.data.units import MONTH
 from blr_gui.inference.rows import Points
 from blr_gui.posterior.posterior import Posterior
-from blr_gui.posterior.predictive import Columns
+from blr_gui.posterior.predictive import Columns, stacked
 from blr_gui.posterior.totals import total
 from blr_gui.posterior.words import estimate_in_words, step_in_words
 
@@ -88,7 +88,7 @@ class Forecast:
             names[0] += f", from {self.axis.format(self.x[0])}"
         if period_start(cadence_of(posterior).after(self.x[-1], 1, dates=True), months) == starts[-1]:
             names[-1] += f", to {self.axis.format(self.x[-1])}"
-        columns = {key: observed + np.concatenate([part[key] for part in parts]) for key in parts[0]}
+        columns = {key: observed + values for key, values in stacked(parts).items()}
         return Totals(names, columns | {"observed": observed})
 
 

@@ -10,25 +10,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from blr_gui.analysis.fit import analyse
+from blr_gui.analysis.fit import analyse_rows
+from blr_gui.api.inputs import Given
 from blr_gui.api.result import EXPORTS, TABLES_READ, Result
 from blr_gui.core.errors import InputError
-from blr_gui.data.table import Table
 from blr_gui.io.atomic import stamp
-from blr_gui.io.frames import aligned, index_of, split, to_column
-from blr_gui.io.opening.loading import with_changes, with_formula, with_roles, with_specs
-from blr_gui.io.rounding import Rounding
+from blr_gui.io.opening.options import ModelOptions
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.reader import read
-from blr_gui.project import (
-    GivenPrior,
-    NoiseMode,
-    Project,
-    ResponseKind,
-    Settings,
-    Source,
-    Variables,
-)
+from blr_gui.posterior.posterior import Posterior
+from blr_gui.project import GivenPrior, NoiseMode, ResponseKind
 
 __all__ = ["Result", "fit", "load", "read_table"]
 
@@ -67,59 +58,31 @@ def fit(
     log_y: bool = False,
 ) -> Result:
     """Fit y against x, which is an array, a Series or, for several predictors, a DataFrame."""
-    index, inputs = index_of(x, y, y_error, group), split(x, "x")
-    if not (predictors := len(inputs)):
-        raise InputError("x has no columns.")
-    inputs += (ys := split(aligned(y, index, "y"), "y"))
-    lost: list[Rounding] = []
-    columns = [to_column(values, name, lost=lost) for values, name in inputs]
-    count = len(columns[-1][1])
-    if y_error is not None:
-        given = np.full(count, y_error) if np.ndim(y_error) == 0 else aligned(y_error, index, "y_error")
-        columns.append(to_column(given, "y_error"))
-    if group is not None:
-        if ys[1:]:
-            raise InputError("Give either a group or several columns of y, not both.")
-        columns.append(to_column(group := aligned(group, index, "group"), "group"))
-    for axis, values in columns:
-        if len(values) != count:
-            raise InputError(f"“{axis.name}” has {len(values):,} values, but y has {count:,}.")
-    if coarse := [each for each in lost if each.matters]:
-        raise InputError(str(coarse[0]))
-    table = Table.of([axis for axis, _ in columns], [values for _, values in columns])
-    errors = None if y_error is None else len(inputs)
-    logged = log_x if isinstance(log_x, str) or np.ndim(log_x) else ()
-    variables = Variables(
-        tuple(range(predictors)), predictors, errors, not np.size(logged) and bool(log_x), bool(log_y)
-    )
-    project = Project(table, variables, Settings(((),) * predictors), source=Source("Python"))
-    project = project.with_groups(
-        None if group is None else len(columns) - 1, tuple(range(predictors + 1, len(inputs)))
-    )
-    project = with_roles(project, categories, logged, interactions)
-    project = with_specs(project, _specs(basis))
-    if equation is not None and project.settings.bases != ((),) * predictors:
-        raise InputError("Give either a basis or an equation, not both.")
-    project = with_formula(project, equation, fixed, bounds, priors, shared)
-    project = _with_prior(project, prior).with_settings(
-        alpha=_number(alpha, "alpha"),
-        beta=_number(beta, "beta"),
-        standardize=bool(standardize),
-        intercept=bool(intercept),
-        noise=noise,
+    given = Given.of(x, y, y_error, group)
+    by_name = isinstance(log_x, str) or np.ndim(log_x)
+    switches = {"robust": robust, "correlated": correlated, "warp": warp, "features": features}
+    switches |= {"interact": interact, "apart": apart, "relative_errors": bool(relative_errors)}
+    options = ModelOptions(
+        basis=basis,
+        equation=equation,
+        fixed=fixed,
+        bounds=bounds,
+        priors=priors,
+        shared=shared,
+        categories=categories,
+        logged=log_x if by_name else (),
+        interactions=interactions,
+        step_at=step_at,
+        turn_at=turn_at,
+        prior=_prior(prior),
         response=response,
-        robust=_choice(robust, "robust"),
-        correlated=_choice(correlated, "correlated"),
-        warp=_choice(warp, "warp"),
-        features=_choice(features, "features"),
-        interact=_choice(interact, "interact"),
-        apart=_choice(apart, "apart"),
-        relative_errors=bool(relative_errors),
+        alpha=alpha,
+        beta=beta,
+        noise=noise,
+        switches=switches | {"standardize": bool(standardize), "intercept": bool(intercept)},
     )
-    result = analyse(with_changes(project, step_at, turn_at))
-    if count and not result.posterior.count:
-        raise InputError("No row has a finite value in every column.")
-    return Result(result.posterior, result, list(map(str, lost)), index, group)
+    found = analyse_rows(options.applied(given.project.with_logs(not by_name and bool(log_x), bool(log_y))))
+    return Result(found.posterior, found, given.notices, given.rows, given.labels)
 
 
 def load(path: str | PathLike[str]) -> Result:
@@ -147,34 +110,13 @@ def read_table(path: str | PathLike[str], **overrides: Any) -> pd.DataFrame:
     return reading.frame
 
 
-def _number(value: Any, name: str) -> float | None:
-    try:
-        return None if value is None else float(value)
-    except (TypeError, ValueError):
-        raise InputError(f"{name} must be a number, not {value!r}.") from None
-
-
-def _choice(value: Any, name: str) -> bool | None:
-    if value not in (None, True, False):
-        raise InputError(f"{name} must be True, False or None, not {value!r}.")
-    return None if value is None else bool(value)
-
-
-def _specs(basis: Any) -> list[str]:
-    specs = list(basis) if isinstance(basis, list | tuple) else [basis]
-    if not all(isinstance(spec, str) for spec in specs):
-        raise InputError(f"basis must be text such as 'auto' or 'polynomial:2', not {basis!r}.")
-    return specs
-
-
-def _with_prior(project: Project, prior: Result | tuple[Any, Any] | None) -> Project:
+def _prior(prior: Result | tuple[Any, Any] | None) -> GivenPrior | Posterior | None:
     if prior is None or isinstance(prior, Result):
-        return project if prior is None else project.with_earlier(prior.posterior)
+        return prior.posterior if prior else None
     try:
         mean, covariance = prior
-        given = GivenPrior(np.array(mean, float, ndmin=1), np.array(covariance, float, ndmin=2))
+        return GivenPrior(np.array(mean, float, ndmin=1), np.array(covariance, float, ndmin=2))
     except (TypeError, ValueError):
         raise InputError(
             "The prior must be an earlier fit, or a pair of arrays (mean, covariance)."
         ) from None
-    return project.with_settings(prior=given)

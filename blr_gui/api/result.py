@@ -1,22 +1,27 @@
 """A fit, as the Python API gives it."""
 
+import warnings
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from dataclasses import replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from blr_gui.analysis.comparison import suggestions
 from blr_gui.analysis.fit import Fit
+from blr_gui.api import checks
+from blr_gui.api.inputs import Index, errors, for_each, numbers
+from blr_gui.api.outputs import as_frame, as_typed, with_index
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
-from blr_gui.core.levels import TWO_SIGMA
-from blr_gui.data.axis import Axis
+from blr_gui.core.levels import TWO_SIGMA, tail_of
+from blr_gui.core.wording import SHOWN, listed
 from blr_gui.io.atomic import stamp
-from blr_gui.io.frames import aligned, index_of, to_column
+from blr_gui.io.frames import aligned, index_of
 from blr_gui.io.questions.labels import ByLabel, code_of, codes_in
 from blr_gui.io.questions.predictors import as_rows, on_axes, to_predictors
 from blr_gui.io.questions.scoring import Asked, score, true_y
@@ -31,12 +36,8 @@ from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import Columns
 from blr_gui.posterior.section import Section
 from blr_gui.posterior.totals import total
-from blr_gui.project import (
-    Display,
-    Questions,
-)
-
-Index: TypeAlias = "pd.Index[Any] | None"
+from blr_gui.project import Display, Picture, Questions
+from blr_gui.project.picture import parse_size
 
 # An array doesn't say which file it is from, so a result replaces none that was read before it was made.
 TABLES_READ: set[str] = set()
@@ -98,11 +99,10 @@ class Result:
     @property
     def outliers(self) -> "pd.Series[Any]":
         """For each row that was given, whether it was set aside."""
-        if not self._fit:
-            raise InputError("A saved posterior holds no rows, so it can't say which were outliers.")
-        aside = np.zeros(len(self._fit.project.table), bool)
-        aside[self._fit.outliers] = True
-        project, every = self._fit.project, pd.Series(aside, self._index, name="outlier")
+        fit = self._with_rows("Finding outliers")
+        aside = np.zeros(len(fit.project.table), bool)
+        aside[fit.outliers] = True
+        project, every = fit.project, pd.Series(aside, self._index, name="outlier")
         if project.variables.only is None:
             return every
         return every[np.concatenate([np.array(project.in_group(block)) for block in project.table.blocks])]
@@ -115,7 +115,7 @@ class Result:
     def difference(self, a: Any, b: Any, x: Any, level: float | None = None) -> pd.DataFrame:
         """Group a's curve less group b's."""
         groups, (rows, index) = self._groups(), self._rows(x)
-        return _frame(groups.difference(code_of(groups, a), code_of(groups, b), rows, level), index)
+        return as_frame(groups.difference(code_of(groups, a), code_of(groups, b), rows, level), index)
 
     def group_table(
         self, at: Any = None, y: Any = None, area: Any = None, horizon: Any = None, level: float | None = None
@@ -128,7 +128,7 @@ class Result:
         at, area, horizon = (
             () if x is None else on_axes(x, [section.axis])[:, 0].tolist() for x in (at, area, horizon)
         )
-        y = () if y is None else _numbers(y, "y").tolist()
+        y = () if y is None else numbers(y, "y").tolist()
         if max(map(len, (at, y, horizon))) > 1 or len(area) not in (0, 2):
             raise InputError("at, y and horizon are each one value, and area is a pair.")
         shown = Display(
@@ -137,7 +137,7 @@ class Result:
         asked = Questions(group_at="".join(section.axis.words(np.array(at))), group_y="".join(map(repr, y)))
         _, *columns = GroupTable(section, shown, asked).columns()
         index = pd.Index(list(self.groups), name=self._groups().axis.name)
-        return pd.DataFrame({axis.name: _typed(axis, values) for axis, values in columns}, index)
+        return pd.DataFrame({axis.name: as_typed(axis, values) for axis, values in columns}, index)
 
     def _groups(self) -> Groups:
         if not self.posterior.groups:
@@ -157,7 +157,7 @@ class Result:
     def predict(self, x: Any, level: float | None = None, y_error: Any = None) -> pd.DataFrame:
         """The mean, with intervals for the curve and for a new point, whose sd is `y_error` if given."""
         rows, index = self._rows(x)
-        return _frame(self.posterior.predict(rows, level, _errors(y_error, len(rows), index)), index)
+        return as_frame(self.posterior.predict(rows, level, errors(y_error, len(rows), index)), index)
 
     def forecast(self, steps: int, level: float | None = None, drivers: Any = None) -> pd.DataFrame:
         """As `predict`, at the next x. Any other predictors come from `drivers`, or from rows with no y."""
@@ -166,11 +166,11 @@ class Result:
         if not isinstance(steps, int | np.integer):
             raise InputError("The steps must be a whole number.")
         found = forecast(self.posterior, self._fit, int(steps), level, drivers)
-        return _frame(found.predicted, pd.Index(_typed(found.axis, found.x), name=found.axis.name))
+        return as_frame(found.predicted, pd.Index(as_typed(found.axis, found.x), name=found.axis.name))
 
     def total(self, x: Any, level: float | None = None) -> pd.DataFrame:
         """The sum of new observations at these x."""
-        return _frame(total(self.posterior, self._rows(x)[0], level))
+        return as_frame(total(self.posterior, self._rows(x)[0], level))
 
     def changes(self, level: float | None = None) -> pd.DataFrame:
         """A row for each step or change of slope, placed or found, with its size."""
@@ -180,7 +180,7 @@ class Result:
         kinds = ["slope" if isinstance(each.basis, Turn) else "level" for each in found]
         return pd.DataFrame(
             {
-                "at": _typed(section.axis, at),
+                "at": as_typed(section.axis, at),
                 "kind": kinds,
                 "estimate": estimate,
                 "lower": lower,
@@ -192,7 +192,7 @@ class Result:
         """For each predictor, the change in y as it goes from one value to another."""
         axes, rows = self.posterior.x_axes, []
         for axis, each in zip(axes, effects(self.posterior, level), strict=True):
-            rows.append([*pd.Series(_typed(axis, np.array(each.start + each.stop))), *each.change])
+            rows.append([*pd.Series(as_typed(axis, np.array(each.start + each.stop))), *each.change])
         return pd.DataFrame(rows, [axis.name for axis in axes], ["from", "to", "estimate", "lower", "upper"])
 
     def score(self, x: Any, y: Any, level: float | None = None) -> "pd.Series[Any]":
@@ -210,13 +210,13 @@ class Result:
     def exceedance(self, x: Any, threshold: Any) -> "Array | pd.Series[Any]":
         """The probability that a new observation at each x lies above the threshold, or above its own."""
         rows, index = self._rows(x)
-        thresholds = _for_each(threshold, len(rows), index, "threshold")
-        return _indexed(self.posterior.exceedance(rows, thresholds), index)
+        thresholds = for_each(threshold, len(rows), index, "threshold")
+        return with_index(self.posterior.exceedance(rows, thresholds), index)
 
     def far_from_data(self, x: Any) -> "Array | pd.Series[Any]":
         """Whether each x lies where the data don't."""
         rows, index = self._rows(x)
-        return _indexed(self.posterior.far_from_data(rows), index)
+        return with_index(self.posterior.far_from_data(rows), index)
 
     def sample(self, x: Any, count: int, seed: int = 0) -> Array:
         """(count, len(x)): posterior sample functions."""
@@ -242,25 +242,26 @@ class Result:
 
     def invert(self, y: Any, level: float | None = None, y_error: Any = None) -> pd.DataFrame:
         """A row for each x at which the curve equals a y. For a pandas y, each has that y's label."""
-        section, values, index = self._section("Reading x from y"), _numbers(y, "y"), index_of(y)
-        found = section.invert(values, level, _errors(y_error, len(values), index))
+        section, values, index = self._section("Reading x from y"), numbers(y, "y"), index_of(y)
+        found = section.invert(values, level, errors(y_error, len(values), index))
         rows = found.pop("row")
-        return self._typed(found, None if index is None else index[rows])
+        if len(unsolved := np.delete(values, rows)):
+            some = listed([f"{each:g}" for each in unsolved[:SHOWN]], len(unsolved))
+            warnings.warn(f"No x gives y = {some}. read_samples keeps a row for such a y.", stacklevel=2)
+        return self._placed(found, None if index is None else index[rows])
 
     def read_samples(
         self, samples: Any, level: float | None = None, y_error: float | None = None
     ) -> pd.DataFrame:
         """x for each name in a dict of replicates, or in a Series' index. `y_error` is one reading's."""
         section, readings = self._section("Reading x from y"), pd.Series(samples, dtype=object).explode()
-        y = pd.Series(_numbers(readings.infer_objects(), "Each reading"), readings.index)
+        y = pd.Series(numbers(readings.infer_objects(), "Each reading"), readings.index)
         named = list(y.groupby(level=0, sort=False, dropna=False))
         unknowns = [Unknown(str(name), tuple(each)) for name, each in named]
-        error = _errors(y_error, 1, None)
-        found = read_unknowns(
-            section, unknowns, detection_limit(section), level, None if error is None else error.item()
-        )
+        error = errors(y_error, 1, None)
+        found = read_unknowns(section, unknowns, level, None if error is None else error.item())
         names = pd.Index([named[row][0] for row in found.pop("row")], name=y.index.name)
-        return self._typed(found | {"note": np.array(NOTES)[found["note"]]}, names)
+        return self._placed(found | {"note": np.array(NOTES)[found["note"]]}, names)
 
     def detection_limit(self) -> float:
         """The least x that one reading tells from a blank, at 5% risk each way. NaN if there is none."""
@@ -268,32 +269,61 @@ class Result:
 
     def slope(self, x: Any, level: float | None = None) -> pd.DataFrame:
         section, (rows, index) = self._section("A slope"), self._rows(x)
-        return _frame(section.slope(rows[:, 0], level), index)
+        return as_frame(section.slope(rows[:, 0], level), index)
 
     def area(self, start: Any, stop: Any, level: float | None = None) -> pd.DataFrame:
         section = self._section("An area")
         low, high = (to_predictors(end, self.posterior) for end in (start, stop))
         if low.size != 1 or high.size != 1:
             raise InputError("An area needs one start and one stop.")
-        return _frame(section.area(low.item(), high.item(), level))
+        return as_frame(section.area(low.item(), high.item(), level))
 
     def peak(self, level: float | None = None, lowest: bool = False) -> pd.DataFrame:
         """Where the curve is highest, or lowest, within the data."""
-        return self._typed(self._section("A peak").peak(level, lowest))
+        return self._placed(self._section("A peak").peak(level, lowest))
 
-    def export(self, path: str | PathLike[str], content: str | None = None) -> None:
+    def findings(self, level: float | None = None) -> list[str]:
+        """What was found, in the sentences of the window's Summary."""
+        from blr_gui.io.answers.findings import Findings
+
+        tail_of(level)
+        section = self._fit.section() if self._fit else Section(self.posterior)
+        return Findings(section, Display(level=level or TWO_SIGMA), self._fit).sentences
+
+    def accuracy(self, level: float | None = None) -> "pd.Series[Any]":
+        """How well it predicts rows that were hidden from it."""
+        return checks.accuracy(self._with_rows("Accuracy", level))
+
+    def compare(self) -> pd.DataFrame:
+        """Other bases and equations beside this model, the likeliest first."""
+        return checks.comparison(self._with_rows("A comparison"))
+
+    def backtest(
+        self, share: float = 0.2, length: Any = None, level: float | None = None
+    ) -> "pd.Series[Any]":
+        """How well the last `share` of the points, or the last `length` of x, would have been forecast."""
+        return checks.back_test(self._with_rows("A back-test", level), share, length)
+
+    def export(
+        self, path: str | PathLike[str], content: str | None = None, title: str = "", size: str | None = None
+    ) -> None:
         """Write the format that the extension names. `content` chooses what a .csv holds."""
         from blr_gui.io.export.formats import export
         from blr_gui.io.export.subject import Subject
 
+        picture = Picture(str(title), size=Picture().size if size is None else parse_size(str(size)))
         subject = Subject(self.posterior, self._fit, notices=tuple(self.notices), sources=self._sources)
-        export(subject, Path(path), content)
+        export(replace(subject, look=picture), Path(path), content)
         EXPORTS.add(stamp(Path(path)))
 
+    def _with_rows(self, question: str, level: float | None = None) -> Fit:
+        if not self._fit:
+            raise InputError(f"{question} needs the data, and a saved posterior holds no rows.")
+        tail_of(level)  # which refuses one that is no probability
+        return replace(self._fit, project=self._fit.project.with_display(level=level or TWO_SIGMA))
+
     def _section(self, question: str) -> Section:
-        if len(self.posterior.x_axes) > 1:
-            raise InputError(f"{question} needs a model with one predictor.")
-        return Section(self.posterior)
+        return Section.of_curve(self.posterior, question)
 
     def _rows(self, x: Any) -> tuple[Array, Index]:
         x = as_rows(x, self.posterior)
@@ -301,50 +331,7 @@ class Result:
         own = isinstance(x, pd.Index) and x.dtype.kind in "iu"
         return to_predictors(x, self.posterior), x if own else index_of(x)
 
-    def _typed(self, columns: Columns, index: Index = None) -> pd.DataFrame:
+    def _placed(self, columns: Columns, index: Index = None) -> pd.DataFrame:
         axis = self.posterior.x_axes[0]
-        places = {name: _typed(axis, columns[name]) for name in ("x", "lower", "upper")}
+        places = {name: as_typed(axis, columns[name]) for name in ("x", "lower", "upper")}
         return pd.DataFrame(columns | places, index)
-
-
-def _frame(columns: Columns, index: Index = None) -> pd.DataFrame:
-    """From one block of floats, which is several times quicker than from a dict."""
-    return pd.DataFrame(
-        np.array(list(columns.values())).T, index, columns=_header(tuple(columns)).view(), copy=False
-    )
-
-
-def _typed(axis: Axis, values: Array) -> Any:
-    return pd.DatetimeIndex(axis.typed(values), tz=axis.clock) if axis.clock else axis.typed(values)
-
-
-def _indexed(values: Array, index: Index) -> "Array | pd.Series[Any]":
-    return values if index is None else pd.Series(values, index)
-
-
-@cache
-def _header(names: tuple[str, ...]) -> "pd.Index[str]":
-    return pd.Index(names)
-
-
-def _numbers(values: Any, name: str) -> Array:
-    axis, numbers = to_column(values, name)
-    if axis.kind != "number" or not np.isfinite(numbers).all():
-        raise InputError(f"{name} must be finite numbers.")
-    return numbers
-
-
-def _for_each(values: Any, count: int, index: Index, name: str) -> Array:
-    numbers = _numbers(aligned(values, index, name), name)
-    if len(numbers) not in (1, count):
-        raise InputError(f"{name} must be one number, or one for each of the {count:,} rows.")
-    return np.broadcast_to(numbers, count)
-
-
-def _errors(y_error: Any, count: int, index: Index) -> Array | None:
-    if y_error is None:
-        return None
-    errors = _for_each(y_error, count, index, "y_error")
-    if len(bad := np.flatnonzero(errors <= 0)):
-        raise InputError(f"y_error must be above 0, but row {bad[0] + 1} is {errors[bad[0]]:g}.")
-    return errors

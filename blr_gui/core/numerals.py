@@ -1,9 +1,20 @@
-"""Numbers for people to read: no more digits than are known, thousands grouped, and seldom an exponent."""
+"""Numbers as people type them, and for people to read: with no more digits than are known."""
 
 import math
+import re
 
 SMALLEST, LARGEST = 1e-6, 1e15  # between these, a number is written out
 LOPSIDED = 20  # an interval's width over its reach below the estimate, past which the far end is ignored
+DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")  # one that can't be marking thousands
+
+
+def read_number(text: str, decimal: str = ".") -> float:
+    """NaN if it is none. A point is always a decimal mark; a comma is where it is the user's, or must be."""
+    text = text.strip().replace("−", "-")
+    try:
+        return float(text.replace(",", ".") if decimal == "," or DECIMAL_COMMA.fullmatch(text) else text)
+    except ValueError:
+        return math.nan
 
 
 def numeral(value: float, digits: int = 4, sign: str = "") -> str:

@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from blr_gui.core.errors import InputError
-from blr_gui.core.numerals import numeral
+from blr_gui.core.numerals import numeral, read_number
 from blr_gui.data.axis import Axis, to_days
 
 YEAR = 365.25
@@ -14,7 +14,7 @@ MONTH = YEAR / 12
 DAYS_IN = {"y": YEAR, "mo": MONTH, "w": 7.0, "d": 1.0, "h": 1 / 24, "min": 1 / 1440, "s": 1 / 86400}
 
 
-def parse_length(text: str, dates: bool) -> float:
+def parse_length(text: str, dates: bool, decimal: str = ".") -> float:
     text = text.strip()
     number, unit = text, ""
     if match := re.fullmatch(rf"(.*?)\s*({'|'.join(DAYS_IN)})", text.lower()):
@@ -23,10 +23,7 @@ def parse_length(text: str, dates: bool) -> float:
         raise InputError(
             f"“{text}” has a unit of time, but x holds no dates: give a number in the units of x."
         )
-    try:
-        length = float(number) * DAYS_IN.get(unit, 1.0)
-    except ValueError:
-        length = math.nan
+    length = read_number(number, decimal) * DAYS_IN.get(unit, 1.0)
     if not 0 < length < math.inf:
         example = f"a number above 0 and a unit ({', '.join(DAYS_IN)})" if dates else "a number above 0"
         raise InputError(f"“{text}” is not a width or period: give {example}.")
@@ -57,7 +54,7 @@ def parse_place(text: str, dates: bool) -> float:
     """A number or, on dates, a day such as 2020-03-01 or the days since 1970."""
     try:
         dated = dates and re.fullmatch(r"\d{4}-\d\d(-\d\d)?", text.strip())
-        place = float(to_days(np.array(text.strip(), "datetime64[D]")) if dated else text)
+        place = float(to_days(np.array(text.strip(), "datetime64[D]"))) if dated else read_number(text)
     except ValueError:
         place = math.nan
     if not math.isfinite(place):

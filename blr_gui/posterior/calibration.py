@@ -37,13 +37,12 @@ def mean_readings(unknowns: Sequence[Unknown], axis: Axis) -> Array:
 def read_unknowns(
     section: Section,
     unknowns: Sequence[Unknown],
-    limit: float,
     level: float | None,
     error: float | None = None,
 ) -> Columns:
     """A row for each solution, and for each sample that has none. `error` is that of one replicate.
 
-    `limit` is the detection limit. `row` is a place among the unknowns, and `note` one in NOTES.
+    `row` is a place among the unknowns, and `note` one in NOTES.
     """
     y = mean_readings(unknowns, section.posterior.y_axis)
     counts = np.array([len(each.replicates) for each in unknowns], int)
@@ -56,7 +55,9 @@ def read_unknowns(
     ends = section.span
     first, last = section.posterior.y_axis.untransform(section.at(ends).mean)
     beyond, below = (y[row] - first) * (last - first) > 0, x < section.axis.untransform(ends[0])
-    note = np.select([np.isnan(x), x < limit, inside == 1, below], [4 + beyond, 1, 0, 2], 3)
+    note = np.select(
+        [np.isnan(x), x < detection_limit(section), inside == 1, below], [4 + beyond, 1, 0, 2], 3
+    )
     columns = {"row": row, "replicates": counts[row], "y": y[row], "x": x, "lower": lower, "upper": upper}
     return {key: each[np.argsort(row, kind="stable")] for key, each in (columns | {"note": note}).items()}
 

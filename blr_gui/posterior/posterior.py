@@ -23,7 +23,7 @@ from blr_gui.model.response import Binary
 from blr_gui.model.spec import describe, format_spec
 from blr_gui.model.tabular import Slope
 from blr_gui.posterior.groups import Groups
-from blr_gui.posterior.predictive import Columns, Predictive, unknown
+from blr_gui.posterior.predictive import Columns, Predictive, stacked, unknown
 
 STRIDES = np.linspace(-1, 1, 9)
 
@@ -142,7 +142,7 @@ class Posterior:
             for code, places in zip(present.tolist(), np.split(order, starts[1:]), strict=True)
         ]
         back = order.argsort()
-        return {key: np.concatenate([part[key] for part in parts])[back] for key in parts[0]}
+        return {key: values[back] for key, values in stacked(parts).items()}
 
     def domain(self, column: int = 0) -> Domain:
         """Where the predictor's terms are laid out, before any warp."""
@@ -173,10 +173,6 @@ class Posterior:
         return self._observing(x, y_error).exceedance(self.y_axis.transform(np.atleast_1d(threshold)))
 
     def _observing(self, x: Array, y_error: Array | None) -> Predictive:
-        if y_error is not None and len(bad := np.flatnonzero(~((y_error > 0) & (y_error < np.inf)))):
-            raise InputError(
-                f"An error must be above 0, but that of row {bad[0] + 1} is {y_error[bad[0]]:g}."
-            )
         x = self.transform(x)
         if y_error is not None and self.y_axis.log:
             y_error = y_error / self.y_axis.stretch(self.predictive(x).mean)

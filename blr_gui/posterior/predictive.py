@@ -1,5 +1,6 @@
 """What a posterior expects at some x. Every band, on the canvas or in an export, is asked of this."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,9 +24,27 @@ SLICE = 4096
 PROBES = 32
 
 
+def stacked(tables: Sequence[Columns]) -> Columns:
+    """One beneath another."""
+    return {key: np.concatenate([table[key] for table in tables]) for key in tables[0]}
+
+
+def with_bounds(columns: Columns, estimate: str = "mean") -> list[Array]:
+    return [columns[key] for key in (estimate, "lower", "upper")]
+
+
 def bounded(columns: Columns, estimate: str = "mean") -> tuple[float, float, float]:
     """Of the first row."""
-    return float(columns[estimate][0]), float(columns["lower"][0]), float(columns["upper"][0])
+    centre, lower, upper = (float(each[0]) for each in with_bounds(columns, estimate))
+    return centre, lower, upper
+
+
+def checked_errors(errors: Array) -> Array:
+    """The standard deviations of new points."""
+    if len(bad := np.flatnonzero(~((errors > 0) & (errors < np.inf)))):
+        which = "this one" if (errors == errors[0]).all() else f"that of row {bad[0] + 1}"
+        raise InputError(f"An error must be above 0, but {which} is {errors[bad[0]]:g}.")
+    return errors
 
 
 def unknown(design: Design, x: Array) -> Array:

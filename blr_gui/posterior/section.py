@@ -35,6 +35,13 @@ class Section:
     column: int = 0
     held: Array | None = None
 
+    @classmethod
+    def of_curve(cls, posterior: Posterior, question: str) -> "Section":
+        """For a question that doesn't say where other predictors would be held."""
+        if len(posterior.x_axes) > 1:
+            raise InputError(f"{question} needs a model with one predictor.")
+        return cls(posterior)
+
     @property
     def axis(self) -> Axis:
         return self.posterior.x_axes[self.column]
@@ -59,6 +66,11 @@ class Section:
     def landmarks(self) -> Array:
         """Where its steps and peaks are, or an equation moves most."""
         return self._unwarped(np.concatenate([term.basis.landmarks(term.domain) for term in self.terms]))
+
+    def of_group(self, code: int | None) -> "Section":
+        """With no code, it is itself: the typical group's, if there are groups."""
+        groups = self.posterior.groups
+        return replace(self, posterior=groups[code]) if groups and code is not None else self
 
     def warped(self, along: Array) -> Array:
         warp = self.posterior.model.warp(self.column)

@@ -173,6 +173,7 @@ class Questions:
     group_at: str = ""
     group_y: str = ""
     period: str = ""  # by which a forecast is totalled
+    decimal: Literal[".", ","] = "."  # the mark of whoever typed last
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from blr_gui.core.errors import InputError
+from blr_gui.core.numerals import read_number
 
 Palette = Literal["colour", "grey", "dark"]
 LegendPlace = Literal["above", "right", "top left", "top right", "bottom left", "bottom right", "none"]
@@ -44,8 +45,10 @@ class Picture:
 
 def parse_size(text: str) -> tuple[float, float]:
     """In mm, from such as 85x60mm or 8x5in."""
-    side, unit = r"(\d+\.?\d*)\s*", f"({'|'.join(MM_IN)})?"
+    side, unit = r"(\d+[.,]?\d*)\s*", f"({'|'.join(MM_IN)})?"
     if not (found := re.fullmatch(rf"{side}{unit}\s*[x×]\s*{side}{unit}", text.strip().lower())):
         raise InputError(f"“{text}” is not a size. Write the width and the height, as in 85x60mm.")
     width, first, height, second = found.groups()
-    return float(width) * MM_IN[first or second or "mm"], float(height) * MM_IN[second or first or "mm"]
+    return read_number(width) * MM_IN[first or second or "mm"], read_number(height) * MM_IN[
+        second or first or "mm"
+    ]

@@ -169,6 +169,8 @@ class Project:
 
     def with_groups(self, column: int | None, beside: tuple[int, ...] = ()) -> Self:
         """Less what belongs to one curve."""
+        if column is not None and beside:
+            raise InputError("Give either a group or several columns of y, not both.")
         if (column, beside) == (self.variables.group, self.variables.beside):
             return self
         project = self.with_variables(group=column, beside=beside)

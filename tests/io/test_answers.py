@@ -106,7 +106,7 @@ def plates():
     ],
 )
 def test_each_sample_is_read_on_the_curve_of_the_group_that_it_names(plates, text):
-    table = {c.title: c for c in readings(analyse(plates.with_questions(readings=text)), ".").columns}
+    table = {c.title: c for c in readings(analyse(plates.with_questions(readings=text))).columns}
     assert [(table["Sample"].text(k), table["group"].text(k)) for k in (0, 1)] == [("A", "1"), ("A", "12")]
     assert table["x"].values == pytest.approx([4.01, 2], abs=0.02)
 
@@ -114,7 +114,7 @@ def test_each_sample_is_read_on_the_curve_of_the_group_that_it_names(plates, tex
 @pytest.mark.parametrize("text", ["Sample\tgroup\ty\nA\t7\t4", "group 7, A: 4"])
 def test_a_sample_of_a_group_that_is_not_there_is_refused(plates, text):
     with pytest.raises(blr_gui.InputError, match="no group “7”"):
-        readings(analyse(plates.with_questions(readings=text)), ".")
+        readings(analyse(plates.with_questions(readings=text)))
 
 
 def test_each_group_has_its_own_forecast_and_yearly_total():
@@ -223,14 +223,14 @@ def test_a_forecast_is_set_beside_repeating_the_past():
 
 def test_an_x_is_predicted_on_the_curve_of_the_group_that_it_names(plates):
     fit = analyse(plates.with_questions(predict="group 12: 1 2\nGroup 1, 3"))
-    group, _, predicted, *_ = predictions(fit, asked_of(fit, "."), ".").columns
+    group, _, predicted, *_ = predictions(fit, asked_of(fit)).columns
     assert list(map(group.text, range(3))) == ["12", "12", "1"]
     assert predicted.values == pytest.approx([2, 4, 3], abs=0.03)
 
 
 def test_a_yes_or_no_is_predicted_with_the_bounds_of_its_probability(tmp_path):
     fit = analyse(with_columns(opened(tmp_path, "mtcars"), ["wt"], "am").with_questions(predict="3"))
-    _, chance, lower, upper, _ = predictions(fit, asked_of(fit, "."), ".").columns
+    _, chance, lower, upper, _ = predictions(fit, asked_of(fit)).columns
     assert 0.1 < lower.values[0] < chance.values[0] < upper.values[0] < 0.9
     assert all(each.text(0).endswith("%") for each in (chance, lower, upper))
 

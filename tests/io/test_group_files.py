@@ -103,7 +103,7 @@ def test_a_damaged_group_is_refused(blr):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("fit long.csv --x x --y y --at 3", "no groups"),
+        ("fit long.csv --x x --y y --show 3", "no groups"),
         (f"{FIT} --show 1", "The groups are: 7, 8"),
         ("fit long.csv --x x --y y --group x", "both a group"),
         ("fit wide.csv --y 2 --y 3 --group 4", "not both"),

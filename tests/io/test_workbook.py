@@ -184,9 +184,7 @@ def test_a_series_brings_its_forecast_and_its_totals(cases, tmp_path):
 
 @pytest.mark.parametrize("name", TYPED)
 def test_a_typed_y_gives_the_x_that_the_program_reads(books, recalculated, calibrations, name):
-    expected = np.column_stack(
-        [each.values for each in readings(analyse(calibrations[name]), ".").columns[-4:-1]]
-    )
+    expected = np.column_stack([each.values for each in readings(analyse(calibrations[name])).columns[-4:-1]])
     for folder, count in ((books, len(expected) - 1), (recalculated, len(expected))):
         header, *rows = sheet(folder / f"{name}.xlsx", "Read x")[4:]
         first = header.index("Mean reading") + 1

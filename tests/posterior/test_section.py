@@ -83,7 +83,8 @@ def test_the_interval_for_x_covers_95_in_100_calibrations(basis):
 
 def test_every_solution_is_found_and_flagged():
     x = np.linspace(-1, 3, 20)
-    found = blr_gui.fit(x, x**2, basis="polynomial:2", alpha=0, beta=1e4).invert([0.25, 4, -1])
+    with pytest.warns(UserWarning, match="No x gives y = -1"):
+        found = blr_gui.fit(x, x**2, basis="polynomial:2", alpha=0, beta=1e4).invert([0.25, 4, -1])
     assert_allclose(found["x"], [-0.5, 0.5, -2, 2])
     assert found["in_range"].tolist() == [True, True, False, True]
 

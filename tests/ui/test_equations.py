@@ -82,7 +82,10 @@ def test_a_mentioned_equation_is_one_click_away(falling):
 
 def test_the_comparison_leads_to_an_equation_and_back(falling):
     grid = falling.panel("compare").grid
-    for name, equation in (("Exponential decay", Equation("exponential-decay")), ("Automatic curve", None)):
+    for name, equation in (
+        ("Equation: Exponential decay", Equation("exponential-decay")),
+        ("Automatic curve", None),
+    ):
         index = grid.model().index(grid.table.columns[0].axis.levels.index(name), 0)
         grid.scrollTo(index)
         QTest.mouseClick(grid.viewport(), LEFT, PLAIN, grid.visualRect(index).center())

@@ -98,7 +98,8 @@ def test_many_notices_are_ranked_and_fold_without_moving_the_panels(wave):
     wave.panel("data")
     for number in range(30):
         notices.post(
-            str(number), NoticeLine(f"Note {number}.", gravity=Gravity.GRAVE if number == 17 else Gravity.NOTE)
+            str(number),
+            NoticeLine(f"Note {number}.", gravity=Gravity.GRAVE if number == 17 else Gravity.NOTE),
         )
     assert wave.settle().notices.startswith("Note 17. Note 0.")
     folded, place = notices.height(), tabs.mapTo(wave.window, QPoint())

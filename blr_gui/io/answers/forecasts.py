@@ -7,14 +7,13 @@ import numpy as np
 
 from blr_gui.analysis.fit import Fit
 from blr_gui.analysis.forecast import Forecast
-from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
 from blr_gui.core.wording import listed
 from blr_gui.io.answers.columns import Answer, Column, estimates, interval_titles
 from blr_gui.io.answers.predictions import pins_of, predicted_columns
 from blr_gui.io.questions.forecasting import shown_forecast
-from blr_gui.posterior.predictive import Columns
+from blr_gui.posterior.predictive import stacked
 
 TOTAL = "Where the sum of the new observations will fall."
 
@@ -61,7 +60,7 @@ class Forecasts(NamedTuple):
 
     def steps(self) -> Answer:
         first, rows = self.each[0], np.vstack([each.rows for each in self.each])
-        posterior, predicted = first.posterior, _stacked([each.predicted for each in self.each])
+        posterior, predicted = first.posterior, stacked([each.predicted for each in self.each])
         inputs = [Column.of_inputs(*each) for each in zip(posterior.x_axes, rows.T, strict=True)]
         columns = [
             *self._groups([len(each.x) for each in self.each]),
@@ -74,7 +73,7 @@ class Forecasts(NamedTuple):
 
     def totals(self, period: str) -> Answer:
         every = [each.totals(period) for each in tracked(self.each)]
-        found = _stacked([each.columns for each in every])
+        found = stacked([each.columns for each in every])
         titles = interval_titles("Total", self.each[0].level)
         columns = [
             *self._groups([len(each.names) for each in every]),
@@ -89,7 +88,3 @@ class Forecasts(NamedTuple):
             return []
         column = Column.of_text(self.label_name, self.labels)
         return [column._replace(values=np.repeat(column.values, counts))]
-
-
-def _stacked(tables: Sequence[Columns]) -> dict[str, Array]:
-    return {key: np.concatenate([table[key] for table in tables]) for key in tables[0]}

@@ -20,7 +20,7 @@ from blr_gui.io.questions.typed import typed_value
 from blr_gui.posterior.contrasts import contrast
 from blr_gui.posterior.groups import Difference, Groups
 from blr_gui.posterior.parameters import parameters, quantity_names
-from blr_gui.posterior.predictive import Columns
+from blr_gui.posterior.predictive import with_bounds
 from blr_gui.posterior.section import Section
 from blr_gui.posterior.words import step_in_words
 from blr_gui.project import Display, Questions, Range
@@ -106,7 +106,7 @@ class GroupTable:
 
     def parameters(self) -> list[Measure]:
         every = (parameters(self.groups[code], self.display.level) for code in tracked(self._codes))
-        values = np.array([_bounded(each, "estimate") for each in every]).T
+        values = np.array([with_bounds(each, "estimate") for each in every]).T
         names = quantity_names(self.section.posterior)
         return [Measure(name, name, NUMBER, each) for name, each in zip(names, values, strict=True)]
 
@@ -116,7 +116,7 @@ class GroupTable:
         for name, sign in {"difference": "−", "ratio": "/"}.items():
             found = contrast(self.groups, a, b, name == "ratio", self.display.level)
             title = f"{self.groups.name(a)} {sign} {self.groups.name(b)}"
-            yield Measure(name, title, NUMBER, np.array(_bounded(found, "estimate")))
+            yield Measure(name, title, NUMBER, np.array(with_bounds(found, "estimate")))
 
     def value(self) -> Measure:
         rows, name = self.section.user_rows(self.at), self.section.posterior.centre_name.capitalize()
@@ -129,29 +129,31 @@ class GroupTable:
 
     def slope(self) -> Measure:
         title = f"Slope{' per day' * self.section.axis.dates} at {self._written(self.at[0])}"
-        return self._measure("slope", title, lambda own, _: _bounded(own.slope(self.at, self.display.level)))
+        return self._measure(
+            "slope", title, lambda own, _: with_bounds(own.slope(self.at, self.display.level))
+        )
 
     def peak(self) -> Measure:
         def answer(own: Section, code: int) -> Iterable[Array]:
-            return _bounded(own.peak(self.display.level), "x") if np.ptp(self.spans[:, code]) else ()
+            return with_bounds(own.peak(self.display.level), "x") if np.ptp(self.spans[:, code]) else ()
 
         return self._measure("peak", f"{self.section.axis.name} of the peak", answer, self.section.axis)
 
     def area(self) -> Measure:
         limits = self.display.limits or self.common
         title = "Area from {} to {}".format(*map(self._written, limits))
-        return self._measure("area", title, lambda own, _: _bounded(own.area(*limits, self.display.level)))
+        return self._measure("area", title, lambda own, _: with_bounds(own.area(*limits, self.display.level)))
 
     def x_from_y(self) -> Measure:
         """The first solution within the group's data, or else the first."""
         y_axis, axis = self.section.posterior.y_axis, self.section.axis
         if not self.questions.group_y:
             raise InputError(f"Type the value of {y_axis.name} whose {axis.name} you want.")
-        y = np.array([typed_value(self.questions.group_y, y_axis)])
+        y = np.array([typed_value(self.questions.group_y, y_axis, self.questions.decimal)])
 
         def answer(own: Section, _: int) -> Iterable[Array]:
             found = own.invert(y, self.display.level)
-            return (each[np.argsort(~found["in_range"], kind="stable")] for each in _bounded(found, "x"))
+            return (each[np.argsort(~found["in_range"], kind="stable")] for each in with_bounds(found, "x"))
 
         return self._measure("x", f"{axis.name} where {y_axis.name} is {y[0]:g}", answer, axis)
 
@@ -163,10 +165,12 @@ class GroupTable:
 
         def answer(own: Section, code: int) -> Iterable[Array]:
             if not self.fit or len(whole.x_axes) == 1:
-                return _bounded(own.posterior.predict(own.user_rows(np.array([horizon])), level))
+                return with_bounds(own.posterior.predict(own.user_rows(np.array([horizon])), level))
             member = self.fit.member(code)
             asked = member.project.with_display(predictor=whole.time, horizon=horizon)
-            return (each[-1:] for each in _bounded(shown_forecast(replace(member, project=asked)).predicted))
+            return (
+                each[-1:] for each in with_bounds(shown_forecast(replace(member, project=asked)).predicted)
+            )
 
         return self._measure("forecast", f"Forecast for {step_in_words(whole, horizon)}", answer)
 
@@ -187,7 +191,7 @@ class GroupTable:
     def difference(self) -> Difference:
         """Of the pair's curves, over the x that both have."""
         groups, axis, (a, b), level = self.groups, self.section.axis, self.pair, self.display.level
-        own = [replace(self.section, posterior=groups[code]) for code in (a, b)]
+        own = [self.section.of_group(code) for code in (a, b)]
         lows, highs = np.array([each.span for each in own]).T
         overlapping = bool(lows.max() <= highs.min())
         low, high = (lows.max(), highs.min()) if overlapping else (lows.min(), highs.max())
@@ -217,7 +221,9 @@ class GroupTable:
         """As typed, or else a round value amid the groups' common x."""
         axis = self.section.axis
         if self.questions.group_at or axis.levels:
-            return np.array([typed_value(self.questions.group_at or axis.levels[0], axis)])
+            return np.array(
+                [typed_value(self.questions.group_at or axis.levels[0], axis, self.questions.decimal)]
+            )
         low, high = axis.transform(np.array(self.common))
         middle = axis.untransform(np.array((low + high) / 2)).item()
         return np.array([typed_value(axis.format_near(middle, (high - low) / 4).replace(",", ""), axis)])
@@ -232,14 +238,10 @@ class GroupTable:
         values, refusals = np.full((3, len(self._codes)), np.nan), []
         for code in tracked(self._codes):
             try:
-                found = np.array(list(answer(replace(self.section, posterior=self.groups[code]), code)))
+                found = np.array(list(answer(self.section.of_group(code), code)))
                 values[:, code] = found[:, 0] if found.size else np.nan
             except InputError as error:
                 refusals.append(error)
         if len(refusals) == len(self._codes):
             raise refusals[0]
         return Measure(name, title, axis, values)
-
-
-def _bounded(columns: Columns, estimate: str = "mean") -> list[Array]:
-    return [columns[key] for key in (estimate, "lower", "upper")]

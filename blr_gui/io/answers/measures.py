@@ -19,11 +19,11 @@ CREDIBLE = "The credible interval."
 IMPORTANCE = "Its share in the variation of the fitted values, as it alone runs through its values."
 
 
-def measures(fit: Fit, decimal: str) -> Answer:
+def measures(fit: Fit) -> Answer:
     section, display, typed = fit.section(), fit.project.display, fit.project.questions.slope_at
     axis, level, domain = section.axis, display.level, fit.posterior.domain(section.column)
     at = (
-        np.array([typed_value(typed, axis, decimal)])
+        np.array([typed_value(typed, axis, fit.project.questions.decimal)])
         if typed
         else axis.untransform(np.array([domain.middle]))
     )
@@ -63,6 +63,13 @@ def ranked_effects(posterior: Posterior, level: float, pairs: bool = False) -> l
     found, shares = effects(posterior, level, pairs), importances(posterior).tolist()
     own = sorted(zip(found, shares, strict=False), key=lambda each: -each[1])
     return own + [(each, np.nan) for each in sorted(found[len(own) :], key=lambda each: -abs(each.estimate))]
+
+
+def effects_table(posterior: Posterior, level: float) -> tuple[str, Answer]:
+    """With its title, which names the group if it is one's."""
+    whom, own = for_effects(posterior)
+    rows = [(own.pair_name(each.columns), each, share) for each, share in ranked_effects(own, level)]
+    return f"Effects for {whom}" if whom else "Effects", Answer(effect_columns(own, level, rows))
 
 
 def effect_columns(

@@ -11,16 +11,16 @@ from blr_gui.io.answers.readings import readings
 from blr_gui.posterior.pin import Pin
 
 
-def standing_pins(fit: Fit, decimal: str) -> list[Pin]:
+def standing_pins(fit: Fit) -> list[Pin]:
     """A question that can't be answered leaves no mark; its panel says why."""
     questions, pins = fit.project.questions, list[Pin]()
     with suppress(InputError):
         if 0 < len(questions.predict.strip().splitlines()) <= MOST_PINS:
-            pins += predictions(fit, asked_of(fit, decimal), decimal).pins
+            pins += predictions(fit, asked_of(fit)).pins
     with suppress(InputError):
         if first := questions.readings.strip("\n").splitlines()[:MOST_PINS]:
             few = replace(fit, project=fit.project.with_questions(readings="\n".join(first)))
-            pins += readings(few, decimal).pins[:MOST_PINS]
+            pins += readings(few).pins[:MOST_PINS]
     with suppress(InputError):
         if questions.drivers and fit.project.horizon is not None and not fit.grouping:
             pins += Forecasts.of(fit).steps().pins

@@ -45,12 +45,12 @@ class Imported(NamedTuple):
         return cls(path.resolve(), reading, identifiers(path, options, reading))
 
 
-def asked_of(fit: Fit, decimal: str, imported: Imported | None = None) -> Asked:
+def asked_of(fit: Fit, imported: Imported | None = None) -> Asked:
     """The imported table, or else the typed text, which may have no rows."""
     posterior, text = fit.posterior, fit.project.questions.predict
     frame = imported.reading.frame if imported else headed_table(text, posterior.x_axes[0])
     if frame is None:
-        return _typed(fit, text, decimal)
+        return _typed(fit, text, fit.project.questions.decimal)
     whole = (fit.whole or fit).posterior
     fitted = posterior if codes_in(frame, whole) is None else whole
     return Asked.of(frame, fitted, imported.identifiers if imported else {})
@@ -110,10 +110,10 @@ def own_rows(fit: Fit, most: int) -> Asked:
     return Asked(whole.posterior, np.tile(x, (len(groups), 1)), [(groups.axis, codes)], given, codes=codes)
 
 
-def predictions(fit: Fit, asked: Asked, decimal: str) -> Answer:
+def predictions(fit: Fit, asked: Asked) -> Answer:
     """What was given comes first, and any columns that were only carried along before that."""
     posterior, questions, level = asked.posterior, fit.project.questions, fit.project.display.level
-    error = typed_error(questions.predict_error, decimal)
+    error = typed_error(questions.predict_error, questions.decimal)
     predicted, far = asked.predict(level, error), asked.far
     new = unknown(posterior.design, asked.rows).any(axis=1)
     new |= asked.codes is not None and np.isnan(asked.codes)
@@ -126,7 +126,8 @@ def predictions(fit: Fit, asked: Asked, decimal: str) -> Answer:
         *estimates(("", "Curve from", "Curve to"), of_curve, help=CURVE, alike=True)[1:] * (not binary),
     ]
     if questions.threshold:
-        columns.append(_chances(asked, typed_value(questions.threshold, posterior.y_axis, decimal), error))
+        threshold = typed_value(questions.threshold, posterior.y_axis, questions.decimal)
+        columns.append(_chances(asked, threshold, error))
     score, beyond = asked.score(predicted), int(np.sum(far & ~new))
     remarks = [
         score.in_words(level) if score else "",

@@ -1,5 +1,6 @@
 """x for each sample whose y was measured, read from its own group's curve."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,10 @@ from blr_gui.io.questions.typed import typed_error
 from blr_gui.io.questions.unknowns import unknowns_by_group
 from blr_gui.posterior.calibration import NOTES, Unknown, detection_limit, read_unknowns
 from blr_gui.posterior.pin import Pin
+from blr_gui.posterior.posterior import Posterior
+from blr_gui.posterior.predictive import Columns, stacked
+from blr_gui.posterior.section import Section
+from blr_gui.project import Questions
 
 INTERVAL = "Every x whose band holds the reading. It includes the measurement's own noise."
 UNGROUPED = "A sample that names no group is read as if from a new one, which widens its interval."
@@ -22,35 +27,50 @@ class Sample(NamedTuple):
     unknown: Unknown
 
 
-def samples_of(fit: Fit, decimal: str) -> list[Sample]:
+def samples_of(fit: Fit) -> list[Sample]:
     """One that names no group is the fit's own."""
-    groups, own = (fit.whole or fit).posterior.groups, fit.code if fit.whole else None
-    typed = unknowns_by_group(fit.project.questions.readings, fit.posterior.y_axis, decimal, groups)
-    return [Sample(own if code is None else code, unknown) for code, unknown in typed]
+    return typed_samples((fit.whole or fit).posterior, fit.project.questions, fit.code if fit.whole else None)
 
 
-def readings(fit: Fit, decimal: str) -> Answer:
-    """A row for each solution, in the order of the samples."""
-    whole, samples, level = fit.whole or fit, samples_of(fit, decimal), fit.project.display.level
-    error, axis = typed_error(fit.project.questions.reading_error, decimal), fit.section().axis
-    parts, limits = [], []
-    for code in dict.fromkeys([sample.group for sample in samples] or [fit.code if fit.whole else None]):
-        section = (whole if code is None else whole.member(code)).section()
+def typed_samples(posterior: Posterior, questions: Questions, usual: int | None = None) -> list[Sample]:
+    typed = unknowns_by_group(questions.readings, posterior.y_axis, questions.decimal, posterior.groups)
+    return [Sample(usual if code is None else code, unknown) for code, unknown in typed]
+
+
+def solve(section: Section, samples: Sequence[Sample], level: float | None, error: float | None) -> Columns:
+    """As `read_unknowns`, with each sample on its own group's curve."""
+    parts = []
+    for code in dict.fromkeys([sample.group for sample in samples] or [None]):
         places = np.flatnonzero([sample.group == code for sample in samples])
-        limits.append(detection_limit(section))
-        found = read_unknowns(section, [samples[place].unknown for place in places], limits[-1], level, error)
+        found = read_unknowns(
+            section.of_group(code), [samples[k].unknown for k in places.tolist()], level, error
+        )
         parts.append(found | {"row": places[found["row"]]})
-    found = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
-    found = {key: each[np.argsort(found["row"], kind="stable")] for key, each in found.items()}
-    rows = [samples[row] for row in found["row"]]
-    names, bounded = [each.unknown.name for each in rows], [found[key] for key in ("x", "lower", "upper")]
-    columns = [Column.of_text("Sample", names)] * any(names)
-    if groups := whole.posterior.groups:
-        labels = ["typical" if each.group is None else groups.axis.levels[each.group] for each in rows]
+    found = stacked(parts)
+    return {key: each[np.argsort(found["row"], kind="stable")] for key, each in found.items()}
+
+
+def naming_columns(posterior: Posterior, samples: Sequence[Sample]) -> list[Column]:
+    """The names of the samples and of their groups, where they have any."""
+    names = [each.unknown.name for each in samples]
+    columns = [Column.of_text("Sample", names)] if any(names) else []
+    if groups := posterior.groups:
+        labels = ["typical" if each.group is None else groups.axis.levels[each.group] for each in samples]
         columns.append(Column.of_text(groups.axis.name, labels))
-    columns += [
-        Column.of_figures(fit.posterior.y_axis.name, found["y"], 6 if any(names) else 10),
-        *[Column.of_figures("Replicates", found["replicates"])] * any(names),
+    return columns
+
+
+def readings(fit: Fit) -> Answer:
+    """A row for each solution, in the order of the samples."""
+    section, samples, questions = (fit.whole or fit).section(), samples_of(fit), fit.project.questions
+    axis, level = section.axis, fit.project.display.level
+    found = solve(section, samples, level, typed_error(questions.reading_error, questions.decimal))
+    rows, bounded = [samples[row] for row in found["row"]], [found[key] for key in ("x", "lower", "upper")]
+    named = any(each.unknown.name for each in samples)
+    columns = [
+        *naming_columns(section.posterior, rows),
+        Column.of_figures(fit.posterior.y_axis.name, found["y"], 6 if named else 10),
+        *[Column.of_figures("Replicates", found["replicates"])] * named,
         *estimates(interval_titles(axis.name, level), bounded, axis, INTERVAL),
         Column("Note", found["note"].astype(float), Axis("", "text", NOTES)),
     ]
@@ -58,7 +78,9 @@ def readings(fit: Fit, decimal: str) -> Answer:
         Pin(x, y, sample.unknown.name, across=(lower, upper), group=sample.group)
         for sample, y, x, lower, upper in zip(rows, found["y"], *bounded, strict=True)
     ]
-    typical = bool(groups) and any(sample.group is None for sample in samples)
+    curves = {sample.group for sample in samples}
+    limits = [detection_limit(each) for each in [*map(section.of_group, curves)] or [fit.section()]]
+    typical = bool(section.posterior.groups) and None in curves
     return Answer(columns, [*_limits_in_words(axis, limits), *[UNGROUPED] * typical], pins)
 
 

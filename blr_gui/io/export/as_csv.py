@@ -10,7 +10,7 @@ from blr_gui.io.answers.predictions import own_rows, predictions
 from blr_gui.io.csv_text import named, write_csv
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.frames import Column
-from blr_gui.io.questions.labels import stacked
+from blr_gui.io.questions.labels import each_group
 from blr_gui.posterior.parameters import estimates
 from blr_gui.posterior.posterior import Posterior
 
@@ -23,7 +23,7 @@ def write_curve(subject: Subject, file: BinaryIO) -> None:
     def curve(posterior: Posterior, _: int) -> list[Column]:
         return [*zip(posterior.x_axes, rows.T, strict=True), *named(posterior.predict(rows, subject.level))]
 
-    write_csv(stacked(subject.posterior, curve), file)
+    write_csv(each_group(subject.posterior, curve), file)
 
 
 def write_weights(subject: Subject, file: BinaryIO) -> None:
@@ -31,14 +31,14 @@ def write_weights(subject: Subject, file: BinaryIO) -> None:
         labels, columns = estimates(posterior, subject.level)
         return [(Axis(posterior.noun, "text", tuple(labels)), np.arange(float(len(labels)))), *named(columns)]
 
-    write_csv(stacked(subject.posterior, weights), file)
+    write_csv(each_group(subject.posterior, weights), file)
 
 
 def write_scored(subject: Subject, file: BinaryIO) -> None:
     """The table's own rows and columns, and then what the model predicts for each."""
     if not subject.fit:
         raise InputError("A saved posterior holds no rows to score. Give it a table with blr predict.")
-    columns = predictions(subject.fit, own_rows(subject.fit, subject.most_rows), subject.decimal).columns
+    columns = predictions(subject.fit, own_rows(subject.fit, subject.most_rows)).columns
     write_csv([(each.titled, each.values) for each in columns], file)
 
 

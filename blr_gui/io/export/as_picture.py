@@ -30,7 +30,7 @@ def sketch_of(subject: Subject, picture: Picture) -> "Sketch":
 
     if not (fit := subject.fit):
         return of_posterior(subject.posterior, picture)
-    return of_fit(fit, subject.view, [*subject.pins, *standing_pins(fit, subject.decimal)], picture)
+    return of_fit(fit, subject.view, [*subject.pins, *standing_pins(fit)], picture)
 
 
 def _write(suffix: str, subject: Subject, file: BinaryIO) -> None:

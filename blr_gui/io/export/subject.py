@@ -33,9 +33,9 @@ class Subject:
     view: View | None = None
     notices: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()  # files that the data may have come from, where the project doesn't know
-    decimal: str = "."  # the mark with which the questions were typed
     imported: "Imported | None" = None  # a table to predict for
     pins: tuple["Pin", ...] = ()  # those that the open panel has put on the plot
+    look: Picture | None = None  # in place of the project's
     most_rows: int = sys.maxsize  # of a sheet or of the scored table; a preview needs only the first
 
     @property
@@ -72,7 +72,7 @@ class Subject:
 
     @property
     def picture(self) -> Picture:
-        return self.fit.project.picture if self.fit else Picture()
+        return self.look or (self.fit.project.picture if self.fit else Picture())
 
     @property
     def level(self) -> float:
@@ -103,24 +103,29 @@ class Subject:
         from blr_gui.io.answers.predictions import asked_of
 
         with suppress(InputError):
-            if self.fit and len((asked := asked_of(self.fit, self.decimal, self.imported)).rows):
+            if self.fit and len((asked := asked_of(self.fit, self.imported)).rows):
                 return asked
         return None
 
     def predictions(self) -> "Answer | None":
-        """This and the next two are none if nothing is asked. A bad question raises InputError."""
+        """This and the next three are none if nothing is asked. A bad question raises InputError."""
         from blr_gui.io.answers.predictions import asked_of, predictions
 
         if not (self.fit and (self.imported or self.questions.predict.strip())):
             return None
-        return predictions(
-            self.fit, self.asked or asked_of(self.fit, self.decimal, self.imported), self.decimal
-        )
+        return predictions(self.fit, self.asked or asked_of(self.fit, self.imported))
 
     def readings(self) -> "Answer | None":
         from blr_gui.io.answers.readings import readings
 
-        return readings(self.fit, self.decimal) if self.fit and self.questions.readings.strip() else None
+        return readings(self.fit) if self.fit and self.questions.readings.strip() else None
+
+    def measures(self) -> "Answer | None":
+        """Groups' are in their own table."""
+        from blr_gui.io.answers.measures import measures
+
+        asked = (self.questions.slope_at or self.display.limits) and not self.posterior.groups
+        return measures(self.fit) if self.fit and asked else None
 
     def forecasts(self) -> "Forecasts | None":
         """A series has them unasked, if any drivers' future is known."""

@@ -86,7 +86,8 @@ def add_model_options(parser: ArgumentParser) -> None:
     pair = "two predictors that interact; may be repeated"
     add("--interaction", action="append", default=[], nargs=2, metavar="COLUMN", help=pair)
     add("--y-error", metavar="COLUMN", help="the known standard deviation of each y")
-    add("--relative-errors", action="store_true", help="the errors are right only up to a common factor")
+    relative = "the errors are right only up to a common factor"
+    add("--relative-errors", action="store_const", const=True, help=relative)
     add(
         "--basis",
         action="append",
@@ -99,12 +100,13 @@ def add_model_options(parser: ArgumentParser) -> None:
     add("--equation", metavar="FORMULA", help=formula)
     for option, (parts, purpose) in CONSTRAINTS.items():
         add(option, action="append", default=[], nargs=len(parts), metavar=parts, help=purpose)
-    add(
-        "--alpha", type=float, metavar="A", help="the prior's precision; 0 is least squares (default: learnt)"
-    )
-    add("--beta", type=float, metavar="B", help="the noise's precision, 1 / variance (default: learnt)")
-    add("--no-standardize", action="store_true", help="put the prior on raw x and y, as the textbook does")
-    add("--no-intercept", action="store_true", help="drop the constant")
+    add("--alpha", metavar="A", help="the prior's precision; 0 is least squares (default: learnt)")
+    add("--beta", metavar="B", help="the noise's precision, 1 / variance (default: learnt)")
+    for name, purpose in (
+        ("standardize", "put the prior on raw x and y, as the textbook does"),
+        ("intercept", "drop the constant"),
+    ):
+        add(f"--no-{name}", action="store_const", const=False, dest=name, help=purpose)
     add("--noise", choices=NOISE_MODES, help="whether the noise may vary with x")
     add("--response", choices=RESPONSE_KINDS, help="what kind of thing y is")
     for name, purpose in (
@@ -134,41 +136,36 @@ def read_options(args: Namespace, usual: ReadOptions = AUTOMATIC) -> ReadOptions
 
 def apply_model_options(project: Project, args: Namespace) -> Project:
     """Only what was given changes."""
-    from blr_gui.io.opening.loading import with_changes, with_formula, with_roles, with_specs
+    from blr_gui.io.opening.options import ModelOptions
     from blr_gui.io.stored.posterior_file import read_posterior
 
     project = with_chosen_columns(with_shaping(project, args), args)
-    project = with_roles(project, args.category, args.log, args.interaction)
     project = project.with_logs(args.log_x or project.variables.log_x, args.log_y or project.variables.log_y)
-    if args.basis:
-        project = with_specs(project, args.basis).with_settings(prior=None)
-    if args.basis and args.equation is not None:
-        raise InputError("Give either --basis or --equation, not both.")
-    bounds = {name: [None if end == "none" else end for end in ends] for name, *ends in args.bound}
-    priors, shared = {name: prior for name, *prior in args.parameter_prior}, [name for [name] in args.share]
-    project = with_formula(project, args.equation, dict(args.fix), bounds, priors, shared)
-    if args.prior:
-        project = project.with_earlier(read_posterior(args.prior)[0])
-    if args.response:
-        project = project.with_response(args.response)
-    if args.basis or (args.beta is not None and project.settings.beta is None):  # they mean the textbook's
-        project = replace(project, chosen=None)
-    project = with_changes(project, args.step_at, args.turn_at)
-    given = {name: getattr(args, name) for name in SWITCHES} | {
-        "apart": args.apart,
-        "alpha": args.alpha,
-        "beta": args.beta,
-        "noise": args.noise,
-        "standardize": False if args.no_standardize else None,
-        "intercept": False if args.no_intercept else None,
-        "relative_errors": args.relative_errors or None,
-    }
-    return project.with_settings(**{name: value for name, value in given.items() if value is not None})
+    switches = *SWITCHES, "apart", "standardize", "intercept", "relative_errors"
+    return ModelOptions(
+        basis=args.basis or (),
+        equation=args.equation,
+        fixed=dict(args.fix),
+        bounds={name: [None if end == "none" else end for end in ends] for name, *ends in args.bound},
+        priors={name: prior for name, *prior in args.parameter_prior},
+        shared=[name for [name] in args.share],
+        categories=args.category,
+        logged=args.log,
+        interactions=args.interaction,
+        step_at=args.step_at,
+        turn_at=args.turn_at,
+        prior=args.prior and read_posterior(args.prior)[0],
+        response=args.response,
+        alpha=args.alpha,
+        beta=args.beta,
+        noise=args.noise,
+        switches={name: getattr(args, name) for name in switches},
+    ).applied(project)
 
 
 def apply_to_table(project: Project, args: Namespace) -> Project:
     """As `apply_model_options`. The reader's groups stand only if the columns and the model are left open."""
-    given = args.x, args.y, args.basis, args.alpha, args.beta, args.prior, args.no_standardize or None
+    given = args.x, args.y, args.basis, args.alpha, args.beta, args.prior, args.standardize
     automatic = all(each is None for each in given) and args.y_error is None
     project = apply_model_options(project if automatic else project.with_groups(None), args)
     return project.with_groups(None) if args.group is None and lone_group(project) else project
@@ -204,15 +201,13 @@ def with_chosen_columns(project: Project, args: Namespace) -> Project:
     if y in x and args.x:
         raise InputError(f"“{project.table.columns[y].name}” can't be both x and y.")
     group = None if args.group is None else find(args.group)
-    if group is not None and beside and args.y:
-        raise InputError("Give either --group or several --y, not both.")
     if asked := ((beside if args.y else []) if group is None else [group]):
         x = x if args.x else _unclaimed(project, x, [y, *asked])
         if twice := [column for column in asked if column in (*x, y)]:
             raise InputError(f"“{project.table.columns[twice[0]].name}” can't be both a group and x or y.")
     project = project.with_columns(x, y)
     if group is not None or (args.y and (beside or before.beside)):
-        project = project.with_groups(group, tuple(beside) if group is None else ())
+        project = project.with_groups(group, tuple(beside) if args.y else ())
     return project if args.y_error is None else project.with_variables(y_error=find(args.y_error))
 
 

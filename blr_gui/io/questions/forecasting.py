@@ -27,7 +27,7 @@ def forecast(
     known = (
         blank_rows(fit.project if fit else None, posterior)
         if drivers is None
-        else _future_values(drivers, posterior)
+        else _future_values(drivers, posterior, fit.project.questions.decimal if fit else ".")
     )
     x = next_x(posterior, usual_steps(posterior, known) if steps is None else steps)
     return Forecast(posterior, with_drivers(posterior, x, known), TWO_SIGMA if level is None else level, fit)
@@ -41,14 +41,14 @@ def shown_forecast(fit: Fit) -> Forecast:
     return forecast(posterior, fit, steps, project.display.level, text or None)
 
 
-def _future_values(drivers: Any, posterior: Posterior) -> Array:
+def _future_values(drivers: Any, posterior: Posterior, decimal: str) -> Array:
     """(n, predictors), with the time missing if it wasn't given."""
     axes, time = posterior.x_axes, posterior.time
     others, drivers = axes[:time] + axes[time + 1 :], as_rows(drivers, posterior, one_row=len(axes) > 2)
     if isinstance(drivers, str) and (frame := headed_table(drivers, others[0])) is None:
         with suppress(InputError):
-            return typed_rows(drivers, axes)
-        return np.insert(typed_rows(drivers, others), time, np.nan, axis=1)
+            return typed_rows(drivers, axes, decimal)
+        return np.insert(typed_rows(drivers, others, decimal), time, np.nan, axis=1)
     drivers = frame if isinstance(drivers, str) else drivers
     if isinstance(drivers, pd.DataFrame) and folded(axes[time].name) in map(
         folded, map(str, drivers.columns)

@@ -37,7 +37,7 @@ def code_of(groups: Groups, label: Any) -> int:
     return groups.find(str(label)) if np.isnan(code) else int(code)
 
 
-def stacked(posterior: Posterior, table: Callable[[Posterior, int], list[Column]]) -> list[Column]:
+def each_group(posterior: Posterior, table: Callable[[Posterior, int], list[Column]]) -> list[Column]:
     """The posterior's table or, if it has groups, each one's in turn beside its label."""
     if not posterior.groups:
         return table(posterior, 0)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.core.numerals import read_number
 from blr_gui.data.axis import DURATION, Axis, as_indices, to_days
 from blr_gui.data.table import folded, no_column
 from blr_gui.formula.columns import numbers_rows, uses
@@ -69,19 +70,13 @@ def places_in(frame: pd.DataFrame, axes: Sequence[Axis]) -> list[int]:
     return [0] if lone else list(_places(list(map(str, frame.columns)), axes))
 
 
-def parse_cell(text: str, axis: Axis) -> float:
-    """One typed value of a row to predict at, where a category may be new."""
-    new = axis.levels and text.strip() not in axis.levels
-    return np.nan if new else parse_value(text, axis)
-
-
-def parse_value(text: str, axis: Axis) -> float:
+def parse_value(text: str, axis: Axis, decimal: str = ".") -> float:
     """One typed value."""
     text = text.strip()
     try:
         if axis.kind == "text":
             return float(axis.levels.index(text))
-        value = _days(text, axis) if axis.dates else float(text.replace("−", "-"))
+        value = _days(text, axis) if axis.dates else read_number(text, decimal)
     except InputError:
         raise
     except (ValueError, OverflowError):

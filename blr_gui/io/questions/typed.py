@@ -9,30 +9,27 @@ import pandas as pd
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.data.axis import Axis
-from blr_gui.io.questions.predictors import parse_cell, parse_value
+from blr_gui.io.questions.predictors import parse_value
 from blr_gui.io.tables.options import Pasted
 from blr_gui.io.tables.reader import read
 from blr_gui.posterior.groups import Groups
+from blr_gui.posterior.predictive import checked_errors
 
 MOST_LINES = 50_000
-DECIMAL_COMMA = re.compile(r"[-+−]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")  # one that can't be marking thousands
 
 
 def typed_value(text: str, axis: Axis, decimal: str = ".") -> float:
-    if axis.kind == "number" and (decimal == "," or DECIMAL_COMMA.fullmatch(text.strip())):
-        text = text.replace(",", ".")
-    value = parse_value(text, axis)
-    if axis.log and value <= 0:
-        raise InputError(f"“{axis.name}” is on a log scale, so the value must be above 0.")
+    """One that has a place on the axis's scale."""
+    value = parse_value(text, axis, decimal)
+    axis.transform(np.array([value]))  # which refuses it if not
     return value
 
 
 def typed_error(text: str, decimal: str = ".") -> float | None:
     """A standard deviation, or none if blank."""
-    error = typed_value(text, Axis("the error"), decimal) if text.strip() else None
-    if error is not None and error <= 0:
-        raise InputError("An error must be above 0.")
-    return error
+    if not text.strip():
+        return None
+    return float(checked_errors(np.array([typed_value(text, Axis("the error"), decimal)]))[0])
 
 
 def headed_table(text: str, axis: Axis) -> pd.DataFrame | None:
@@ -50,15 +47,15 @@ def lines_of(text: str) -> list[str]:
 
 
 def typed_rows(text: str, axes: Sequence[Axis], decimal: str = ".") -> Array:
-    """(rows, axes) from a row on each line, as typed or pasted."""
+    """(rows, axes) from a row on each line, as typed or pasted. A category that is new is missing."""
     rows = [_cells(line, axes) for line in lines_of(text)]
     rows = [[cell] for cells in rows for cell in cells] if len(axes) == 1 else rows
     values = np.full((len(rows), len(axes)), np.nan)
     for place, cells in enumerate(rows):
         if len(cells) != len(axes):
-            raise InputError(f"Each line needs: {', '.join(axis.name for axis in axes)}.")
+            raise InputError(f"Each row needs {len(axes)} values: {', '.join(axis.name for axis in axes)}.")
         values[place] = [
-            parse_cell(cell, axis) if axis.levels else typed_value(cell, axis, decimal)
+            np.nan if axis.levels and cell not in axis.levels else typed_value(cell, axis, decimal)
             for cell, axis in zip(cells, axes, strict=True)
         ]
     return values
@@ -87,6 +84,8 @@ def with_groups(texts: Sequence[str], groups: Groups | None) -> list[tuple[int |
 
 def _cells(line: str, axes: Sequence[Axis]) -> list[str]:
     """A comma between two digits may be a decimal mark, so it separates only where the count proves it."""
+    if len(axes) == 1 and line.strip() in axes[0].levels:
+        return [line.strip()]
     if len(axes) > 1 and line.count(",") == len(axes) - 1 and not re.search(r"[\t;]|\d\s+[-\d]", line):
         return [cell.strip() for cell in line.split(",")]
     spaces = r"|\s+" if all(axis.kind == "number" for axis in axes) else ""

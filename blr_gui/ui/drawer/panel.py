@@ -24,6 +24,7 @@ from blr_gui.ui.controls.messages import warn
 from blr_gui.ui.drawer.chart import Chart, charts_button
 from blr_gui.ui.files.choosing import choose_target
 from blr_gui.ui.state import edits
+from blr_gui.ui.state.preferences import decimal_mark
 from blr_gui.ui.state.session import BETWEEN_ANSWERS, Session
 from blr_gui.ui.state.tasks import Lane
 
@@ -113,9 +114,8 @@ class Panel(QWidget, Generic[T]):
         """A field for one of the project's Questions, so that what is typed is saved and can be undone."""
 
         def typed(text: str) -> None:
-            self.session.edit(
-                self.session.project.with_questions(**{key: text}), f"Type {name.lower()}", typing=True
-            )
+            project = self.session.project.with_questions(**{key: text}, decimal=decimal_mark())
+            self.session.edit(project, f"Type {name.lower()}", typing=True)
 
         self._fields[key] = field = kind(name, help, typed)
         field.setPlaceholderText(blank)
@@ -182,13 +182,3 @@ class Panel(QWidget, Generic[T]):
         self.session.pin(self, None)
         for widget in self.results:
             widget.clear()  # type: ignore[attr-defined]
-
-
-def need_points(fit: Fit, count: int) -> None:
-    if fit.posterior.count < count:
-        raise InputError(f"This needs at least {count} points.")
-
-
-def need_one_group(fit: Fit) -> None:
-    if fit.grouping:
-        raise InputError("This is for one group at a time: choose one above.")

@@ -19,7 +19,6 @@ from blr_gui.ui.controls.messages import warn
 from blr_gui.ui.files.choosing import choose_target
 from blr_gui.ui.files.files import Files
 from blr_gui.ui.state import preferences
-from blr_gui.ui.state.preferences import decimal_mark
 from blr_gui.ui.state.tasks import Lane
 
 if TYPE_CHECKING:
@@ -124,8 +123,6 @@ class Exports(QObject):
 
             fit = analyse(project, latest).leading
             own = pins if latest and fit.posterior is latest.posterior else ()
-            return work(
-                Subject(fit.posterior, fit, view, decimal=decimal_mark(), imported=imported, pins=own)
-            )
+            return work(Subject(fit.posterior, fit, view, imported=imported, pins=own))
 
         return fit_and_work

@@ -16,6 +16,7 @@ from blr_gui.ui.controls.labels import Label, explain
 from blr_gui.ui.controls.layout import row
 from blr_gui.ui.sidebar.basis_menu import TERMS, WHOLE, offer_for
 from blr_gui.ui.sidebar.group import Group
+from blr_gui.ui.state.preferences import decimal_mark
 from blr_gui.ui.state.session import Session
 
 GALLERY = "gallery"  # the entry that opens it
@@ -222,7 +223,7 @@ class BasisGroup(Group):
             self._replace(replace(basis, **{key: value}), f"Change {parameter.label.lower()}")
 
     def _set_length(self, text: str) -> None:
-        self._set(1, parse_length(text, self._dates) if text else None)
+        self._set(1, parse_length(text, self._dates, decimal_mark()) if text else None)
 
 
 def _formula_in_words(equation: Equation) -> str:

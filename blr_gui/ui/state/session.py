@@ -15,7 +15,6 @@ from blr_gui.core.errors import InputError
 from blr_gui.figure.spots import NO_ROWS
 from blr_gui.figure.theme import LIGHT, Theme
 from blr_gui.project import Project, View
-from blr_gui.ui.state.preferences import decimal_mark
 from blr_gui.ui.state.tasks import Lane
 
 if TYPE_CHECKING:
@@ -272,7 +271,7 @@ class Session(QObject):
         def work() -> list[Pin]:
             from blr_gui.io.answers.pins import standing_pins
 
-            return standing_pins(fit, decimal_mark())
+            return standing_pins(fit)
 
         self._pinning.submit(
             work, lambda pins: self.pin(self, fit, pins), lambda error: None, interrupt=False

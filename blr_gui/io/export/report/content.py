@@ -19,10 +19,7 @@ from blr_gui.io.answers.findings import Findings
 from blr_gui.io.answers.findings.telling import MOST_NAMED
 from blr_gui.io.answers.measures import (
     coefficient_columns,
-    effect_columns,
-    for_effects,
-    measures,
-    ranked_effects,
+    effects_table,
 )
 from blr_gui.io.answers.methods import methods
 from blr_gui.io.answers.trust import Trust, trust_in
@@ -61,7 +58,7 @@ def _parts(subject: Subject, markup: Markup) -> Iterator[str]:
     yield from _asked("Predictions", lambda: [markup.answer(subject.predictions())], markup)
     yield from _asked("Readings", lambda: [markup.answer(subject.readings())], markup)
     yield from _asked("Forecast", lambda: _forecast(subject, markup), markup)
-    yield from _asked("Slope, area and peak", lambda: [markup.answer(_measures(subject))], markup)
+    yield from _asked("Slope, area and peak", lambda: [markup.answer(subject.measures())], markup)
     yield from _groups(subject, markup)
     yield from _effects(subject, markup)
     yield markup.heading("Checks")
@@ -127,15 +124,6 @@ def _forecast(subject: Subject, markup: Markup) -> Iterator[str]:
         yield markup.folded(f"Totals by {period}", markup.answer(forecasts.totals(period)))
 
 
-def _measures(subject: Subject) -> Answer | None:
-    asked = subject.questions.slope_at or subject.display.limits
-    return (
-        measures(subject.fit, subject.decimal)
-        if subject.fit and asked and not subject.posterior.groups
-        else None
-    )
-
-
 def _groups(subject: Subject, markup: Markup) -> Iterator[str]:
     """A series' groups are told by their forecasts, unless more was asked of them."""
     groups, questions = subject.posterior.groups, subject.questions
@@ -158,10 +146,9 @@ def _groups(subject: Subject, markup: Markup) -> Iterator[str]:
 def _effects(subject: Subject, markup: Markup) -> Iterator[str]:
     posterior, level = subject.posterior, subject.level
     if posterior.design.tabular and posterior.count and len(posterior.x_axes) > 2:
-        whom, own = for_effects(posterior)
-        rows = [(own.pair_name(each.columns), each, share) for each, share in ranked_effects(own, level)]
-        yield markup.heading(f"Effects for {whom}" if whom else "Effects")
-        yield markup.answer(Answer(effect_columns(own, level, rows)), MOST_EFFECTS)
+        title, answer = effects_table(posterior, level)
+        yield markup.heading(title)
+        yield markup.answer(answer, MOST_EFFECTS)
     elif posterior.design.equation and not posterior.groups:
         yield markup.heading("Parameters")
         yield markup.answer(Answer(coefficient_columns(posterior, level)))

@@ -68,7 +68,7 @@ class OwnSheets:
         """Likewise, where the live sheet would miss a sample or a solution."""
         subject, samples = self.subject, []
         try:
-            samples = samples_of(subject.fit, subject.decimal) if subject.fit else []
+            samples = samples_of(subject.fit) if subject.fit else []
         except InputError as error:
             self.refusals.append(str(error))
         if calibration := Calibration.of(subject, samples):

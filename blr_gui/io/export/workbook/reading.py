@@ -43,7 +43,7 @@ class Calibration:
         if section.axis.kind != "number" or not whole.count or section.posterior.design.level:
             return None
         replicates = min(max(FEWEST_REPLICATES, *counts, 0), MOST_REPLICATES)
-        error, lookups = typed_error(subject.questions.reading_error, subject.decimal), {}
+        error, lookups = typed_error(subject.questions.reading_error, subject.questions.decimal), {}
         codes = dict.fromkeys([own, *(each.group for each in samples), *range(len(groups or ()))])
         for code in tracked(list(codes)[:MOST_CURVES]):
             posterior = groups[code] if groups and code is not None else whole

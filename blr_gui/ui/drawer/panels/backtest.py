@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from blr_gui.analysis.backtest import Backtest, HeldOut, backtest
+from blr_gui.analysis.backtest import Backtest, HeldOut, backtest, require_one_series
 from blr_gui.analysis.fit import Fit
 from blr_gui.analysis.forecast import cadence_of
 from blr_gui.data.units import MONTH, YEAR
@@ -12,7 +12,7 @@ from blr_gui.ui.controls.choice import Choice
 from blr_gui.ui.controls.labels import Label
 from blr_gui.ui.controls.layout import column, holding, row
 from blr_gui.ui.drawer.chart import Chart
-from blr_gui.ui.drawer.panel import Panel, need_one_group, need_points
+from blr_gui.ui.drawer.panel import Panel
 from blr_gui.ui.state.session import Session
 
 SHARES = [(f"the last {share:.0%}", HeldOut(share)) for share in (0.1, 0.2, 0.3, 0.5)]
@@ -47,8 +47,7 @@ class Tab(Panel[Backtest]):
         self.arrange(row(holding(controls, 320), self.chart), self.chart, self.verdict)
 
     def job(self, fit: Fit) -> Callable[[], Backtest]:
-        need_one_group(fit)
-        need_points(fit, 6)
+        require_one_series(fit)
         posterior, chosen = fit.posterior, self.held_out.value
         step, width = cadence_of(posterior).step, posterior.domain(posterior.time).width
         options = SHARES + [

@@ -4,22 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from blr_gui.analysis.comparison import Rival, compare_bases
 from blr_gui.analysis.fit import Fit
-from blr_gui.core.errors import InputError
-from blr_gui.core.numerals import rounded
 from blr_gui.figure.checks import of_rivals
-from blr_gui.io.answers.columns import Column
-from blr_gui.model.equation import Equation
-from blr_gui.model.spec import describe, sum_in_words
+from blr_gui.io.answers.rivals import rival_columns
 from blr_gui.ui.controls.buttons import button
 from blr_gui.ui.controls.grid import Grid
 from blr_gui.ui.controls.labels import Caption
 from blr_gui.ui.controls.layout import column, row
 from blr_gui.ui.drawer.chart import Chart
-from blr_gui.ui.drawer.panel import Panel, need_points
+from blr_gui.ui.drawer.panel import Panel
 from blr_gui.ui.state.session import Session
 
 
@@ -28,7 +22,7 @@ class Tab(Panel[list[Rival]]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._candidates: list[Rival] = []
+        self._rivals: list[Rival] = []
         self.grid = Grid("Other models", "The best first. Click a row to use it.")
         self.grid.horizontalHeader().setMaximumSectionSize(340)  # or the figures would be out of sight
         self.grid.on_row_clicked(self._adopt)
@@ -47,47 +41,19 @@ class Tab(Panel[list[Rival]]):
 
     def job(self, fit: Fit) -> Callable[[], list[Rival]]:
         self.unpin.setEnabled(fit.project.display.ghost is not None)
-        sharing = fit.borrowed or ((equation := fit.model.design.equation) and equation.shared)
-        fit = fit.whole if fit.whole and sharing else fit  # they have one basis, or are one fit
-        if fit.posterior.groups and fit.posterior.groups.mostly_apart and not fit.model.design.equation:
-            raise InputError("Groups that are fitted apart each have their own basis: choose one of them.")
-        need_points(fit, 4)
-        return lambda: compare_bases(fit)
+        return partial(compare_bases, fit)
 
-    def present(self, fit: Fit, candidates: list[Rival]) -> None:
-        self._candidates, dates = candidates, fit.section().axis.dates
-        names = [
-            ("● " if each.current else "")
-            + (describe(each.bases[0], dates) if len(each.bases) == 1 else sum_in_words(each.bases, dates))
-            + "Automatic curve" * (not each.bases)
-            for each in candidates
-        ]
-        evidence, error, score = np.array([each[2:5] for each in candidates]).T
-
-        def to_a_tenth(row: int) -> str:
-            return rounded(evidence[row], 2)
-
-        self.grid.show_columns(
-            [
-                Column.of_text("Model", names),
-                Column(
-                    "Evidence",
-                    evidence,
-                    shown=to_a_tenth,
-                    help="The log marginal likelihood. Higher is better.",
-                ),
-                Column.of_figures("Error", error, 3, "The leave-one-out RMSE. Lower is better."),
-                Column.of_figures("Score", score, 3, "The mean leave-one-out log density. Higher is better."),
-            ]
-        )
-        self.grid.selectRow(next(row for row, each in enumerate(candidates) if each.current))
-        self.chart.draw(partial(of_rivals, candidates))
+    def present(self, fit: Fit, rivals: list[Rival]) -> None:
+        self._rivals = rivals
+        self.grid.show_columns(rival_columns(rivals, fit.section().axis.dates))
+        self.grid.selectRow(next(row for row, each in enumerate(rivals) if each.current))
+        self.chart.draw(partial(of_rivals, rivals))
 
     def _adopt(self, row: int) -> None:
-        project, chosen = self.session.as_shown, self._candidates[row]
+        project, chosen = self.session.as_shown, self._rivals[row]
         if chosen.current:
             return
-        if chosen.bases and isinstance(equation := chosen.bases[0], Equation):
+        if equation := chosen.equation:
             self.session.edit(project.with_equation(equation), "Choose equation")
         else:
             adopted = project.with_bases(project.display.predictor, chosen.bases)

@@ -16,7 +16,7 @@ from blr_gui.posterior.groups import FEW_GROUPS
 from blr_gui.ui.controls.grid import Grid
 from blr_gui.ui.controls.layout import row
 from blr_gui.ui.drawer.chart import Chart
-from blr_gui.ui.drawer.panel import Panel, need_points
+from blr_gui.ui.drawer.panel import Panel
 from blr_gui.ui.state.session import Session
 
 FEW = "So few groups say little of a typical one. Choose a group under For."
@@ -44,7 +44,7 @@ class Tab(Panel[list[Line]]):
         self.arrange(row(self.grid, self.chart, stretches=(3, 1)), self.grid, self.chart)
 
     def job(self, fit: Fit) -> Callable[[], list[Line]]:
-        need_points(fit, 2)
+        fit.require_points(2)
         return partial(_lines, fit)
 
     def present(self, fit: Fit, result: list[Line]) -> None:

@@ -10,7 +10,6 @@ from blr_gui.ui.controls.fields import Entry, TextBox
 from blr_gui.ui.controls.grid import Grid
 from blr_gui.ui.controls.layout import column, holding, row
 from blr_gui.ui.drawer.panel import CONTROLS, Panel
-from blr_gui.ui.state.preferences import decimal_mark
 from blr_gui.ui.state.session import Session
 
 
@@ -47,7 +46,7 @@ class Tab(Panel[Answer]):
         if names := (fit.whole or fit).names:
             hint += f"\nTo read it on its own group's curve:\n{names[-1]}, A: 0.52 0.55"
         self.input.setPlaceholderText(hint)
-        return partial(readings, fit, decimal_mark())
+        return partial(readings, fit)
 
     def present(self, fit: Fit, answer: Answer) -> None:
         self.grid.show_answers(answer.columns)

@@ -18,7 +18,6 @@ from blr_gui.ui.controls.layout import column, row
 from blr_gui.ui.controls.ranges import RangeEntry
 from blr_gui.ui.drawer.chart import Chart
 from blr_gui.ui.drawer.panel import Panel
-from blr_gui.ui.state.preferences import decimal_mark
 from blr_gui.ui.state.session import Session
 
 
@@ -40,7 +39,7 @@ class Tab(Panel[tuple[Answer, Sketcher]]):
         self.limits.show_value(display.limits, section.axis)
 
         def work() -> tuple[Answer, Sketcher]:
-            answer, domain = measures(fit, decimal_mark()), fit.posterior.domain(section.column)
+            answer, domain = measures(fit), fit.posterior.domain(section.column)
             along = grid(section, (domain.low, domain.high))
             slopes = section.slope(section.axis.untransform(along), display.level)
             return answer, partial(of_slope, section, along, slopes)

@@ -17,7 +17,7 @@ from blr_gui.ui.controls.layout import column, holding, row
 from blr_gui.ui.controls.messages import warn
 from blr_gui.ui.drawer.panel import CONTROLS, Panel
 from blr_gui.ui.files.choosing import TABLES
-from blr_gui.ui.state.preferences import decimal_mark, last_folder
+from blr_gui.ui.state.preferences import last_folder
 from blr_gui.ui.state.session import Session
 
 
@@ -61,8 +61,8 @@ class Tab(Panel[Answer]):
         self.input.setPlaceholderText(f"From {imported.path.name}" if imported else hint)
 
         def work() -> Answer:
-            asked = asked_of(fit, decimal_mark(), imported)
-            answer = predictions(fit, asked if len(asked.rows) else across_the_data(fit), decimal_mark())
+            asked = asked_of(fit, imported)
+            answer = predictions(fit, asked if len(asked.rows) else across_the_data(fit))
             return answer._replace(remarks=[*(imported.reading.doubts if imported else ()), *answer.remarks])
 
         return work

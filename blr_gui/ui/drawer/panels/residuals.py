@@ -16,7 +16,7 @@ from blr_gui.ui.controls.buttons import button
 from blr_gui.ui.controls.grid import Grid
 from blr_gui.ui.controls.layout import column, holding, row
 from blr_gui.ui.drawer.chart import Chart
-from blr_gui.ui.drawer.panel import CONTROLS, Panel, need_points
+from blr_gui.ui.drawer.panel import CONTROLS, Panel
 from blr_gui.ui.state import edits
 from blr_gui.ui.state.session import Session
 
@@ -56,7 +56,7 @@ class Tab(Panel[Residuals]):
 
     def job(self, fit: Fit) -> Callable[[], Residuals]:
         self.exclude.setEnabled(self._excludable)
-        need_points(fit, 3)
+        fit.require_points(3)
         return lambda: find_residuals(fit, thinned=fit.held)
 
     def present(self, fit: Fit, result: Residuals) -> None:
