@@ -31,6 +31,7 @@ from blr_gui.posterior.changes import sizes
 from blr_gui.posterior.contrasts import contrast
 from blr_gui.posterior.effects import effects
 from blr_gui.posterior.groups import Groups
+from blr_gui.posterior.inversion import invert
 from blr_gui.posterior.parameters import parameters, quantity_names
 from blr_gui.posterior.posterior import Posterior
 from blr_gui.posterior.predictive import Columns
@@ -243,7 +244,7 @@ class Result:
     def invert(self, y: Any, level: float | None = None, y_error: Any = None) -> pd.DataFrame:
         """A row for each x at which the curve equals a y. For a pandas y, each has that y's label."""
         section, values, index = self._section("Reading x from y"), numbers(y, "y"), index_of(y)
-        found = section.invert(values, level, errors(y_error, len(values), index))
+        found = invert(section, values, level, errors(y_error, len(values), index))
         rows = found.pop("row")
         if len(unsolved := np.delete(values, rows)):
             some = listed([f"{each:g}" for each in unsolved[:SHOWN]], len(unsolved))

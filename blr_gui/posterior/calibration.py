@@ -9,6 +9,7 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.data.axis import Axis
 from blr_gui.model.response import Scaled
+from blr_gui.posterior.inversion import invert
 from blr_gui.posterior.predictive import Columns
 from blr_gui.posterior.section import Section
 
@@ -46,7 +47,7 @@ def read_unknowns(
     """
     y = mean_readings(unknowns, section.posterior.y_axis)
     counts = np.array([len(each.replicates) for each in unknowns], int)
-    found = section.invert(y, level, None if error is None else np.full(len(y), error), counts)
+    found = invert(section, y, level, None if error is None else np.full(len(y), error), counts)
     row = np.append(found["row"], np.setdiff1d(np.arange(len(y)), found["row"]))
     x, lower, upper, inside = (
         np.append(found[key], np.full(len(row) - len(found["row"]), np.nan))
@@ -74,6 +75,6 @@ def detection_limit(section: Section) -> float:
     critical = here.band(DETECTION)[int(here.mean[1] > here.mean[0])][:1]
     if not np.isfinite(critical).all():
         return math.nan
-    found = section.invert(posterior.y_axis.untransform(critical), DETECTION)
+    found = invert(section, posterior.y_axis.untransform(critical), DETECTION)
     limits = found["upper"][found["x"] >= 0]
     return float(limits[0]) if len(limits) and limits[0] <= high else math.nan

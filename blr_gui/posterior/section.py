@@ -1,16 +1,14 @@
-"""Questions about a model's curve along one predictor: slope, area, peak, and x from y."""
+"""Questions about a model's curve along one predictor: slope, area and peak."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.levels import tail_of
-from blr_gui.core.progress import tracked
 from blr_gui.data.axis import Axis
 from blr_gui.model.basis import Basis
 from blr_gui.model.design import Term
@@ -19,12 +17,6 @@ from blr_gui.posterior.predictive import SLICE, Columns, Predictive
 
 MOST_NODES = 200_000
 CYCLE = 840  # places in one; hours, weekdays and months all fall on them
-
-
-class _Target(NamedTuple):
-    y: float  # in the plot's units, as its error is
-    error: float | None  # of one replicate
-    replicates: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,7 +164,7 @@ class Section:
     def peak(self, level: float | None = None, lowest: bool = False) -> Columns:
         """Where the curve is highest within the data, with the place's interval among posterior draws."""
         low, high = self.posterior.extent.low[self.column], self.posterior.extent.high[self.column]
-        self._continuous(np.ones(1))
+        self.require_curve()
         along = self.grid(low, high, most=SLICE)
         here = self.at(along)
         curves = np.vstack([here.mean, here.draws(1000, 1)])
@@ -187,79 +179,12 @@ class Section:
             "y": self.posterior.predict(self.user_rows(x))["mean"],
         }
 
-    @np.errstate(over="ignore", invalid="ignore")  # far from the data
-    def invert(
-        self, y: Array, level: float | None = None, y_error: Array | None = None, counts: Array | None = None
-    ) -> Columns:
-        """Each x at which the curve equals a y, with the stretch around it whose band holds that y.
-
-        The band is a new observation's, so the unknown's own noise counts (a yes/no's is the curve's).
-        A stretch may have no end. `row` is the place in y of each solution's reading. A y may be the
-        mean of several replicates, whose `counts` are then given.
-        """
-        self._continuous(np.ones(1))
-        domain, extent = self.posterior.domain(self.column), self.posterior.extent
-        near = self.grid(domain.low - domain.width, domain.high + domain.width)
-        far = domain.width * np.geomspace(0.01, 1e6, 200)
-        grid = np.concatenate([near[0] - far[::-1], near, near[-1] + far])
-        on_grid, heights = self.at(grid), self.posterior.y_axis.transform(y)
-        errors = [None] * len(y) if y_error is None else y_error / self.posterior.y_axis.stretch(heights)
-        counts = np.ones(len(y)) if counts is None else counts
-        targets = list(enumerate(map(_Target, heights, errors, counts)))
-        found = [
-            (reading, *solution)
-            for reading, target in tracked(targets)
-            for solution in self._solutions(grid, on_grid, target, level, (near[0], near[-1]))
-        ]
-        readings, x, lower, upper = np.reshape(found, (-1, 4)).T
-        slack = 1e-9 * domain.width
-        in_range = (x >= extent.low[self.column] - slack) & (x <= extent.high[self.column] + slack)
-        # Beside a solution within the data, one far outside with no end to its stretch says nothing.
-        telling = in_range | np.isfinite(upper - lower) | ~np.isin(readings, readings[in_range])
-        x, lower, upper = self.axis.untransform(np.array([x, lower, upper])[:, telling])
-        row, in_range = readings[telling].astype(np.intp), in_range[telling]
-        return {"row": row, "y": y[row], "x": x, "lower": lower, "upper": upper, "in_range": in_range}
-
-    def _solutions(
-        self,
-        grid: Array,
-        on_grid: Predictive,
-        reading: _Target,
-        level: float | None,
-        near: tuple[float, float],
-    ) -> Array:
-        """(solutions, 3): x and the ends of its stretch. Far from the data, only where there is none near."""
-
-        target, error, count = reading
-
-        def outside(predictive: Predictive) -> Array:
-            if error is not None:
-                errors = np.full(len(predictive.x), error / np.sqrt(count))
-                predictive = self.posterior.predictive(predictive.x, errors)
-            elif count > 1:
-                predictive = replace(predictive, relative_error=count**-0.5)
-            lower, upper = predictive.telling_band(level)
-            return np.asarray((target < lower) | (target > upper) | np.isnan(predictive.mean))
-
-        side = np.greater if target == on_grid.model.response.low else np.greater_equal
-        crossing = np.flatnonzero(np.diff(side(on_grid.mean, target)))
-        x = _edge(lambda along: side(self.at(along).mean, target), grid[crossing], grid[crossing + 1])
-        rise = np.abs(on_grid.mean[crossing + 1] - on_grid.mean[crossing])
-        x = x[np.abs(self.at(x).mean - target) <= 2 * rise]  # not at a formula's pole, or where it ends
-        close = (x >= near[0]) & (x <= near[1])
-        x = x[close] if close.any() else x[np.argsort(np.abs(x - np.mean(near)))[:1]]
-        beyond = np.concatenate([[-np.inf], grid[outside(on_grid)], [np.inf]])
-        place = np.searchsorted(beyond, x)
-        ends, starts = np.concatenate([beyond[place - 1], beyond[place]]), np.tile(x, 2)
-        bounded = np.isfinite(ends)
-        inner = np.searchsorted(grid, ends[bounded]) + np.where(ends < starts, 1, -1)[bounded]
-        last_inside = np.clip(grid[inner], *np.sort([starts[bounded], ends[bounded]], axis=0))
-        ends[bounded] = _edge(lambda along: outside(self.at(along)), last_inside, ends[bounded])
-        return np.column_stack([x, *ends.reshape(2, -1)])
-
-    def _continuous(self, x: Array) -> Array:
+    def require_curve(self) -> None:
         if self.axis.kind == "text":
             raise InputError(f"“{self.axis.name}” holds categories, so there is no curve along it.")
+
+    def _continuous(self, x: Array) -> Array:
+        self.require_curve()
         if not np.isfinite(x).all():
             raise InputError("x must be finite.")
         return self.axis.transform(x)
@@ -277,18 +202,6 @@ class Section:
         half = np.diff(edges)[:, None] / 2
         along, widths = edges[:-1, None] + half * (nodes + 1), np.sign(stop - start) * half * weights
         return along.ravel(), widths.ravel()
-
-
-def _edge(function: Callable[[Array], Array], a: Array, b: Array) -> Array:
-    """Where a test changes its answer between each a and b, found by cutting that into 32, ten times over."""
-    every, cuts = np.arange(len(a)), np.linspace(0, 1, 33)
-    for _ in range(10):
-        points = a[:, None] + (b - a)[:, None] * cuts
-        points[:, -1] = b
-        positive = function(points.ravel()).reshape(points.shape)
-        change = np.argmax(positive[:, 1:] != positive[:, :1], axis=1)
-        a, b = points[every, change], points[every, change + 1]
-    return a
 
 
 def _around(estimate: float, bounds: Array) -> Array:

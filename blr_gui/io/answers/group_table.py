@@ -19,6 +19,7 @@ from blr_gui.io.questions.forecasting import shown_forecast
 from blr_gui.io.questions.typed import typed_value
 from blr_gui.posterior.contrasts import contrast
 from blr_gui.posterior.groups import Difference, Groups
+from blr_gui.posterior.inversion import invert
 from blr_gui.posterior.parameters import parameters, quantity_names
 from blr_gui.posterior.predictive import with_bounds
 from blr_gui.posterior.section import Section
@@ -152,7 +153,7 @@ class GroupTable:
         y = np.array([typed_value(self.questions.group_y, y_axis, self.questions.decimal)])
 
         def answer(own: Section, _: int) -> Iterable[Array]:
-            found = own.invert(y, self.display.level)
+            found = invert(own, y, self.display.level)
             return (each[np.argsort(~found["in_range"], kind="stable")] for each in with_bounds(found, "x"))
 
         return self._measure("x", f"{axis.name} where {y_axis.name} is {y[0]:g}", answer, axis)
