@@ -5,6 +5,7 @@ from functools import cache
 from typing import BinaryIO
 
 import numpy as np
+from pydantic_core import to_json
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import tracked
@@ -59,9 +60,13 @@ def _writer(axis: Axis, values: Array, decimal: str) -> Callable[[Array], list[s
         dtype = next(exact, "M8[us]")
         return lambda part: np.datetime_as_string(to_datetimes(part).astype(dtype)).tolist()
     whole = ((np.abs(known) < 1e15) & (known == np.rint(known))).all()
-    if decimal != "." and not whole:
-        return lambda part: [repr(value).replace(".", decimal) for value in part.tolist()]
-    return lambda part: list(map(repr, (part.astype(np.int64) if whole else part).tolist()))
+    return lambda part: _numerals(part.astype(np.int64) if whole else part, decimal)
+
+
+def _numerals(values: Array, decimal: str) -> list[str]:
+    """The fewest digits that give each back. pydantic's writer finds them several times faster than repr."""
+    text = to_json(values.tolist())[1:-1].replace(b"Infinity", b"inf")
+    return text.translate(bytes.maketrans(b",.", f" {decimal}".encode())).decode().split(" ")
 
 
 def _cell(text: str) -> str:

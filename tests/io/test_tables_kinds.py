@@ -3,7 +3,9 @@
 import bz2
 import gzip
 import lzma
+import re
 import zipfile
+from datetime import datetime, timedelta
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,7 @@ import xlsxwriter
 from blr_gui.core.errors import InputError
 from blr_gui.io.tables import limits, text, unpacking
 from blr_gui.io.tables.options import ReadOptions
+from blr_gui.io.tables.patterns import pattern_of, read_dates
 from blr_gui.io.tables.reader import read
 from tests.io.test_tables_cases import mentions, paste
 from tests.jobs import opened
@@ -241,3 +244,18 @@ def test_other_wide_tables_are_turned_only_when_asked(lines):
 def test_a_table_of_cases_opens_on_the_column_that_goes_most_closely_with_y(tmp_path):
     assert opened(tmp_path, "Boston", "MASS").x_axes[0].name == "lstat"
     assert opened(tmp_path, "ames", "modeldata").x_axes[0].name == "Gr_Liv_Area"
+
+
+@pytest.mark.parametrize(
+    "form", ["%d.%m.%Y %H:%M:%S", "%m/%d/%Y %I:%M %p", "%d/%m/%y %H:%M:%S.%f", "%Y/%m/%d", "%H:%M %d-%m-%Y"]
+)
+@pytest.mark.parametrize("padded", [True, False])
+def test_dates_in_bulk_are_those_that_strptime_reads(form, padded):
+    seconds = np.random.default_rng(0).uniform(0, 80 * 365 * 86400, 500)
+    cells = [(datetime(1975, 1, 1) + timedelta(seconds=each)).strftime(form) for each in seconds]
+    cells = cells if padded else [re.sub(r"(?<![\d:])(?<!:\d\d\.)0(?=\d[./:-])", "", each) for each in cells]
+    pattern = pattern_of(cells[0], "mdy" if form.startswith("%m") else "dmy")
+    spoilt = [cells[0] + "x", "", re.sub(r"\d", "9", cells[0])]
+    found = read_dates(np.array(cells + spoilt, object), pattern).tolist()
+    assert found[:500] == [datetime.strptime(each, form) for each in cells]
+    assert found[500] is found[501] is found[502] is None

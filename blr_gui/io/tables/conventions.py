@@ -11,10 +11,10 @@ from blr_gui.core.arrays import Array
 from blr_gui.data.axis import Axis
 from blr_gui.io.tables.dates import ORDERS, parse_clock, parse_date, parse_stamp
 from blr_gui.io.tables.numbers import DASHES, parse_number
+from blr_gui.io.tables.patterns import read_dates
 from blr_gui.io.tables.rows import CATEGORIES, MISSING, bare
 
 MOMENT = "datetime64[us]"
-DATES_AT_ONCE = 4096  # pandas holds the interpreter lock while it parses them
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Number:
 class Date:
     kind: ClassVar[str] = "date"
     order: str | None = None  # a key of ORDERS, where the spelling leaves it open
-    format: str | None = None  # of most cells, for pandas
+    pattern: str | None = None  # of most cells
     zone: int | None = None  # minutes ahead of UTC of the clock that times with a zone are put on
     is_iso: bool = False  # pandas reads these without making strings of them
 
@@ -53,10 +53,7 @@ class Date:
         return Axis("", "date", zone=self.zone).clock
 
     def convert(self, cells: Array) -> Array:
-        values = np.full(len(cells), "NaT", MOMENT)
-        for start in range(0, len(cells) if self.format else 0, DATES_AT_ONCE):
-            part = slice(start, start + DATES_AT_ONCE)
-            values[part] = pd.to_datetime(cells[part], format=self.format, errors="coerce", cache=False)
+        values = read_dates(cells, self.pattern) if self.pattern else np.full(len(cells), "NaT", MOMENT)
         for row in np.flatnonzero(np.isnat(values)):
             values[row] = parse_date(" ".join(bare(str(cells[row])).split()), self.order or "dmy", self.zone)
         return values

@@ -47,6 +47,8 @@ STOPWATCH = re.compile(r"(?P<M>\d\d?):(?P<S>[0-5]\d)[.,](?P<f>\d+)")
 SLOT = re.compile(r"(?<![:\d])(\d\d?:\d\d) ?-(\d\d?:\d\d)$")
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
+FIRST_SHORT_YEAR = 1969  # two digits stand for one of the hundred years from this one
+
 Fields = dict[str, str | None]
 
 
@@ -89,7 +91,7 @@ def parse_date(cell: str, order: str, zone: int | None = None) -> datetime.datet
 
 def full_year(digits: str) -> int:
     year = int(digits)
-    return year if len(digits) == 4 else year + (2000 if year < 69 else 1900)
+    return year if len(digits) == 4 else FIRST_SHORT_YEAR + (year - FIRST_SHORT_YEAR) % 100
 
 
 def month_of(fields: Fields, group: str) -> int:
@@ -150,18 +152,3 @@ def earliest_zone(cells: Iterable[str], order: str) -> int | None:
     written = ((parse_date(cell, order), zone) for cell in cells if (zone := zone_of(cell)))
     known = [(at, ahead) for at, zone in written if at and (ahead := minutes_ahead(zone, at)) is not None]
     return min(known)[1] if known else None
-
-
-def strptime_format(cell: str, order: str) -> str | None:
-    """The format with which pandas reads cells like this in bulk, if it has only digits and punctuation."""
-    found = match_date(cell)
-    if not found or not re.fullmatch(r"[-\d/.,:T ]+", cell) or zone_of(cell) or found["until"]:
-        return None
-    group = roles(found, order)
-    year = "%Y" if len(found[group["y"]]) == 4 else "%y"
-    codes = {group["y"]: year, group["m"]: "%m", group["d"]: "%d"} | {name: f"%{name}" for name in "HMSf"}
-    present = [name for name in codes if found.groupdict().get(name)]
-    for name in sorted(present, key=found.start, reverse=True):
-        cell = cell[: found.start(name)] + codes[name] + cell[found.end(name) :]
-    # Without punctuation strptime would also accept a cell that lacks a digit.
-    return None if "%m%d" in cell else cell

@@ -10,6 +10,7 @@ import pandas as pd
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.core.parallel import in_parallel
 from blr_gui.core.progress import report
 from blr_gui.core.wording import SHOWN, counted, listed
 from blr_gui.io.rounding import fine_times, large_numbers
@@ -59,7 +60,7 @@ class Finisher:
         ]
 
     def frame(self, verdicts: Sequence[Verdict]) -> pd.DataFrame:
-        gaps = [missing_in(column.values) for column in self.table.columns]
+        gaps, ranges = zip(*in_parallel(survey, self.table.columns), strict=True)
         kept = self._kept_rows(gaps, verdicts)
         width = self._width(gaps)
         names = unique_names(self.layout.names, width)
@@ -68,6 +69,8 @@ class Finisher:
         for place, (name, cells) in enumerate(zip(names, self.layout.columns, strict=False)):
             report(1)
             self._account(quoted(name), self.table.columns[place], verdicts[place], gaps[place] & kept, kept)
+            if isinstance(convention := conventions[place], Number):
+                self._blank_out(quoted(name), values[place], convention, *ranges[place])
             self._account_for_marks(quoted(name), values[place], conventions[place], cells)
             if not gaps[place].all():
                 self._account_for_digits(name, values[place], conventions[place], cells)
@@ -155,8 +158,6 @@ class Finisher:
             notes.append(f"{name}: {counted(len(rows), 'row')} left out as missing ({self.lines(rows)}).")
         if len(rejected):
             self._account_for_rejected(name, column, rejected, convention)
-        if isinstance(convention, Number):
-            self._blank_out(name, column.values, convention)
 
     def _account_for_marks(self, name: str, values: Array, convention: Convention, cells: list[str]) -> None:
         """Those that elsewhere stand for a missing value. `cells` is a sample."""
@@ -193,11 +194,11 @@ class Finisher:
         if len(rows) > max(2, len(column.values) / 10) and not is_one_word(column.examples.values()):
             self.findings.doubts.append(f"{name} was read as {convention}, with {cause}")
 
-    def _blank_out(self, name: str, values: Array, convention: Number) -> None:
+    def _blank_out(self, name: str, values: Array, convention: Number, low: float, high: float) -> None:
         """Infinities, the user's own marks and codes become missing."""
         for mark in self.options.missing:
             values[values == parse_number(mark.strip(), convention.decimal)] = np.nan
-        low, high = extremes(values)
+            low, high = extremes(values)
         if np.isinf([low, high]).any():
             rows = np.flatnonzero(np.isinf(values))
             values[rows] = np.nan
@@ -245,12 +246,20 @@ def midnights_in(hours: Array) -> Array:
     return (steps < 0) & bool(((steps >= 0) | (steps < -12)).all())
 
 
-def missing_in(values: Array) -> Array:
+def survey(column: Column) -> tuple[Array, tuple[float, float]]:
+    """Which values are missing, and the extremes of any numbers."""
+    values = column.values
+    if values.dtype == float and len(values):
+        low, high = float(values.min()), float(values.max())
+        return (
+            (np.isnan(values), extremes(values))
+            if np.isnan(low)
+            else (np.zeros(len(values), bool), (low, high))
+        )
     gaps = np.empty(len(values), bool)
     for start in range(0, len(values), ROWS_AT_ONCE):
-        report(1)
         gaps[start : start + ROWS_AT_ONCE] = pd.isna(values[start : start + ROWS_AT_ONCE])
-    return gaps
+    return gaps, (np.nan, np.nan)
 
 
 def extremes(values: Array) -> tuple[float, float]:

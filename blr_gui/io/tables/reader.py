@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
@@ -37,11 +38,14 @@ class Reading:
     doubts: tuple[str, ...]  # choices that the file left open
     report: tuple[str, ...]
     has_codes: bool  # whether `keep_codes` makes a difference
-    suggested: Roles | None
     assembled: Assembled | None  # the last column, if it is a date that was made from its parts
     tables: Sequence[Extent] = ()  # if the file holds several, and no lines were given
     sheets: tuple[str, ...] = ()
     members: tuple[str, ...] = ()  # the files of an archive
+
+    @cached_property
+    def suggested(self) -> Roles | None:
+        return suggest(self.frame, *((made.name, made.parts) if (made := self.assembled) else ()))
 
     @property
     def own_columns(self) -> int:
@@ -146,8 +150,7 @@ def read_text(source: Opened, options: ReadOptions, preview: bool, known: Findin
         turn=options.turn if across is None else True,
     )
     remarks = capped(findings.doubts, 10), capped(findings.notes, 200)
-    roles = suggest(frame, *((made.name, made.parts) if made else ()))
-    return Reading(frame, taken, sample.head, *remarks, finisher.has_codes, roles, made, tables)
+    return Reading(frame, taken, sample.head, *remarks, finisher.has_codes, made, tables)
 
 
 def lay_out(source: Opened, sample: Sample, options: ReadOptions, findings: Findings) -> Layout:

@@ -19,6 +19,7 @@ from blr_gui.io.tables.numbers import (
     unit_of,
 )
 from blr_gui.io.tables.options import ReadOptions
+from blr_gui.io.tables.patterns import pattern_of
 from blr_gui.io.tables.rows import ANY_DIGIT, cell_kind
 from blr_gui.io.tables.zones import unknown_among
 
@@ -170,8 +171,8 @@ def settle_date(cells: Sequence[str], habits: Habits) -> Verdict:
     if 0 < sum(bool(QUARTER.search(cell)) for cell in cells) < len(cells) - 2:
         doubt = "quarters are mixed with other periods, and all were read as one series."
     spread = cells[:: len(cells) // 10 + 1]
-    formats = Counter(dates.strptime_format(cell, order or "dmy") for cell in spread)
-    usual = formats.most_common(1)[0][0] if formats else None
+    patterns = Counter(pattern_of(cell, order or "dmy") for cell in spread)
+    usual = patterns.most_common(1)[0][0] if patterns else None
     is_iso = bool(spread) and all(map(ISO_DATE.fullmatch, spread))
     zoned = cells if any(map(dates.zone_of, spread)) and not dates.are_slots(cells) else ()
     if unknown := unknown_among(map(dates.zone_of, zoned)):
