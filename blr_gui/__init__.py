@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 __all__ = ["InputError", "Result", "fit", "load", "read_table"]
 __version__ = "1.0.0"
+NAME = "BLR Explorer"
 
 
 def __getattr__(name: str) -> Any:

@@ -90,3 +90,13 @@ def test_a_table_counts_its_edits_and_knows_how_it_was_read(edits):
 def test_a_cell_that_gets_its_value_back_is_not_changed():
     changed = in_blocks_of_four(3).with_cells(1, {0: 7})
     assert (str(changed.changes), str(changed.with_cells(1, {0: 1}).changes)) == ("1 row changed by hand", "")
+
+
+def test_an_edit_in_a_long_block_leaves_the_rest_of_it_shared():
+    values = np.arange(5000.0)
+    table = Table.of([Axis("x"), Axis("y")], [values, values]).with_formula("twice", "2 * y")
+    once = table.with_cells(2500, {1: -1.0})
+    twice = once.with_cells(2500, {1: -2.0})
+    assert np.array_equal(twice.column(2), 2 * np.where(values == 2500, -2, values))
+    [changed] = set(twice.blocks) - set(once.blocks)
+    assert len(changed) < 100

@@ -8,6 +8,8 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.memory import Memory
 
 BLOCK_ROWS = 2**17
+SHORT_BLOCK = 2**10  # rows that are cheap to copy at each edit
+EDITED_ROWS = 32  # that are parted from a longer block, around the one that is edited
 MOST_NAMES = 10_000
 
 

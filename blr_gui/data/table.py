@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Self, TypeVar
 
 import numpy as np
@@ -12,7 +12,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.wording import listed
 from blr_gui.data.axis import Axis
-from blr_gui.data.block import BLOCK_ROWS, MOST_NAMES, Block
+from blr_gui.data.block import BLOCK_ROWS, EDITED_ROWS, MOST_NAMES, SHORT_BLOCK, Block
 from blr_gui.data.changes import Changes, checksums
 from blr_gui.data.shaping import Formulas, Shaping
 from blr_gui.formula.columns import as_name, rewritten, uses
@@ -165,7 +165,8 @@ class Table:
         for column, value in cells.items() if len(read) else ():
             after = checksums(self.columns[column], np.array([value])).item()
             changes = changes.with_cells(read, column, self.checksums(read, column), after)
-        return replace(self._changed(rows, change), changes=changes)._completed(self.blocks)
+        table = self._parted_around(rows.item()) if len(rows) == 1 else self
+        return replace(table._changed(rows, change), changes=changes)._completed(table.blocks)
 
     def with_level(self, column: int, text: str) -> tuple[Self, float]:
         """The table with this text among a text column's values, and the number that stands for it."""
@@ -250,7 +251,7 @@ class Table:
         self._require_read(cells)
         row = [np.array([cells.get(column, np.nan)], float) for column in range(self.columns_read)]
         blocks, last = list(self.blocks), Block(tuple(row), np.zeros(1, bool))
-        if blocks and len(blocks[-1]) < 1024:  # a longer block is left shared with the undo history
+        if blocks and len(blocks[-1]) < SHORT_BLOCK:  # a longer block is left shared with the undo history
             tail = blocks.pop()
             last = Block(tuple(map(np.append, tail.values, row)), np.append(tail.excluded, False))
         changes = replace(self.changes, added=self.changes.added + 1)
@@ -278,6 +279,16 @@ class Table:
     def including_all(self) -> Self:
         blocks = (replace(b, excluded=np.zeros(len(b), bool)) if b.excluded.any() else b for b in self.blocks)
         return replace(self, blocks=tuple(blocks))
+
+    def _parted_around(self, row: int) -> Self:
+        """The same rows, with this one in a short block, so that dragging it leaves the long ones alone."""
+        block, within = self.locate(row)
+        if len(block) <= SHORT_BLOCK:
+            return self
+        start, place = within - within % EDITED_ROWS, self.blocks.index(block)
+        cuts = pairwise([0, start, start + EDITED_ROWS, len(block)])
+        parts = filter(len, (block.only(slice(*cut)) for cut in cuts))
+        return replace(self, blocks=(*self.blocks[:place], *parts, *self.blocks[place + 1 :]))
 
     def _require_read(self, columns: Iterable[int]) -> None:
         if computed := [self.columns[column].name for column in columns if column >= self.columns_read]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -23,10 +24,14 @@ from blr_gui.project import Display, Layer, Range
 if TYPE_CHECKING:
     from blr_gui.analysis.fit import Fit
     from blr_gui.posterior.posterior import Posterior
+    from blr_gui.posterior.predictive import Predictive
     from blr_gui.posterior.section import Section
+
+Along = tuple[Array, "Predictive"]  # some x, and what is expected there
 
 MOST_BASIS_FUNCTIONS = 150
 FEWEST_X, MOST_X = 200, 1800
+QUICK_PRODUCT = 5 * 10**8  # multiplications that a frame has time for. A band takes weights² at each x
 
 
 class Drawing(NamedTuple):
@@ -67,13 +72,13 @@ def trace(section: Section, x: Array, level: float) -> tuple[Array, Array]:
 
 @np.errstate(over="ignore", invalid="ignore")
 def draw_posterior(
-    section: Section, display: Display, view: Viewport, theme: Theme, most: int = MOST_X
+    section: Section, display: Display, view: Viewport, theme: Theme, along: Along | None = None
 ) -> Drawing:
     posterior, hidden, level = section.posterior, display.hidden, level_name(display.level)
-    x = grid(section, view.x, most)
-    predictive, binary = section.at(x), isinstance(posterior.model.response, Binary)
     if section.axis.levels:
         return _draw_categories(section, display, view, theme)
+    x, predictive = along or (x := grid(section, view.x), section.at(x))
+    binary = isinstance(posterior.model.response, Binary)
     beneath = beyond(section, display, theme)
     if "basis" not in hidden:
         beneath.append(_basis_functions(section, x, view, theme))
@@ -132,9 +137,23 @@ def _draw_categories(section: Section, display: Display, view: Viewport, theme: 
     return Drawing([shown.pop("band")] if "band" in shown else [], list(shown.values()))
 
 
+@np.errstate(over="ignore", invalid="ignore")
+def remembered(fit: Fit, section: Section, key: Hashable, places: Callable[[], Array]) -> Along:
+    """A slider moves only the weights, so the x and the design matrix are remembered. `key` names the x."""
+
+    def work() -> tuple[Array, Array]:
+        return (x := places()), section.at(x).matrix
+
+    model, display = section.posterior.model, fit.project.display
+    same = key, model.design, model.warps, display.predictor, display.held
+    x, matrix = fit.data.sample.remember("drawn", same, work, 1)
+    return x, replace(section.at(x), known=matrix)
+
+
 def draw_fit(fit: Fit, view: Viewport, theme: Theme, ink: str = "") -> Drawing:
-    most = MOST_X // 2 if fit.held else MOST_X  # a curve in motion needs no more than a point to a pixel
-    beneath, above = draw_posterior(fit.drawn, fit.project.display, view, theme, most)
+    limits = view.x, MOST_X // (1 + fit.held), FEWEST_X // (1 + fit.held)  # in motion, half the x will do
+    along = remembered(fit, fit.drawn, limits, partial(grid, fit.drawn, *limits))
+    beneath, above = draw_posterior(fit.drawn, fit.project.display, view, theme, along)
     above = [replace(mark, colour=tint(ink)) for mark in above] if ink else above
     return Drawing([*_lessons(fit, view, theme), *beneath], [*overlays(fit, view, theme), *above])
 
@@ -147,7 +166,9 @@ def posterior_view(section: Section, display: Display, x: Array, y: Array) -> Vi
         if section.axis.levels
         else padded(x, horizon, margin=0.02 if len(horizon) else 0.04)
     )
-    mean, band = trace(section, grid(section, across if len(horizon) else padded(x, margin=0)), display.level)
+    most = min(max(QUICK_PRODUCT // section.posterior.design.size**2, FEWEST_X), MOST_X)
+    along = grid(section, across if len(horizon) else padded(x, margin=0), most)
+    mean, band = trace(section, along, display.level)
     low, high = padded(y, mean if len(horizon) or not len(y) else y, margin=0.5)
     return Viewport(across, padded(y, np.clip(band, low, high), margin=0.05))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -11,7 +12,16 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.core.levels import level_name
 from blr_gui.core.wording import printable
-from blr_gui.figure.curves import FEWEST_X, Drawing, beyond, draw_fit, grid, overlays, posterior_view
+from blr_gui.figure.curves import (
+    FEWEST_X,
+    Drawing,
+    beyond,
+    draw_fit,
+    grid,
+    overlays,
+    posterior_view,
+    remembered,
+)
 from blr_gui.figure.layout import MOST_KEYS, dodged, panes, shows_typical, with_curves
 from blr_gui.figure.marks import Band, Bars, Box, Dots, Key, Lines, Mark, Remark
 from blr_gui.figure.spots import some_positions
@@ -22,7 +32,6 @@ from blr_gui.project import Layer, Project
 
 if TYPE_CHECKING:
     from blr_gui.analysis.fit import Fit
-    from blr_gui.posterior.predictive import Predictive
     from blr_gui.posterior.section import Section
 
 MOST_OUTER_BANDS = 4  # that can be told apart where they overlap
@@ -97,7 +106,9 @@ def _layers(fit: Fit, code: int, view: Viewport, theme: Theme) -> dict[Layer, Ma
     """One group's, over its own x and on to any horizon. Outer bands that overlap are only outlined."""
     assert fit.posterior.groups
     section, display = fit.section(fit.posterior.groups[code]), fit.project.display
-    (x, here), hue, still = _along(fit, code, section, view), theme.hue(code), not fit.held
+    along = display.horizon, view, fit.held
+    x, here = remembered(fit.member(code), section, along, partial(_grid, section, *along))
+    hue, still = theme.hue(code), not fit.held
     alone, thin, level = panes(fit) != [None], shows_typical(fit), level_name(display.level)
     pane, colour, dots = code if alone else 0, tint(hue, 0.55 if thin else 1), bool(section.axis.levels)
     aside, share = dodged(fit, code) if dots else (0, 1)
@@ -134,18 +145,6 @@ def _in_grey(band: Mark, theme: Theme) -> Mark:
     if isinstance(band, Lines):
         return Lines(np.empty(0), np.empty(0), dashed=True, colour=colour, label=band.label)
     return Box((0, 0), colour=colour, label=band.label)
-
-
-def _along(fit: Fit, code: int, section: Section, view: Viewport) -> tuple[Array, Predictive]:
-    """A slider moves only the weights, so the x and the design matrix are remembered."""
-    model, display = section.posterior.model, fit.project.display
-
-    def work() -> tuple[Array, Predictive]:
-        return (x := _grid(section, display.horizon, view, fit.held)), section.at(x)
-
-    key = model.design, model.warps, display.predictor, display.held, display.horizon, view, fit.held
-    x, first = fit.data.member(code).sample.remember("drawn", key, work, 1)
-    return x, replace(first, model=model, weights=section.posterior.weights, known=first.matrix)
 
 
 def _grid(section: Section, horizon: float | None, view: Viewport, moving: bool) -> Array:

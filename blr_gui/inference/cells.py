@@ -13,6 +13,7 @@ from numpy.polynomial.polynomial import polyvander
 from scipy.linalg import lapack
 
 from blr_gui.core.arrays import Array, row_norms
+from blr_gui.core.progress import tracked
 from blr_gui.inference.rows import Bundles, Points
 from blr_gui.model.basis import Domain
 from blr_gui.model.design import Design
@@ -25,6 +26,7 @@ FROM_NODES = np.linalg.inv(np.vander(NODES, increasing=True))
 BETWEEN_NODES = np.array([0.0, 0.99])  # where interpolation is at its worst
 GRADES = np.r_[6 * 2 ** -np.arange(0, 40, 0.25), 1e-100, 0]  # the edges of graded cells, in equal ones
 BUNDLES_AT_ONCE = 680
+SHORT = 4096  # points in a batch
 LEAST_PIVOT = 1e-3  # of its column's sum of squares; a Cholesky factor then keeps about 12 digits
 
 
@@ -65,12 +67,16 @@ class Cells(NamedTuple):
         return np.asarray(self.domain.low + (start[:, None] + (t + 1) / 2 * width[:, None]))
 
 
-class Summary(NamedTuple):
+class Triangles(NamedTuple):
     """Of the cells that hold any points."""
 
     cell: Array
-    triangles: Array  # (cells, ORDER + 1, ORDER + 1)
+    r: Array  # (cells, ORDER + 1, ORDER + 1)
     points: Array
+
+
+class Summary(NamedTuple):
+    triangles: Triangles
     y_range: Array  # (2, cells)
     outside: Points  # the domain
 
@@ -89,13 +95,30 @@ def summarise(points: Points, cells: Cells) -> Summary:
     return summary
 
 
-def as_bundles(parts: Sequence[Summary], cells: Cells, breaks: tuple[float, ...] = ()) -> list[Bundles]:
-    """Rows that stand for all the parts' points within the domain, but for cells with a break."""
+def _combined(parts: Sequence[Triangles]) -> Triangles:
+    """With one triangle for each cell."""
     cell, place = np.unique(np.concatenate([part.cell for part in parts]), return_inverse=True)
     count = np.bincount(place, np.concatenate([part.points for part in parts]))
-    r = np.concatenate([part.triangles for part in parts])
-    if len(place) > len(cell):
-        r = _merged(r, place)
+    r = np.concatenate([part.r for part in parts])
+    return Triangles(cell, _merged(r, place) if len(place) > len(cell) else r, count)
+
+
+def triangles_of(batches: Sequence[Points], cells: Cells) -> Triangles:
+    """Those of the long batches are remembered together, since a drag changes only a short one."""
+
+    def of(batches: Sequence[Points]) -> list[Triangles]:
+        return [summarise(batch, cells).triangles for batch in tracked(batches)]
+
+    long = [batch for batch in batches if len(batch) > SHORT]
+    if not 1 < len(long) < len(batches):
+        return _combined(of(batches))
+    most = long[0].memory("together", (cells, *long[1:]), lambda: _combined(of(long)), 2)
+    return _combined([most, *of([batch for batch in batches if len(batch) <= SHORT])])
+
+
+def as_bundles(triangles: Triangles, cells: Cells, breaks: tuple[float, ...] = ()) -> list[Bundles]:
+    """Rows that stand for their points, but for those in cells with a break."""
+    cell, r, count = triangles
     smooth = ~np.isin(cell, cells.of(np.array(breaks)))
     cell, count, r = cell[smooth], count[smooth], r[smooth]
     r *= np.copysign(1, r[:, :1, :1])
@@ -129,7 +152,7 @@ def pieces(batches: Sequence[Points], cells: Cells, breaks: tuple[float, ...]) -
         part = points[piece == each]
         own = Cells(Domain(part.totals.x_low[0], part.totals.x_high[0]), 1)
         if own.width:
-            bundles += as_bundles([summarise(part, own)], own)
+            bundles += as_bundles(summarise(part, own).triangles, own)
         else:
             yield part.merged()
     if bundles:
@@ -147,7 +170,7 @@ def interpolation_errors(bundles: Bundles, design: Design, sd: Array | float) ->
     return weighted.reshape(design.size, -1).T
 
 
-def _triangles(points: Points, cells: Cells) -> tuple[Array, Array, Array, Array]:
+def _triangles(points: Points, cells: Cells) -> tuple[Triangles, Array]:
     """From the cells' moments, which is quick; by QR where that would lose digits."""
     cell = cells.of(points.x[:, 0])
     order = np.argsort(cell, kind="stable")
@@ -164,12 +187,8 @@ def _triangles(points: Points, cells: Cells) -> tuple[Array, Array, Array, Array
     if (unsure := np.isnan(triangles[:, -1, -1])).any():
         rows = np.repeat(unsure, count)
         triangles[unsure] = _by_qr(t[rows], y[rows], weight[rows], count[unsure])
-    return (
-        cell[starts],
-        triangles,
-        count,
-        np.array([np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)]),
-    )
+    y_range = np.array([np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)])
+    return Triangles(cell[starts], triangles, count), y_range
 
 
 @np.errstate(over="ignore", invalid="ignore")

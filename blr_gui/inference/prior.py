@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import lapack, solve_triangular
 
 from blr_gui.core.arrays import EPSILON, Array
 from blr_gui.core.errors import InputError
@@ -52,7 +52,7 @@ def unit_penalty(term: Term, centred: bool) -> tuple[Array, float]:
         return np.kron(first, second), len(second) * a + len(first) * b
     penalty = term.basis.penalty()
     if term.basis.local or not term.main:  # its prior is on its height, however little of the domain it takes
-        return penalty, float(np.linalg.slogdet(penalty)[1])
+        return penalty, _log_determinant(penalty)
     if isinstance(term.basis, Level):  # its heights see to that, and its penalty is triangular
         return penalty, float(np.log(penalty.diagonal()).sum())
     values = term.basis.values(term.domain.low + term.domain.width * SPREAD_OUT[:, 0], term.domain)
@@ -60,7 +60,12 @@ def unit_penalty(term: Term, centred: bool) -> tuple[Array, float]:
     penalty = penalty * max(np.sqrt(np.sum(curves**2) / len(SPREAD_OUT)), 1e-12)
     if centred and term.basis.spans_constant:  # the level is the intercept's, or it would blur every weight
         penalty += 1e4 * penalty.mean(axis=1, keepdims=True)
-    return penalty, float(np.linalg.slogdet(penalty)[1])
+    return penalty, _log_determinant(penalty)
+
+
+def _log_determinant(matrix: Array) -> float:
+    """Of its size. Unlike numpy's slogdet, LAPACK's LU leaves the interpreter free meanwhile."""
+    return float(np.log(np.abs(lapack.dgetrf(matrix)[0].diagonal())).sum())
 
 
 def whitened_values(term: Term, x: Array) -> Array:

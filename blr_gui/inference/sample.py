@@ -20,6 +20,7 @@ from blr_gui.inference.cells import (
     interpolation_errors,
     pieces,
     summarise,
+    triangles_of,
 )
 from blr_gui.inference.rows import Bundles, Points, System, triangle
 from blr_gui.inference.sites import Sites
@@ -193,9 +194,9 @@ class Sample:
         """A cell with a break in it gives way to its pieces."""
 
         def gather() -> list[Points | Bundles]:
-            parts = [summarise(batch, cells) for batch in tracked(self.batches)]
-            outside = Sample(part.outside for part in parts).slices()
-            return [*as_bundles(parts, cells, breaks), *pieces(self.batches, cells, breaks), *outside]
+            within = as_bundles(triangles_of(self.batches, cells), cells, breaks)
+            outside = Sample(summarise(batch, cells).outside for batch in self.batches).slices()
+            return [*within, *pieces(self.batches, cells, breaks), *outside]
 
         return self.remember("summary", (cells, breaks), gather)
 

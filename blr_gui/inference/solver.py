@@ -22,6 +22,7 @@ from blr_gui.inference.student import StudentT
 LOG_RATIOS = np.arange(-10, 32.1, 0.5)  # of prior variance to noise variance
 WIDE_LOG_RATIOS = np.arange(-10, 64.1, 0.5)  # where the data did not set the prior's scale
 NOISELESS = 24.0  # exact data have no most probable ratio, and are fitted this far beyond the grid
+COLUMNS_AT_ONCE = 256  # SciPy holds the interpreter lock while it solves a triangular system
 
 
 class AugmentedQR:
@@ -37,7 +38,7 @@ class AugmentedQR:
         order = np.argsort(-np.abs(qr).max(axis=1), kind="stable")
         factored, self.pivots, reflectors, *_ = lapack.dgeqp3(qr[order], lwork=34 * (size + 1))
         if len(rows.r) < size and abs(factored[size - 1, size - 1]) < 1e-12 * abs(factored[0, 0]):
-            # Raw powers on few points: a large row may have little left at its turn. LU's pivots know.
+            # Order the rows by LU's pivots: sorting by size fails when there are fewer points than weights.
             order = np.argsort(lu(qr[:, self.pivots - 1], p_indices=True)[0])
             factored, self.pivots, reflectors, *_ = lapack.dgeqp3(qr[order], lwork=34 * (size + 1))
         q = np.empty_like(qr)
@@ -59,7 +60,9 @@ class AugmentedQR:
     def unpivoted(self, columns: Array) -> Array:
         """From Q's coordinates to those of the weights."""
         weights = np.empty_like(columns)
-        weights[self.pivots - 1] = lapack.dtrtrs(self.r, columns)[0]
+        for start in range(0, columns.shape[1], COLUMNS_AT_ONCE):
+            part = slice(start, start + COLUMNS_AT_ONCE)
+            weights[self.pivots - 1, part] = lapack.dtrtrs(self.r, columns[:, part])[0]
         return weights
 
     def weights(self, best: Array, noise: float) -> tuple[Array, Array]:

@@ -1,7 +1,7 @@
 """From the arrays, Series and DataFrames of users to the float columns of a Table."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from typing import Any
 
@@ -12,7 +12,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import DURATION, Axis, to_days
-from blr_gui.data.block import MOST_NAMES
+from blr_gui.data.block import BLOCK_ROWS, MOST_NAMES
 from blr_gui.data.order import natural_order
 from blr_gui.data.table import Table
 from blr_gui.io.rounding import Rounding, rounding_of
@@ -83,12 +83,31 @@ def to_column(
         return _on_one_clock(name, written.to_numpy(), instants.to_numpy())
     if kind not in {"string", "categorical"}:
         raise InputError(f"“{name}” must hold real numbers, dates or text, not {kind} values.")
-    own_order = kind == "categorical"
-    codes, levels = pd.factorize(series, sort=own_order)
-    words = list(map(as_word, levels.tolist()))
-    order = range(len(words)) if own_order or len(words) > MOST_NAMES else natural_order(words)
-    places = np.append(np.argsort(order), np.nan)
-    return Axis(name, "text", tuple(words[place] for place in order)), places[codes]
+    if kind == "categorical":
+        codes, levels = pd.factorize(series, sort=True)
+        return Axis(name, "text", tuple(map(as_word, levels.tolist()))), np.where(codes < 0, np.nan, codes)
+    codes, words = _numbered(series)
+    if len(words) > MOST_NAMES:
+        return Axis(name, "text", words), np.where(codes < 0, np.nan, codes)
+    order = natural_order(words)
+    return Axis(name, "text", tuple(words[k] for k in order)), np.append(np.argsort(order), np.nan)[codes]
+
+
+def _numbered(texts: "pd.Series[Any]") -> tuple[Array, tuple[str, ...]]:
+    """As `pd.factorize`, but in small steps. That, or one dict of millions, would stall the window."""
+    codes, levels, shards = np.empty(len(texts), np.intp), list[str](), defaultdict[int, dict[str, int]](dict)
+
+    def code(word: str) -> int:
+        if (place := shards[hash(word) % 64].setdefault(word, len(levels))) == len(levels):
+            levels.append(word)
+        return place
+
+    for start in tracked(range(0, len(texts), BLOCK_ROWS)):
+        own, words = pd.factorize(texts.iloc[start : start + BLOCK_ROWS])
+        codes[start : start + BLOCK_ROWS] = np.array([*map(code, words.tolist()), -1])[own]
+    while shards:
+        shards.popitem()
+    return codes, tuple(levels)
 
 
 def index_of(*inputs: Any) -> "pd.Index[Any] | None":

@@ -6,6 +6,7 @@ from PySide6.QtCore import QByteArray, QEventLoop, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QSplitter
 
+from blr_gui import NAME
 from blr_gui.core.gravity import Gravity
 from blr_gui.io.resources import RESOURCES
 from blr_gui.ui.canvas.canvas import Canvas, Tool
@@ -179,7 +180,7 @@ class Window(QMainWindow):
         self.session.restyle(theme)
 
     def _retitle(self) -> None:
-        self.setWindowTitle(f"{self.files.title.replace('[*]', '')}[*] – {preferences.NAME}")
+        self.setWindowTitle(f"{self.files.title.replace('[*]', '')}[*] – {NAME}")
         self.setWindowModified(not self.session.history.isClean())
 
     def _lock_while_loading(self) -> None:

@@ -3,7 +3,18 @@
 import subprocess
 import sys
 
-ALL = ("frames", "fitting", "scaling", "reading", "shaping", "starting", "features", "soak")
+ALL = (
+    "frames",
+    "fitting",
+    "answers",
+    "scaling",
+    "stalls",
+    "reading",
+    "shaping",
+    "starting",
+    "features",
+    "soak",
+)
 ALL += ("accuracy", "curves", "departures", "forecasting", "tables", "groups", "equations")
 
 for name in sys.argv[1:] or ALL:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from itertools import cycle
 
 import numpy as np
-from PySide6.QtCore import QPoint, QStandardPaths, Qt, QTimer
+from PySide6.QtCore import QPoint, QStandardPaths, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -29,6 +29,7 @@ def curve(count, seed=0):
 @contextmanager
 def desk():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    qInstallMessageHandler(lambda *_: None)  # the offscreen platform complains at each change of size
     application = QApplication.instance() or QApplication([])
     with tempfile.TemporaryDirectory() as folder:
         QStandardPaths.writableLocation = lambda _: folder

@@ -103,7 +103,7 @@ def run():
                     2,
                 )
         drag = moves["drag"]()
-        compare("10,000,000 rows: dragging a point, beside our 50 points", drag, frame)
+        compare("10,000,000 rows: dragging a point, beside our 50 points", drag, frame, 3)
         robot.canvas.use("pan")
         pan = frame_time(robot, robot.canvas.viewport(), robot.canvas.rect().center())
         compare("10,000,000 rows: pan, beside our 50 points", pan, frame, 2)

@@ -17,6 +17,7 @@ CASES = {
     "European": EUROPEAN,
     "clean, with dates": {"date_format": "%Y-%m-%d %H:%M:%S"},
     "European, with dates": EUROPEAN | {"date_format": "%d.%m.%Y %H:%M:%S"},
+    "American, with dates": {"date_format": "%m/%d/%Y %I:%M %p"},
 }
 
 
@@ -39,5 +40,5 @@ def run():
             compare(
                 f"Read 2M rows, {name} / pandas.read_csv",
                 *side_by_side(ours, peer, 3 if dates else 15),
-                at_most=1.25,
+                at_most=0.25 if dates else 1.2,
             )

@@ -1,4 +1,4 @@
-"""From one million rows to ten: time, peak memory, and the longest that the window stalls."""
+"""From one million rows to ten: time and peak memory."""
 
 import subprocess
 import sys
@@ -6,16 +6,12 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-from PySide6.QtCore import Qt
 
 import blr_gui
-from blr_gui.ui.state import edits
-from tests.benchmarks.desk import curve, desk, longest_stall
+from tests.benchmarks.desk import curve
 from tests.benchmarks.harness import compare, seconds
 
-FRAME = 1 / 60
 MEGABYTE = 1e6
 
 # The kernel's high-water mark of the process's own memory; Linux only.
@@ -47,30 +43,6 @@ def peak_memory(code, path):
     return int(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()[-1]) * 1024
 
 
-def stalls(path):
-    with desk() as robot:
-        window, session = robot.window, robot.session
-
-        steps = {
-            "open the CSV, fit and draw": partial(window.files.open, path),
-            "show the table": partial(window.drawer.open, "data"),
-            "exclude a point": partial(edits.exclude, session, np.array([5_000_000])),
-            "delete a point": partial(edits.delete, session, np.array([77])),
-            "undo": session.history.undo,
-            "box-select half": lambda: robot.drag(
-                (0, 3), (5, -2), modifier=Qt.KeyboardModifier.ShiftModifier
-            ),
-            "exclude them": lambda: edits.exclude(session, session.selection),
-            "save": partial(window.files.write, path.with_suffix(".blr")),
-            "open the project": partial(window.files.open, path.with_suffix(".blr")),
-            "export a picture": partial(window.exports.export, path.with_suffix(".png")),
-            "export the report": partial(window.exports.export, path.with_suffix(".html")),
-        }
-        for name, step in steps.items():
-            stall, whole = longest_stall(robot, step)
-            compare(f"10M rows, {name} ({whole:.2f} s): stall, beside 1/60 s", stall, FRAME, 6)
-
-
 def run():
     small, large = curve(1_000_000), curve(10_000_000)
     for basis in ("spline:30", "auto"):
@@ -93,4 +65,3 @@ def run():
             compare(
                 f"Peak memory, {name}, API, likewise", peak / MEGABYTE, 300 + 4 * size / MEGABYTE, 1, "MB"
             )
-        stalls(path)

@@ -23,23 +23,26 @@ application.exec()
 """
 OURS = """
 import os, time
-from PySide6.QtCore import Qt, QTimer
 from blr_gui.ui import app
-from blr_gui.ui.canvas import canvas
-paint, times = canvas.Canvas.paintEvent, []
+times = []
 def click(widget):
+    from PySide6.QtCore import Qt
     from PySide6.QtTest import QTest
     times.append(time.time())
     QTest.mouseClick(widget.viewport(), Qt.MouseButton.LeftButton)
-def painted(self, event):
-    paint(self, event)
+def painted(self):
+    from PySide6.QtCore import QTimer
     if not times:
         times.append(time.time())
         QTimer.singleShot(700, lambda: click(self))  # about as soon as a hand gets there
     elif self.session.fit and self.session.fit.posterior.count:
         print(times[0], time.time() - times[1], flush=True)
         os._exit(0)
-canvas.Canvas.paintEvent = painted
+def watching(prepare=app.without_import_hook):
+    prepare()
+    from blr_gui.ui.canvas.canvas import Canvas
+    Canvas.paintEvent = lambda self, event, paint=Canvas.paintEvent: paint(self, event) or painted(self)
+app.without_import_hook = watching
 app.main([])
 """
 
@@ -57,5 +60,5 @@ def run():
     subprocess.run([sys.executable, "-m", "compileall", "-q", "blr_gui"], check=True)
     runs = [(*start(BARE), *start(OURS)) for _ in range(7)]
     bare, ours, click = map(statistics.median, zip(*runs, strict=True))
-    compare("Start to painted window, beside bare pyqtgraph", ours, bare, 1.5)
+    compare("Start to painted window, beside bare pyqtgraph", ours, bare, 1.4)
     compare("First click to its painted fit, beside 1/60 s", click, 1 / 60, 6)

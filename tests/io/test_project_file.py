@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from blr_gui.analysis.fit import analyse
@@ -14,6 +15,7 @@ from blr_gui.core.progress import Cancelled, listener
 from blr_gui.data.axis import Axis
 from blr_gui.data.block import BLOCK_ROWS
 from blr_gui.data.table import Table
+from blr_gui.io.frames import to_table
 from blr_gui.io.stored.project_file import load_project, save_project
 from blr_gui.model.spec import parse_spec
 from blr_gui.project import Display, GivenPrior, Project, Questions, Settings, Source, Variables, View
@@ -247,3 +249,13 @@ def test_a_version_1_project_says_how_its_fit_has_changed():
     assert "upgraded" not in [
         each.name for each in analyse(load_project(SAMPLES / "version-1.blr")[0]).notices
     ]
+
+
+def test_very_many_texts_are_stored_beside_the_document_and_come_back(tmp_path):
+    names = [f"é\n{place}" for place in range(140_000, 0, -1)] * 2 + [None]
+    table = to_table(pd.DataFrame({"x": 1.0, "y": 2.0, "name": names}))
+    save_project(Project(table), None, path := tmp_path / "many.blr")
+    again = load_project(path)[0].table
+    assert again.columns[2].typed(again.column(2)).tolist() == names
+    with zipfile.ZipFile(path) as archive:
+        assert archive.getinfo("project.json").file_size < 10_000

@@ -8,9 +8,10 @@ from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QStyle, QStyleOptionSlider
 
-from blr_gui.ui.app import configure
+from blr_gui.ui.app import without_import_hook
 from blr_gui.ui.drawer.drawer import PANELS, TABS
 from blr_gui.ui.export.dialog import ExportDialog
+from blr_gui.ui.launching import configure
 from blr_gui.ui.state.tasks import Lane
 from blr_gui.ui.window import Window
 
@@ -20,6 +21,7 @@ PLAIN = Qt.KeyboardModifier.NoModifier
 
 class Robot:
     def __init__(self, size=(1280, 720)):
+        without_import_hook()
         configure()
         self.window = Window()
         self.window.setWindowState(Qt.WindowState.WindowNoState)

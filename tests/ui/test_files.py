@@ -291,15 +291,17 @@ CLOSING = """
 import sys
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
+from pathlib import Path
 from blr_gui.ui import app
+from blr_gui.ui.window import Window
 from blr_gui.ui.state import session
 session.PATIENCE = 0
 QStandardPaths.writableLocation = lambda _: sys.argv[2]
 application, timer = QApplication([]), QTimer(interval=1)
 def watch():
-    window = next(each for each in application.topLevelWidgets() if isinstance(each, app.Window))
+    window = next(each for each in application.topLevelWidgets() if isinstance(each, Window))
     if window.session.fit and window.session.fit.posterior.count and sys.argv[1] == "exporting":
-        window.exports.writing.busy or window.exports.export(app.Path(sys.argv[2]) / "report.html")
+        window.exports.writing.busy or window.exports.export(Path(sys.argv[2]) / "report.html")
     busy = window.files.loading.busy, window.session.project.source.path, window.exports.writing.busy
     if busy[["loading", "fitting", "exporting"].index(sys.argv[1])]:
         print(window.close())
@@ -331,5 +333,5 @@ def test_without_a_display_it_points_to_the_command_line():
 
 
 def test_the_window_opens_without_pandas_or_scipy():
-    code = "import sys, blr_gui.ui.app; print({'pandas', 'scipy', 'pydantic'} & set(sys.modules))"
+    code = "import sys, blr_gui.ui.launching; print({'pandas', 'scipy', 'pydantic'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"

@@ -1,5 +1,6 @@
 """The .blr project file: an uncompressed zip of one JSON document and the table's raw columns."""
 
+import json
 import struct
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -27,6 +28,7 @@ from blr_gui.data.table import Table
 from blr_gui.io.atomic import replacing
 from blr_gui.io.stored.documents import MAX_DOCUMENT_BYTES, Damaged, DocumentKind, reading, require
 from blr_gui.io.stored.locating import located, relative_path
+from blr_gui.io.stored.long_texts import with_long_texts, without_long_texts, write_long_texts
 from blr_gui.io.stored.model_file import SavedBasis, SavedChange, SavedModel, Vector, model_fields
 from blr_gui.io.stored.posterior_file import Matrix, SavedPosterior, posterior_fields
 from blr_gui.io.tables.limits import MAX_COLUMNS, check_size
@@ -50,6 +52,7 @@ PROJECT = DocumentKind("blr-project", 2, "project file")
 DOCUMENT = "project.json"
 MAX_BYTES = 2**35
 MOST_SAMPLES = 10_000
+GARBLED = zipfile.BadZipFile, EOFError, struct.error, UnicodeError, NotImplementedError, json.JSONDecodeError
 
 
 def save_project(project: Project, view: View | None, path: Path) -> None:
@@ -64,6 +67,8 @@ def save_project(project: Project, view: View | None, path: Path) -> None:
     members = _members(saved)
     with replacing(path, *project.source.files) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zipfile.ZipInfo(DOCUMENT), document)
+        for column, axis in enumerate(table.columns[: table.columns_read]):
+            write_long_texts(archive, column, axis)
         for done, ((name, dtype, _), parts) in enumerate(zip(members, contents, strict=False)):
             with archive.open(name, "w", force_zip64=True) as member:
                 for place, values in enumerate(parts):
@@ -78,8 +83,9 @@ def load_project(path: Path) -> tuple[Project, View | None]:
         try:
             with zipfile.ZipFile(file) as archive:
                 document = _read_document(archive, path)
+                document.columns = [with_long_texts(archive, *each) for each in enumerate(document.columns)]
                 arrays = list(_read_members(archive, document))
-        except (zipfile.BadZipFile, EOFError, struct.error, UnicodeError, NotImplementedError) as error:
+        except GARBLED as error:
             raise Damaged("it is cut short or garbled") from error
         project = document.project(arrays)
         _check_references(project)
@@ -303,7 +309,7 @@ class _Document(BaseModel):
     def of(cls, project: Project, view: View | None, relative_path: str | None) -> "_Document":
         return cls.model_construct(
             rows=len(project.table),
-            columns=project.table.columns[: project.table.columns_read],
+            columns=tuple(map(without_long_texts, project.table.columns[: project.table.columns_read])),
             computed=project.table.shaping.formulas,
             filters=project.table.shaping.filters,
             variables=project.variables,

@@ -114,7 +114,7 @@ def plainly_tame(candidate: Candidate) -> bool:
     if not cells or model.noise.outliers or model.design.breaks or sample.batches[0].weight is not None:
         return False
     parts = [summarise(batch, cells) for batch in sample.batches]
-    cell, place = np.unique(np.concatenate([part.cell for part in parts]), return_inverse=True)
+    cell, place = np.unique(np.concatenate([part.triangles.cell for part in parts]), return_inverse=True)
     edges = cells.places(cell, np.array([-1, 1])).reshape(-1, 1)
     curve = (model.design.matrix(edges) @ candidate.weights.mean).reshape(-1, 2)[place]
     sd = candidate.weights.noise * (

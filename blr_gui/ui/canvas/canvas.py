@@ -1,6 +1,7 @@
 """The main plot: it draws the session, and turns the mouse into gestures."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -9,13 +10,13 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 
 from blr_gui.core.levels import level_name
 from blr_gui.core.wording import printable
-from blr_gui.figure.curves import trace
+from blr_gui.figure.curves import MOST_X, QUICK_PRODUCT, trace
 from blr_gui.figure.layout import panes
 from blr_gui.figure.marks import Bars, Dots, Mark, Note
 from blr_gui.figure.pins import draw_pins
 from blr_gui.figure.plot import Plot
 from blr_gui.figure.points import MOST_DOTS, Scatter, scatter
-from blr_gui.figure.scene import draw_scene, whole_view
+from blr_gui.figure.scene import Scene, draw_scene, whole_view
 from blr_gui.figure.spots import Spots
 from blr_gui.figure.theme import tint
 from blr_gui.figure.viewport import placed
@@ -51,7 +52,7 @@ class Canvas(Plot):
         super().__init__()
         self.session = session
         self.tool: Tool = "draw"
-        self.selecting, self._scattering = Lane(self), Lane(self)
+        self.selecting, self._scattering, self._drawing = Lane(self), Lane(self), Lane(self)
         self._scene = draw_scene(None, self.view, session.theme)
         self._points: Scatter | None = None
         self._points_key: object = None
@@ -76,8 +77,8 @@ class Canvas(Plot):
 
     @property
     def sharpening(self) -> bool:
-        """Whether the picture of a large table is still to come."""
-        return self._rest.isActive() or self._scattering.busy
+        """Whether the picture of a large table, or of a large model, is still to come."""
+        return self._rest.isActive() or self._scattering.busy or self._drawing.busy
 
     def fit_view(self) -> None:
         self.look_at(whole_view(self.session.shown, self.session.fit))
@@ -125,7 +126,7 @@ class Canvas(Plot):
         if session.arriving or (before and _subject(before) == _subject(project)):
             self._draw()
             return
-        self._points = None
+        self._points, self._scene = None, draw_scene(None, self.view, session.theme)
         whole = whole_view(project, session.fit)
         self.look_at(
             whole.with_view(session.view, self.x_axis, self.y_axis) if session.view and not before else whole
@@ -139,7 +140,7 @@ class Canvas(Plot):
         session, project, fit = self.session, self.session.shown, self.session.fit
         if not session.arriving:
             session.view = self.view.to_view(self.x_axis, self.y_axis)
-        self._scene = draw_scene(fit, self.view, session.theme)
+        self._draw_curves()
         several = len(project.variables.x) > 1
         rows = project.table, project.variables, project.settings.first_rows, len(session.suspects)
         groups = fit and (fit.model.noise.outliers, fit.data.groups, panes(fit), project.display.layout)
@@ -155,6 +156,21 @@ class Canvas(Plot):
             else:
                 self._rest.start(60 if self._points else 0)
         self.compose()
+
+    def _draw_curves(self) -> None:
+        """Those of many weights are worked out in the background, and the last ones stand until then."""
+
+        def done(scene: Scene) -> None:
+            self._scene = scene
+            self.compose()
+
+        fit = self.session.fit
+        work = partial(draw_scene, fit, self.view, self.session.theme)
+        if fit and MOST_X * fit.model.design.size**2 > QUICK_PRODUCT:
+            self._drawing.submit(work, done, lambda error: None, interrupt=False)
+        else:
+            self._drawing.cancel()
+            self._scene = work()
 
     def _scatter_in_background(self) -> None:
         session = self.session

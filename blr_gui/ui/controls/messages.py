@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from blr_gui import NAME
 from blr_gui.core.errors import InputError
 from blr_gui.core.gravity import Gravity
 from blr_gui.ui.state.tasks import Unexpected
@@ -21,7 +22,7 @@ Answer = QMessageBox.StandardButton | tuple[str, QMessageBox.ButtonRole]
 
 def warn(parent: QWidget, error: InputError) -> QMessageBox:
     """It doesn't block. An unexpected fault is left to the exception hook."""
-    box = QMessageBox(QMessageBox.Icon.Warning, "BLR Explorer", str(error), Button.Ok, parent)
+    box = QMessageBox(QMessageBox.Icon.Warning, NAME, str(error), Button.Ok, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if not isinstance(error, Unexpected):
@@ -33,7 +34,7 @@ def ask(
     parent: QWidget, question: str, detail: str, answers: Iterable[tuple[Answer, Callable[[], object]]]
 ) -> None:
     """It doesn't block. The first answer is the default, and Cancel does nothing."""
-    box = QMessageBox(QMessageBox.Icon.Question, "BLR Explorer", question, Button.Cancel, parent)
+    box = QMessageBox(QMessageBox.Icon.Question, NAME, question, Button.Cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setInformativeText(detail)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -9,7 +9,8 @@ from types import TracebackType
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from blr_gui.ui.state.preferences import NAME, own_folder
+from blr_gui import NAME
+from blr_gui.ui.state.preferences import own_folder
 
 
 class Faults(QObject):

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QTextBrowser, QWidget
 
-from blr_gui import __version__
+from blr_gui import NAME, __version__
 from blr_gui.figure.theme import Theme, blend
 from blr_gui.ui.controls.dialog import Dialog
-from blr_gui.ui.state.preferences import NAME, own_folder
+from blr_gui.ui.state.preferences import own_folder
 
 SETTINGS = (
     "You need not touch any. The <b>basis</b> is the family of curves, <b>α</b> says how firmly the curve is "

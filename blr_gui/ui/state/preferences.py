@@ -4,7 +4,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QLocale, QSettings, QStandardPaths
 
-NAME = "BLR Explorer"
 MOST_RECENT = 8
 
 

@@ -83,7 +83,7 @@ class Lane(QObject):
         self._waiting.clear()
         if self.running:
             self.running.cancelled = True
-        self.changed.emit()
+            self.changed.emit()
 
     def close(self) -> None:
         """Wait for the running task, and drop its result."""
