@@ -1,5 +1,6 @@
 """Gather the licences of all that the bundle carries into one text."""
 
+import json
 import platform
 import re
 import shutil
@@ -20,15 +21,18 @@ other contributors, unmodified and under the GNU Lesser General Public License, 
 and the GNU General Public License, which it extends, follow. The libraries are separate files in the
 bundle's PySide6 and shiboken6 folders, and you may replace them with compatible builds of your own.
 
-Their source: https://download.qt.io/official_releases/
-The notices of the code within Qt: https://doc.qt.io/qt-6/licenses-used-in-qt.html
-Qt on Linux comes with ICU, copyright Unicode, Inc. and others: https://www.unicode.org/license.txt"""
+Their source: https://download.qt.io/official_releases/"""
+CRATES = """These Rust crates are compiled into it. Those that offer the Apache License 2.0 are used under it.
+Its text, and the other crates' own, are under “Rust crates”."""
 
 
 def notices(binaries: Iterable[str]) -> str:
     """`binaries` are the source paths of the bundle's shared libraries."""
     sections = [
         (f"Qt for Python {version('PySide6-Essentials')}", _join([QT, *map(_read, _gnu_licences())])),
+        ("Code within Qt, on any of its platforms", _read(LICENCES / "Qt-third-parties.txt")),
+        ("ICU, which comes with Qt on Linux", _read(LICENCES / "ICU.txt")),
+        ("Rust crates", _join(_read(LICENCES / name) for name in ("Apache-2.0.txt", "crates.txt"))),
         (f"Python {platform.python_version()}", _python_licence()),
         *sorted(_distribution(each) for each in distributions() if each.name.lower() not in NOT_CARRIED),
         *_system_packages(binaries),
@@ -45,15 +49,33 @@ def _gnu_licences() -> list[Path]:
 
 
 def _python_licence() -> str:
-    places = [Path(folder) / "LICENSE.txt" for folder in (sysconfig.get_path("stdlib"), sys.base_prefix)]
-    return next((_read(path) for path in places if path.is_file()), "https://docs.python.org/3/license.html")
+    folders = sysconfig.get_path("stdlib"), sys.base_prefix
+    return _read(next(path for folder in folders for path in Path(folder).glob("LICENSE*.txt")))
 
 
 def _distribution(package: Distribution) -> tuple[str, str]:
     paths = [Path(file.locate()) for file in package.files or [] if LICENCE_FILE.search(file.name)]
     declared = package.metadata.get("License-Expression") or package.metadata.get("License")
     texts = dict.fromkeys(_read(path) for path in paths if path.is_file())
-    return f"{package.name} {package.version}", _join(texts) or f"Licence: {declared}"
+    return f"{package.name} {package.version}", _join(
+        [*(texts or [f"Licence: {declared}"]), *_crates(package)]
+    )
+
+
+def _crates(package: Distribution) -> Iterator[str]:
+    """From the wheel's own bill of materials. The build stops if a crate's text is not at hand."""
+    known = ", ".join(re.findall(r"^Crates: (.*)", _read(LICENCES / "crates.txt"), re.MULTILINE)).split(", ")
+    for file in (file for file in package.files or [] if file.name.endswith(".cyclonedx.json")):
+        lines = []
+        for crate in json.loads(file.read_text(encoding="utf-8"))["components"]:
+            if crate.get("scope") != "excluded" and crate.get("purl", "").startswith("pkg:cargo"):
+                terms = " AND ".join(each["expression"] for each in crate["licenses"])
+                if crate["name"] not in known and ("Apache-2.0" not in terms or "AND" in terms):
+                    sys.exit(f"Add the licence of {crate['name']}, from {package.name}, to crates.txt.")
+                lines.append(
+                    f"{crate['name']} {crate['version']} ({terms}) {crate.get('author', '')}".strip()
+                )
+        yield from [CRATES, "\n".join(lines)] if lines else ()
 
 
 def _system_packages(binaries: Iterable[str]) -> Iterator[tuple[str, str]]:
