@@ -15,6 +15,7 @@ from sklearn.preprocessing import SplineTransformer
 import blr_gui
 from tests.benchmarks.harness import SHARED, compare, verdict
 from tests.nist import ONE_PREDICTOR, nist_digits
+from tests.real import real_sets
 
 TRUTHS = {
     "flat": lambda x, rng: 0 * x,
@@ -32,9 +33,8 @@ def run():
     digits()
     coverages()
     calibrations()
-    if SHARED.is_dir():
-        curves()
-        tables()
+    curves()
+    tables()
 
 
 def digits():
@@ -114,14 +114,12 @@ def cross_validate(method, x, y):
 
 
 def data_sets(several, most_rows=None):
-    for entry in pd.read_csv(SHARED / "curves" / "INDEX.tsv", sep="\t").itertuples():
-        if ("|" in entry.x) == several:
-            table = pd.read_csv(SHARED / "curves" / entry.file)[[*entry.x.split("|"), entry.y]].dropna()
+    for name, table in real_sets():
+        if (table.shape[1] > 2) == several:
             table = table.sample(min(len(table), most_rows or len(table)), random_state=0).sort_index()
-            y = table.pop(entry.y).to_numpy(float)
-            if entry.x == "Date":
-                table = (pd.to_datetime(table["Date"]).to_frame() - pd.Timestamp(0)) / pd.Timedelta(days=1)
-            yield entry.file.removesuffix(".csv"), table.to_numpy(float), y
+            if "Date" in table:
+                table["Date"] = (pd.to_datetime(table["Date"]) - pd.Timestamp(0)) / pd.Timedelta(days=1)
+            yield name, table.iloc[:, :-1].to_numpy(float), table.iloc[:, -1].to_numpy(float)
 
 
 def curves():
@@ -142,7 +140,3 @@ def tables():
     for name, x, y in data_sets(several=True):
         own, peer = cross_validate(ours, x, y), cross_validate(spline_pipeline, x, y)
         compare(f"{name}: RMSE beside SplineTransformer + BayesianRidge", own[0], peer[0], 1, unit="")
-
-
-if __name__ == "__main__":
-    run()

@@ -1,10 +1,10 @@
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
 import blr_gui
+from tests.real import PACKAGED, real_sets
 
 
 def funnel(count, seed=0):
@@ -13,10 +13,12 @@ def funnel(count, seed=0):
     return x, np.sin(4 * x) + rng.normal(0, 0.05 * 10**x)
 
 
-@pytest.mark.parametrize(("name", "x", "y"), [("mcycle", "times", "accel"), ("lidar", "range", "logratio")])
-def test_real_uneven_noise_is_found(shared, name, x, y):
-    table = pd.read_csv(shared / "curves" / f"{name}.csv")
-    sigma = blr_gui.fit(table[x], table[y]).predict(table[x])["sigma"]
+@pytest.mark.parametrize("name", ["mcycle", "lidar"])
+def test_real_uneven_noise_is_found(request, name):
+    if name not in PACKAGED:
+        request.getfixturevalue("shared")
+    x, y = dict(real_sets())[name].to_numpy().T
+    sigma = blr_gui.fit(x, y).predict(x)["sigma"]
     assert sigma.max() > 4 * sigma.min()
 
 

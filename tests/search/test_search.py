@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import blr_gui
+from tests.real import real_sets
 
 KINDS = ["line", "wave", "funnel", "repeats", "series", "walk", "several"]
 
@@ -106,10 +107,9 @@ def test_the_curve_band_widens_with_distance_from_the_data(kind, count):
     assert_widens(*data(kind, count, 0))
 
 
-def test_the_curve_band_widens_beyond_real_data(shared):
-    for entry in pd.read_csv(shared / "curves" / "INDEX.tsv", sep="\t").itertuples():
-        if "|" not in entry.x and entry.x != "Date":
-            table = pd.read_csv(shared / "curves" / entry.file)[[entry.x, entry.y]].dropna()
+def test_the_curve_band_widens_beyond_real_data():
+    for _, table in real_sets():
+        if table.shape[1] == 2 and "Date" not in table:
             assert_widens(*table.to_numpy(float).T)
 
 

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 import blr_gui
+from blr_gui.io.resources import RESOURCES
+from tests.real import packaged
 
 
 def periods(fit):
@@ -79,11 +81,12 @@ def test_the_band_allows_for_serial_correlation(memory):
     assert np.mean(covered) > 0.85
 
 
-def test_real_series_are_forecast_better_than_by_their_last_value(shared):
+def test_real_series_are_forecast_better_than_by_their_last_value():
     covered, ratios = [], []
-    for name, column in (("co2_mauna_loa", "Decimal Date"), ("airpassengers", "time"), ("sunspots", "time")):
-        table = pd.read_csv(shared / "curves" / f"{name}.csv")
-        x, y, cut = table[column].to_numpy(), table.iloc[:, -1].to_numpy(), int(0.8 * len(table))
+    co2 = pd.read_csv(RESOURCES / "examples" / "co2.csv", parse_dates=["date"]).dropna()
+    for table in (co2, packaged("airpassengers"), packaged("sunspots")):
+        x, y = (column.to_numpy() for _, column in table.items())
+        cut = int(0.8 * len(x))
         band = blr_gui.fit(x[:cut], y[:cut]).predict(x[cut:], 0.95)
         covered.append(np.mean((band["lower"] <= y[cut:]) & (y[cut:] <= band["upper"])))
         ratios.append(np.linalg.norm(band["mean"] - y[cut:]) / np.linalg.norm(y[cut - 1] - y[cut:]))

@@ -8,7 +8,6 @@ from statsmodels.formula.api import ols
 
 import blr_gui
 from blr_gui.analysis.residuals import find_residuals
-from tests.benchmarks.harness import SHARED
 
 
 def real(package, item):
@@ -35,9 +34,8 @@ def test_three_doses_bend():
     assert (middle - low) / 0.5 > 2 * (high - middle)
 
 
-@pytest.mark.skipif(not SHARED.is_dir(), reason="the shared data files are not beside this clone")
-def test_television_pays_little_without_radio_and_newspapers_not_at_all():
-    table = pd.read_csv(SHARED / "curves" / "advertising.csv").rename(columns=str.lower)
+def test_television_pays_little_without_radio_and_newspapers_not_at_all(shared):
+    table = pd.read_csv(shared / "curves" / "advertising.csv").rename(columns=str.lower)
     fit = blr_gui.fit(table[["tv", "radio", "newspaper"]], table.sales)
     low, high = fit.predict({"tv": [200, 290], "radio": [2, 2], "newspaper": [30, 30]})["mean"]
     assert high - low == pytest.approx(0.6, abs=0.5)
