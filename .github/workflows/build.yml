@@ -47,9 +47,6 @@ jobs:
       - name: Test
         if: runner.os != 'Linux'
         run: ${{ matrix.python }} -m pytest -n 2
-        env:
-          # Qt's offscreen platform finds no fonts on Windows unless it is told where they are.
-          QT_QPA_FONTDIR: ${{ runner.os == 'Windows' && 'C:\Windows\Fonts' || '' }}
       - name: Build
         if: runner.os != 'Linux'
         run: python resources/packaging/bundle.py

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from blr_gui.core.errors import InputError
+from blr_gui.io.access import cause_of
 
 
 @contextmanager
@@ -36,7 +37,7 @@ def replacing(path: Path, *sources: Path | str) -> Iterator[BinaryIO]:
             with suppress(OSError):
                 temporary.unlink()
     except OSError as error:
-        raise InputError(f"Can't write {path}: {error.strerror or error}.") from error
+        raise InputError(f"Can't write {path}: {cause_of(error, path)}.") from error
 
 
 def _is_same(target: Path, source: Path) -> bool:

@@ -25,7 +25,11 @@ NO_DISPLAY = (
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        arguments = parser().parse_args(argv)
+        if (arguments := parser().parse_args(argv)).register:
+            from blr_gui.io.desktop import register
+
+            print(register())
+            return 0
     except InputError as error:
         print(f"blr-gui: {error}", file=sys.stderr)
         return 2
@@ -56,6 +60,8 @@ def parser() -> argparse.ArgumentParser:
         "file", nargs="?", type=Path, metavar="FILE", help="a table, a workbook or a .blr project"
     )
     options.add_argument("--version", action="version", version=f"{NAME} {__version__}")
+    registering = "let a double click open .blr files with this program, and exit"
+    options.add_argument("--register", action="store_true", help=registering)
     add_model_options(options)
     add_shaping_options(options)
     add_file_options(options)

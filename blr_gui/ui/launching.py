@@ -5,9 +5,11 @@ import gc
 import signal
 import sys
 from importlib import import_module
+from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QLocale, Qt, QTimer
+from PySide6.QtCore import QEvent, QLocale, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from blr_gui import NAME
@@ -24,15 +26,29 @@ from blr_gui.ui.window import Window
 SOON_NEEDED = ("blr_gui.io.opening.loading", "blr_gui.io.stored.project_file", "blr_gui.analysis.comparison")
 
 
+class Application(QApplication):
+    """macOS names a file that was double-clicked in an event, whether or not the program was running."""
+
+    file_named = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_named.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def launch(arguments: argparse.Namespace, given: bool) -> int:
     """`given` is whether there are any arguments."""
-    application = QApplication.instance() or QApplication(sys.argv[:1])
+    application = QApplication.instance() or Application(sys.argv[:1])
     configure()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     collector = GarbageCollector()  # on the main thread: a Qt object that a worker finalises can crash
     window = Window()
     Faults(window)
     window.lock(bool(arguments.file))
+    if isinstance(application, Application):
+        application.file_named.connect(window.files.open)
     window.show()
     QTimer.singleShot(0, window, lambda: _begin(window, arguments, given))
     status = application.exec()

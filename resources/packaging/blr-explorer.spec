@@ -16,7 +16,7 @@ ICON = {"win32": str(WORK / "blr-explorer.ico"), "darwin": str(WORK / "blr-explo
 analysis = Analysis(
     [str(HERE / "start.py")],
     datas=collect_data_files("blr_gui"),
-    # Panels and export writers are imported by name.
+    # Commands, panels and export writers are imported by name.
     hiddenimports=collect_submodules("blr_gui", on_error="raise"),
     excludes=EXCLUDED_MODULES,
     optimize=2,  # no docstrings
@@ -48,5 +48,27 @@ if sys.platform == "darwin":
             "CFBundleExecutable": "blr-explorer",
             "LSBackgroundOnly": False,
             "NSHighResolutionCapable": True,
+            "CFBundleDocumentTypes": [
+                {
+                    "CFBundleTypeName": "BLR Explorer project",
+                    "CFBundleTypeRole": "Editor",
+                    "LSHandlerRank": "Owner",
+                    "LSItemContentTypes": ["org.blr-explorer.project"],
+                },
+                {
+                    "CFBundleTypeName": "Table",
+                    "CFBundleTypeRole": "Viewer",
+                    "LSHandlerRank": "Alternate",
+                    "LSItemContentTypes": ["public.delimited-values-text", "public.spreadsheet"],
+                },
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": "org.blr-explorer.project",
+                    "UTTypeDescription": "BLR Explorer project",
+                    "UTTypeConformsTo": ["public.data"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["blr"]},
+                }
+            ],
         },
     )

@@ -37,7 +37,7 @@ def test_size(bundle):
 
 def test_contents(bundle):
     names = {path.name for path in bundle.rglob("*")}
-    for folder in ("icons", "examples"):
+    for folder in ("icons", "examples", "desktop"):
         assert {path.name for path in (ROOT / "resources" / folder).iterdir()} <= names
     assert any("qsvgicon" in name for name in names)
     assert not names & {"pytest", "sklearn", "statsmodels", "mypy", "libgtk-3.so.0", "libreadline.so.8"}
@@ -46,6 +46,8 @@ def test_contents(bundle):
 def test_notices(bundle):
     text = next(bundle.rglob("THIRD-PARTY-NOTICES.txt")).read_text(encoding="utf-8").lower()
     for name in ("gnu lesser general public license", "python software foundation", "openblas", "pandas"):
+        assert name in text
+    for name in ("harfbuzz", "pcre2", "unicode, inc. license agreement", "crates: calamine", "quick-xml 0."):
         assert name in text
 
 
@@ -64,7 +66,7 @@ def test_desktop_entry(bundle, tmp_path):
     run(bundle / "add-to-menu.sh", env={"PATH": os.defpath, "XDG_DATA_HOME": str(tmp_path)})
     entry = (tmp_path / "applications" / "blr-explorer.desktop").read_text(encoding="utf-8")
     assert f'Exec="{bundle}/blr-explorer" %f' in entry
-    assert (bundle / "blr-explorer.png").is_file()
+    assert "*.blr" in (tmp_path / "mime" / "packages" / "blr-explorer.xml").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("table", [japanese_csv, workbook])

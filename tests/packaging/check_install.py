@@ -45,7 +45,7 @@ def test_install(environment, source, wheel, display, tmp_path):
     run(programs / "pip", "install", "--no-compile", "--constraint", CONSTRAINTS, requirement, cwd=tmp_path)
 
     resources = next(environment.glob("lib/*/site-packages/blr_gui/resources"))
-    assert {path.name for path in resources.iterdir()} == {"icons", "examples"}
+    assert {path.name for path in resources.iterdir()} == {"icons", "examples", "desktop"}
     assert (resources / "icons" / "blr-explorer.svg").is_file()
     check_command_line(programs / "blr", japanese_csv(tmp_path))
     with window(programs / "blr-gui", display, tmp_path) as opened:

@@ -79,6 +79,8 @@ def check_fit(blr, table, formats, *model):
     assert json.loads((folder / "fit.json").read_bytes())
     header, row = run_bare(folder, blr, "predict", "fit.json", "--at", "10").splitlines()
     assert abs(float(row.split(",")[header.split(",").index("mean")]) - 23) < 0.2
+    header, row, *_ = run_bare(folder, blr, "invert", "fit.json", "23").splitlines()
+    assert abs(float(row.split(",")[header.split(",").index("x")]) - 10) < 0.2
 
 
 class Window:

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from blr_gui import __version__
 from blr_gui.core.errors import InputError
+from blr_gui.io.access import cause_of
 from blr_gui.io.tables.limits import check_size
 
 MAX_DOCUMENT_BYTES = 2**29
@@ -65,7 +66,7 @@ def reading(path: Path, largest: int) -> Iterator[None]:
         check_size(path.stat().st_size, largest, path.name)
         yield
     except OSError as error:
-        raise InputError(f"Can't read {path}: {error.strerror or error}.") from error
+        raise InputError(f"Can't read {path}: {cause_of(error, path)}.") from error
     except MemoryError as error:
         raise InputError(f"There is not enough memory to open {path.name}.") from error
     except (Damaged, ValidationError) as error:

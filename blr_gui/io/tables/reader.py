@@ -11,6 +11,7 @@ import pandas as pd
 
 from blr_gui.core.errors import InputError
 from blr_gui.core.wording import counted
+from blr_gui.io.access import cause_of
 from blr_gui.io.tables import doubts, limits
 from blr_gui.io.tables.assembly import Assembled, with_date
 from blr_gui.io.tables.body import Body
@@ -62,7 +63,8 @@ def read(source: Path | Pasted, options: ReadOptions = AUTOMATIC, preview: bool 
             reader = read_text if options.table is None else read_numbered
             reading = reader(found, found.options, preview, findings)
     except OSError as error:
-        raise InputError(f"Can't read {source}: {error.strerror or error}.") from error
+        assert isinstance(source, Path)
+        raise InputError(f"Can't read {source}: {cause_of(error, source)}.") from error
     except UnicodeError as error:
         raise InputError(f"The file is not text in the encoding {options.encoding}.") from error
     # A sheet's preview stops short of its end.

@@ -14,26 +14,30 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.gravity import Gravity
 from blr_gui.ui.state.tasks import Unexpected
 
+Action = tuple[str, Callable[[], object]]
 Button = QMessageBox.StandardButton
 
 
 Answer = QMessageBox.StandardButton | tuple[str, QMessageBox.ButtonRole]
 
 
-def warn(parent: QWidget, error: InputError) -> QMessageBox:
-    """It doesn't block. An unexpected fault is left to the exception hook."""
+def warn(parent: QWidget, error: InputError, remedy: Action | None = None) -> None:
+    """An unexpected fault is left to the exception hook."""
+    if isinstance(error, Unexpected):
+        return
     box = QMessageBox(QMessageBox.Icon.Warning, NAME, str(error), Button.Ok, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    if not isinstance(error, Unexpected):
-        box.open()
-    return box
+    if remedy:  # before it opens: macOS ignores a button that is added later
+        offered = box.addButton(remedy[0], QMessageBox.ButtonRole.ActionRole)
+        box.finished.connect(lambda _: box.clickedButton() is offered and remedy[1]())
+    box.open()
 
 
 def ask(
     parent: QWidget, question: str, detail: str, answers: Iterable[tuple[Answer, Callable[[], object]]]
 ) -> None:
-    """It doesn't block. The first answer is the default, and Cancel does nothing."""
+    """The first answer is the default, and Cancel does nothing."""
     box = QMessageBox(QMessageBox.Icon.Question, NAME, question, Button.Cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setInformativeText(detail)
@@ -45,9 +49,6 @@ def ask(
     box.setDefaultButton(next(iter(actions)))
     box.finished.connect(lambda _: actions.get(box.clickedButton(), lambda: None)())
     box.open()
-
-
-Action = tuple[str, Callable[[], object]]
 
 
 class NoticeLine(NamedTuple):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 from blr_gui.core.errors import InputError
 from blr_gui.core.gravity import Gravity
 from blr_gui.data.changes import Changes
+from blr_gui.io import desktop
 from blr_gui.io.atomic import stamp
 from blr_gui.io.opening.reloading import Carried, carry, options_for, same_reading
 from blr_gui.io.tables.options import AUTOMATIC, Pasted, ReadOptions
@@ -147,6 +148,9 @@ class Files(QObject):
         ):
             self.write(path, then)
 
+    def register(self) -> None:
+        self.saving.submit(desktop.register, self.told.emit, self._warn, "Registering")
+
     def when_safe(self, proceed: Callable[[], object]) -> None:
         """Go on once unsaved work is saved or given up."""
         finish_typing(self.window)
@@ -231,5 +235,5 @@ class Files(QObject):
             key, NoticeLine(text, [*actions, dismiss], Gravity.GRAVE if grave else Gravity.NOTE)
         )
 
-    def _warn(self, error: InputError) -> QMessageBox:
-        return warn(self.window, error)
+    def _warn(self, error: InputError) -> None:
+        warn(self.window, error)

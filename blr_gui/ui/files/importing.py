@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from blr_gui.core.errors import InputError
+from blr_gui.io.access import is_readable
 from blr_gui.io.tables.options import Pasted, ReadOptions
 from blr_gui.project import Project
 from blr_gui.ui.controls.messages import warn
@@ -68,7 +69,5 @@ class Import(Generic[T]):
         dialog.open()
 
     def _refuse(self, error: InputError, options: ReadOptions) -> None:
-        box, source = warn(self.window, error), self.source
-        if isinstance(source, Pasted) or (source.is_file() and source.stat().st_size):
-            mend = box.addButton("Import settings…", QMessageBox.ButtonRole.ActionRole)
-            mend.clicked.connect(lambda: self.ask(options))
+        mendable = isinstance(self.source, Pasted) or is_readable(self.source)
+        warn(self.window, error, ("Import settings…", lambda: self.ask(options)) if mendable else None)

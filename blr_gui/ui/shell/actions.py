@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar
 
+from blr_gui.io.desktop import CAN_REGISTER
 from blr_gui.io.opening.examples import EXAMPLES
 from blr_gui.ui.controls.fields import finish_typing
 from blr_gui.ui.controls.style import THEMES, icon
@@ -17,7 +18,7 @@ from blr_gui.ui.shell.commands import Command
 from blr_gui.ui.state import preferences
 
 MENUS = {
-    "&File": "new open recent - reload another import - save save_as export - quit",
+    "&File": "new open recent - reload another import - save save_as export - register - quit",
     "&Edit": "undo redo - paste copy_image - select_all deselect exclude include include_all fit_range - "
     "filter column find - delete clear",
     "&View": "draw select pan - fit_view zoom_in zoom_out resample - panels theme",
@@ -43,6 +44,7 @@ class Actions(QObject):
         self._recent = QMenu("Open &recent", window)
         self._recent.aboutToShow.connect(self._list_recent)
         self._actions |= {"recent": self._recent.menuAction(), "theme": self._themes().menuAction()}
+        self["register"].setVisible(CAN_REGISTER)
         self.menus = {title: window.menuBar().addMenu(title) for title in MENUS}
         for title, keys in MENUS.items():
             self._fill(self.menus[title], keys)

@@ -92,6 +92,11 @@ def commands(files: Files, exports: Exports, canvas: Canvas, drawer: Drawer) -> 
             "Ctrl+E",
             "export",
         ),
+        "register": Command(
+            "Open projects by &double click",
+            "Tell the desktop, for your account alone, that this program opens .blr files.",
+            files.register,
+        ),
         "quit": Command("&Quit", "Close the program.", window.close, "Ctrl+Q"),
         "undo": Command("&Undo", "Take back the last edit.", history.undo, "Ctrl+Z", "undo", history.canUndo),
         "redo": Command(
