@@ -76,7 +76,7 @@ def compare_bases(fit: Fit) -> list[Rival]:
     fit.require_points(FEWEST_TO_LEARN + 1)
     project = fit.project.with_settings(alpha=fit.project.settings.alpha or None, prior=None, first_rows=None)
     if own := project.settings.equation:
-        rivals = [_rival(analyse(project, replace(fit, held=True)), (own,), True)]
+        rivals = [_rival(analyse(project, replace(fit, provisional=True)), (own,), True)]
         with suppress(InputError):
             rivals.append(_rival(analyse(project.with_bases(0, ()), fit), ()))
     else:

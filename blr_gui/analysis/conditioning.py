@@ -12,7 +12,7 @@ from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
 from blr_gui.inference import solver
 from blr_gui.inference.candidate import settled
-from blr_gui.inference.equations.fitting import Premises, fit_equation
+from blr_gui.inference.equations.fitting import EquationPremises, fit_equation
 from blr_gui.inference.prior import (
     ASSUMED_NOISE,
     Prior,
@@ -130,11 +130,14 @@ def posterior_of(
     )
 
 
-def equation_premises(project: Project, sample: Sample, y: Scaling, held: bool) -> Premises:
+def equation_premises(project: Project, sample: Sample, y: Scaling, provisional: bool) -> EquationPremises:
     settings = project.settings
     noise = 1.0 if project.known_errors else settings.beta and settings.beta**-0.5 / sample.typical_error
-    return Premises(
-        y, noise, math.inf if settings.flat else settings.alpha and y.scale * settings.alpha**-0.5, held
+    return EquationPremises(
+        y,
+        noise,
+        math.inf if settings.flat else settings.alpha and y.scale * settings.alpha**-0.5,
+        provisional,
     )
 
 

@@ -13,7 +13,13 @@ from blr_gui.analysis.parting import naming
 from blr_gui.analysis.scoping import scope_of
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import tracked
-from blr_gui.inference.equations.fitting import EquationFit, Premises, fit_equation, fit_together, placed
+from blr_gui.inference.equations.fitting import (
+    EquationFit,
+    EquationPremises,
+    fit_equation,
+    fit_together,
+    placed,
+)
 from blr_gui.inference.prior import Scaling
 from blr_gui.inference.sample import Sample
 from blr_gui.inference.solver import lower_root
@@ -43,18 +49,18 @@ def choose_members(project: Project, data: Data) -> tuple[Model, list[Model]]:
 
 
 def build_equation_groups(
-    project: Project, data: Data, typical: Model, models: list[Model], held: bool
+    project: Project, data: Data, typical: Model, models: list[Model], provisional: bool
 ) -> Posterior:
     """The typical group's posterior, which holds the others."""
     assert data.groups
     large = [code for code, model in enumerate(models) if _stands_alone(data.member(code).sample, model)]
     if project.settings.equation and project.settings.equation.shared and models[1:]:
-        members = _together(project, data, models, held)
+        members = _together(project, data, models, provisional)
     else:
-        members = _apart(project, data, typical, models, large if models[1:] else [0], held)
+        members = _apart(project, data, typical, models, large if models[1:] else [0], provisional)
     wild = [data.places(code)[model.noise.outliers.places] for code, model in enumerate(models)]
     noise = Noise(outliers=Outliers.at(np.sort(np.concatenate(wild))))
-    whole = _whole(project, data, replace(typical, noise=noise), members[0], held)
+    whole = _whole(project, data, replace(typical, noise=noise), members[0], provisional)
     groups = Groups(data.groups, project.numbered_groups, frozenset(range(len(members))), members.__getitem__)
     found = _typical(
         whole, [groups[code] for code in large] if large[1:] else list(groups), members[0].shared
@@ -64,10 +70,12 @@ def build_equation_groups(
 
 
 def _apart(
-    project: Project, data: Data, typical: Model, models: list[Model], large: list[int], held: bool
+    project: Project, data: Data, typical: Model, models: list[Model], large: list[int], provisional: bool
 ) -> list[Member]:
     """A group that is too small to show its noise, or how far x and y range, takes those from the rest."""
-    alone = {code: fitted_apart(project, data, code, models[code], not held) for code in tracked(large)}
+    alone = {
+        code: fitted_apart(project, data, code, models[code], not provisional) for code in tracked(large)
+    }
     others = [each.posterior for each in alone.values()]
     ratios = [each.weights.noise / (each.typical_error or 1) for each in others]
     noise, dof = _root_mean_square(ratios) if others else None, sum(each.weights.dof for each in others)
@@ -76,7 +84,7 @@ def _apart(
         assert model.design.equation
         part, model = data.member(code), placed(replace(model, design=typical.design), model.design.equation)
         problem, y = working(part.sample, model), _scale_of_all(project, data, model)
-        premises = equation_premises(project, problem.sample, y, held)
+        premises = equation_premises(project, problem.sample, y, provisional)
         with naming(data, code):
             fit = fit_equation(problem.sample, model, premises._replace(noise=premises.noise or noise))
         if others and not premises.noise:
@@ -106,29 +114,29 @@ def _member(project: Project, part: Data, problem: Working, fit: EquationFit, y:
     return Member(posterior_of(project, part, fit.model, weights, y.scale, error), fit.shared)
 
 
-def _together(project: Project, data: Data, models: list[Model], held: bool) -> list[Member]:
+def _together(project: Project, data: Data, models: list[Model], provisional: bool) -> list[Member]:
     """With one noise. It starts from each group's own best values."""
     parts = list(map(data.member, range(len(models))))
     problems = [working(part.sample, model) for part, model in zip(parts, models, strict=True)]
     y = _scale_of_all(project, data, models[0])
-    for code, problem in tracked([] if held else list(enumerate(problems))):
+    for code, problem in tracked([] if provisional else list(enumerate(problems))):
         with naming(data, code):
-            own = Premises(problem.scaling if problem.sample.y_sd else y)
+            own = EquationPremises(problem.scaling if problem.sample.y_sd else y)
             models[code] = fit_equation(problem.sample, models[code], own).model
     samples = [each.sample for each in problems]
-    fits = fit_together(samples, models, equation_premises(project, data.sample, y, held))
+    fits = fit_together(samples, models, equation_premises(project, data.sample, y, provisional))
     return [_member(project, *each, y) for each in zip(parts, problems, fits, strict=True)]
 
 
-def _whole(project: Project, data: Data, model: Model, member: Member, held: bool) -> Posterior:
+def _whole(project: Project, data: Data, model: Model, member: Member, provisional: bool) -> Posterior:
     """One curve through all the points, with each shared parameter at the groups' value."""
     equation, own = model.design.equation, equation_of(member.posterior)
     assert equation
     fixed = equation
     for name in () if member.shared is None else own.shared:
         fixed = fixed.constraining(name, fixed=own.at[own.form.names.index(name)])
-    start = equation.continued(fixed) if held else fixed
-    whole = build_posterior(project, data, placed(model, start), checked=not held)
+    start = equation.continued(fixed) if provisional else fixed
+    whole = build_posterior(project, data, placed(model, start), checked=not provisional)
     found = replace(equation_of(whole), constraints=equation.constraints)
     return replace(whole, model=placed(whole.model, found))
 

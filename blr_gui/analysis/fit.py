@@ -34,7 +34,7 @@ class Fit:
     data: Data
     posterior: Posterior
     lessons: tuple[Posterior, ...] = ()  # the fits to the first few points
-    held: bool = False  # made during a drag, with the earlier fit's model
+    provisional: bool = False  # made during a drag, with the earlier fit's model
     grouping: Grouping | None = None
     whole: "Fit | None" = None  # if it is one group's, the fit of them all
     code: int = 0  # and its place among them
@@ -57,7 +57,9 @@ class Fit:
         """One group's."""
         assert self.posterior.groups
         project, data = self.data.of_group(self.project, code), self.data.member(code)
-        return Fit(project, data, self.posterior.groups[code], held=self.held, whole=self, code=code)
+        return Fit(
+            project, data, self.posterior.groups[code], provisional=self.provisional, whole=self, code=code
+        )
 
     @property
     def parts(self) -> "list[Fit]":
@@ -153,13 +155,13 @@ def analyse(project: Project, previous: Fit | None = None, hold: bool = False) -
     """Stages whose inputs are as in `previous` are reused. With `hold`, so are its automatic choices."""
     data = gather(project, previous.data if previous else None)
     unchanged = previous and data is previous.data and project.settings == previous.project.settings
-    if previous and unchanged and (hold or not previous.held):
+    if previous and unchanged and (hold or not previous.provisional):
         fit = replace(previous, project=project)
         if project.display.lessons == previous.project.display.lessons:
             return fit
     else:
-        held = previous if previous and hold and _alike(project, data, previous) else None
-        fit = (_fit_groups if data.groups else _fit)(project, data, held)
+        earlier = previous if previous and hold and _alike(project, data, previous) else None
+        fit = (_fit_groups if data.groups else _fit)(project, data, earlier)
     lessons = (project.display.lessons or fit.lessons) and not data.groups
     return replace(fit, lessons=_lessons(fit)) if lessons else fit
 
@@ -172,35 +174,41 @@ def analyse_rows(project: Project) -> Fit:
     return fit
 
 
-def _fit(project: Project, data: Data, held: Fit | None) -> Fit:
-    model = hold_model(project, data, held.project, held.model) if held else choose_model(project, data)
-    posterior = build_posterior(project, data, model, project.settings.first_rows, checked=not held)
-    return Fit(project, data, posterior, held=bool(held))
+def _fit(project: Project, data: Data, earlier: Fit | None) -> Fit:
+    model = (
+        hold_model(project, data, earlier.project, earlier.model) if earlier else choose_model(project, data)
+    )
+    posterior = build_posterior(project, data, model, project.settings.first_rows, checked=not earlier)
+    return Fit(project, data, posterior, provisional=bool(earlier))
 
 
-def _fit_groups(project: Project, data: Data, held: Fit | None) -> Fit:
-    if not held:
+def _fit_groups(project: Project, data: Data, earlier: Fit | None) -> Fit:
+    if not earlier:
         refuse_with_groups(project, data)
     if project.settings.equation:
-        return _fit_equation_groups(project, data, held)
-    if held and held.grouping:
-        grouping = hold_grouping(project, data, held.project, held.grouping)
+        return _fit_equation_groups(project, data, earlier)
+    if earlier and earlier.grouping:
+        grouping = hold_grouping(project, data, earlier.project, earlier.grouping)
     else:
         grouping = choose_grouping(project, data)
     return Fit(
-        project, data, build_groups(project, data, grouping, not held), held=bool(held), grouping=grouping
+        project,
+        data,
+        build_groups(project, data, grouping, not earlier),
+        provisional=bool(earlier),
+        grouping=grouping,
     )
 
 
-def _fit_equation_groups(project: Project, data: Data, held: Fit | None) -> Fit:
-    if held and held.grouping:
-        before = held.model, *held.grouping.by_code(data).values()
-        typical, *models = (hold_model(project, data, held.project, each) for each in before)
+def _fit_equation_groups(project: Project, data: Data, earlier: Fit | None) -> Fit:
+    if earlier and earlier.grouping:
+        before = earlier.model, *earlier.grouping.by_code(data).values()
+        typical, *models = (hold_model(project, data, earlier.project, each) for each in before)
     else:
         typical, models = choose_members(project, data)
-    posterior = build_equation_groups(project, data, typical, models, bool(held))
+    posterior = build_equation_groups(project, data, typical, models, bool(earlier))
     members = {label: own.model for label, own in zip(data.labels, posterior.groups or (), strict=True)}
-    return Fit(project, data, posterior, held=bool(held), grouping=Grouping(None, members))
+    return Fit(project, data, posterior, provisional=bool(earlier), grouping=Grouping(None, members))
 
 
 def _alike(project: Project, data: Data, previous: Fit) -> bool:

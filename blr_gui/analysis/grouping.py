@@ -66,7 +66,7 @@ def hold_grouping(project: Project, data: Data, before: Project, grouping: Group
         data.labels[code]: hold_model(project, data.member(code), before, own)
         for code, own in grouping.by_code(data).items()
     }
-    return Grouping(pool(data.sample, model, premises_of(project, data), pooled, held=True), members)
+    return Grouping(pool(data.sample, model, premises_of(project, data), pooled, provisional=True), members)
 
 
 def regrouped(project: Project, data: Data, model: Model) -> Grouping:

@@ -15,7 +15,7 @@ from blr_gui.analysis.scoping import FEWEST_TO_LEARN
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
 from blr_gui.inference.candidate import settled
-from blr_gui.inference.pooling import Pooled, Premises, pool
+from blr_gui.inference.pooling import Pooled, PoolingPremises, pool
 from blr_gui.inference.sample import Sample
 from blr_gui.model.model import Model
 from blr_gui.model.noise import Outliers
@@ -45,9 +45,9 @@ class Rest(NamedTuple):
     pooled: Pooled
 
 
-def premises_of(project: Project, data: Data) -> Premises:
+def premises_of(project: Project, data: Data) -> PoolingPremises:
     noise = data.sample.typical_error if project.known_errors else None
-    return Premises(len(data.labels), noise, bool(noise) or project.settings.noise == "constant")
+    return PoolingPremises(len(data.labels), noise, bool(noise) or project.settings.noise == "constant")
 
 
 def asked_apart(project: Project, data: Data, scope: Scope) -> bool | None:
@@ -162,7 +162,9 @@ def _stands_alone(data: Data, code: int, fewest: int = FEWEST_FOR_SINGLE) -> boo
     return own.sample.count >= fewest and not own.lacks_a_predictor
 
 
-def _unlike(data: Data, scope: Scope, premises: Premises, shared: Model, singles: dict[int, Model]) -> bool:
+def _unlike(
+    data: Data, scope: Scope, premises: PoolingPremises, shared: Model, singles: dict[int, Model]
+) -> bool:
     """Whether these groups are likelier on their own. Dated series are: only then do they forecast."""
     if scope.dates and any(model.design.level for model in singles.values()):
         return True

@@ -29,7 +29,7 @@ MANY = 2000  # points, which leave no doubt about α and β that matters here
 FALSE_ALARMS = 0.05  # the chance of suspecting any point of clean data
 
 
-class Rows(NamedTuple):
+class ResidualRows(NamedTuple):
     """In the plot's units."""
 
     row: Array  # in the table
@@ -43,16 +43,16 @@ class Rows(NamedTuple):
     aside: Array  # as an outlier
     group: Array
 
-    def only(self, chosen: Array | slice) -> "Rows":
-        return Rows(*(each[chosen] for each in self))
+    def only(self, chosen: Array | slice) -> "ResidualRows":
+        return ResidualRows(*(each[chosen] for each in self))
 
 
 @dataclass(frozen=True)
 class Residuals:
     """The figures are over every fitted point; `kept` is an even selection of a large table, for plots."""
 
-    kept: Rows
-    outliers: Rows  # those set aside, and any others that are suspect
+    kept: ResidualRows
+    outliers: ResidualRows  # those set aside, and any others that are suspect
     rmse: float
     loo_rmse: float
     loo_coverage: float
@@ -85,7 +85,7 @@ def find_residuals(fit: Fit, thinned: bool = False) -> Residuals:
         errors = rows.residual @ rows.residual, rows.left_out @ rows.left_out
         sums += np.array([len(rows.row), *errors, rows.covered.sum(), rows.log_density.sum()])
     shown, suspects, far = (
-        Rows(*map(np.concatenate, zip(*p, strict=True))) for p in (kept, outliers, swaying)
+        ResidualRows(*map(np.concatenate, zip(*p, strict=True))) for p in (kept, outliers, swaying)
     )
     # Where all the points scatter more than their errors claim, none of them is the odd one out.
     scatter = max(1.0, float(np.median(np.abs(shown.score))) / others.multiplier(0.5))
@@ -99,7 +99,7 @@ def find_residuals(fit: Fit, thinned: bool = False) -> Residuals:
     )
 
 
-def _every_row(fit: Fit, stride: int) -> Iterator[Rows]:
+def _every_row(fit: Fit, stride: int) -> Iterator[ResidualRows]:
     """A point of a group is judged by that group's curve."""
     for part in tracked(fit.parts):
         fixed, remaining = _fixed(part), part.posterior.count
@@ -134,7 +134,7 @@ def at_own_precisions(project: Project, posterior: Posterior) -> Project:
     )
 
 
-def _rows(fit: Fit, fixed: Posterior, numbers: Array, points: Points) -> Rows:
+def _rows(fit: Fit, fixed: Posterior, numbers: Array, points: Points) -> ResidualRows:
     """A discrete y is taken as normal near its fit. With correlated errors no point is left out."""
     posterior, response, level = fit.posterior, fit.model.response, fit.project.display.level
     error = None if points.weight is None else 1 / points.weight
@@ -173,7 +173,9 @@ def _rows(fit: Fit, fixed: Posterior, numbers: Array, points: Points) -> Rows:
         )
     left_out = points.y - predictive.curve(without.f)
     mean, group = predictive.mean, np.full(len(points), fit.code, np.int16)
-    return Rows(numbers, points.x, mean, points.y - mean, left_out, score, log_density, covered, aside, group)
+    return ResidualRows(
+        numbers, points.x, mean, points.y - mean, left_out, score, log_density, covered, aside, group
+    )
 
 
 def outliers_in_words(residuals: Residuals, fit: Fit) -> str:

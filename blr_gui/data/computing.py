@@ -29,13 +29,13 @@ WITH_DATES = {  # the kinds that go in, and the one that comes out
 }
 
 
-class Rows(NamedTuple):
+class ComputedRows(NamedTuple):
     values: Sequence[Array]  # one for each column
     numbers: Callable[[], Array]  # of the rows as they were read, from 1
     known: dict[object, Any]  # the choices that have been worked out for them
 
 
-Function = Callable[[Rows], Any]  # it gives an array, or one value for all the rows
+Function = Callable[[ComputedRows], Any]  # it gives an array, or one value for all the rows
 
 
 class Value(NamedTuple):
@@ -121,7 +121,7 @@ class Compiler:
     def _choice(self, condition: Expression, yes: Value, no: Value) -> Value:
         true, false = self.test(condition), self.test(condition, False)
 
-        def chosen(rows: Rows) -> Any:
+        def chosen(rows: ComputedRows) -> Any:
             if true not in rows.known:
                 holds = true(rows)
                 rows.known[true] = np.where(holds, yes.of(rows), no.of(rows))
@@ -144,7 +144,7 @@ class Compiler:
         periods = [period(word, tested.axis) for word in words if word]
         spans = [(start, stop) for start, stop in periods if stop > start]
 
-        def among(rows: Rows) -> Any:
+        def among(rows: ComputedRows) -> Any:
             own = tested.of(rows)
             found = np.isin(own, [start for start, _ in periods]) | (np.isnan(own) & ("" in words))
             for start, stop in spans:

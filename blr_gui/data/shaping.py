@@ -12,7 +12,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.parallel import in_parallel
 from blr_gui.data.axis import Axis
 from blr_gui.data.block import Block
-from blr_gui.data.computing import Compiler, Function, Rows
+from blr_gui.data.computing import Compiler, ComputedRows, Function
 from blr_gui.formula.columns import MOST_CHARACTERS, parse_over, rewritten
 
 MOST_FORMULAS = 200
@@ -57,7 +57,7 @@ class Shaping:
         def work(place: int) -> Block:
             block, numbers = blocks[place]
             values = list(block.values)
-            rows, shown = Rows(values, numbers, {}), np.ones(len(block), bool)
+            rows, shown = ComputedRows(values, numbers, {}), np.ones(len(block), bool)
             with np.errstate(all="ignore"):
                 for function, column in zip(functions, columns, strict=True):
                     own = column[ends[place] : ends[place + 1]]

@@ -106,9 +106,9 @@ def _layers(fit: Fit, code: int, view: Viewport, theme: Theme) -> dict[Layer, Ma
     """One group's, over its own x and on to any horizon. Outer bands that overlap are only outlined."""
     assert fit.posterior.groups
     section, display = fit.section(fit.posterior.groups[code]), fit.project.display
-    along = display.horizon, view, fit.held
+    along = display.horizon, view, fit.provisional
     x, here = remembered(fit.member(code), section, along, partial(_grid, section, *along))
-    hue, still = theme.hue(code), not fit.held
+    hue, still = theme.hue(code), not fit.provisional
     alone, thin, level = panes(fit) != [None], shows_typical(fit), level_name(display.level)
     pane, colour, dots = code if alone else 0, tint(hue, 0.55 if thin else 1), bool(section.axis.levels)
     aside, share = dodged(fit, code) if dots else (0, 1)

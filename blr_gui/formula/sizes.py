@@ -58,4 +58,4 @@ def sizes_of(expression: Expression, parameters: Sequence[str]) -> Sizes:
 
     zeros.append(size(expression) - y)
     rows = np.array(zeros)
-    return Sizes(np.linalg.lstsq(rows[:, :count], -rows[:, count:])[0], places)
+    return Sizes(np.linalg.lstsq(rows[:, :count], -rows[:, count:], rcond=None)[0], places)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from blr_gui.core.arrays import Array
-from blr_gui.inference.equations.fitting import EquationFit, Premises, fit_equation
+from blr_gui.inference.equations.fitting import EquationFit, EquationPremises, fit_equation
 from blr_gui.inference.prior import standard_prior
 from blr_gui.inference.sample import Sample
 from blr_gui.inference.series import learn_series
@@ -54,7 +54,9 @@ def fit_candidate(
     """Its variance components are learnt, from those of any model `near` it; and the noise, unless given."""
     design, noise = model.design, noise if problem.guess is None else 1.0
     if design.equation:
-        premises = Premises(problem.scaling, noise and noise / problem.sample.typical_error, rough=True)
+        premises = EquationPremises(
+            problem.scaling, noise and noise / problem.sample.typical_error, rough=True
+        )
         found = fit_equation(problem.sample, model, premises)
         return Candidate(found.model, problem, found, Variances((1.0,), (found.effective_size,), 0.0))
     rows = problem.sample.reduce(design, model.noise, quick=design.intercept)

@@ -67,7 +67,7 @@ class Cells(NamedTuple):
         return np.asarray(self.domain.low + (start[:, None] + (t + 1) / 2 * width[:, None]))
 
 
-class Triangles(NamedTuple):
+class CellTriangles(NamedTuple):
     """Of the cells that hold any points."""
 
     cell: Array
@@ -75,13 +75,13 @@ class Triangles(NamedTuple):
     points: Array
 
 
-class Summary(NamedTuple):
-    triangles: Triangles
+class CellSummary(NamedTuple):
+    triangles: CellTriangles
     y_range: Array  # (2, cells)
     outside: Points  # the domain
 
 
-def summarise(points: Points, cells: Cells) -> Summary:
+def summarise(points: Points, cells: Cells) -> CellSummary:
     """The points keep their summaries of one domain, so an edit of other points costs them nothing."""
     domain, kept = cells.domain, points.summaries
     if (summary := kept.get(cells)) is None:
@@ -91,22 +91,22 @@ def summarise(points: Points, cells: Cells) -> Summary:
             inside, outside = points[within], points[~within]
         if any(each.domain != domain for each in list(kept)):
             kept.clear()
-        summary = kept[cells] = Summary(*_triangles(inside, cells), outside)
+        summary = kept[cells] = CellSummary(*_triangles(inside, cells), outside)
     return summary
 
 
-def _combined(parts: Sequence[Triangles]) -> Triangles:
+def _combined(parts: Sequence[CellTriangles]) -> CellTriangles:
     """With one triangle for each cell."""
     cell, place = np.unique(np.concatenate([part.cell for part in parts]), return_inverse=True)
     count = np.bincount(place, np.concatenate([part.points for part in parts]))
     r = np.concatenate([part.r for part in parts])
-    return Triangles(cell, _merged(r, place) if len(place) > len(cell) else r, count)
+    return CellTriangles(cell, _merged(r, place) if len(place) > len(cell) else r, count)
 
 
-def triangles_of(batches: Sequence[Points], cells: Cells) -> Triangles:
+def triangles_of(batches: Sequence[Points], cells: Cells) -> CellTriangles:
     """Those of the long batches are remembered together, since a drag changes only a short one."""
 
-    def of(batches: Sequence[Points]) -> list[Triangles]:
+    def of(batches: Sequence[Points]) -> list[CellTriangles]:
         return [summarise(batch, cells).triangles for batch in tracked(batches)]
 
     long = [batch for batch in batches if len(batch) > SHORT]
@@ -116,7 +116,7 @@ def triangles_of(batches: Sequence[Points], cells: Cells) -> Triangles:
     return _combined([most, *of([batch for batch in batches if len(batch) <= SHORT])])
 
 
-def as_bundles(triangles: Triangles, cells: Cells, breaks: tuple[float, ...] = ()) -> list[Bundles]:
+def as_bundles(triangles: CellTriangles, cells: Cells, breaks: tuple[float, ...] = ()) -> list[Bundles]:
     """Rows that stand for their points, but for those in cells with a break."""
     cell, r, count = triangles
     smooth = ~np.isin(cell, cells.of(np.array(breaks)))
@@ -170,7 +170,7 @@ def interpolation_errors(bundles: Bundles, design: Design, sd: Array | float) ->
     return weighted.reshape(design.size, -1).T
 
 
-def _triangles(points: Points, cells: Cells) -> tuple[Triangles, Array]:
+def _triangles(points: Points, cells: Cells) -> tuple[CellTriangles, Array]:
     """From the cells' moments, which is quick; by QR where that would lose digits."""
     cell = cells.of(points.x[:, 0])
     order = np.argsort(cell, kind="stable")
@@ -188,7 +188,7 @@ def _triangles(points: Points, cells: Cells) -> tuple[Triangles, Array]:
         rows = np.repeat(unsure, count)
         triangles[unsure] = _by_qr(t[rows], y[rows], weight[rows], count[unsure])
     y_range = np.array([np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)])
-    return Triangles(cell[starts], triangles, count), y_range
+    return CellTriangles(cell[starts], triangles, count), y_range
 
 
 @np.errstate(over="ignore", invalid="ignore")

@@ -9,10 +9,10 @@ from scipy.special import gammaln, logsumexp
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.progress import report
-from blr_gui.inference.hierarchy import Hierarchy, Triangles
+from blr_gui.inference.hierarchy import GroupTriangles, Hierarchy
 from blr_gui.inference.prior import unit_penalty
 from blr_gui.inference.student import StudentT
-from blr_gui.inference.variances import LEAST_ASKED, Pull
+from blr_gui.inference.variances import LEAST_ASKED, RatioPrior
 from blr_gui.model.design import Design
 
 ROUNDS = 40
@@ -25,7 +25,7 @@ REACHES = 3.0 ** np.arange(16)  # that are tried for a group's D, over the usual
 ODD = 0.3  # the prior share of groups whose reach is above 1
 
 
-class Ways:
+class Deviations:
     """The ways in which a group may differ: in level, and in each term, freely or but for one end of x.
 
     So curves may be parallel, cross, fan out from a common start, or close in on a common end.
@@ -54,7 +54,9 @@ class Ways:
         return np.asarray(self.to_weights @ (directions * np.sqrt(np.maximum(variances, 0))))
 
 
-def learn_ratios(triangles: Triangles, ways: Ways, noise: float | None, start: Array | None) -> Array:
+def learn_ratios(
+    triangles: GroupTriangles, ways: Deviations, noise: float | None, start: Array | None
+) -> Array:
     """The most probable, by MacKay's fixed point, with all the weights integrated out."""
     read = np.random.default_rng(0).permutation(len(triangles.r))[:MOST_READ]
     r, points = triangles.r[read], triangles.points[read]
@@ -62,14 +64,14 @@ def learn_ratios(triangles: Triangles, ways: Ways, noise: float | None, start: A
     x, terms, free = r[:, :, :-1], len(ways.terms), 1 - ways.terms.sum(axis=0)
     freedom = max(points.sum() - free.sum(), 1)
     most = math.log(LARGEST / (np.square(x).sum(axis=(1, 2)).max() + 1))
-    pull = Pull(np.where(np.arange(len(ways.least)) < terms, 1.0, POWER))
+    prior = RatioPrior(np.where(np.arange(len(ways.least)) < terms, 1.0, POWER))
     log_ratios, last = np.zeros(len(ways.least)) if start is None else np.minimum(start, most), 0 * ways.least
     for done in range(ROUNDS):
         report(done / ROUNDS)
         ratios = np.exp(log_ratios)
-        errors = x @ ways.covariance(log_ratios) @ x.mT + np.eye(r.shape[1])
+        errors = x @ ways.covariance(log_ratios) @ x.swapaxes(1, 2) + np.eye(r.shape[1])
         white = np.linalg.solve(np.linalg.cholesky(errors), r)
-        products, precision = white[:, :, :-1].mT @ white, 1 / ratios[:terms] @ ways.terms
+        products, precision = white[:, :, :-1].swapaxes(1, 2) @ white, 1 / ratios[:terms] @ ways.terms
         information, total = products[:, :, :-1], products.sum(axis=0)
         covariance = np.linalg.inv(total[:, :-1] + np.diag(precision + 1e-12 * free))
         mean = covariance @ total[:, -1]
@@ -80,7 +82,7 @@ def learn_ratios(triangles: Triangles, ways: Ways, noise: float | None, start: A
         variance = noise**2 if noise else squares / freedom + 1e-300
         explained = np.r_[ways.terms @ (precision * mean**2), own[0]] / variance
         sizes = np.maximum(np.r_[ways.terms @ (1 - precision * covariance.diagonal()), own[1]], 0)
-        step, last = pull.step(log_ratios, explained, sizes, last)
+        step, last = prior.step(log_ratios, explained, sizes, last)
         before, log_ratios = log_ratios, np.clip(log_ratios + step, ways.least, most)
         if np.abs(log_ratios - before).max() < 0.1:
             break

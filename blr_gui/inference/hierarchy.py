@@ -25,21 +25,21 @@ from blr_gui.model.noise import NoiseShape
 MOST_KEPT = 32  # groups whose triangles each batch remembers, so that an edit reads only its own batch
 
 
-class Triangles(NamedTuple):
+class GroupTriangles(NamedTuple):
     """`Reduced` for each group, padded with rows of zeros to one height."""
 
     r: Array  # (groups, rows, weights + 1)
     points: Array
     log_volume: float
 
-    def scaled(self, sd: Array) -> "Triangles":
+    def scaled(self, sd: Array) -> "GroupTriangles":
         """For groups whose noise has these sds, over the usual."""
-        return Triangles(
+        return GroupTriangles(
             self.r / sd[:, None, None], self.points, self.log_volume - float(self.points @ np.log(sd))
         )
 
 
-def reduce_groups(sample: Sample, model: Model, count: int) -> Triangles:
+def reduce_groups(sample: Sample, model: Model, count: int) -> GroupTriangles:
     """Of `count` groups, some of which may have no points."""
     design, shape, width = model.design, model.noise.shape, model.design.size + 1
     stacks, points, log_volume = dict[int, Array](), np.zeros(count), 0.0
@@ -53,7 +53,7 @@ def reduce_groups(sample: Sample, model: Model, count: int) -> Triangles:
     for code, part in stacks.items():
         r[code, : len(part)] = sample.typical_error * part
     r[:, :, -1] -= sample.y_mean * design.intercept * r[:, :, 0]
-    return Triangles(r, points, log_volume)
+    return GroupTriangles(r, points, log_volume)
 
 
 def _triangles(batch: Points, design: Design, shape: NoiseShape | None) -> tuple[dict[int, Array], float]:
@@ -71,12 +71,12 @@ def _triangles(batch: Points, design: Design, shape: NoiseShape | None) -> tuple
 class Hierarchy:
     """One SVD for each group, which then serves for deviations of any size: `stretch` multiplies D."""
 
-    def __init__(self, sample: Sample, design: Design, triangles: Triangles, deviation: Array) -> None:
+    def __init__(self, sample: Sample, design: Design, triangles: GroupTriangles, deviation: Array) -> None:
         """`deviation` is a root of D."""
         self.deviation, self.points, self._reach = deviation, triangles.points, np.ones(len(triangles.points))
         self._empty = sample.reduced(design, np.empty(0), 0.0, triangles.log_volume)
         left, self._gains, self._right = np.linalg.svd(triangles.r[:, :, :-1] @ deviation)
-        self._rows, self._seen = left.mT @ triangles.r, self._gains.shape[1]
+        self._rows, self._seen = left.swapaxes(1, 2) @ triangles.r, self._gains.shape[1]
 
     def reaching(self, reach: Array) -> "Hierarchy":
         """With each group's D multiplied by its reach."""

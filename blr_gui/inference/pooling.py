@@ -10,14 +10,14 @@ import numpy as np
 from blr_gui.core.arrays import Array
 from blr_gui.inference.candidate import with_dispersion
 from blr_gui.inference.deviations import (
+    Deviations,
     NoiseScales,
     Reaches,
-    Ways,
     learn_noise_scales,
     learn_ratios,
     learn_reaches,
 )
-from blr_gui.inference.hierarchy import Hierarchy, Triangles, reduce_groups
+from blr_gui.inference.hierarchy import GroupTriangles, Hierarchy, reduce_groups
 from blr_gui.inference.prior import Prior, standard_prior
 from blr_gui.inference.sample import Sample
 from blr_gui.inference.solver import at_ratio
@@ -29,7 +29,7 @@ MOST_CELLS = 10_000_000  # groups times weights squared
 TRUST = 4.0  # points' worth, in the usual noise, of a group that may have its own
 PASSES = 3  # for the noise, where α is given
 
-ways_of = lru_cache(maxsize=4)(Ways)
+ways_of = lru_cache(maxsize=4)(Deviations)
 
 
 class Likeness(NamedTuple):
@@ -38,7 +38,7 @@ class Likeness(NamedTuple):
     reaches: Reaches
 
 
-class Premises(NamedTuple):
+class PoolingPremises(NamedTuple):
     """What a pooled fit takes as given."""
 
     groups: int
@@ -111,24 +111,28 @@ class Pooled:
 
 
 def pool(
-    sample: Sample, model: Model, premises: Premises, near: Pooled | None = None, held: bool = False
+    sample: Sample,
+    model: Model,
+    premises: PoolingPremises,
+    near: Pooled | None = None,
+    provisional: bool = False,
 ) -> Pooled:
-    """It starts from the likeness of a fit `near` it with as many terms, and keeps that if `held`."""
+    """It starts from the likeness of a fit `near` it with as many terms, and keeps that if `provisional`."""
     count = len(ways_of(model.design).least)
     known = near.likeness if near and len(near.likeness.log_ratios) == count else None
 
     def solve(problem: Working) -> tuple[Model, Array, Pooled]:
         nonlocal model, known
-        given = premises if problem.guess is None else Premises(premises.groups, 1.0, equal_noise=True)
+        given = premises if problem.guess is None else PoolingPremises(premises.groups, 1.0, equal_noise=True)
         triangles = reduce_groups(problem.sample, model, premises.groups)
-        if held and known and len(known.scales.sd) == premises.groups:
+        if provisional and known and len(known.scales.sd) == premises.groups:
             fit = _pooled(problem, model, triangles, known, given.noise)
         else:
             fit = _learnt(problem, model, triangles, given, known.log_ratios if known else None)
         known = fit.likeness
         if problem.guess is None:
             return model, np.empty(0), fit
-        if not held:
+        if not provisional:
             model = with_dispersion(sample.pilot, model, fit.means, 1 - fit.scatter[1].sum() / sample.count)
         return model, fit.means, fit
 
@@ -136,7 +140,7 @@ def pool(
 
 
 def _learnt(
-    problem: Working, model: Model, triangles: Triangles, premises: Premises, start: Array | None
+    problem: Working, model: Model, triangles: GroupTriangles, premises: PoolingPremises, start: Array | None
 ) -> Pooled:
     ways, scales = ways_of(model.design), NoiseScales(np.ones(premises.groups))
 
@@ -158,7 +162,7 @@ def _learnt(
 
 
 def _pooled(
-    problem: Working, model: Model, triangles: Triangles, likeness: Likeness, noise: float | None
+    problem: Working, model: Model, triangles: GroupTriangles, likeness: Likeness, noise: float | None
 ) -> Pooled:
     design, ratios = model.design, np.exp(likeness.log_ratios[: len(model.variances)])
     root = ways_of(design).root(likeness.log_ratios)

@@ -118,8 +118,8 @@ def typical_size(design: Design, prior: Prior) -> float:
 def flat_prior(design: Design) -> Prior:
     """Least squares. Where a term repeats the constant, its first weight is held at 0, as R does."""
     firsts = [block.start + k for term, block in design.blocks() for k in _firsts(term)]
-    held = firsts if design.intercept else firsts[1:]
-    return Prior(np.eye(design.size)[held] / EXACTLY, np.zeros(design.size), np.nan)
+    pinned = firsts if design.intercept else firsts[1:]
+    return Prior(np.eye(design.size)[pinned] / EXACTLY, np.zeros(design.size), np.nan)
 
 
 def _firsts(term: Term) -> list[int]:

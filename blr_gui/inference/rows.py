@@ -64,7 +64,7 @@ class Bundles:
         return System(rows, self.nodes.mean(axis=1), self.count, unit**2 * self.scatter)
 
 
-class Totals(NamedTuple):
+class Statistics(NamedTuple):
     """What a fit needs to know of some points before it chooses a basis."""
 
     x_low: Array
@@ -115,13 +115,13 @@ class Points:
         return dict(zip(codes.tolist(), np.split(order, starts[1:]), strict=False))
 
     @cached_property
-    def totals(self) -> Totals:
+    def totals(self) -> Statistics:
         low, high = float(self.y.min()), float(self.y.max())
         mean = min(max(float(self.y.sum()) / len(self), low), high)
         centred = self.y - mean
         log_weight = 0.0 if self.weight is None else float(np.log(self.weight).sum())
         x_low, x_high = np.fmin.reduce(self.x), np.fmax.reduce(self.x)
-        return Totals(x_low, x_high, low, high, mean, float(centred @ centred), log_weight)
+        return Statistics(x_low, x_high, low, high, mean, float(centred @ centred), log_weight)
 
     def system(self, design: Design, centre: float, unit: float) -> System:
         """[Φ, y − centre], weighted so that a point whose error is `unit` has weight 1."""

@@ -41,7 +41,7 @@ LONGEST_STEP = 3.0
 CONVERGED = 0.04  # nats still to gain, times two
 
 
-class Trial(NamedTuple):
+class Evaluation(NamedTuple):
     """At some log variances."""
 
     logs: Array
@@ -62,16 +62,16 @@ def learn_series(
     precision = np.linalg.inv(np.diag(sd**2) + SHARED_SD**2)
     highest = np.log(LARGEST / (kernels.trace(axis1=1, axis2=2) + 1))
 
-    def attempt(logs: Array) -> Trial:
+    def evaluate(logs: Array) -> Evaluation:
         logs = np.minimum(logs, highest)
         covariance = ((least + np.exp(logs)) @ flat).reshape(kernels.shape[1:]) + np.eye(len(y))
         root = lapack.dpotrf(covariance.T, lower=1, overwrite_a=True)[0]
         squares = np.square(lapack.dtrtrs(root, y, lower=1)[0]).sum() + rows.scatter + rows.rounding
         fit = log_density(squares, freedom, noise) - np.log(root.diagonal()).sum()
-        return Trial(logs, fit, fit - (logs - centre) @ precision @ (logs - centre) / 2, root, squares)
+        return Evaluation(logs, fit, fit - (logs - centre) @ precision @ (logs - centre) / 2, root, squares)
 
     start = ratios_of(near, design) - least
-    best = attempt(np.log(start, where=start > 0, out=centre.copy()))
+    best = evaluate(np.log(start, where=start > 0, out=centre.copy()))
     for done in range(ROUNDS):
         report(done / ROUNDS)
         inverse = lapack.dtrtri(best.root, lower=1)[0]
@@ -89,7 +89,7 @@ def learn_series(
         if step @ slope < CONVERGED:
             break
         step /= max(np.abs(step).max() / LONGEST_STEP, 1)
-        shorter = (attempt(best.logs + step / 2**halvings) for halvings in range(5))
+        shorter = (evaluate(best.logs + step / 2**halvings) for halvings in range(5))
         if not (better := next((each for each in shorter if each.log_mass > best.log_mass), None)):
             break
         best = better
@@ -119,11 +119,11 @@ def _beliefs(design: Design, total_precision: float) -> Array:
     def of(term: Term) -> tuple[float, float, float]:
         basis, along = term.basis, term.column == time.column
         name = "line" if basis == Polynomial(1) else basis.name
-        spreads = {"line": steps**2 / 12, "bend": steps**3 / 30}  # as a level's, for a step of variance 1
-        if along and (spread := basis.spread if isinstance(basis, Level) else spreads.get(name)):
+        variances = {"line": steps**2 / 12, "bend": steps**3 / 30}  # as a level's, for a step of variance 1
+        if along and (variance := basis.domain_variance if isinstance(basis, Level) else variances.get(name)):
             centre, sd = belief(name)
             step_noise = (steps + 1) / total_precision  # a step may hold many points
-            return centre + math.log(spread * step_noise), sd, 0.0
+            return centre + math.log(variance * step_noise), sd, 0.0
         centre, sd = belief("walk" if isinstance(basis, Walk) else "other")
         # An effect that is to be read needs room to be large, or its interval would shrink with it.
         return (

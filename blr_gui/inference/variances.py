@@ -59,7 +59,7 @@ class SettledFit:
         return at_ratio(self.rows, prior, self.log_ratio, self.noise if self.known_noise else None)
 
 
-class Pull(NamedTuple):
+class RatioPrior(NamedTuple):
     """The prior of each log ratio: a half-Cauchy's on the sds, about this centre and to this power."""
 
     power: float | Array = 1.0
@@ -87,7 +87,7 @@ def learn_variances(rows: Reduced, design: Design, noise: float | None = None) -
     count = len(design.terms)
     if count == 1 or rows.points < 3 or design.size == design.intercept:
         return Variances((1 / count,) * count, (math.nan,) * count, 0.0)
-    fit = _fixed_point(rows, design, noise, np.full(count, 2.0), Pull(), tolerance=0.02)
+    fit = _fixed_point(rows, design, noise, np.full(count, 2.0), RatioPrior(), tolerance=0.02)
     mass = log_half_cauchy(fit.log_ratios) + np.log(4 * np.pi / np.maximum(fit.effective_sizes, 1)) / 2
     return _shares(fit, float(mass.sum() - mass[np.argmax(fit.log_ratios)]))
 
@@ -97,10 +97,10 @@ def learn_table(
 ) -> SettledFit:
     """It starts from any variances that the `near` model has learnt. The search charges for each term."""
     # Beside a typical point's noise, which for a count or a yes/no is not 1.
-    pull = Pull(TABLE_PULL, math.log(rows.points / rows.r[0, 0] ** 2) if noise else 0.0)
-    start = np.nan_to_num(np.log(ratios_of(near, design)), nan=pull.centre - 1)
+    prior = RatioPrior(TABLE_PULL, math.log(rows.points / rows.r[0, 0] ** 2) if noise else 0.0)
+    start = np.nan_to_num(np.log(ratios_of(near, design)), nan=prior.centre - 1)
     fit, freedom = (
-        _fixed_point(rows, design, noise, start, pull, tolerance=0.1),
+        _fixed_point(rows, design, noise, start, prior, tolerance=0.1),
         rows.points - 1,
     )
     log_likelihood = log_density(fit.squares, freedom, noise) - fit.log_determinant
@@ -123,7 +123,7 @@ def _shares(fit: Ridge, log_prior: float) -> Variances:
 
 
 def _fixed_point(
-    rows: Reduced, design: Design, noise: float | None, log_ratios: Array, pull: Pull, tolerance: float
+    rows: Reduced, design: Design, noise: float | None, log_ratios: Array, prior: RatioPrior, tolerance: float
 ) -> Ridge:
     """MacKay's, for the most probable ratios."""
     r, count = rows.r[int(design.intercept) :], len(design.terms)  # the first row is the flat intercept's
@@ -137,7 +137,7 @@ def _fixed_point(
         fit = Ridge(log_ratios, sizes, squares, log_determinant)
         variance = noise**2 if noise else squares / (rows.points - design.intercept)
         explained = np.bincount(owner, weights**2, count) / variance
-        step, last_step = pull.step(log_ratios, explained, sizes, last_step)
+        step, last_step = prior.step(log_ratios, explained, sizes, last_step)
         log_ratios = np.clip(log_ratios + step, least, 32)
         if np.abs(log_ratios - fit.log_ratios).max() < tolerance:
             break

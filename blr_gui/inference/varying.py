@@ -47,7 +47,7 @@ def weigh(system: System, shape: NoiseShape | None) -> System:
     )
 
 
-class Scatter(NamedTuple):
+class CellSquares(NamedTuple):
     """For each cell: its points, the degrees of freedom that the curve leaves them, and their squares."""
 
     points: Array
@@ -55,7 +55,7 @@ class Scatter(NamedTuple):
     squares: Array
 
 
-def fit_noise_shape(scatter: Scatter, domain: Domain) -> NoiseShape:
+def fit_noise_shape(scatter: CellSquares, domain: Domain) -> NoiseShape:
     """The shape with the most evidence, and its prior mass by Laplace's approximation."""
     used = scatter.points > 0
     spline, freedom = _spline_at_cells()[used], scatter.freedom[used]

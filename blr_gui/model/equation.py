@@ -178,7 +178,7 @@ class Equation(Basis):
         }
         return values if said & {entry.mirrored}.union(*entry.ascending) else self.form.in_order(values)
 
-    def inward(self, x: Any) -> Any:
+    def formula_x(self, x: Any) -> Any:
         """From the model's x to the formula's, in ufuncs alone."""
         x = self.axes[0].from_log(x) if self.axes[0].log else x
         x = x - self.origin if self.origin else x
@@ -199,14 +199,14 @@ class Equation(Basis):
 
     @np.errstate(all="ignore")
     def values(self, x: Array, domain: Domain) -> Array:
-        values = self.evaluate(self.inward(x), np.array([self.at]), self.form.names)[0]
+        values = self.evaluate(self.formula_x(x), np.array([self.at]), self.form.names)[0]
         values[0, np.isinf(values[0])] = np.nan
         return np.asarray(values)
 
     @np.errstate(all="ignore")
     def curves(self, x: Array, values: Array) -> Array:
         """(curves, len(x)), from the model's x."""
-        return self.evaluate(self.inward(x), values)[:, 0]
+        return self.evaluate(self.formula_x(x), values)[:, 0]
 
     def constants(self, domain: Domain) -> dict[str, Any]:
         return {}

@@ -11,7 +11,7 @@ from blr_gui.core.wording import listed
 from blr_gui.formula.expression import Expression, names_in
 from blr_gui.formula.parsing import FormulaError, parse
 from blr_gui.formula.sizes import Sizes, sizes_of
-from blr_gui.model.gallery import GALLERY, Entry, entry_of
+from blr_gui.model.gallery import GALLERY, GalleryEntry, entry_of
 
 MOST_PARAMETERS = 30
 LEFT_SIDE = re.compile(r"\s*(y|f\(x\))\s*[=~]", re.IGNORECASE)
@@ -19,7 +19,7 @@ LEFT_SIDE = re.compile(r"\s*(y|f\(x\))\s*[=~]", re.IGNORECASE)
 
 @dataclass(frozen=True, eq=False)
 class Form:
-    entry: Entry
+    entry: GalleryEntry
     expression: Expression
     text: str  # on one line, without any “y =”
 

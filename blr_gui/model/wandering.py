@@ -43,7 +43,7 @@ class Level(Basis):
         return math.ceil(self.steps / self.most_ramps * (2 if self.steps > LONG else 1))
 
     @property
-    def spread(self) -> float:
+    def domain_variance(self) -> float:
         """Its variance about its own mean over the domain, for a step of variance 1."""
         return self.steps / 6
 
@@ -56,7 +56,7 @@ class Level(Basis):
         # Those before the data climb away from them, so that they are 0 within.
         before = knots[:-1] < -self.steps
         start, length = np.where(before, knots[1:], knots[:-1]), np.where(before, -rises, rises)
-        height = np.sign(length) * np.sqrt(2 * self.semivariance(rises) / self.spread)
+        height = np.sign(length) * np.sqrt(2 * self.semivariance(rises) / self.domain_variance)
         height[start >= 0] *= self.caution
         return {"start": domain.high + step * start, "length": step * length, "height": height}
 
@@ -78,7 +78,7 @@ class Momentum(Level):
     memory: int = declare(12, Parameter("Memory", "For how many steps a slope lasts.", (1, MOST_STEPS)))
 
     @property
-    def spread(self) -> float:
+    def domain_variance(self) -> float:
         """Near enough: between that of a line and that of a random walk."""
         return 1 / (12 / self.steps**2 + 3 / (self.memory * self.steps))
 

@@ -221,8 +221,8 @@ class Posterior:
         estimate, root = change @ self.weights.mean, change @ self.weights.root
         sigma = scaled_row_norms(root)  # the squares of high powers' sigmas would underflow
         # A flat prior's reference level. An equation's first weight is its curve's.
-        held = row_norms(self.weights.root[-len(estimate) :]) < 1e-90 * self.weights.noise
-        estimate[held & (np.abs(estimate) < 1e-90 * self.weights.noise)], sigma[held] = 0, 0
+        pinned = row_norms(self.weights.root[-len(estimate) :]) < 1e-90 * self.weights.noise
+        estimate[pinned & (np.abs(estimate) < 1e-90 * self.weights.noise)], sigma[pinned] = 0, 0
         margin = self.weights.multiplier(level) * sigma
         return {"estimate": estimate, "sigma": sigma, "lower": estimate - margin, "upper": estimate + margin}
 

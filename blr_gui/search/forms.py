@@ -8,8 +8,8 @@ import numpy as np
 from blr_gui.model.bases import Spline
 from blr_gui.model.design import Term
 from blr_gui.model.tabular import Blank, Category, Slope, Stretched
-from blr_gui.search.evening import find_warps
 from blr_gui.search.trials import Trials
+from blr_gui.search.warping import find_warps
 
 LONG_TAIL = 0.12  # of the unevenness that a warp takes away; normal x seldom reach it
 

@@ -10,9 +10,9 @@ from blr_gui.core.arrays import row_norms
 from blr_gui.core.errors import InputError
 from blr_gui.core.progress import tracked
 from blr_gui.inference.cells import CELLS, Cells
-from blr_gui.inference.pooling import MOST_CELLS, Pooled, Premises, pool
+from blr_gui.inference.pooling import MOST_CELLS, Pooled, PoolingPremises, pool
 from blr_gui.inference.sample import SMALL, Sample
-from blr_gui.inference.varying import Scatter, fit_noise_shape, unevenness
+from blr_gui.inference.varying import CellSquares, fit_noise_shape, unevenness
 from blr_gui.inference.working import curve_at
 from blr_gui.model.bases import Fourier, Spline, Unwarped
 from blr_gui.model.calendar import CalendarFourier
@@ -42,7 +42,7 @@ def some_groups(sample: Sample, codes: Sequence[int]) -> Sample:
     return Sample(numbered, sample.predictors)
 
 
-def shared_model(sample: Sample, scope: Scope, premises: Premises, singles: Sequence[Model]) -> Model:
+def shared_model(sample: Sample, scope: Scope, premises: PoolingPremises, singles: Sequence[Model]) -> Model:
     """The best for a pilot of the groups, with no outliers. `singles` are some groups' own models."""
     codes = np.unique(np.linspace(0, premises.groups - 1, PILOT_GROUPS).astype(int)).tolist()
     pilot = some_groups(sample, codes)
@@ -76,7 +76,7 @@ def shared_model(sample: Sample, scope: Scope, premises: Premises, singles: Sequ
     return _stopped(pilot, scope, best).with_noise(outliers=Outliers())
 
 
-def cleaned(sample: Sample, scope: Scope, premises: Premises, model: Model) -> Pooled:
+def cleaned(sample: Sample, scope: Scope, premises: PoolingPremises, model: Model) -> Pooled:
     """On these points, less their outliers. Each fit starts afresh, as that of a reopened project will."""
     plain = best = pool(sample, model, premises)
     for _ in range(ROUNDS if scope.robust is not False and isinstance(model.response, Scaled) else 0):
@@ -137,7 +137,7 @@ def _scales(trials: Trials, model: Model, singles: Sequence[Model]) -> Iterator[
         yield trials.laid_out(replace(model, response=response), model.design.by_predictor())
 
 
-def _shaped(sample: Sample, scope: Scope, premises: Premises, constant: Pooled) -> Pooled:
+def _shaped(sample: Sample, scope: Scope, premises: PoolingPremises, constant: Pooled) -> Pooled:
     """The better of this fit and the same with noise that varies along x."""
     if scope.varying is False or scope.table or constant.working.guess is not None:
         return constant
@@ -150,7 +150,7 @@ def _shaped(sample: Sample, scope: Scope, premises: Premises, constant: Pooled) 
         f = np.concatenate([*curve_at(sample, fit.model, fit.means)])
         squares = ((points.y - f) * weight / fit.likeness.scales.sd[points.codes]) ** 2 + rounding(rows)
         free = np.maximum(freedom / np.maximum(fit.hierarchy.points, 1), 0.05)[points.codes]
-        scatter = Scatter(*(np.bincount(cell, each, CELLS) for each in (None, free, squares)))
+        scatter = CellSquares(*(np.bincount(cell, each, CELLS) for each in (None, free, squares)))
         uneven = rows.count >= FEWEST_FOR_NOISE and unevenness(scatter.points, scatter.squares) >= UNEVEN
         if not (squares.any() and (uneven or scope.varying)):
             break

@@ -14,7 +14,18 @@ PADDING = 8
 FEWEST_CYCLES = 1.8
 CALENDAR = (YEAR, DAYS_IN["w"], DAYS_IN["d"], DAYS_IN["h"], MONTH)
 COMMON_STEPS = (4, 7, 12, 24, 52, YEAR / 7, YEAR)  # quarters, days, months, hours or weeks, counted anyhow
+MOST_SLIP = 0.021  # steps, over all the data, that tidying a period may cost
+BINS_IN_A_CYCLE = 64.3  # more add nothing to a period's measurement but time
+LOBE = 3.01 * PADDING  # how far a harmonic's power spreads along the spectrum
+COMMON_COST = SUBHARMONIC_COST = 3.0  # nats, for a period being one of a few that are tried
+GUESS_MARGIN = 20.0  # nats by which a guessed period may fall short
 CERTAIN = 30.0  # a higher peak is no surer, and must not outvote the other harmonics
+# Evenly spaced x would fall exactly on a round threshold, where rounding would decide. These are not round.
+NUDGE = 0.003
+ONE_STEP = 0.21  # the part by which a gap may differ from the median, as months do, and still be one step
+MOSTLY_EVEN = 0.551  # of the gaps: weekdays alone, or a series with holes, still count as regular
+MOSTLY_DISTINCT = 0.871  # of the x: where more repeat, they are replicates and not a series
+LONGEST_GAP = 4.4  # steps; a longer one can't be counted surely, so it doesn't help to measure the step
 STRENGTHS = np.array([0.3, 3, 30, 300])[:, None]  # of a harmonic over the background, equally likely
 
 
@@ -37,9 +48,15 @@ def _spacing(sample: Sample) -> Spacing:
     if len(gaps) < 4:
         return Spacing(float(x[-1] - x[0]) / 8, False, first)
     steps = gaps / np.partition(gaps, len(gaps) // 2)[len(gaps) // 2]
-    regular = np.mean(np.abs(steps - 1) < 0.21) > 0.551 and len(gaps) > 0.871 * len(all_gaps)
-    counted = steps < 4.4
-    return Spacing(float(gaps[counted].sum() / np.round(steps[counted] + 0.003).sum()), bool(regular), first)
+    even, distinct = np.mean(np.abs(steps - 1) < ONE_STEP), len(gaps) / len(all_gaps)
+    counted = steps < LONGEST_GAP
+    step = float(gaps[counted].sum() / _nearest(steps[counted]).sum())
+    return Spacing(step, bool(even > MOSTLY_EVEN and distinct > MOSTLY_DISTINCT), first)
+
+
+def _nearest(values: Array) -> Array:
+    """The whole number nearest to each."""
+    return np.floor(values + (0.5 + NUDGE)).astype(np.intp)
 
 
 def harmonics_of(period: float, step: float) -> int:
@@ -61,11 +78,11 @@ def find_periods(sample: Sample, along: Spacing, dates: bool, guess: bool = Fals
     while len(periods) < 2:
         # A period that had to be searched for must make up for all the others that might have been found.
         peak, search = spectrum.peak(), np.log(width / spectrum.bin_width) + 1
-        costs = [(k * peak, search + 3 * (k > 1)) for k in range(1, 7)] if peak else []
-        costs += [(period, 3.0) for period in common]
+        costs = [(k * peak, search + SUBHARMONIC_COST * (k > 1)) for k in range(1, 7)] if peak else []
+        costs += [(period, COMMON_COST) for period in common]
         scores = {period: round(spectrum.evidence(period) - cost, 4) for period, cost in costs}
         best = max(scores, key=scores.__getitem__)
-        if scores[best] < (-20 if guess and not periods else 0):
+        if scores[best] < (-GUESS_MARGIN if guess and not periods else 0):
             break
         best = _snapped(*spectrum.measure(spectrum.shortest(best)), width, common, along.step, dates)
         periods.append(best if dates and best in CALENDAR else _tidy(best, along))
@@ -101,7 +118,7 @@ class Periodogram:
 
     def evidence(self, period: float) -> float:
         """The log Bayes factor for power at the period's harmonics."""
-        shown = 1.99 * self.bin_width < period < self.longest
+        shown = (2 - NUDGE) * self.bin_width < period < self.longest
         return float(_log_odds(self._heights(period)).sum()) if shown else -np.inf
 
     def shortest(self, period: float) -> float:
@@ -119,7 +136,7 @@ class Periodogram:
 
         By Gauss–Newton, with the residuals' serial correlation taken out at each step.
         """
-        pooled = max(int(period / self.bin_width / 64.3), 1)  # more bins in a cycle add nothing but time
+        pooled = max(int(period / self.bin_width / BINS_IN_A_CYCLE), 1)
         series = self.series[: len(self.series) // pooled * pooled].reshape(-1, pooled).mean(axis=1)
         pairs, steps = np.column_stack([series[1:], series[:-1]]), period / (pooled * self.bin_width)
         k, span = np.arange(1, min(MOST_HARMONICS, int(steps / 2.05)) + 1), len(pairs) - 1
@@ -148,12 +165,12 @@ class Periodogram:
         """Level its harmonics; not all, for those of a year cover the whole spectrum."""
         place = self.length / period
         harmonic = np.arange(len(self.height)) / place
-        near = np.abs(harmonic - np.round(harmonic)) * place < 3.01 * PADDING
-        self.height[near & (harmonic > 0.501) & (harmonic < 4.01 * MOST_HARMONICS)] = 1
+        near = np.abs(harmonic - np.round(harmonic)) * place < LOBE
+        self.height[near & (harmonic > 0.5 + NUDGE) & (harmonic < 4 * MOST_HARMONICS + 0.1)] = 1
 
     def _heights(self, period: float) -> Array:
         places = np.arange(1, harmonics_of(period, self.bin_width) + 1) * self.length / period
-        return np.asarray(self.height.take(np.round(places + 0.003).astype(np.intp), mode="clip"))
+        return np.asarray(self.height.take(_nearest(places), mode="clip"))
 
 
 def _log_odds(heights: Array) -> Array:
@@ -164,10 +181,10 @@ def _log_odds(heights: Array) -> Array:
 
 def _binned(sample: Sample, bin_width: float) -> Array:
     """Mean y in even bins, with lines across the empty ones."""
-    size = int((sample.x_high[0] - sample.x_low[0]) / bin_width + 0.503) + 1
+    size = int((sample.x_high[0] - sample.x_low[0]) / bin_width + 0.5 + NUDGE) + 1
     count, total = np.zeros((2, size))
     for batch in sample.batches:
-        bins = ((batch.x[:, 0] - sample.x_low[0]) / bin_width + 0.503).astype(np.intp)
+        bins = _nearest((batch.x[:, 0] - sample.x_low[0]) / bin_width)
         count += np.bincount(bins, minlength=size)
         total += np.bincount(bins, (batch.y - sample.y_mean) / sample.y_sd, size)
     filled = np.flatnonzero(count)
@@ -213,8 +230,8 @@ def _snapped(
 def _tidy(period: float, along: Spacing) -> float:
     """Twelve steps of rounded decimal years come to 1.000007, but most x are exactly 1 from another."""
     x = along.first
-    later = np.searchsorted(x, x + period - 0.497 * along.step)
+    later = np.searchsorted(x, x + period - (0.5 - NUDGE) * along.step)
     spans = x[later[later < len(x)]] - x[later < len(x)]
     usual = float(np.quantile(spans, 0.5, method="lower")) if len(spans) else period
     slip = abs(usual - period) * (x[-1] - x[0]) / period
-    return float(f"{usual if slip < 0.021 * along.step else period:.12g}")
+    return float(f"{usual if slip < MOST_SLIP * along.step else period:.12g}")

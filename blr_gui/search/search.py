@@ -43,7 +43,9 @@ MOST_TURNS = 4  # that each proposer of a table has
 LEAST_GAIN = 1e-4  # nats; above rounding
 MOST_ROUNDS = 24
 MOST_SETTLED = 3  # proposals in a round, for a discrete y
-FEWEST_FOR_SCATTER = 7
+FEWEST_FOR_SCATTER = 7  # points, for their scatter to overrule their known errors
+THROUGH_ALL = 0.75  # weights determined for each point, by a curve that all but passes through them
+UNDERSTATED = 2.5  # times the known errors: scatter that shows them to be too small
 
 
 def search(sample: Sample, scope: Scope) -> Candidate:
@@ -55,8 +57,10 @@ def search(sample: Sample, scope: Scope) -> Candidate:
         return found
     # Among few points known errors count, unless only a curve through every point can meet them.
     known = _climb(Trials(sample, scope, sample.typical_error))
-    interpolates = sample.count >= FEWEST_FOR_SCATTER and known.mixture.effective_size > 0.75 * sample.count
-    return found if interpolates and found.weights.noise > 2.5 * sample.typical_error else known
+    interpolates = (
+        sample.count >= FEWEST_FOR_SCATTER and known.mixture.effective_size > THROUGH_ALL * sample.count
+    )
+    return found if interpolates and found.weights.noise > UNDERSTATED * sample.typical_error else known
 
 
 def _search_many(sample: Sample, scope: Scope) -> Candidate:

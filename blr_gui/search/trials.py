@@ -15,10 +15,10 @@ from blr_gui.model.model import Model
 from blr_gui.model.polynomials import Polynomial
 from blr_gui.model.response import Discrete, Positive
 from blr_gui.model.warp import Warp
-from blr_gui.search.evening import find_warps
 from blr_gui.search.periods import Spacing, spacing
 from blr_gui.search.priors import ALL_ROUND, FEW_POINTS, log_prior
 from blr_gui.search.scope import Scope
+from blr_gui.search.warping import find_warps
 
 LINE = Polynomial(1)
 HOPELESS = 12.0  # nats; a change that trails by more is not worth refining

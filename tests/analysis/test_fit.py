@@ -47,7 +47,7 @@ def test_a_fit_does_not_depend_on_the_edits_that_led_to_it(count):
     for edit in EDITS:
         project = edit(fit.project)
         fit = analyse(project, analyse(project, fit, hold=True))
-        assert not fit.held
+        assert not fit.provisional
         assert_same(fit.posterior, analyse(project).posterior)
 
 

@@ -52,7 +52,7 @@ def test_intervals_are_lopsided_as_a_profile_is(treated):
     x, y = (each.to_numpy() for each in treated)
 
     def squares(half):
-        return np.linalg.lstsq(saturation(x, 1, half)[:, None], y)[1][0]
+        return np.linalg.lstsq(saturation(x, 1, half)[:, None], y, rcond=None)[1][0]
 
     limit = squares(0.0641212) * (1 + stats.f.ppf(0.95, 1, 10) / 10)
     expected = [optimize.brentq(lambda k: squares(k) - limit, 0.0641212, end) for end in (0.01, 1)]
@@ -235,7 +235,7 @@ def test_the_ratio_of_two_slopes_has_fiellers_interval(first, second):
     y = noisy(np.where(group, second, first) * x, 1)
     fit = blr_gui.fit(x, y, equation="straight-line", group=group, shared="intercept")
     matrix = np.column_stack([x * (group == 0), x * group, np.ones(16)])
-    (a, b, _), [squares], *_ = np.linalg.lstsq(matrix, y)
+    (a, b, _), [squares], *_ = np.linalg.lstsq(matrix, y, rcond=None)
     v = np.linalg.inv(matrix.T @ matrix) * squares / 13 * stats.t.ppf(0.975, 13) ** 2
     bounds = np.sort(np.roots([b * b - v[1, 1], -2 * (a * b - v[0, 1]), a * a - v[0, 0]]))
     expected = [a / b, *(bounds if b * b > v[1, 1] else [-np.inf, np.inf])]

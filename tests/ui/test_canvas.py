@@ -50,7 +50,7 @@ def test_a_drag_refits_at_every_move_and_is_one_step_to_undo(wave):
     assert len({fit.posterior.weights.mean.tobytes() for fit in fits}) == 4
     assert len({fit.posterior.design for fit in fits}) == 1
     assert wave.points[20, 1] == pytest.approx(3.5, abs=0.03)
-    assert not wave.session.fit.held
+    assert not wave.session.fit.provisional
     wave.keys("Ctrl+Z")
     assert np.array_equal(wave.points, before)
     wave.keys("Ctrl+Shift+Z")

@@ -118,7 +118,9 @@ def test_the_curve_follows_clicks_and_drags_from_an_empty_canvas(robot):
     robot.drag((8, 4), (8, 0), lambda: slopes.append(values(robot)["b"]))
     assert (np.diff(slopes) < 0).all()
     x, y = robot.points.T
-    np.testing.assert_allclose(list(values(robot).values()), np.linalg.lstsq(np.c_[x, x**2], y)[0])
+    np.testing.assert_allclose(
+        list(values(robot).values()), np.linalg.lstsq(np.c_[x, x**2], y, rcond=None)[0]
+    )
 
 
 def test_groups_show_their_parameters_and_share_one(robot):

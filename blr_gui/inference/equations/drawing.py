@@ -15,10 +15,10 @@ from blr_gui.inference.equations.misfit import Misfit
 from blr_gui.inference.student import Draws, stretches
 
 MOST, FEWEST = 1000, 128  # draws. Many points need few, since their tangent is nearly right
-MOST_HELD, FEWEST_HELD = 96, 40
-WORK, WORK_HELD = 60_000, 2_000  # draws times distinct x
+MOST_IN_DRAG, FEWEST_IN_DRAG = 96, 40
+WORK, WORK_IN_DRAG = 60_000, 2_000  # draws times distinct x
 PROBES, STRAIGHT = 8, 0.08  # the tangent serves if these draws of it are this near to the curve, in sigmas
-ROUNDS, FEWEST_ROUNDS, ROUNDS_HELD = 40, 6, 2
+ROUNDS, FEWEST_ROUNDS, ROUNDS_IN_DRAG = 40, 6, 2
 CONVERGED = 1e-3  # of a squared sigma
 
 
@@ -30,11 +30,11 @@ def draw(
     roots: Sequence[Array],
     dof: float,
     starts: Array | None,
-    held: bool,
+    provisional: bool,
 ) -> list[Draws] | None:
     """For each group, from its best values and its tangent's root. None if the tangent serves."""
     equation, places = misfits[0].equation, sum(len(each.x) for each in misfits)
-    work, fewest, most = (WORK_HELD, FEWEST_HELD, MOST_HELD) if held else (WORK, FEWEST, MOST)
+    work, fewest, most = (WORK_IN_DRAG, FEWEST_IN_DRAG, MOST_IN_DRAG) if provisional else (WORK, FEWEST, MOST)
     count = np.clip(work // places, fewest, most)
     free, own = equation.places(equation.free), len(equation.free) - len(equation.shared)
     # The first few are the same however many there are, so that sample functions glide.
@@ -48,13 +48,15 @@ def draw(
     if _straight(misfits, values, rows, linear, steps):
         return None
     jolts = _jolts(rows, roots, steps, stretch, own)
-    descent = Descent(misfits, jolts, near=held)
+    descent = Descent(misfits, jolts, near=provisional)
     best = np.repeat(values[:, None], count, axis=1)
     first, cost = descent.solved(descent.moved(best, steps))
     unmoved = sum(row_norms(jolt + here[0]) ** 2 for jolt, here in zip(jolts, rows, strict=True))
-    rounds = ROUNDS_HELD if held else np.clip(ROUNDS * WORK // (count * places), FEWEST_ROUNDS, ROUNDS)
+    rounds = (
+        ROUNDS_IN_DRAG if provisional else np.clip(ROUNDS * WORK // (count * places), FEWEST_ROUNDS, ROUNDS)
+    )
     first = np.where((cost < unmoved)[:, None], first, best)
-    found, cost = descent.descend(first, rounds, CONVERGED * (1 + 9 * held))
+    found, cost = descent.descend(first, rounds, CONVERGED * (1 + 9 * provisional))
     if starts is not None:
         # Only a start that beats the finished refit is followed, which the same curve's mirror image can't.
         residuals = misfits[0].rows(starts, ())[:, 0]

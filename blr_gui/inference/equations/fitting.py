@@ -34,11 +34,11 @@ TIED = 1e-5  # of a sum of squares; the earlier start then stands
 PASSES = 8  # for the noise, which weighs the points against any prior
 
 
-class Premises(NamedTuple):
+class EquationPremises(NamedTuple):
     y: Scaling
     noise: float | None = None  # its sd, if that is given, over the sample's typical error
     prior_sd: float | None = None  # of the curve about y's level; infinite for least squares
-    held: bool = False  # it goes on from the model's values, with no search and few draws
+    provisional: bool = False  # it goes on from the model's values, with no search and few draws
     rough: bool = False  # it is only to be ranked, so the last digits don't matter
 
 
@@ -70,20 +70,20 @@ class EquationFit:
         return self.student.effective_size
 
 
-def fit_equation(sample: Sample, model: Model, premises: Premises) -> EquationFit:
+def fit_equation(sample: Sample, model: Model, premises: EquationPremises) -> EquationFit:
     """The model's outliers aren't among these points."""
 
     def work(model: Model) -> EquationFit:
         [fit] = fit_together([sample], [model], premises)
         weights, equation = fit.student, _equation(fit.model)
-        if premises.held or equation.finer == MOST_FINER or sample.small:
+        if premises.provisional or equation.finer == MOST_FINER or sample.small:
             return fit
         curves = np.column_stack([weights.mean, weights.root])
         error = sample.summary_error(fit.model.design, model.noise.shape, curves)
         coarse = error > SUMMARY_TOLERANCE * weights.noise
         return work(placed(fit.model, replace(equation, finer=equation.finer + 1))) if coarse else fit
 
-    if premises.held:
+    if premises.provisional:
         return work(model)
     blank = placed(model, replace(_equation(model), at=(), finer=0))
     key = blank.design, model.noise.shape, model.noise.correlation, premises
@@ -92,14 +92,16 @@ def fit_equation(sample: Sample, model: Model, premises: Premises) -> EquationFi
 
 
 @np.errstate(all="ignore")
-def fit_together(samples: Sequence[Sample], models: Sequence[Model], premises: Premises) -> list[EquationFit]:
+def fit_together(
+    samples: Sequence[Sample], models: Sequence[Model], premises: EquationPremises
+) -> list[EquationFit]:
     """One curve; or several with one noise and their shared parameters, from the values that each has."""
     problem = _Problem(samples, models, premises)
     misfits = problem.misfits(problem.given or ASSUMED_NOISE * premises.y.scale / problem.unit)
     first, starts = _equation(models[0]), np.array([[_equation(model).at] for model in models])
     others = starts[0]
     if models[1:]:
-        starts = _in_common(first, starts, premises.held)
+        starts = _in_common(first, starts, premises.provisional)
     elif not first.at:
         key = replace(first, finer=0), misfits[0].domain, premises.y, misfits[0].anchored
         broad = misfits[0] if misfits[0].anchored else replace(misfits[0], prior_sd=math.inf)
@@ -124,18 +126,18 @@ def _equation(model: Model) -> Equation:
     return model.design.equation
 
 
-def _in_common(equation: Equation, starts: Array, held: bool) -> Array:
+def _in_common(equation: Equation, starts: Array, provisional: bool) -> Array:
     """Groups' own values, with the median of each that is shared; and then, with the median of all."""
     medians = np.broadcast_to(np.median(starts, axis=0), starts.shape)
     own = np.where(np.isin(equation.form.names, equation.shared), medians, starts)
-    return own if held else np.concatenate([own, medians], axis=1)
+    return own if provisional else np.concatenate([own, medians], axis=1)
 
 
-def _best(misfits: Sequence[Misfit], starts: Array, premises: Premises, others: Array) -> Array:
+def _best(misfits: Sequence[Misfit], starts: Array, premises: EquationPremises, others: Array) -> Array:
     """(groups, parameters). One curve that has no value at any start tries the `others`."""
-    descent, exact = Descent(misfits), not (premises.held or premises.rough)
+    descent, exact = Descent(misfits), not (premises.provisional or premises.rough)
     steps, least = (STEPS, 1e-15) if exact and misfits[1:] else (FEW_STEPS, 1e-6)
-    values, cost = descent.descend(starts, steps, 0.0, 100 * least if premises.held else least)
+    values, cost = descent.descend(starts, steps, 0.0, 100 * least if premises.provisional else least)
     if not (np.isfinite(cost).any() or misfits[1:]):
         values, cost = descent.descend(others[None], STEPS, 0.0, 1e-6)
     if not np.isfinite(cost).any():
@@ -190,7 +192,7 @@ def _polished(misfit: Misfit, values: Array) -> Array:
 class _Problem:
     samples: Sequence[Sample]
     models: Sequence[Model]
-    premises: Premises
+    premises: EquationPremises
 
     @cached_property
     def observed(self) -> list[Observed]:
@@ -273,7 +275,7 @@ class _Problem:
         evidence = math.nan if premises.prior_sd == math.inf else tangent.log_evidence(self.count, dof)
         if self.prior_sd == math.inf:
             evidence += for_learning_alpha(self.unknowns - 1, self.count, premises.y.scale / misfits[0].noise)
-        drawn = cache(partial(draw, misfits, values, tangent.roots, dof, starts, premises.held))
+        drawn = cache(partial(draw, misfits, values, tangent.roots, dof, starts, premises.provisional))
 
         def own(group: int) -> Draws | None:
             return every[group] if (every := drawn()) else None

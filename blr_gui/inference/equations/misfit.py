@@ -40,7 +40,7 @@ class Misfit:
             return self.observed.x, np.sqrt(self.observed.mass / self.observed.mass.sum())
         x = self.domain.low + self.domain.width * ANCHORS
         with np.errstate(all="ignore"):  # the domain of a few points may reach where the formula has no value
-            defined = ~np.isnan(self.equation.evaluate(self.equation.inward(x), self.sizes[None])[0, 0])
+            defined = ~np.isnan(self.equation.evaluate(self.equation.formula_x(x), self.sizes[None])[0, 0])
         x = x[defined] if defined.any() else x
         return x, np.full(len(x), len(x) ** -0.5)
 
@@ -53,7 +53,7 @@ class Misfit:
         """The formula's."""
         x = np.append(self.observed.x, self.reference[0]) if self.anchored else self.observed.x
         with np.errstate(invalid="ignore"):
-            return np.asarray(self.equation.inward(x))
+            return np.asarray(self.equation.formula_x(x))
 
     @cached_property
     def priors(self) -> tuple[Array, Array, Array]:

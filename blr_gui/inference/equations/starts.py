@@ -38,7 +38,7 @@ def find_starts(misfit: Misfit) -> tuple[Array, Array]:
     )
     idle, effort = 0, min(len(curved), MOST_COUNTED)
 
-    def attempt(trials: Array) -> tuple[Array, Array, Array]:
+    def follow(trials: Array) -> tuple[Array, Array, Array]:
         [trials], cost = descent.solved(trials[None])
         trials = trials[np.argsort(cost)[: np.isfinite(cost).sum()]]
         [ends], cost = descent.descend(
@@ -47,7 +47,7 @@ def find_starts(misfit: Misfit) -> tuple[Array, Array]:
         return trials[:KEPT], ends, cost
 
     first = _trials(rough, TRIALS * effort + 1, random, _heights(rough))
-    good, ends, cost = attempt(first)
+    good, ends, cost = follow(first)
     if not len(good):
         raise never_finite(rough, first)
     _require_identifiable(rough, good)
@@ -61,7 +61,7 @@ def find_starts(misfit: Misfit) -> tuple[Array, Array]:
         else:
             fresh = _trials(rough, len(first), random, _heights(rough, ends[0]))
             trials = _crossed(random.choice(ends[:3], len(first)), fresh, curved, random)
-        _, more, lower = attempt(trials)
+        _, more, lower = follow(trials)
         idle = 0 if lower.min(initial=math.inf) < cost[0] * (1 - ALIKE) else idle + 1
         ends, cost = np.vstack([ends, more]), np.append(cost, lower)
     valleys = _distinct(rough, ends, cost, curved)[0][:FOLLOWED]
@@ -185,7 +185,7 @@ def _require_identifiable(misfit: Misfit, trials: Array) -> None:
     least, direction = math.inf, np.ones(len(names))
     for at, values in (
         (0.1 + 2 * x, plain),
-        (equation.inward(misfit.domain.low + misfit.domain.width * x), near),
+        (equation.formula_x(misfit.domain.low + misfit.domain.width * x), near),
     ):
         found = equation.evaluate(at, values, names)
         slopes = found[:, 1:] * np.isfinite(found[:, :1])

@@ -79,7 +79,7 @@ class Tangent:
             equation, (x, weight), (places, _, sds) = misfit.equation, misfit.reference, misfit.priors
             said = equation.places(equation.free)[:, None] == places
             slopes = (
-                equation.evaluate(equation.inward(x), values[None], equation.free)[0, 1:] * weight / width
+                equation.evaluate(equation.formula_x(x), values[None], equation.free)[0, 1:] * weight / width
             )
             priors.append(np.hstack([slopes * ~said.any(axis=1, keepdims=True), said / sds]))
         occam = self._log_size(self._factors(priors, 1.0)) - self._log_size(self.factors)

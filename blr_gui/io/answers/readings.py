@@ -22,22 +22,22 @@ INTERVAL = "Every x whose band holds the reading. It includes the measurement's 
 UNGROUPED = "A sample that names no group is read as if from a new one, which widens its interval."
 
 
-class Sample(NamedTuple):
+class Specimen(NamedTuple):
     group: int | None  # none for the typical group, or where there are no groups
     unknown: Unknown
 
 
-def samples_of(fit: Fit) -> list[Sample]:
+def samples_of(fit: Fit) -> list[Specimen]:
     """One that names no group is the fit's own."""
     return typed_samples((fit.whole or fit).posterior, fit.project.questions, fit.code if fit.whole else None)
 
 
-def typed_samples(posterior: Posterior, questions: Questions, usual: int | None = None) -> list[Sample]:
+def typed_samples(posterior: Posterior, questions: Questions, usual: int | None = None) -> list[Specimen]:
     typed = unknowns_by_group(questions.readings, posterior.y_axis, questions.decimal, posterior.groups)
-    return [Sample(usual if code is None else code, unknown) for code, unknown in typed]
+    return [Specimen(usual if code is None else code, unknown) for code, unknown in typed]
 
 
-def solve(section: Section, samples: Sequence[Sample], level: float | None, error: float | None) -> Columns:
+def solve(section: Section, samples: Sequence[Specimen], level: float | None, error: float | None) -> Columns:
     """As `read_unknowns`, with each sample on its own group's curve."""
     parts = []
     for code in dict.fromkeys([sample.group for sample in samples] or [None]):
@@ -50,7 +50,7 @@ def solve(section: Section, samples: Sequence[Sample], level: float | None, erro
     return {key: each[np.argsort(found["row"], kind="stable")] for key, each in found.items()}
 
 
-def naming_columns(posterior: Posterior, samples: Sequence[Sample]) -> list[Column]:
+def naming_columns(posterior: Posterior, samples: Sequence[Specimen]) -> list[Column]:
     """The names of the samples and of their groups, where they have any."""
     names = [each.unknown.name for each in samples]
     columns = [Column.of_text("Sample", names)] if any(names) else []

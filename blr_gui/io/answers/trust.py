@@ -89,8 +89,8 @@ def _r2_in_words(r2: float) -> str:
 
 def _of_accuracy(fit: Fit, accuracy: Accuracy) -> Iterator[Caution]:
     """The errors of one forecast go together, so a band that misses several of them says little."""
-    level, held = fit.project.display.level, int(accuracy.rows.covered.sum())
-    chance = special.bdtr(held, len(accuracy.errors), level)
+    level, covered = fit.project.display.level, int(accuracy.rows.covered.sum())
+    chance = special.bdtr(covered, len(accuracy.errors), level)
     if accuracy.coverage < level - SLACK and chance < UNLIKELY:
         gravity = Gravity.GRAVE if accuracy.manner in ("each", "folds") else Gravity.CAUTION
         yield Caution(

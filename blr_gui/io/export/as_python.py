@@ -232,7 +232,7 @@ def _equation(equation: Equation) -> str:
     names = [f"p{k}" for k in range(1, equation.size)]
     steps, functions = PYTHON.steps(*trace_equation(equation, "x", names))
     lines = [f"[{', '.join(names)}] = np.array(list(PARAMETERS.values()))"]
-    lines += [f"x = {x}"] if (x := PYTHON.formula(equation.inward(Symbol("x")).expression)) != "x" else []
+    lines += [f"x = {x}"] if (x := PYTHON.formula(equation.formula_x(Symbol("x")).expression)) != "x" else []
     lines += [f"{name} = {formula}" for name, formula in steps.items()]
     return EQUATION.format(
         steps="\n    ".join(lines), functions="\n        ".join(f"{each}," for each in functions)

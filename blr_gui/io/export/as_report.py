@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, BinaryIO
 
 from blr_gui.io.export.as_picture import needing_qt
-from blr_gui.io.export.report.markup import Markup
+from blr_gui.io.export.report.markup import Html
 from blr_gui.io.export.subject import Subject
 
 if TYPE_CHECKING:
@@ -14,14 +14,14 @@ def write_html(subject: Subject, file: BinaryIO) -> None:
     with needing_qt():
         from blr_gui.io.export.report.content import report
 
-        file.write(report(subject, Markup(paper=False)).encode(errors="replace"))
+        file.write(report(subject, Html(paper=False)).encode(errors="replace"))
 
 
 def pages_of(subject: Subject) -> "Pages":
     from blr_gui.figure.pages import Pages
     from blr_gui.io.export.report.content import report
 
-    return Pages(report(subject, Markup(paper=True)))
+    return Pages(report(subject, Html(paper=True)))
 
 
 def write_pdf(subject: Subject, file: BinaryIO) -> None:

@@ -14,7 +14,7 @@ from blr_gui.data.axis import to_days
 from blr_gui.data.dates import YEARS, from_parts, month_numbers
 from blr_gui.formula.columns import as_name
 from blr_gui.io.frames import computed_from
-from blr_gui.io.tables.findings import Findings, quoted
+from blr_gui.io.tables.findings import ImportLog, quoted
 from blr_gui.io.tables.finish import are_days
 from blr_gui.io.tables.suggest import words_of
 
@@ -45,7 +45,7 @@ class Assembled(NamedTuple):
     parts: tuple[str, ...]
 
 
-def with_date(frame: pd.DataFrame, findings: Findings) -> tuple[pd.DataFrame, Assembled | None]:
+def with_date(frame: pd.DataFrame, findings: ImportLog) -> tuple[pd.DataFrame, Assembled | None]:
     """It is the last column, so that the others keep their positions. With no year, it is a number."""
     head = frame.iloc[:ROWS, :COLUMNS]
     parts = _by_names(head) or _by_values(head)

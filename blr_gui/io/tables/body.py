@@ -15,7 +15,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.parallel import WORKERS
 from blr_gui.core.progress import report, tracked
 from blr_gui.io.tables import limits
-from blr_gui.io.tables.chunk import Column, Parser, Table
+from blr_gui.io.tables.chunk import ChunkParser, ParsedChunk, ParsedColumn
 from blr_gui.io.tables.conventions import Words
 from blr_gui.io.tables.layout import SAMPLE_ROWS, Layout
 from blr_gui.io.tables.options import ReadOptions
@@ -49,7 +49,7 @@ class Body:
         suits = all_table and text.encoding.startswith("utf-8") and text.size <= AT_ONCE_BYTES
         return text.content if suits and isinstance(text.content, Path) else None
 
-    def read(self) -> tuple[Table, list[Verdict]]:
+    def read(self) -> tuple[ParsedChunk, list[Verdict]]:
         skipped = MISSING | self.missing
         samples = [[cell for cell in cells if cell not in skipped] for cells in self.layout.columns]
         habits = habits_of(samples, self.layout.delimiter, self.options)
@@ -65,8 +65,10 @@ class Body:
                 table.columns[i], verdicts[i] = column, revised[i]
         return table, verdicts
 
-    def _parse(self, verdicts: Sequence[Verdict]) -> Table:
-        parser = Parser(self.layout.delimiter, [verdict.convention for verdict in verdicts], self.missing)
+    def _parse(self, verdicts: Sequence[Verdict]) -> ParsedChunk:
+        parser = ChunkParser(
+            self.layout.delimiter, [verdict.convention for verdict in verdicts], self.missing
+        )
         if (path := self._plain_file) and (table := parser.parse_file(path, self.layout.first_line - 1)):
             limits.check(table.rows, limits.MAX_ROWS, "rows")
             return table
@@ -93,10 +95,10 @@ class Body:
                 return
 
 
-def parsed(parser: Parser, chunks: Iterable[tuple[bytes, float]]) -> Iterator[Table]:
+def parsed(parser: ChunkParser, chunks: Iterable[tuple[bytes, float]]) -> Iterator[ParsedChunk]:
     """In order. pandas releases the interpreter lock while it parses, so threads share the work."""
     pool = ThreadPoolExecutor(WORKERS, "table")
-    pending: deque[tuple[Future[Table], float]] = deque()
+    pending: deque[tuple[Future[ParsedChunk], float]] = deque()
     try:
         for chunk, done in chunks:
             pending.append((pool.submit(parser.parse, chunk), done))
@@ -115,7 +117,7 @@ def awaited(future: Future[T], done: float) -> T:
     return future.result()
 
 
-def joined(parts: list[Table]) -> Table:
+def joined(parts: list[ParsedChunk]) -> ParsedChunk:
     """Empties the parts as it goes, so that at most two columns are ever held twice."""
     placed = list(zip(parts, accumulate((part.rows for part in parts), initial=0), strict=False))
     with ThreadPoolExecutor(2, "table") as pool:
@@ -124,7 +126,7 @@ def joined(parts: list[Table]) -> Table:
             for _ in range(len(parts[0].columns))
         ]
         columns = [awaited(future, 1) for future in futures]
-    return Table(
+    return ParsedChunk(
         columns,
         [start + row for part, start in placed for row in part.continued],
         [start + row for part, start in placed for row in part.overlong],
@@ -133,8 +135,8 @@ def joined(parts: list[Table]) -> Table:
     )
 
 
-def joined_column(pieces: Sequence[tuple[Column, int]]) -> Column:
-    return Column(
+def joined_column(pieces: Sequence[tuple[ParsedColumn, int]]) -> ParsedColumn:
+    return ParsedColumn(
         np.concatenate([piece.values for piece, _ in pieces]),
         np.concatenate([piece.rejected + start for piece, start in pieces]),
         {start + row: text for piece, start in pieces for row, text in piece.examples.items()},
@@ -142,12 +144,12 @@ def joined_column(pieces: Sequence[tuple[Column, int]]) -> Column:
 
 
 def reconsider(
-    column: Column, verdict: Verdict, sample: list[str], kind: str | None, habits: Habits
+    column: ParsedColumn, verdict: Verdict, sample: list[str], kind: str | None, habits: Habits
 ) -> Verdict:
     """The verdict in the light of the whole column, above all of the cells that it could not read."""
     if isinstance(verdict.convention, Words):
-        spread = column.values[:: len(column.values) // SAMPLE_ROWS + 1]
-        cells = [cell for cell in spread[pd.notna(spread)] if cell not in MISSING]
+        sampled = column.values[:: len(column.values) // SAMPLE_ROWS + 1]
+        cells = [cell for cell in sampled[pd.notna(sampled)] if cell not in MISSING]
         return settle(cells, habits, kind) if cells else verdict
     if not column.examples:
         return verdict
@@ -160,12 +162,12 @@ def reconsider(
     return revised if revised.convention != verdict.convention else replace(verdict, doubt=revised.doubt)
 
 
-def is_mostly_text(column: Column) -> bool:
+def is_mostly_text(column: ParsedColumn) -> bool:
     values = int(np.count_nonzero(pd.notna(column.values)))
     return len(column.rejected) > values and not (values > 2 and is_one_word(column.examples.values()))
 
 
-def is_better(new: Column, revised: Verdict, old: Column, verdict: Verdict) -> bool:
+def is_better(new: ParsedColumn, revised: Verdict, old: ParsedColumn, verdict: Verdict) -> bool:
     if isinstance(verdict.convention, Words):
         return not is_mostly_text(new)
     return isinstance(revised.convention, Words) or len(new.rejected) < len(old.rejected)

@@ -13,20 +13,20 @@ NEAR = 20  # rows that show how a column runs on one side of a gap
 MOST_GAPS = 2000
 
 
-class Part(NamedTuple):
+class RowRun(NamedTuple):
     rows: range
     headed: bool  # by a heading that is not the first table's
 
 
-def tables_among(columns: Sequence[Array], kept: Array, headings: Array) -> list[Part]:
+def tables_among(columns: Sequence[Array], kept: Array, headings: Array) -> list[RowRun]:
     """A gap parts two tables if it holds one of the `headings`, or if x starts again after it."""
     runs = runs_of(kept)
     runs[-1] = range(runs[-1].start, len(kept) - int(kept[::-1].argmax()))
-    tables = [Part(runs[0], False)]
+    tables = [RowRun(runs[0], False)]
     for before, after in pairwise(runs):
         headed = np.searchsorted(headings, before.stop) < np.searchsorted(headings, after.start)
         if (headed and len(after) > 1) or starts_again(columns, before, after):
-            tables.append(Part(after, bool(headed)))
+            tables.append(RowRun(after, bool(headed)))
         else:
             tables[-1] = tables[-1]._replace(rows=range(tables[-1].rows.start, after.stop))
     return tables

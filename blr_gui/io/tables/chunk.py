@@ -13,7 +13,14 @@ import numpy as np
 import pandas as pd
 
 from blr_gui.core.arrays import Array
-from blr_gui.io.tables.conventions import MOMENT, Convention, Date, Number, Words, missing_marks
+from blr_gui.io.tables.conventions import (
+    MOMENT,
+    Convention,
+    DateConvention,
+    NumberConvention,
+    Words,
+    missing_marks,
+)
 from blr_gui.io.tables.numbers import OTHER_MARK
 from blr_gui.io.tables.rows import COMMENT, bare, cell_kind, records, split
 from blr_gui.io.tables.text import split_lines
@@ -25,15 +32,15 @@ STRAY = {mark: re.compile(rf"\{mark}(?:(?!\d{{3}}(?!\d))|(?<=\D0.))".encode()) f
 
 
 @dataclass(frozen=True)
-class Column:
+class ParsedColumn:
     values: Array
     rejected: Array = field(default_factory=lambda: np.empty(0, int))  # rows whose text is not a value
     examples: dict[int, str] = field(default_factory=dict)  # some of that text, by row
 
 
 @dataclass(frozen=True)
-class Table:
-    columns: list[Column]
+class ParsedChunk:
+    columns: list[ParsedColumn]
     continued: list[int]  # a row for each further line that it takes up
     overlong: list[int]  # rows with more cells than there are columns
     annotated: list[int]  # rows whose spare cells are only words after a last value
@@ -45,12 +52,12 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Parser:
+class ChunkParser:
     delimiter: str
     conventions: Sequence[Convention]
     missing: frozenset[str]  # the user's own marks
 
-    def parse(self, chunk: bytes) -> Table:
+    def parse(self, chunk: bytes) -> ParsedChunk:
         """A row for every line, blank ones too, so that rows can be traced to lines."""
         # pandas would take the spare cells of a long first row for an index; a blank row goes first.
         chunk = self._without_comments(b"\n" + chunk.replace(b"\0", b""))
@@ -65,12 +72,16 @@ class Parser:
         ]
         annotated = [row for row, cells in spare.items() if self._is_remark(cells, columns, row)]
         overlong = sorted(spare.keys() - annotated)
-        return Table(columns, continued, overlong, annotated, b"\xef" in chunk and "\ufffd".encode() in chunk)
+        return ParsedChunk(
+            columns, continued, overlong, annotated, b"\xef" in chunk and "\ufffd".encode() in chunk
+        )
 
-    def parse_file(self, path: Path, skipped: int) -> Table | None:
+    def parse_file(self, path: Path, skipped: int) -> ParsedChunk | None:
         """A file of plain numbers in one go, which spares the copies; None if it holds anything else."""
         first, names = self.conventions[0], list(range(len(self.conventions)))
-        if not isinstance(first, Number) or set(self.conventions) != {Number(first.decimal)}:
+        if not isinstance(first, NumberConvention) or set(self.conventions) != {
+            NumberConvention(first.decimal)
+        }:
             return None
         # Quotes are left to the chunks, which count the lines in a quoted cell.
         settings = self._settings | {"decimal": first.decimal, "quoting": csv.QUOTE_NONE}
@@ -82,7 +93,7 @@ class Parser:
         return (
             None
             if frame is None
-            else Table([Column(writable(frame[i].to_numpy())) for i in names], [], [], [], False)
+            else ParsedChunk([ParsedColumn(writable(frame[i].to_numpy())) for i in names], [], [], [], False)
         )
 
     @property
@@ -98,7 +109,7 @@ class Parser:
             "skip_blank_lines": False,
         }
 
-    def _is_remark(self, spare: Sequence[str], columns: Sequence[Column], row: int) -> bool:
+    def _is_remark(self, spare: Sequence[str], columns: Sequence[ParsedColumn], row: int) -> bool:
         """Whether spare cells only follow the row; a delimiter within it would push a value among them."""
         ends_in_value = not isinstance(self.conventions[-1], Words) and row not in columns[-1].examples
         return ends_in_value and not any(cell_kind(cell) in "nd" for cell in spare)
@@ -131,12 +142,14 @@ class Parser:
         return text.getvalue().encode(), continued, spare
 
     def _read(self, chunk: bytes) -> pd.DataFrame:
-        numbers = {i: each for i, each in enumerate(self.conventions) if isinstance(each, Number)}
+        numbers = {i: each for i, each in enumerate(self.conventions) if isinstance(each, NumberConvention)}
         decimal = max(".,", key=[each.decimal for each in numbers.values()].count)
         native = {i for i, each in numbers.items() if each.decimal == decimal}
         group = OTHER_MARK[decimal]
         grouped = any(numbers[i].grouped for i in native) and not STRAY[group].search(chunk)
-        iso = [i for i, each in enumerate(self.conventions) if isinstance(each, Date) and each.is_iso]
+        iso = [
+            i for i, each in enumerate(self.conventions) if isinstance(each, DateConvention) and each.is_iso
+        ]
         frame: pd.DataFrame = pd.read_csv(
             io.BytesIO(chunk),
             names=list(range(len(self.conventions))),
@@ -151,21 +164,21 @@ class Parser:
         )
         return frame
 
-    def _column(self, cells: Array, convention: Convention) -> Column:
+    def _column(self, cells: Array, convention: Convention) -> ParsedColumn:
         if cells.dtype.kind == "M":
-            return Column(cells.astype(MOMENT, copy=False))
-        if cells.dtype.kind in "fiu" and isinstance(convention, Number):
-            return Column(cells.astype(float, copy=False))
+            return ParsedColumn(cells.astype(MOMENT, copy=False))
+        if cells.dtype.kind in "fiu" and isinstance(convention, NumberConvention):
+            return ParsedColumn(cells.astype(float, copy=False))
         if isinstance(convention, Words):
-            return Column(convention.convert(cells))
+            return ParsedColumn(convention.convert(cells))
         filled, missing = np.flatnonzero(pd.notna(cells)), missing_marks(convention, self.missing)
-        values = np.full(len(cells), None, MOMENT if isinstance(convention, Date) else float)
+        values = np.full(len(cells), None, MOMENT if isinstance(convention, DateConvention) else float)
         values[filled] = convention.convert(cells[filled])
         failed = ((row, bare(str(cells[row]))) for row in filled[np.isnan(values[filled])].tolist())
         texts = {row: text for row, text in failed if text not in missing}
         rows = list(texts)
         shown = rows[:EXAMPLES] + rows[EXAMPLES :: len(rows) // EXAMPLES + 1]
-        return Column(values, np.array(rows, int), {row: texts[row] for row in shown})
+        return ParsedColumn(values, np.array(rows, int), {row: texts[row] for row in shown})
 
 
 def writable(values: Array) -> Array:
@@ -177,6 +190,6 @@ def writable(values: Array) -> Array:
 def on_clock(cells: pd.Series, convention: Convention) -> Array:
     """pandas has read ISO times with their zone if they all have the same."""
     if isinstance(cells.dtype, pd.DatetimeTZDtype):
-        clock = convention.clock if isinstance(convention, Date) else None
+        clock = convention.clock if isinstance(convention, DateConvention) else None
         cells = cells.dt.tz_convert(clock or cells.dt.tz).dt.tz_localize(None)
     return cells.to_numpy()

@@ -18,7 +18,7 @@ MOMENT = "datetime64[us]"
 
 
 @dataclass(frozen=True)
-class Number:
+class NumberConvention:
     kind: ClassVar[str] = "number"
     decimal: str = "."
     grouped: bool = False  # thousands are marked with the other of . and ,
@@ -41,7 +41,7 @@ class Number:
 
 
 @dataclass(frozen=True)
-class Date:
+class DateConvention:
     kind: ClassVar[str] = "date"
     order: str | None = None  # a key of ORDERS, where the spelling leaves it open
     pattern: str | None = None  # of most cells
@@ -64,7 +64,7 @@ class Date:
 
 
 @dataclass(frozen=True)
-class Stamp(Date):
+class Stamp(DateConvention):
     """Plain numbers that the user has declared to be dates."""
 
     def convert(self, cells: Array) -> Array:
@@ -97,11 +97,13 @@ class Words:
         return "text"
 
 
-Convention = Number | Date | Clock | Words
+Convention = NumberConvention | DateConvention | Clock | Words
 
 
 def missing_marks(convention: Convention, own: frozenset[str]) -> frozenset[str]:
     """The user's `own`, and the usual ones less those that are values in such a column."""
     if isinstance(convention, Words):
         return MISSING - CATEGORIES | own
-    return (MISSING - DASHES if isinstance(convention, Number) and convention.amounts else MISSING) | own
+    return (
+        MISSING - DASHES if isinstance(convention, NumberConvention) and convention.amounts else MISSING
+    ) | own

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from blr_gui.core.progress import report
-from blr_gui.io.tables.findings import Findings
+from blr_gui.io.tables.findings import ImportLog
 from blr_gui.io.tables.numbers import is_number
 from blr_gui.io.tables.options import DELIMITERS
 from blr_gui.io.tables.rows import ANY_DIGIT, cell_kind, profile_of, split, values_in
@@ -16,7 +16,7 @@ DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 LINES = 300
 
 
-def choose_delimiter(lines: Sequence[str], findings: Findings) -> str:
+def choose_delimiter(lines: Sequence[str], findings: ImportLog) -> str:
     declared = DECLARATION.fullmatch(lines[0]) if lines else None
     for name, character in DELIMITERS.items():
         if declared and declared[1] == character:
@@ -61,7 +61,7 @@ def is_miscut(cell: str, delimiter: str) -> bool:
     return all(cell_kind(word) != "t" for word in cell.split())
 
 
-def is_one_column(lines: Sequence[str], delimiter: str, findings: Findings) -> bool:
+def is_one_column(lines: Sequence[str], delimiter: str, findings: ImportLog) -> bool:
     """Whether lines such as 1,5 are single values: a heading of one cell says so."""
     heading, *body = lines[:LINES]
     if not body or not all(cell_kind(line.strip()) != "t" for line in body):

@@ -8,18 +8,18 @@ from typing import Any
 from blr_gui.core.wording import listed
 from blr_gui.io.tables.block import find_blocks, template_of
 from blr_gui.io.tables.delimiter import choose_delimiter
-from blr_gui.io.tables.findings import Findings, span
+from blr_gui.io.tables.findings import ImportLog, span
 from blr_gui.io.tables.header import REACH, find_header, header_cells
 from blr_gui.io.tables.layout import Layout
 from blr_gui.io.tables.options import DELIMITERS, ReadOptions
 from blr_gui.io.tables.rows import Row, read_rows, values_in
-from blr_gui.io.tables.text import Sample, Text
+from blr_gui.io.tables.text import Excerpt, Text
 
 SHAPES = 8  # how many times over the lines that are left are searched for a table of another shape
 
 
 @dataclass(frozen=True)
-class Extent:
+class TableBounds:
     first_line: int
     last_line: int
     header_line: int | None = None  # None leaves it to be found
@@ -31,9 +31,9 @@ class Extent:
     def __str__(self) -> str:
         return span(self.first_line, self.last_line)
 
-    def moved(self, lines: int) -> "Extent":
+    def moved(self, lines: int) -> "TableBounds":
         header = self.header_line and self.header_line + lines
-        return Extent(self.first_line + lines, self.last_line + lines, header, self.names)
+        return TableBounds(self.first_line + lines, self.last_line + lines, header, self.names)
 
     @property
     def lines(self) -> dict[str, Any]:
@@ -42,8 +42,8 @@ class Extent:
 
 
 def among_others(
-    parts: Sequence[Extent], text: Text, sample: Sample, layout: Layout, options: ReadOptions
-) -> tuple[list[Extent], Extent | None]:
+    parts: Sequence[TableBounds], text: Text, sample: Excerpt, layout: Layout, options: ReadOptions
+) -> tuple[list[TableBounds], TableBounds | None]:
     """With the tables that the sample shows above and below; and the longest part. Nothing for one table."""
     is_automatic = options.first_line is None and options.header_line is None
     above = sample.head[: (layout.header_line or layout.first_line) - 1] if is_automatic else []
@@ -62,11 +62,13 @@ def among_others(
     return (tables, max(parts, key=len)) if tables[1:] else ([], None)
 
 
-def tables_in(lines: Sequence[str], first_line: int, below: bool, shapes: int = SHAPES) -> Iterator[Extent]:
+def tables_in(
+    lines: Sequence[str], first_line: int, below: bool, shapes: int = SHAPES
+) -> Iterator[TableBounds]:
     """Among lines left out `below` the data, or above. Each may have a delimiter of its own."""
     if not shapes or sum(bool(line.strip()) for line in lines) < 2:
         return
-    rows = read_rows(lines, DELIMITERS[choose_delimiter(lines, Findings())], first_line)
+    rows = read_rows(lines, DELIMITERS[choose_delimiter(lines, ImportLog())], first_line)
     template = template_of(rows)
     blocks = find_blocks(rows, template) if template else []
     edges = [0, *(edge for block in blocks for edge in (block.start, block.stop)), len(rows)]
@@ -76,7 +78,7 @@ def tables_in(lines: Sequence[str], first_line: int, below: bool, shapes: int = 
             header = find_header(rows[max(start - REACH, edges[place - 1]) : start], template)
             if is_table([row for row in own if not row.is_blank], header, template, below):
                 names = header_cells(header, template) if header else []
-                yield Extent(own[0].line, own[-1].last_line, header.line if header else 0, (*names,))
+                yield TableBounds(own[0].line, own[-1].last_line, header.line if header else 0, (*names,))
         elif own:
             rest = lines[own[0].line - first_line : own[-1].last_line - first_line + 1]
             yield from tables_in(rest, own[0].line, below, shapes - 1)
@@ -94,7 +96,7 @@ def is_table(data: Sequence[Row], header: Row | None, template: str, below: bool
     return len(data) > (1 if below or header else 2)
 
 
-def choice_among(tables: Sequence[Extent], read: Extent) -> str:
+def choice_among(tables: Sequence[TableBounds], read: TableBounds) -> str:
     others = listed([str(each).removeprefix("lines ") for each in tables if each != read])
     return (
         f"The file holds {len(tables):,} tables, and table {tables.index(read) + 1} was read, on {read}. "

@@ -7,14 +7,14 @@ from blr_gui.core.wording import listed
 
 
 @dataclass
-class Findings:
+class ImportLog:
     """`notes` become the import report; `doubts` are choices that the file left open."""
 
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
 
-    def copy(self) -> "Findings":
-        return Findings([*self.notes], [*self.doubts])
+    def copy(self) -> "ImportLog":
+        return ImportLog([*self.notes], [*self.doubts])
 
 
 def on_lines(lines: Sequence[int], total: int | None = None) -> str:

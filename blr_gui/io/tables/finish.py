@@ -14,12 +14,12 @@ from blr_gui.core.parallel import in_parallel
 from blr_gui.core.progress import report
 from blr_gui.core.wording import SHOWN, counted, listed
 from blr_gui.io.rounding import fine_times, large_numbers
-from blr_gui.io.tables.breaks import Part, rows_per_block, tables_among
-from blr_gui.io.tables.chunk import Column, Table
+from blr_gui.io.tables.breaks import RowRun, rows_per_block, tables_among
+from blr_gui.io.tables.chunk import ParsedChunk, ParsedColumn
 from blr_gui.io.tables.codes import find_codes
-from blr_gui.io.tables.conventions import Clock, Convention, Date, Number, Words
-from blr_gui.io.tables.extents import Extent
-from blr_gui.io.tables.findings import Findings, on_lines, quoted
+from blr_gui.io.tables.conventions import Clock, Convention, DateConvention, NumberConvention, Words
+from blr_gui.io.tables.extents import TableBounds
+from blr_gui.io.tables.findings import ImportLog, on_lines, quoted
 from blr_gui.io.tables.header import unique_names
 from blr_gui.io.tables.layout import Layout
 from blr_gui.io.tables.numbers import AMOUNT, DASHES, is_rounded, parse_number
@@ -36,12 +36,12 @@ ROWS_AT_ONCE = 250_000  # of text, which pandas checks with the interpreter lock
 
 @dataclass
 class Finisher:
-    table: Table
+    table: ParsedChunk
     layout: Layout
     options: ReadOptions
-    findings: Findings
+    findings: ImportLog
     has_codes: bool = False
-    parts: Sequence[Part] = ()  # the tables, if any rows were left out
+    parts: Sequence[RowRun] = ()  # the tables, if any rows were left out
 
     def line(self, row: int) -> int:
         return self.layout.first_line + row + bisect_left(self.table.continued, row)
@@ -49,14 +49,15 @@ class Finisher:
     def lines(self, rows: Array | Sequence[int]) -> str:
         return on_lines([self.line(int(row)) for row in rows[:SHOWN]], len(rows))
 
-    def extents(self, last_line: int) -> list[Extent]:
+    def extents(self, last_line: int) -> list[TableBounds]:
         """Of the tables that the rows fell into. Those with no heading of their own share the header."""
         header = self.layout.header_line, (*self.layout.names,)
         if len(self.parts) < 2:
-            return [Extent(self.layout.first_line, last_line, *header)]
+            return [TableBounds(self.layout.first_line, last_line, *header)]
         ends = ((self.line(rows.start), self.line(rows.stop) - 1, headed) for rows, headed in self.parts)
         return [
-            Extent(first, last) if headed else Extent(first, last, *header) for first, last, headed in ends
+            TableBounds(first, last) if headed else TableBounds(first, last, *header)
+            for first, last, headed in ends
         ]
 
     def frame(self, verdicts: Sequence[Verdict]) -> pd.DataFrame:
@@ -69,7 +70,7 @@ class Finisher:
         for place, (name, cells) in enumerate(zip(names, self.layout.columns, strict=False)):
             report(1)
             self._account(quoted(name), self.table.columns[place], verdicts[place], gaps[place] & kept, kept)
-            if isinstance(convention := conventions[place], Number):
+            if isinstance(convention := conventions[place], NumberConvention):
                 self._blank_out(quoted(name), values[place], convention, *ranges[place])
             self._account_for_marks(quoted(name), values[place], conventions[place], cells)
             if not gaps[place].all():
@@ -79,7 +80,7 @@ class Finisher:
         self.table.columns.clear()  # each array can go as soon as its rows are copied
         frame = pd.DataFrame({name: as_series(values.pop(0)[rows]) for name in names}, copy=False)
         for name, convention in zip(names, conventions, strict=True):
-            if isinstance(convention, Date) and convention.zone is not None:
+            if isinstance(convention, DateConvention) and convention.zone is not None:
                 frame.attrs.setdefault("zones", {})[name] = convention.zone
         return frame
 
@@ -146,9 +147,9 @@ class Finisher:
                 "but they may be out of place."
             )
 
-    def _account(self, name: str, column: Column, verdict: Verdict, gap: Array, kept: Array) -> None:
+    def _account(self, name: str, column: ParsedColumn, verdict: Verdict, gap: Array, kept: Array) -> None:
         convention, notes = verdict.convention, self.findings.notes
-        if str(convention) != str(Number()):
+        if str(convention) != str(NumberConvention()):
             notes.append(f"{name}: {convention}.")
         if verdict.doubt and not shows_order(column.values, verdict):
             self.findings.doubts.append(f"In {name}, {verdict.doubt}")
@@ -164,7 +165,7 @@ class Finisher:
         marks, notes = set(cells) - set(self.options.missing), self.findings.notes
         if isinstance(convention, Words) and (kept := sorted(marks & CATEGORIES)):
             notes.append(f"{name}: {', '.join(map(quoted, kept))} kept as a category. {IF_MISSING}")
-        elif isinstance(convention, Number) and convention.amounts and (values == 0).any():
+        elif isinstance(convention, NumberConvention) and convention.amounts and (values == 0).any():
             lines = self.lines(np.flatnonzero(values == 0))
             notes.append(f"{name}: a dash was read as 0, as in accounts ({lines}). {IF_MISSING}")
             if marks & DASHES and not any(map(AMOUNT.search, cells)):
@@ -174,9 +175,11 @@ class Finisher:
         """Where the sample of cells has more of them than the values can hold."""
         if len(set(cells)) < 2:
             return
-        if isinstance(convention, Date) and any(map(NANOSECONDS.search, cells)):
+        if isinstance(convention, DateConvention) and any(map(NANOSECONDS.search, cells)):
             rounding = fine_times(name, values)
-        elif isinstance(convention, Number) and any(is_rounded(cell, convention.decimal) for cell in cells):
+        elif isinstance(convention, NumberConvention) and any(
+            is_rounded(cell, convention.decimal) for cell in cells
+        ):
             rounding = large_numbers(name, *extremes(values))
         else:
             return
@@ -184,7 +187,9 @@ class Finisher:
         if rounding.matters:
             self.findings.doubts.append(str(rounding))
 
-    def _account_for_rejected(self, name: str, column: Column, rows: Array, convention: Convention) -> None:
+    def _account_for_rejected(
+        self, name: str, column: ParsedColumn, rows: Array, convention: Convention
+    ) -> None:
         shown = [row for row in rows[:SHOWN].tolist() if row in column.examples]
         cells = listed(
             [f"{quoted(column.examples[row])} on line {self.line(row)}" for row in shown], len(rows)
@@ -194,7 +199,9 @@ class Finisher:
         if len(rows) > max(2, len(column.values) / 10) and not is_one_word(column.examples.values()):
             self.findings.doubts.append(f"{name} was read as {convention}, with {cause}")
 
-    def _blank_out(self, name: str, values: Array, convention: Number, low: float, high: float) -> None:
+    def _blank_out(
+        self, name: str, values: Array, convention: NumberConvention, low: float, high: float
+    ) -> None:
         """Infinities, the user's own marks and codes become missing."""
         for mark in self.options.missing:
             values[values == parse_number(mark.strip(), convention.decimal)] = np.nan
@@ -223,7 +230,7 @@ class Finisher:
 
     def _place_times(self, values: list[Array], names: list[str], conventions: list[Convention]) -> None:
         """Times of day join a column of days beside them. In a table without dates they run past midnight."""
-        dates = [i for i in range(len(values)) if isinstance(conventions[i], Date)]
+        dates = [i for i in range(len(values)) if isinstance(conventions[i], DateConvention)]
         for i, hours in enumerate(values):
             if not isinstance(conventions[i], Clock) or ((hours < 0) | (hours > 24)).any():
                 continue
@@ -246,7 +253,7 @@ def midnights_in(hours: Array) -> Array:
     return (steps < 0) & bool(((steps >= 0) | (steps < -12)).all())
 
 
-def survey(column: Column) -> tuple[Array, tuple[float, float]]:
+def survey(column: ParsedColumn) -> tuple[Array, tuple[float, float]]:
     """Which values are missing, and the extremes of any numbers."""
     values = column.values
     if values.dtype == float and len(values):
@@ -268,7 +275,7 @@ def extremes(values: Array) -> tuple[float, float]:
 
 def shows_order(values: Array, verdict: Verdict) -> bool:
     """Whether a day above 12, somewhere in the column, confirms that day and month were told apart."""
-    if not isinstance(verdict.convention, Date) or verdict.convention.order == "ymd":
+    if not isinstance(verdict.convention, DateConvention) or verdict.convention.order == "ymd":
         return False
     return bool((values - values.astype("datetime64[M]") >= np.timedelta64(12, "D")).any())
 

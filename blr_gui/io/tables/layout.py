@@ -8,11 +8,11 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.wording import counted
 from blr_gui.io.tables import doubts, limits
 from blr_gui.io.tables.block import find_blocks, template_of, weight
-from blr_gui.io.tables.findings import Findings, span
+from blr_gui.io.tables.findings import ImportLog, span
 from blr_gui.io.tables.header import REACH, best_headers, header_cells
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.rows import Row, read_rows, values_in
-from blr_gui.io.tables.text import Sample
+from blr_gui.io.tables.text import Excerpt
 
 SAMPLE_ROWS = 200
 NO_TABLE = "The file holds no table of numbers or dates."
@@ -30,7 +30,7 @@ class Layout:
     columns: list[list[str]]  # a sample of each column's cells
 
 
-def find_layout(sample: Sample, delimiter: str, options: ReadOptions, findings: Findings) -> Layout:
+def find_layout(sample: Excerpt, delimiter: str, options: ReadOptions, findings: ImportLog) -> Layout:
     head = read_rows(sample.head, delimiter)
     tail = read_rows(sample.tail, delimiter, -len(sample.tail))  # numbered back from the end
     limits.check(max(len(row.profile) for row in head), limits.MAX_COLUMNS, "columns")
@@ -108,7 +108,7 @@ def headers_among(above: Sequence[Row], template: str, options: ReadOptions) -> 
     return [row for row in above if row.line <= options.header_line <= row.last_line]
 
 
-def aligned(names: list[str], header: Row, first: Row, template: str, findings: Findings) -> list[str]:
+def aligned(names: list[str], header: Row, first: Row, template: str, findings: ImportLog) -> list[str]:
     """The names, moved right by one if the rows begin with labels that the header skips."""
     width = len(template.rstrip("_"))
     if not names or len(names) >= width:

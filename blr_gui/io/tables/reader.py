@@ -15,17 +15,17 @@ from blr_gui.io.access import cause_of
 from blr_gui.io.tables import doubts, limits
 from blr_gui.io.tables.assembly import Assembled, with_date
 from blr_gui.io.tables.body import Body
-from blr_gui.io.tables.conventions import Date, Number
+from blr_gui.io.tables.conventions import DateConvention, NumberConvention
 from blr_gui.io.tables.delimiter import choose_delimiter
-from blr_gui.io.tables.extents import Extent, among_others, choice_among
-from blr_gui.io.tables.findings import Findings, capped, on_lines, quoted
+from blr_gui.io.tables.extents import TableBounds, among_others, choice_among
+from blr_gui.io.tables.findings import ImportLog, capped, on_lines, quoted
 from blr_gui.io.tables.finish import Finisher
 from blr_gui.io.tables.layout import Layout, describe, find_layout
 from blr_gui.io.tables.options import AUTOMATIC, DELIMITERS, KINDS, NO_LINES, Pasted, ReadOptions
 from blr_gui.io.tables.settle import Verdict
 from blr_gui.io.tables.source import Opened, opened
 from blr_gui.io.tables.suggest import Roles, suggest
-from blr_gui.io.tables.text import Sample, Text
+from blr_gui.io.tables.text import Excerpt, Text
 from blr_gui.io.tables.turning import turned
 from blr_gui.io.tables.unpacking import markup_of, not_read
 from blr_gui.io.tables.workbook import FIRST_ROWS
@@ -40,7 +40,7 @@ class Reading:
     report: tuple[str, ...]
     has_codes: bool  # whether `keep_codes` makes a difference
     assembled: Assembled | None  # the last column, if it is a date that was made from its parts
-    tables: Sequence[Extent] = ()  # if the file holds several, and no lines were given
+    tables: Sequence[TableBounds] = ()  # if the file holds several, and no lines were given
     sheets: tuple[str, ...] = ()
     members: tuple[str, ...] = ()  # the files of an archive
 
@@ -57,7 +57,7 @@ class Reading:
 def read(source: Path | Pasted, options: ReadOptions = AUTOMATIC, preview: bool = False) -> Reading:
     """The table in `source`, or only its first rows for a `preview`. Bad input raises InputError."""
     check(options)
-    findings = Findings()
+    findings = ImportLog()
     try:
         with opened(source, options, preview, findings) as found:
             reader = read_text if options.table is None else read_numbered
@@ -77,7 +77,7 @@ def first_lines(source: Path | Pasted, options: ReadOptions) -> Sequence[str]:
     """As far as they can be had, also where no table is found in them."""
     with (
         suppress(InputError, OSError, UnicodeError, LookupError),
-        opened(source, options, True, Findings()) as found,
+        opened(source, options, True, ImportLog()) as found,
     ):
         return found.text.sample().head
     return ()
@@ -104,7 +104,7 @@ def check(options: ReadOptions) -> None:
         raise InputError(f"The last line, {last}, comes before the first, {first}.")
 
 
-def read_numbered(source: Opened, options: ReadOptions, preview: bool, findings: Findings) -> Reading:
+def read_numbered(source: Opened, options: ReadOptions, preview: bool, findings: ImportLog) -> Reading:
     """Only the whole file shows which table is which. Any lines that are given still count."""
     first = read_text(source, replace(options, **NO_LINES, kinds=(), turn=False), False, findings.copy())
     if not 1 <= (number := options.table or 0) <= (count := len(first.tables) or 1):
@@ -116,7 +116,7 @@ def read_numbered(source: Opened, options: ReadOptions, preview: bool, findings:
     return replace(read_text(source, options, preview, findings), tables=first.tables)
 
 
-def read_text(source: Opened, options: ReadOptions, preview: bool, known: Findings) -> Reading:
+def read_text(source: Opened, options: ReadOptions, preview: bool, known: ImportLog) -> Reading:
     """The largest table. If its values show it to be several, the longest of those is read instead."""
     text, findings = source.text, known.copy()
     sample = take_sample(text, options)
@@ -130,7 +130,7 @@ def read_text(source: Opened, options: ReadOptions, preview: bool, known: Findin
     account_for_hidden(source.hidden, range(layout.first_line, last_line + 1), options, findings)
     if table.garbled or any("\ufffd" in name for name in layout.names):
         findings.doubts.append(f"The text was read as {text.encoding}, but some characters don't fit that.")
-    if not options.kinds and not any(isinstance(verdict.convention, Date) for verdict in verdicts):
+    if not options.kinds and not any(isinstance(verdict.convention, DateConvention) for verdict in verdicts):
         findings.doubts += doubts.unread_dates(layout.columns)
     frame, parts = finisher.frame(verdicts), finisher.extents(last_line)
     tables, longest = ([], None) if options.last_line else among_others(parts, text, sample, layout, options)
@@ -155,7 +155,7 @@ def read_text(source: Opened, options: ReadOptions, preview: bool, known: Findin
     return Reading(frame, taken, sample.head, *remarks, finisher.has_codes, made, tables)
 
 
-def lay_out(source: Opened, sample: Sample, options: ReadOptions, findings: Findings) -> Layout:
+def lay_out(source: Opened, sample: Excerpt, options: ReadOptions, findings: ImportLog) -> Layout:
     """Markup is refused, unless its tags only wrap lines of plain columns."""
     markup = (
         None if options.first_line or source.sheets else markup_of(sample.head, sample.tail or sample.head)
@@ -178,7 +178,7 @@ def lay_out(source: Opened, sample: Sample, options: ReadOptions, findings: Find
     return layout
 
 
-def account_for_hidden(hidden: Sequence[int], data: range, options: ReadOptions, findings: Findings) -> None:
+def account_for_hidden(hidden: Sequence[int], data: range, options: ReadOptions, findings: ImportLog) -> None:
     lines = hidden if options.hidden_rows is False else [line for line in hidden if line in data]
     if not lines:
         return
@@ -188,7 +188,7 @@ def account_for_hidden(hidden: Sequence[int], data: range, options: ReadOptions,
         findings.doubts.append(f"The table includes {rows}; hidden rows can be left out.")
 
 
-def take_sample(text: Text, options: ReadOptions) -> Sample:
+def take_sample(text: Text, options: ReadOptions) -> Excerpt:
     sample = text.sample(options.first_line or options.header_line or 1)
     if not any(line.strip() for line in sample.head):
         raise InputError("There is nothing to read: the input is empty.")
@@ -200,8 +200,8 @@ def take_sample(text: Text, options: ReadOptions) -> Sample:
 
 def with_conventions(options: ReadOptions, verdicts: Sequence[Verdict]) -> ReadOptions:
     conventions = [verdict.convention for verdict in verdicts]
-    marks = {each.decimal for each in conventions if isinstance(each, Number)}
-    orders = {each.order for each in conventions if isinstance(each, Date) and each.order}
+    marks = {each.decimal for each in conventions if isinstance(each, NumberConvention)}
+    orders = {each.order for each in conventions if isinstance(each, DateConvention) and each.order}
     return replace(
         options,
         decimal=marks.pop() if len(marks) == 1 else options.decimal,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from blr_gui.io.tables import dates
-from blr_gui.io.tables.conventions import Clock, Convention, Date, Number, Stamp, Words
+from blr_gui.io.tables.conventions import Clock, Convention, DateConvention, NumberConvention, Stamp, Words
 from blr_gui.io.tables.numbers import (
     DASHES,
     OTHER_MARK,
@@ -126,7 +126,7 @@ def settle_number(cells: Sequence[str], habits: Habits) -> Verdict:
         decimal, doubt = guess_decimal([cell for cell in cells if is_number(cell)], habits)
     grouped = any(OTHER_MARK[decimal] in cell and is_number(cell, decimal) for cell in cells)
     amounts = not habits.dash_is_missing and are_amounts(cells, decimal)
-    return Verdict(Number(decimal, grouped, unit, any(map(has_footnote, cells)), amounts), doubt)
+    return Verdict(NumberConvention(decimal, grouped, unit, any(map(has_footnote, cells)), amounts), doubt)
 
 
 def guess_decimal(cells: Sequence[str], habits: Habits) -> tuple[str, str]:
@@ -170,14 +170,14 @@ def settle_date(cells: Sequence[str], habits: Habits) -> Verdict:
     order, doubt = choose_order(open_dates(cells), habits)
     if 0 < sum(bool(QUARTER.search(cell)) for cell in cells) < len(cells) - 2:
         doubt = "quarters are mixed with other periods, and all were read as one series."
-    spread = cells[:: len(cells) // 10 + 1]
-    patterns = Counter(pattern_of(cell, order or "dmy") for cell in spread)
+    sampled = cells[:: len(cells) // 10 + 1]
+    patterns = Counter(pattern_of(cell, order or "dmy") for cell in sampled)
     usual = patterns.most_common(1)[0][0] if patterns else None
-    is_iso = bool(spread) and all(map(ISO_DATE.fullmatch, spread))
-    zoned = cells if any(map(dates.zone_of, spread)) and not dates.are_slots(cells) else ()
+    is_iso = bool(sampled) and all(map(ISO_DATE.fullmatch, sampled))
+    zoned = cells if any(map(dates.zone_of, sampled)) and not dates.are_slots(cells) else ()
     if unknown := unknown_among(map(dates.zone_of, zoned)):
         doubt = f"the time zones differ, and {unknown[0]} is not known, so its times were taken as written."
-    return Verdict(Date(order, usual, dates.earliest_zone(zoned, order or "dmy"), is_iso), doubt)
+    return Verdict(DateConvention(order, usual, dates.earliest_zone(zoned, order or "dmy"), is_iso), doubt)
 
 
 def choose_order(cells: Sequence[str], habits: Habits) -> tuple[str | None, str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from blr_gui.core.errors import InputError
 from blr_gui.core.wording import listed
 from blr_gui.io.tables import limits
-from blr_gui.io.tables.findings import Findings, quoted
+from blr_gui.io.tables.findings import ImportLog, quoted
 from blr_gui.io.tables.options import Pasted, ReadOptions
 from blr_gui.io.tables.text import Text, detect_encoding
 from blr_gui.io.tables.unpacking import unpacked
@@ -27,7 +27,7 @@ class Opened:
 
 @contextmanager
 def opened(
-    source: Path | Pasted, options: ReadOptions, preview: bool, findings: Findings
+    source: Path | Pasted, options: ReadOptions, preview: bool, findings: ImportLog
 ) -> Iterator[Opened]:
     if isinstance(source, Pasted):
         text = Text(source.text.encode(errors="replace"))
@@ -57,7 +57,7 @@ def check_file(path: Path) -> None:
     limits.check_size(path.stat().st_size, limits.MAX_BYTES, path.name)
 
 
-def _text(path: Path, options: ReadOptions, findings: Findings) -> Opened:
+def _text(path: Path, options: ReadOptions, findings: ImportLog) -> Opened:
     if options.sheet is not None:
         raise InputError(f"{path.name} is not a workbook, so it has no sheet {quoted(options.sheet)}.")
     encoding = options.encoding or detect_encoding(path)
@@ -65,7 +65,7 @@ def _text(path: Path, options: ReadOptions, findings: Findings) -> Opened:
     return Opened(path.name, Text(path, encoding), replace(options, encoding=encoding))
 
 
-def _sheet(path: Path, options: ReadOptions, preview: bool, findings: Findings) -> Opened:
+def _sheet(path: Path, options: ReadOptions, preview: bool, findings: ImportLog) -> Opened:
     sheet = read_sheet(path, options, preview)
     findings.notes.append(f"Sheet: {sheet.name}.")
     if sheet.rival:

@@ -51,10 +51,10 @@ class Roles(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class ColumnProfile:
     name: str
     place: int
-    spread: "pd.Series[Any]"  # the first rows, and some from all over the rest
+    sampled: "pd.Series[Any]"  # the first rows, and some from all over the rest
     start: "pd.Series[Any]"
 
     @cached_property
@@ -63,7 +63,7 @@ class Column:
 
     @cached_property
     def counts(self) -> "pd.Series[int]":
-        return self.spread.value_counts()
+        return self.sampled.value_counts()
 
     @cached_property
     def steps(self) -> Array:
@@ -73,11 +73,11 @@ class Column:
 
     @property
     def kind(self) -> str:
-        return self.spread.dtype.kind
+        return self.sampled.dtype.kind
 
     @cached_property
     def is_filled(self) -> bool:
-        return bool(2 * self.counts.sum() >= len(self.spread))
+        return bool(2 * self.counts.sum() >= len(self.sampled))
 
     @cached_property
     def variety(self) -> float:
@@ -90,7 +90,7 @@ class Column:
 
     @cached_property
     def is_monotone(self) -> bool:
-        values = self.spread.dropna()
+        values = self.sampled.dropna()
         return len(self.counts) > 1 and (values.is_monotonic_increasing or values.is_monotonic_decreasing)
 
     @property
@@ -166,9 +166,10 @@ def suggest(frame: pd.DataFrame, made: str | None = None, parts: tuple[str, ...]
     """`made` names a date that was made from these `parts`."""
     rows = np.union1d(np.arange(min(len(frame), ROWS)), np.linspace(0, len(frame) - 1, ROWS).astype(int))
     names = list(dict.fromkeys([*frame.columns[:COLUMNS], *filter(None, [made])]))
-    spread = frame.iloc[rows][names]
+    sampled = frame.iloc[rows][names]
     every = (
-        Column(name, place, spread[name], spread[name][:ROWS]) for place, name in enumerate(tracked(names))
+        ColumnProfile(name, place, sampled[name], sampled[name][:ROWS])
+        for place, name in enumerate(tracked(names))
     )
     columns = [each for each in every if len(each.counts) and each.name not in parts]
     values = [each for each in columns if each.kind in "fM"]
@@ -177,7 +178,7 @@ def suggest(frame: pd.DataFrame, made: str | None = None, parts: tuple[str, ...]
         x, y = named["x"], named["y"]
         return Roles(x.name, y.name, _group(x, y, columns))
     plain = [each for each in values if not (each.is_label or each.is_counter)]
-    lacks_x = not frame.columns[0].startswith("Column") and spread.iloc[:, 0].isna().all()
+    lacks_x = not frame.columns[0].startswith("Column") and sampled.iloc[:, 0].isna().all()
     if lacks_x and plain and not any(each.kind == "M" or each.hint for each in plain):
         return Roles(None, plain[0].name)
     factors = [each for each in columns if each.is_label and each.variety <= 0.5 and len(each.counts) > 1]
@@ -195,7 +196,7 @@ def suggest(frame: pd.DataFrame, made: str | None = None, parts: tuple[str, ...]
     return Roles(None, values[0].name) if values and values[0].kind == "f" else None
 
 
-def _telling(x: Column, y: Column, plain: list[Column], labels: int) -> Column:
+def _telling(x: ColumnProfile, y: ColumnProfile, plain: list[ColumnProfile], labels: int) -> ColumnProfile:
     """In a table of cases no column is the axis, so x is the one that goes most closely with y."""
     measured = (
         each for each in plain if each.kind == "f" and each.is_filled and not ERROR_NAME.search(each.name)
@@ -203,14 +204,14 @@ def _telling(x: Column, y: Column, plain: list[Column], labels: int) -> Column:
     rivals, planned = [x, *(each for each in measured if each not in (x, y))], x.is_arranged or x.hint
     if x.kind != "f" or x.is_axis or x.is_label or (planned and labels <= FEW_LABELS) or len(rivals) < 3:
         return x
-    ranks = pd.concat([each.spread for each in (y, *rivals)], axis=1).rank().fillna(0).to_numpy()
+    ranks = pd.concat([each.sampled for each in (y, *rivals)], axis=1).rank().fillna(0).to_numpy()
     ranks = np.where(ranks, ranks - ranks.sum(axis=0) / np.count_nonzero(ranks, axis=0), 0)
     return rivals[
         np.argmax(np.abs(ranks[:, 0] @ ranks[:, 1:]) / (np.linalg.norm(ranks[:, 1:], axis=0) + 1e-9))
     ]
 
 
-def _merit_as_x(column: Column, made: str | None) -> tuple[float, ...]:
+def _merit_as_x(column: ColumnProfile, made: str | None) -> tuple[float, ...]:
     arranged = column.is_arranged
     return (
         column.is_filled,
@@ -225,7 +226,7 @@ def _merit_as_x(column: Column, made: str | None) -> tuple[float, ...]:
     )
 
 
-def _merit_as_y(column: Column) -> tuple[bool, ...]:
+def _merit_as_y(column: ColumnProfile) -> tuple[bool, ...]:
     is_measured = not (column.hint > 1 or column.words in ("n", "total") or ERROR_NAME.search(column.name))
     is_free = not (column.is_slow or (column.is_design and column.variety <= 0.5))
     return (
@@ -239,7 +240,7 @@ def _merit_as_y(column: Column) -> tuple[bool, ...]:
     )
 
 
-def _group(x: Column, y: Column, columns: list[Column]) -> str | None:
+def _group(x: ColumnProfile, y: ColumnProfile, columns: list[ColumnProfile]) -> str | None:
     """The finest label whose groups each cover a good part of x."""
     if x.is_axis or (x.kind == "M" and x.variety > 0.9):  # it is one series
         return None
@@ -248,10 +249,10 @@ def _group(x: Column, y: Column, columns: list[Column]) -> str | None:
     for label in labels or [each for each in others if each.is_setting and x.is_arranged]:
         if not (label.is_filled and len(label.counts) <= MOST_GROUPS and label.counts.median() >= 3):
             continue
-        ranks = x.spread.rank(method="dense")
-        ends = ranks.groupby(label.spread).agg(["min", "max"])
+        ranks = x.sampled.rank(method="dense")
+        ends = ranks.groupby(label.sampled).agg(["min", "max"])
         covers = (ends["max"] - ends["min"]).median() >= (ranks.max() - 1) / 3
-        is_key = not pd.concat([label.spread, x.spread], axis=1).duplicated().any() and x.variety <= 0.5
+        is_key = not pd.concat([label.sampled, x.sampled], axis=1).duplicated().any() and x.variety <= 0.5
         if covers and (is_key or len(labels) <= (FEW_LABELS if x.is_arranged or x.kind == "M" else 1)):
             fitting.append(label)
     return max(fitting, key=lambda each: len(each.counts)).name if fitting else None

@@ -26,7 +26,7 @@ SHIFTS = b"1,\n+A-~{\x1b$B"  # ASCII, unless the encoding shifts into other scri
 
 
 @dataclass(frozen=True)
-class Sample:
+class Excerpt:
     """The first lines and the last. `tail` is empty where `head` is the whole text."""
 
     head: list[str]
@@ -47,11 +47,11 @@ class Text:
     def open(self) -> BinaryIO:
         return io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content.open("rb")
 
-    def sample(self, from_line: int = 1) -> Sample:
+    def sample(self, from_line: int = 1) -> Excerpt:
         """The head reaches well past `from_line`."""
         if self.size <= SAMPLE_BYTES:
             lines = split_lines(b"".join(chunk for chunk, _ in self.chunks()))
-            return Sample(lines, [], True, len(lines))
+            return Excerpt(lines, [], True, len(lines))
         head: list[str] = []
         tail, tail_lines = self._tail()
         skeletons = {SKELETON.sub("", line) for line in tail}
@@ -62,8 +62,8 @@ class Text:
             is_in_data = count > 200 and all(SKELETON.sub("", line) in skeletons for line in head[-200::50])
             is_enough = is_in_data or count > HEAD_LINES or (count > 100 and read > 2 * SAMPLE_BYTES)
             if is_enough and read < self.size - 2 * TAIL_BYTES:
-                return Sample(head, tail, False, min(len(head) / done, tail_lines * self.size / TAIL_BYTES))
-        return Sample(head, [], True, len(head))
+                return Excerpt(head, tail, False, min(len(head) / done, tail_lines * self.size / TAIL_BYTES))
+        return Excerpt(head, [], True, len(head))
 
     def count_lines(self) -> int:
         return sum(len(chunk.splitlines()) for chunk, _ in self.chunks())

@@ -15,7 +15,7 @@ from blr_gui.io.frames import as_word
 from blr_gui.io.tables import limits
 from blr_gui.io.tables.block import SUMMARY
 from blr_gui.io.tables.breaks import direction
-from blr_gui.io.tables.findings import Findings, quoted
+from blr_gui.io.tables.findings import ImportLog, quoted
 from blr_gui.io.tables.header import unique_names
 from blr_gui.io.tables.options import ReadOptions
 from blr_gui.io.tables.rows import ANY_DIGIT, cell_kind
@@ -26,7 +26,7 @@ YEAR = re.compile(r"(?<![\d.])(?:1[89]|20)\d\d(?![\d.])")
 FEWEST, FEWEST_NUMBERS = 3, 5  # values along the header; mere numbers say less than years or dates
 
 
-class Scale(NamedTuple):
+class HeaderValues(NamedTuple):
     """The values of x that name some columns."""
 
     name: str
@@ -36,7 +36,7 @@ class Scale(NamedTuple):
 
 
 def turned(
-    frame: pd.DataFrame, headed: bool, options: ReadOptions, findings: Findings
+    frame: pd.DataFrame, headed: bool, options: ReadOptions, findings: ImportLog
 ) -> pd.DataFrame | None:
     """None if it is to stay as it is."""
     if options.turn is False or not (options.turn or _has_labelled_lines(frame)):
@@ -48,7 +48,7 @@ def turned(
     if not numbers:
         raise InputError("The table has no numbers, so it can't be turned.")
     limits.check(len(frame) + 1, limits.MAX_COLUMNS, "columns once it is turned")
-    scale = scale or Scale("Name", numbers, np.array(numbers, object))
+    scale = scale or HeaderValues("Name", numbers, np.array(numbers, object))
     others = [name for name in frame.columns if name not in scale.columns]
     naming = _naming(frame[others])
     labels = [" ".join(map(as_word, cells)).strip() for cells in frame[naming].to_numpy(object)]
@@ -80,7 +80,7 @@ def _has_labelled_lines(frame: pd.DataFrame) -> bool:
     return len(frame) < limits.MAX_COLUMNS and "O" in kinds and "M" not in kinds
 
 
-def _runs_along(frame: pd.DataFrame, scale: Scale | None, headed: bool) -> bool:
+def _runs_along(frame: pd.DataFrame, scale: HeaderValues | None, headed: bool) -> bool:
     kinds = [dtype.kind for dtype in frame.dtypes]
     if not headed:  # a few long lines, each with its name in front
         is_flat = len(kinds) > max(FEWEST_NUMBERS, 2 * len(frame)) and frame.iloc[:, 0].is_unique
@@ -100,7 +100,7 @@ def _corner_is_x(frame: pd.DataFrame) -> bool:
     return len(frame) == 1 or bool(hint_of(frame.columns[0]))
 
 
-def _scale_of(names: Sequence[str], options: ReadOptions) -> Scale | None:
+def _scale_of(names: Sequence[str], options: ReadOptions) -> HeaderValues | None:
     """From the commonest form of name: dates, numbers, months, or words with a year."""
     kinds = [cell_kind(name.translate(ANY_DIGIT)) for name in names]
     dates, numbers = ([name for name, own in zip(names, kinds, strict=True) if own == kind] for kind in "dn")
@@ -113,13 +113,13 @@ def _scale_of(names: Sequence[str], options: ReadOptions) -> Scale | None:
     if columns is months:  # they count on past December
         values = month_numbers(months)
         in_turn = (np.diff(values) % 12 == 1).all()
-        return Scale("Month", months, values[0] + np.arange(len(months))) if in_turn else None
+        return HeaderValues("Month", months, values[0] + np.arange(len(months))) if in_turn else None
     cells = [YEAR.findall(name)[0] for name in dated] if columns is dated else columns
     verdict = settle(cells, habits_of([cells], ",", options))
     values = verdict.convention.convert(np.array(cells, object))
     are_years = values.dtype == float and np.isin(values, range(*YEARS)).all()
     name = "Date" if values.dtype.kind == "M" else "Year" if are_years else "x"
-    return Scale(name, columns, values, verdict.doubt) if direction(values) else None
+    return HeaderValues(name, columns, values, verdict.doubt) if direction(values) else None
 
 
 def _naming(others: pd.DataFrame) -> list[str]:

@@ -26,7 +26,7 @@ FIRST_ROWS = 5000
 
 
 @dataclass(frozen=True)
-class Sheet:
+class SheetText:
     name: str
     names: tuple[str, ...]
     text: bytes
@@ -39,7 +39,7 @@ def is_workbook(path: Path) -> bool:
         return file.read(4) in SIGNATURES
 
 
-def read_sheet(path: Path, options: ReadOptions, preview: bool) -> Sheet:
+def read_sheet(path: Path, options: ReadOptions, preview: bool) -> SheetText:
     """A sheet can only be unpacked whole, so the live preview remembers the last one."""
     try:
         check_unpacked_size(path)
@@ -51,7 +51,7 @@ def read_sheet(path: Path, options: ReadOptions, preview: bool) -> Sheet:
 
 
 @lru_cache(maxsize=1)
-def remembered(path: Path, name: str | None, with_hidden: bool, modified: int) -> Sheet:
+def remembered(path: Path, name: str | None, with_hidden: bool, modified: int) -> SheetText:
     return load(path, name, with_hidden, FIRST_ROWS)
 
 
@@ -63,7 +63,7 @@ def check_unpacked_size(path: Path) -> None:
         limits.check_size(size, limits.MAX_UNPACKED_BYTES, "Unpacked, the workbook")
 
 
-def load(path: Path, name: str | None, with_hidden: bool, most_rows: int | None = None) -> Sheet:
+def load(path: Path, name: str | None, with_hidden: bool, most_rows: int | None = None) -> SheetText:
     with_merged = knows_merged(path)
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
@@ -82,7 +82,7 @@ def load(path: Path, name: str | None, with_hidden: bool, most_rows: int | None 
     hidden = [row for row in hidden if lines[row].strip(b'\t\n"')]
     for row in () if with_hidden else hidden:
         lines[row] = b"\n"
-    return Sheet(sheet.name, names, b"".join(lines), rival, [row + 1 for row in hidden])
+    return SheetText(sheet.name, names, b"".join(lines), rival, [row + 1 for row in hidden])
 
 
 def knows_merged(path: Path) -> bool:

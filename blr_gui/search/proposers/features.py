@@ -96,7 +96,7 @@ def _twins(feature: Feature, other: Basis) -> bool:
     return apart < 1 and 1 / 1.5 < feature.width / other.width < 1.5
 
 
-class Residuals:
+class ResidualSums:
     """Tells what one more function would gain, from its sums with the residuals and with the design."""
 
     def __init__(self, candidate: Candidate, column: int) -> None:
@@ -123,7 +123,7 @@ class Residuals:
         return np.where(enough, self.gains(runs[:, 1:], runs[:, 1]), 0)
 
 
-def _step(residuals: Residuals, least: int) -> Found:
+def _step(residuals: ResidualSums, least: int) -> Found:
     x = residuals.x
     gains = residuals.of_runs(np.zeros(len(x) - 1, int), np.arange(1, len(x)))
     return Found((_step_before(x, int(gains.argmax()) + 1),), float(gains.max()))
@@ -133,7 +133,7 @@ def _step_before(x: Array, place: int) -> Step:
     return Step(float(x[place - 1] + x[place]) / 2, float(x[place] - x[place - 1]))
 
 
-def _box(residuals: Residuals, least: int) -> tuple[int, int]:
+def _box(residuals: ResidualSums, least: int) -> tuple[int, int]:
     """The start and the stop of about the best run of places."""
     count = len(residuals.x)
     sizes = np.unique(np.geomspace(least, max(WIDEST * count, least), 8).round().astype(int))
@@ -143,7 +143,7 @@ def _box(residuals: Residuals, least: int) -> tuple[int, int]:
     return int(starts[best]), int(stops[best])
 
 
-def _pulse(residuals: Residuals, least: int) -> Found:
+def _pulse(residuals: ResidualSums, least: int) -> Found:
     """A step and a step back, neither of which would gain much alone."""
     x, (start, stop) = residuals.x, _box(residuals, least)
     for _ in range(2):
@@ -155,7 +155,7 @@ def _pulse(residuals: Residuals, least: int) -> Found:
     return Found((_step_before(x, start), _step_before(x, stop)), float(gains.max()))
 
 
-def _peak(residuals: Residuals, least: int) -> Found:
+def _peak(residuals: ResidualSums, least: int) -> Found:
     """The best bell near the best box."""
     x, (start, stop) = residuals.x, _box(residuals, least)
     edges = np.interp([start - 0.5, stop - 0.5], np.arange(len(x)), x)
@@ -173,13 +173,13 @@ def _peak(residuals: Residuals, least: int) -> Found:
 
 
 def _sharpened(
-    candidate: Candidate, column: int, *finders: Callable[[Residuals, int], Found]
+    candidate: Candidate, column: int, *finders: Callable[[ResidualSums, int], Found]
 ) -> Iterator[Found]:
     """Among many points a place is a whole cell, so a feature as narrow is sought again in its own cells."""
     sample = candidate.working.sample
     if len(candidate.sites.x) < FEW_POINTS:
         return
-    residuals = Residuals(candidate, column)
+    residuals = ResidualSums(candidate, column)
     for find in finders:
         found = find(residuals, FEWEST_POINTS if sample.small else 1)
         if not sample.small and found.gain + of_basis(found.features[0], sample.count) >= 0:

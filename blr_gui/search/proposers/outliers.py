@@ -20,7 +20,9 @@ from blr_gui.search.trials import HOPELESS, Trials
 from blr_gui.search.wildness import MAD, Judge, Scores, credible, rare
 
 FEWEST_POINTS = 8
-FEWEST_BEATS = 5
+FEWEST_BEATS = 5  # outliers at even intervals, to show a season
+ON_THE_BEAT, MOSTLY = 0.11, 0.7  # within this part of the usual interval, and this share of them
+ONE_SIDED = 0.9  # their share on one side of the curve
 ROUNDS = 5
 NEIGHBOURS = 3  # on each side, for a running median
 FAR = 4.0  # sigmas from a median, to start as an outlier
@@ -80,11 +82,11 @@ def _keep_time(sample: Sample, candidate: Candidate, step: float) -> bool:
     points = sample.whole[places]
     x = np.sort(points.x[:, 0])
     gaps = np.diff(x[np.diff(x, prepend=-np.inf) > 1.5 * step])
-    if len(gaps) < FEWEST_BEATS - 1 or np.mean(np.abs(gaps / np.median(gaps) - 1) < 0.11) < 0.7:
+    if len(gaps) < FEWEST_BEATS - 1 or np.mean(np.abs(gaps / np.median(gaps) - 1) < ON_THE_BEAT) < MOSTLY:
         return False
     points = points[:SMALL]
     above = points.y > model.response.mean(model.matrix(points.x) @ candidate.weights.mean, 0.0)
-    return bool(abs(above.mean() - 0.5) > 0.4)
+    return bool(max(above.mean(), (~above).mean()) > ONE_SIDED)
 
 
 def _starts(sample: Sample) -> tuple[Outliers, ...]:

@@ -60,7 +60,7 @@ def fewer_interactions(trials: Trials, best: Candidate) -> Iterator[Candidate]:
         return replace(design, terms=tuple(term for term in design.terms if term not in terms))
 
     def idle(term: Term, block: slice) -> bool:
-        z = np.linalg.lstsq(weights.root[block], weights.mean[block])[0]
+        z = np.linalg.lstsq(weights.root[block], weights.mean[block], rcond=None)[0]
         cost = of_table(less([term]), scope, trials.sample.count) - of_table(
             design, scope, trials.sample.count
         )

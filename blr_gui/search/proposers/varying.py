@@ -8,10 +8,10 @@ from blr_gui.core.arrays import row_norms
 from blr_gui.inference.candidate import Candidate, centred
 from blr_gui.inference.cells import CELLS, Cells
 from blr_gui.inference.sample import Sample
-from blr_gui.inference.varying import Scatter, fit_noise_shape, sd_in_cells, unevenness
+from blr_gui.inference.varying import CellSquares, fit_noise_shape, sd_in_cells, unevenness
 from blr_gui.model.noise import NoiseShape
 from blr_gui.search.priors import FEWEST_FOR_NOISE, of_shape
-from blr_gui.search.proposers.spread import table_shape
+from blr_gui.search.proposers.table_noise import table_shape
 from blr_gui.search.trials import Trials
 
 ROUNDS = 3
@@ -57,7 +57,7 @@ def _uneven(trials: Trials, candidate: Candidate) -> bool:
     return scatter.points.sum() >= FEWEST_FOR_NOISE and unevenness(scatter.points, scatter.squares) >= needed
 
 
-def _scatter(candidate: Candidate, leverage: bool = True) -> Scatter:
+def _scatter(candidate: Candidate, leverage: bool = True) -> CellSquares:
     sample, model, weights = candidate.working.sample, candidate.model, candidate.weights
     mean, (count, freedom, squares) = centred(sample, model, weights), np.zeros((3, CELLS))
     for system in sample.systems(model.design):
@@ -68,7 +68,7 @@ def _scatter(candidate: Candidate, leverage: bool = True) -> Scatter:
             sigma = row_norms((system.matrix[:, :-1] @ weights.root).reshape(len(cell), -1))
             sd = weights.noise * (sd_in_cells(model.noise.shape)[cell] if model.noise.shape else 1)
             freedom += np.bincount(cell, np.maximum(system.points - (sigma / sd) ** 2, 0.05), CELLS)
-    return Scatter(count, freedom, squares + count * rounding(sample))
+    return CellSquares(count, freedom, squares + count * rounding(sample))
 
 
 def rounding(sample: Sample) -> float:

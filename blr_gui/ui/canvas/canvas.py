@@ -293,10 +293,10 @@ class Canvas(Plot):
     def viewportEvent(self, event: QEvent) -> bool:
         if not (pinch := pinched(event, self.viewport())):
             return bool(super().viewportEvent(event))
-        at, spread = pinch
+        at, factor = pinch
         if isinstance(self._gesture, Pan | Select):  # the first finger began it
             self._gesture = None
-        self._zoom_at(self._in_pane(at), 1 / spread)
+        self._zoom_at(self._in_pane(at), 1 / factor)
         return True
 
     def _zoom_at(self, at: QPointF, factor: float) -> None:

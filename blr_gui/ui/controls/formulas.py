@@ -59,7 +59,7 @@ class FormulaBox(TextBox):
         self.setExtraSelections([mark])
 
 
-class Verdict(Label):
+class Feedback(Label):
     """Two lines on what has been typed, which keep their height so that a dialog doesn't jump."""
 
     def __init__(self) -> None:

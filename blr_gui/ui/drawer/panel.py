@@ -152,7 +152,7 @@ class Panel(QWidget, Generic[T]):
 
     def _start(self) -> None:
         fit = self.session.focus if self.of_all else self.session.fit
-        if fit and fit.held and not self.live:
+        if fit and fit.provisional and not self.live:
             self.working.cancel()
             self.session.pin(self, None)
             return
@@ -166,7 +166,7 @@ class Panel(QWidget, Generic[T]):
             self._refuse(error)
         else:
             self.working.submit(
-                job, lambda result: self._done(fit, result), self._refuse, "Working", 0, not fit.held
+                job, lambda result: self._done(fit, result), self._refuse, "Working", 0, not fit.provisional
             )
 
     def _done(self, fit: Fit, result: T) -> None:

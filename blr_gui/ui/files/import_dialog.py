@@ -16,7 +16,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.core.wording import listed
 from blr_gui.io.answers.columns import Column
 from blr_gui.io.frames import to_table
-from blr_gui.io.tables.extents import Extent
+from blr_gui.io.tables.extents import TableBounds
 from blr_gui.io.tables.options import DELIMITERS, ENCODINGS, KINDS, NO_LINES, Pasted, ReadOptions
 from blr_gui.io.tables.reader import Reading, first_lines, read
 from blr_gui.ui.controls.choice import Choice
@@ -73,7 +73,7 @@ class ImportDialog(Dialog):
         source: Path | Pasted,
         options: ReadOptions,
         doubts: tuple[str, ...],
-        tables: Sequence[Extent],
+        tables: Sequence[TableBounds],
         parent: QWidget,
     ) -> None:
         """The doubts and the tables are from the whole file, of which a preview sees only the start."""
@@ -175,7 +175,7 @@ class ImportDialog(Dialog):
         self.options = options = replace(self.options, **changes)
         known = self._tables.get(_text_of(options))
 
-        def work() -> tuple[Reading, Sequence[Extent]]:
+        def work() -> tuple[Reading, Sequence[TableBounds]]:
             reading = read(self.source, options, preview=True)
             if known is None and not options.table and (whole := replace(options, **NO_LINES)) != options:
                 with suppress(InputError):
@@ -198,7 +198,7 @@ class ImportDialog(Dialog):
             partial(first_lines, self.source, options), show, lambda error: None, patience=0.04
         )
 
-    def _show(self, reading: Reading, tables: Sequence[Extent]) -> None:
+    def _show(self, reading: Reading, tables: Sequence[TableBounds]) -> None:
         self._tables[_text_of(self.options)] = tables
         doubts = self._first_doubts[1] if self._first_doubts[0] == self.options else ()
         self.message.setText("\n".join((doubts or reading.doubts)[:4]))
@@ -222,7 +222,7 @@ class ImportDialog(Dialog):
         self._show_decisions(reading.options, reading.sheets, reading.members)
         self._show_tables(reading.options, tables)
 
-    def _show_tables(self, taken: ReadOptions, tables: Sequence[Extent]) -> None:
+    def _show_tables(self, taken: ReadOptions, tables: Sequence[TableBounds]) -> None:
         titles = (
             f"{n}: {listed([*filter(None, each.names)], most=3) or each}" for n, each in enumerate(tables, 1)
         )

@@ -15,7 +15,7 @@ from blr_gui.ui.controls.messages import warn
 from blr_gui.ui.state.tasks import Lane
 
 if TYPE_CHECKING:  # the window opens before pandas is imported
-    from blr_gui.io.tables.extents import Extent
+    from blr_gui.io.tables.extents import TableBounds
 
 T = TypeVar("T")
 
@@ -33,14 +33,14 @@ class Import(Generic[T]):
     def read(self, options: ReadOptions, ask: bool = False) -> None:
         """With `ask`, an ambiguous table opens the dialog."""
 
-        def work() -> tuple[T, tuple[str, ...], Sequence["Extent"]]:
+        def work() -> tuple[T, tuple[str, ...], Sequence["TableBounds"]]:
             from blr_gui.io.opening.loading import project_from
             from blr_gui.io.tables.reader import read
 
             reading = read(self.source, options)
             return self.adjust(project_from(reading, self.source, options)), reading.doubts, reading.tables
 
-        def done(result: tuple[T, tuple[str, ...], Sequence["Extent"]]) -> None:
+        def done(result: tuple[T, tuple[str, ...], Sequence["TableBounds"]]) -> None:
             if ask and result[1]:
                 self.ask(options, *result)
             else:
@@ -53,7 +53,7 @@ class Import(Generic[T]):
         options: ReadOptions,
         read: T | None = None,
         doubts: tuple[str, ...] = (),
-        tables: Sequence["Extent"] = (),
+        tables: Sequence["TableBounds"] = (),
     ) -> None:
         """`read` is the table under these options, if it has been read already."""
         from blr_gui.ui.files.import_dialog import ImportDialog

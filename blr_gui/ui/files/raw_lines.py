@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontDatabase, QMouseEvent, QPalette
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from blr_gui.figure.theme import tint
-from blr_gui.io.tables.extents import Extent
+from blr_gui.io.tables.extents import TableBounds
 from blr_gui.io.tables.options import AUTOMATIC, ReadOptions
 from blr_gui.ui.controls.grid import ROOT, Index, Role
 from blr_gui.ui.controls.labels import explain
@@ -21,14 +21,14 @@ HELP = (
 )
 
 
-class Lines(QAbstractTableModel):
+class LineModel(QAbstractTableModel):
     """The first column says what a line is taken for."""
 
     def __init__(self, palette: QPalette) -> None:
         super().__init__()
         self.palette, self.taken = palette, AUTOMATIC
         self.lines: Sequence[str] = ()
-        self.tables: Sequence[Extent] = ()
+        self.tables: Sequence[TableBounds] = ()
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.lines)
@@ -56,7 +56,7 @@ class Lines(QAbstractTableModel):
             return QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         return None
 
-    def table_at(self, line: int) -> Extent | None:
+    def table_at(self, line: int) -> TableBounds | None:
         return next((each for each in self.tables if each.first_line <= line <= each.last_line), None)
 
 
@@ -65,7 +65,7 @@ class RawLines(QTableView):
         """`picked` gets the options that change, by name."""
         super().__init__(showGrid=False, wordWrap=False)
         explain(self, "The file's lines", HELP)
-        self.lines, self._picked, self.menu = Lines(self.palette()), picked, QMenu(self)
+        self.lines, self._picked, self.menu = LineModel(self.palette()), picked, QMenu(self)
         self.setModel(self.lines)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
@@ -78,7 +78,7 @@ class RawLines(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 3)
         self.verticalHeader().setSectionsClickable(False)
 
-    def show_lines(self, lines: Sequence[str], taken: ReadOptions, tables: Sequence[Extent]) -> None:
+    def show_lines(self, lines: Sequence[str], taken: ReadOptions, tables: Sequence[TableBounds]) -> None:
         model, scrolled = self.lines, self.verticalScrollBar().value()
         model.beginResetModel()
         model.lines, model.taken, model.tables = lines, taken, tables

@@ -98,8 +98,8 @@ class FilterDialog(TryingDialog):
         elif known:
             self._turn_to(VALUES if isinstance(known, Ticks) else RANGE)
         else:
-            spread = self.table.take(np.arange(0, len(self.table), len(self.table) // 2000 + 1), place)
-            few = axis.kind == "number" and len(np.unique(spread)) <= min(FEW, len(spread) / 2)
+            sampled = self.table.take(np.arange(0, len(self.table), len(self.table) // 2000 + 1), place)
+            few = axis.kind == "number" and len(np.unique(sampled)) <= min(FEW, len(sampled) / 2)
             self._turn_to(VALUES if few or axis.kind == "text" else RANGE)
 
     def _turn_to(self, page: int) -> None:

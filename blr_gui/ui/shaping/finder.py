@@ -11,12 +11,12 @@ from blr_gui.ui.controls.buttons import icon_button
 from blr_gui.ui.controls.grid import Grid
 from blr_gui.ui.controls.labels import Label, explain
 from blr_gui.ui.controls.layout import row
-from blr_gui.ui.shaping.sheet import Sheet
+from blr_gui.ui.shaping.sheet import EditableRows
 from blr_gui.ui.state.tasks import Lane
 
 
 class Finder(QWidget):
-    def __init__(self, grid: Grid, sheet: Sheet) -> None:
+    def __init__(self, grid: Grid, sheet: EditableRows) -> None:
         super().__init__()
         self.grid, self.sheet, self.finding = grid, sheet, Lane(self)
         self._found: tuple[Array, Array] | None = None

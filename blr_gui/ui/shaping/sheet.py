@@ -35,7 +35,7 @@ class Listing(NamedTuple):
         return int(rows[0] if self.rows is None else np.isin(self.rows, rows, kind="table").argmax())
 
 
-class Cells:
+class ColumnCells:
     """One column of a listing, as a sequence."""
 
     def __init__(self, listing: Listing, column: int) -> None:
@@ -53,7 +53,7 @@ class Cells:
         return self.listing.table.take(rows, self.column)[back]
 
 
-class Sheet(Columns):
+class EditableRows(Columns):
     def __init__(self, session: Session, refused: Callable[[str], None]) -> None:
         super().__init__()
         self.session, self.refused, self.listing = session, refused, Listing(Table())

@@ -8,7 +8,7 @@ from blr_gui.core.errors import InputError
 from blr_gui.formula.parsing import FormulaError
 from blr_gui.project import Project
 from blr_gui.ui.controls.dialog import Dialog
-from blr_gui.ui.controls.formulas import FormulaEditor, Verdict
+from blr_gui.ui.controls.formulas import Feedback, FormulaEditor
 from blr_gui.ui.state.session import Session
 from blr_gui.ui.state.tasks import Lane
 
@@ -21,7 +21,7 @@ class TryingDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget, title: str, verb: str) -> None:
         super().__init__(parent, title, verb)
         self.session, self.project, self.trying = session, session.project, Lane(self)
-        self.verdict = Verdict()
+        self.verdict = Feedback()
         self._changed: Project | None = None
         self._accepting = False
 

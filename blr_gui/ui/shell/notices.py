@@ -69,7 +69,7 @@ class Notices(QScrollArea):
 
     def _follow_fit(self) -> None:
         session, fit = self.session, self.session.fit
-        if fit and fit.held:
+        if fit and fit.provisional:
             return
         shown = (
             each

@@ -16,7 +16,7 @@ from blr_gui.model.form import form_of
 from blr_gui.model.gallery import GALLERY, MOST_PEAKS, PEAK, entry_of, split_name
 from blr_gui.ui.controls.dialog import Dialog
 from blr_gui.ui.controls.fields import Counter
-from blr_gui.ui.controls.formulas import FormulaBox, Verdict
+from blr_gui.ui.controls.formulas import Feedback, FormulaBox
 from blr_gui.ui.controls.labels import explain
 from blr_gui.ui.controls.layout import holding, row
 from blr_gui.ui.state.session import Session
@@ -38,7 +38,7 @@ class EquationDialog(Dialog):
         super().__init__(parent, "Choose an equation", "Fit")
         self.session, self.fitting = session, Lane(self)
         self.gallery = self._gallery()
-        self.about, self.verdict = Verdict(), Verdict()
+        self.about, self.verdict = Feedback(), Feedback()
         self.formula = FormulaBox("Formula", OWN_HELP, self._typed)
         self.formula.setPlaceholderText("a * exp(-k * x) + c")
         self.formula.setFixedHeight(3 * self.fontMetrics().height() + 10)

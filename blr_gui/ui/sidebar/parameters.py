@@ -206,7 +206,7 @@ class ParameterGroup(Group):
 
         posterior, level, estimates, remarks = fit.posterior, self.project.display.level, {}, []
         columns, sizes = parameters(posterior, level), likely_sizes(posterior).tolist()
-        loose, domain = [] if fit.held else unpinned(posterior), posterior.domain()
+        loose, domain = [] if fit.provisional else unpinned(posterior), posterior.domain()
         span = float(np.ptp(posterior.x_axes[0].untransform(np.array([domain.low, domain.high]))))
         for place, (name, common) in enumerate(zip(own.form.quantities, in_common(own), strict=True)):
             value, lower, upper = (float(columns[key][place]) for key in ("estimate", "lower", "upper"))

@@ -111,7 +111,7 @@ class Session(QObject):
     def end_gesture(self) -> None:
         self.gesture = None
         self.reported.emit()
-        if self.fitting.busy or (self.fit and self.fit.held):
+        if self.fitting.busy or (self.fit and self.fit.provisional):
             self.refit()
 
     def open(self, project: Project, view: View | None = None) -> None:
@@ -154,7 +154,7 @@ class Session(QObject):
             from blr_gui.analysis.fit import analyse  # on the worker, since it brings scipy
 
             fit = analyse(project, self._reusable, hold).leading
-            if not fit.held:
+            if not fit.provisional:
                 _ = fit.notices  # they can take a pass over the rows, which is no work for the main thread
             return fit
 
@@ -234,7 +234,7 @@ class Session(QObject):
     def as_shown(self) -> Project:
         """The project with its fit's choices, so that saving it or taking over a slider changes nothing."""
         fit = self.fit
-        return fit.keeping if fit and fit.project is self.project and not fit.held else self.project
+        return fit.keeping if fit and fit.project is self.project and not fit.provisional else self.project
 
     @property
     def settled(self) -> bool:
@@ -247,7 +247,7 @@ class Session(QObject):
         self.shown = fit.project if fit else project
         self.fit, self.problem, self.arriving = fit, problem, False
         self._reusable = fit or self._reusable
-        if not fit or fit.posterior.count < FEWEST_EXAMINED or not (fit.held or fit.suspicious):
+        if not fit or fit.posterior.count < FEWEST_EXAMINED or not (fit.provisional or fit.suspicious):
             self.suspects = NO_ROWS
         self._pause.start()
         if not self._settling.isActive():
@@ -278,7 +278,7 @@ class Session(QObject):
         )
 
     def _suggest(self) -> None:
-        if (fit := self.fit) and self.settled and not fit.held and fit.posterior.count:
+        if (fit := self.fit) and self.settled and not fit.provisional and fit.posterior.count:
             from blr_gui.analysis.comparison import suggestions
 
             self._suggesting.submit(lambda: suggestions(fit), self.suggested.emit, lambda error: None)
@@ -286,7 +286,10 @@ class Session(QObject):
     def _examine(self) -> None:
         fit = self.fit
         examinable = (
-            fit and not fit.held and self.settled and FEWEST_EXAMINED <= fit.posterior.count <= MOST_EXAMINED
+            fit
+            and not fit.provisional
+            and self.settled
+            and FEWEST_EXAMINED <= fit.posterior.count <= MOST_EXAMINED
         )
         if fit and examinable and fit.suspicious:
             from blr_gui.analysis.residuals import find_residuals

@@ -7,7 +7,7 @@ import numpy as np
 
 from blr_gui.analysis.accuracy import FEWEST_POINTS
 from blr_gui.analysis.fit import Fit
-from blr_gui.analysis.residuals import Rows, find_residuals
+from blr_gui.analysis.residuals import ResidualRows, find_residuals
 from blr_gui.core.errors import InputError
 from blr_gui.core.gravity import Gravity
 from blr_gui.core.levels import level_name
@@ -26,7 +26,7 @@ from blr_gui.io.answers.trust import Trust, trust_in
 from blr_gui.io.export import facts
 from blr_gui.io.export.as_picture import sketch_of
 from blr_gui.io.export.equation import equation
-from blr_gui.io.export.report.markup import MOST_FOLDED, MOST_PRINTED, Markup, text
+from blr_gui.io.export.report.markup import MOST_FOLDED, MOST_PRINTED, Html, text
 from blr_gui.io.export.subject import Subject
 from blr_gui.posterior.pin import Pin
 from blr_gui.project import Picture
@@ -44,11 +44,11 @@ def title_of(subject: Subject) -> str:
     )
 
 
-def report(subject: Subject, markup: Markup) -> str:
+def report(subject: Subject, markup: Html) -> str:
     return markup.page(title_of(subject), _parts(subject, markup))
 
 
-def _parts(subject: Subject, markup: Markup) -> Iterator[str]:
+def _parts(subject: Subject, markup: Html) -> Iterator[str]:
     fit, findings = subject.fit, Findings(subject.section, subject.display, subject.fit)
     trust = trust_in(fit) if fit else Trust(None, "The checks need the data, which a posterior lacks.", [])
     yield from (markup.paragraph(sentence, "answer") for sentence in findings.sentences)
@@ -81,7 +81,7 @@ def _look(subject: Subject) -> Picture:
     return replace(picture, title="", size=FIGURE, font_size=FONT_SIZE)
 
 
-def _figure(subject: Subject, pins: Sequence[Pin], markup: Markup) -> str:
+def _figure(subject: Subject, pins: Sequence[Pin], markup: Html) -> str:
     if fit := subject.fit:
         project = fit.project.with_display(hidden=subject.display.hidden | {"samples", "basis"})
         subject = replace(subject, fit=replace(fit, project=project))
@@ -103,7 +103,7 @@ def _caption(subject: Subject) -> str:
     return caption
 
 
-def _asked(title: str, answers: Callable[[], Iterable[str]], markup: Markup) -> Iterator[str]:
+def _asked(title: str, answers: Callable[[], Iterable[str]], markup: Html) -> Iterator[str]:
     """A question that can't be answered says why."""
     try:
         parts = list(filter(None, answers()))
@@ -112,7 +112,7 @@ def _asked(title: str, answers: Callable[[], Iterable[str]], markup: Markup) -> 
     yield from [markup.heading(title), *parts] if parts else ()
 
 
-def _forecast(subject: Subject, markup: Markup) -> Iterator[str]:
+def _forecast(subject: Subject, markup: Html) -> Iterator[str]:
     """The totals that were chosen and the steps; and folded, the other totals."""
     if not (forecasts := subject.forecasts()):
         return
@@ -124,7 +124,7 @@ def _forecast(subject: Subject, markup: Markup) -> Iterator[str]:
         yield markup.folded(f"Totals by {period}", markup.answer(forecasts.totals(period)))
 
 
-def _groups(subject: Subject, markup: Markup) -> Iterator[str]:
+def _groups(subject: Subject, markup: Html) -> Iterator[str]:
     """A series' groups are told by their forecasts, unless more was asked of them."""
     groups, questions = subject.posterior.groups, subject.questions
     most = MOST_PRINTED if markup.paper else MOST_FOLDED // 10
@@ -143,7 +143,7 @@ def _groups(subject: Subject, markup: Markup) -> Iterator[str]:
         yield markup.paragraph(str(error))
 
 
-def _effects(subject: Subject, markup: Markup) -> Iterator[str]:
+def _effects(subject: Subject, markup: Html) -> Iterator[str]:
     posterior, level = subject.posterior, subject.level
     if posterior.design.tabular and posterior.count and len(posterior.x_axes) > 2:
         title, answer = effects_table(posterior, level)
@@ -154,7 +154,7 @@ def _effects(subject: Subject, markup: Markup) -> Iterator[str]:
         yield markup.answer(Answer(coefficient_columns(posterior, level)))
 
 
-def _residuals(subject: Subject, fit: Fit, trust: Trust, markup: Markup) -> Iterator[str]:
+def _residuals(subject: Subject, fit: Fit, trust: Trust, markup: Html) -> Iterator[str]:
     residuals = find_residuals(fit)
     look = Picture(size=SMALL_FIGURE, font_size=7.0, palette=_look(subject).palette)
     sketches = {"Residuals": of_residuals(fit, residuals, theme_of(look))}
@@ -169,7 +169,7 @@ def _residuals(subject: Subject, fit: Fit, trust: Trust, markup: Markup) -> Iter
         yield markup.folded("The furthest outliers", markup.answer(_outliers(subject, residuals.outliers)))
 
 
-def _outliers(subject: Subject, outliers: Rows) -> Answer:
+def _outliers(subject: Subject, outliers: ResidualRows) -> Answer:
     worst = outliers.only(np.argsort(-np.abs(outliers.score))[:MOST_OUTLIERS])
     section, y_axis = subject.section, subject.posterior.y_axis
     columns = [
@@ -182,7 +182,7 @@ def _outliers(subject: Subject, outliers: Rows) -> Answer:
     return Answer(columns)
 
 
-def _details(subject: Subject, notes: Sequence[str], markup: Markup) -> Iterator[str]:
+def _details(subject: Subject, notes: Sequence[str], markup: Html) -> Iterator[str]:
     posterior, whose = subject.posterior, " of the typical group" * bool(subject.posterior.groups)
     header, *weights = facts.weight_rows(subject)
     read = subject.fit.project.source.report if subject.fit else ()

@@ -54,7 +54,7 @@ def text(words: str) -> str:
 
 
 @dataclass(frozen=True)
-class Markup:
+class Html:
     paper: bool
 
     def page(self, title: str, parts: Iterable[str]) -> str:

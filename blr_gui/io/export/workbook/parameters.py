@@ -146,7 +146,7 @@ class _FunctionColumns:
         self.column += 1
         names, functions = equation.form.names, []
         cells = [self._put(f"value of {name}", value) for name, value in zip(names, equation.at, strict=True)]
-        x = f"({SPREADSHEET.formula(equation.inward(Symbol('{x[0]}')).expression)})"
+        x = f"({SPREADSHEET.formula(equation.formula_x(Symbol('{x[0]}')).expression)})"
         at_zero = equation.evaluate(np.zeros(1), np.array([equation.at]), names).ravel()
         for name, each, value in zip(("", *names), trace_equation(equation, x, cells), at_zero, strict=True):
             formula = f"IFERROR({SPREADSHEET.formula(each)},0)" if name else SPREADSHEET.formula(each)

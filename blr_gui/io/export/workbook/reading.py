@@ -10,7 +10,7 @@ from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 from blr_gui.core.levels import level_name
 from blr_gui.core.progress import tracked
 from blr_gui.io.answers.columns import interval_titles
-from blr_gui.io.answers.readings import Sample
+from blr_gui.io.answers.readings import Specimen
 from blr_gui.io.export.facts import held_values
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.export.workbook.lookup import ROWS, Lookup, lookup_of
@@ -28,14 +28,14 @@ TYPICAL, UNSOLVED = "typical", "far outside the standards"
 @dataclass(frozen=True)
 class Calibration:
     subject: Subject
-    samples: Sequence[Sample]
+    samples: Sequence[Specimen]
     replicates: int
     lookups: dict[int | None, Lookup]  # by group; the first is read where none is named
     labels: dict[int | None, str]
     label_name: str
 
     @classmethod
-    def of(cls, subject: Subject, samples: Sequence[Sample]) -> "Calibration | None":
+    def of(cls, subject: Subject, samples: Sequence[Specimen]) -> "Calibration | None":
         """Of the fit's own curve, those that the samples name, and other groups' while there is room."""
         fit, section = subject.fit, subject.section
         whole, own = (fit.whole.posterior, fit.code) if fit and fit.whole else (subject.posterior, None)
@@ -125,7 +125,7 @@ class Calibration:
                 sheet.put_row(row, left, values)
         sheet.put_row(TABLE + ROWS + 1, 0, self.labels.values() if self.label_name else ())
 
-    def _write_row(self, sheet: Sheet, tables: Sheet, row: int, sample: Sample | None, typed: int) -> None:
+    def _write_row(self, sheet: Sheet, tables: Sheet, row: int, sample: Specimen | None, typed: int) -> None:
         name, replicates = sample.unknown if sample else Unknown("", ())
         label = [self.labels[sample.group] if sample else None] * bool(self.label_name)
         sheet.put_row(row, 0, [name or None, *label], "input", "@")
@@ -169,7 +169,7 @@ class Calibration:
             *(f'=IF({count}=0,"",IFERROR(MATCH({y},INDEX({table},0,{column}),1),""))' for column in columns),
         ]
 
-    def _values(self, sample: Sample | None) -> list[float | str]:
+    def _values(self, sample: Specimen | None) -> list[float | str]:
         """What those formulas give."""
         if not sample:
             return [*[""] * 5, 0, 0, *[""] * 3]

@@ -23,7 +23,7 @@ from blr_gui.ui.controls.layout import column, row
 from blr_gui.ui.drawer.panel import Panel
 from blr_gui.ui.shaping.finder import Finder
 from blr_gui.ui.shaping.opening import ask_column, ask_filter
-from blr_gui.ui.shaping.sheet import Cells, Listing, Sheet
+from blr_gui.ui.shaping.sheet import ColumnCells, EditableRows, Listing
 from blr_gui.ui.state import edits
 from blr_gui.ui.state.session import Session
 from blr_gui.ui.state.tasks import Lane
@@ -34,7 +34,7 @@ class Tab(Panel[None]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.sheet = Sheet(session, self.say)
+        self.sheet = EditableRows(session, self.say)
         self.grid = Grid(
             "Data table",
             "Double-click a cell to edit it. Click a heading to sort, filter or rename.",
@@ -145,7 +145,9 @@ class Tab(Panel[None]):
             self._own = NO_ROWS
             self.grid.selectionModel().clear()
         self.sheet.listing, self._order = listing, order
-        columns = [Column(a.name, Cells(listing, c), a, DIGITS) for c, a in enumerate(listing.table.columns)]
+        columns = [
+            Column(a.name, ColumnCells(listing, c), a, DIGITS) for c, a in enumerate(listing.table.columns)
+        ]
         self.grid.verticalScrollBar().setValue(scrolled)
         self.grid.show_columns(columns, refit=resorted)
         self.grid.verticalScrollBar().setValue(scrolled)

@@ -57,11 +57,11 @@ class Tab(Panel[Residuals]):
     def job(self, fit: Fit) -> Callable[[], Residuals]:
         self.exclude.setEnabled(self._excludable)
         fit.require_points(3)
-        return lambda: find_residuals(fit, thinned=fit.held)
+        return lambda: find_residuals(fit, thinned=fit.provisional)
 
     def present(self, fit: Fit, result: Residuals) -> None:
         display, kept, y_axis = fit.project.display, result.kept, fit.posterior.y_axis
-        if not fit.held and fit.suspicious:
+        if not fit.provisional and fit.suspicious:
             self.session.suspect(fit, np.unique(result.outliers.row))
         self.exclude.setEnabled(self._excludable)
         self.along.draw(partial(of_residuals, fit, result))
