@@ -73,3 +73,10 @@ def test_the_evidence_allows_for_a_shape_learnt_from_other_points():
     noise = np.sqrt(band.sigma**2 - band.curve_sigma**2) * np.exp(-shape.margin / 2)
     expected = stats.norm.logpdf(-0.5, band.mean, np.hypot(band.curve_sigma, noise))
     assert second.log_evidence == pytest.approx(expected, abs=0.01)
+
+
+def test_a_chance_run_of_errors_does_not_blow_up_the_band():
+    x = np.linspace(0, 10, 40)
+    for noise in np.random.default_rng(0).normal(0, 0.5, (60, len(x))):
+        fit = blr_gui.fit(x, 30 - (x - 4) ** 2 + noise, basis="polynomial:2")
+        assert fit.predict(x)["sigma"].mean() < 2.3 * noise.std()

@@ -128,7 +128,9 @@ def _likeliest(candidate: Candidate, automatic: bool) -> tuple[Correlation, floa
     scores = _restricted(candidate, [Correlation(step, 0.0), *grid])
     independent, (log_likelihood, variance) = scores[0, 0], scores[:, 1:]
     mass = np.exp(log_likelihood - np.logaddexp.reduce(log_likelihood))
-    chosen = int(np.argmax(log_likelihood - (np.log(variance / (mass @ variance)) / TOLERANCE) ** 2 / 2))
+    mismatch = (np.log(variance / (mass @ variance)) / TOLERANCE) ** 2 / 2
+    # Errors longer than the data are mostly an offset that nobody sees, and would only widen the bands.
+    chosen = int(np.argmax(np.where(length <= span, log_likelihood - mismatch, -np.inf)))
     like_a_curve = np.add(length > BRIEF * span, ratio < ratio.max(), dtype=float)
     log_prior = automatic * LOG_PRIORS["correlation like a curve"] * like_a_curve
     total = np.logaddexp.reduce(log_likelihood + log_prior) - np.logaddexp.reduce(log_prior)
