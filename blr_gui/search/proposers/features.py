@@ -11,7 +11,7 @@ from blr_gui.inference.cells import CELLS, Cells
 from blr_gui.inference.rows import Points
 from blr_gui.inference.sample import Sample
 from blr_gui.inference.working import Working
-from blr_gui.model.basis import Basis, Domain, bell
+from blr_gui.model.basis import Domain, bell
 from blr_gui.model.design import Design
 from blr_gui.model.features import Feature, Peak, Step
 from blr_gui.model.model import Model
@@ -36,7 +36,7 @@ class Found(NamedTuple):
 def features(trials: Trials, best: Candidate) -> Iterator[Candidate]:
     """One more, or the last found again now that the curve has changed, or any one fewer."""
     model, sample = best.model, trials.sample
-    if trials.scope.features is False or model.warps or sample.count < FEW_POINTS:
+    if trials.scope.features is False or model.warps:
         return
     bases = trials.curve(model)
     found = [basis for basis in bases if isinstance(basis, Feature)]
@@ -58,7 +58,7 @@ def _added(trials: Trials, best: Candidate, start: Model) -> Iterator[Candidate]
     for found in _sharpened(trials.fit(start, best), trials.scope.time, _step, _peak, _pulse):
         prior = sum(of_basis(feature, sample.count) for feature in found.features)
         needed = -prior if trials.settled_on_series(start) else PROMISING - prior / 2
-        if found.gain > needed and not any(_twins(found.features[0], each) for each in bases):
+        if found.gain > needed:
             added = trials.with_terms(start, [*bases, *found.features])
             for outliers in dict.fromkeys(
                 [start.noise.outliers, _beside(sample, best.model, found.features)]
@@ -86,14 +86,6 @@ def _beside(sample: Sample, model: Model, features: tuple[Feature, ...]) -> Outl
         return model.noise.outliers
     x, reach = sample.whole.x[places, 0], [each.breaks(model.design.terms[0].domain) for each in features]
     return Outliers.at(places[(x < reach[0][0]) | (x > reach[-1][-1])])
-
-
-def _twins(feature: Feature, other: Basis) -> bool:
-    """Whether the other is of its kind and near enough to stand for it."""
-    if not (isinstance(other, type(feature)) and feature.width and other.width):
-        return False
-    apart = abs((feature.at or 0) - (other.at or 0)) / other.width
-    return apart < 1 and 1 / 1.5 < feature.width / other.width < 1.5
 
 
 class ResidualSums:
