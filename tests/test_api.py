@@ -134,7 +134,7 @@ def test_rows_with_a_gap_are_left_out_and_counted():
 
 
 def test_changing_an_input_afterwards_changes_no_fit():
-    x, y = X.copy(), pd.Series(Y)
+    x, y = X.copy(), pd.Series(Y.copy())
     fit = blr_gui.fit(x, y)
     x[:], y[:] = 0, np.nan
     assert fit.notices == []

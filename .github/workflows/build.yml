@@ -41,6 +41,10 @@ jobs:
         if: runner.os == 'Linux'
         run: bash .ci/run
 
+      - name: Test on the lowest releases
+        if: runner.os == 'Linux'
+        run: make test-oldest
+
       - name: Set up
         if: runner.os != 'Linux'
         run: python resources/packaging/prepare.py dev

@@ -1,6 +1,5 @@
 """The array type, and what numpy has no quick name for."""
 
-import math
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -22,5 +21,5 @@ def nearest_places(ascending: Array, values: Array) -> Array:
 
 def scaled_row_norms(matrix: Array) -> Array:
     """The same, for rows whose squares would overflow or underflow."""
-    largest = np.abs(matrix).max(axis=1) + math.ulp(0)
+    largest = np.abs(matrix).max(axis=1) + np.finfo(float).tiny
     return np.asarray(largest * row_norms(matrix / largest[:, None]))

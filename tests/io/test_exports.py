@@ -19,6 +19,7 @@ from blr_gui.io.export.formats import FORMATS, export
 from blr_gui.io.export.subject import Subject
 from blr_gui.io.export.tracing import PYTHON, SPREADSHEET
 from blr_gui.io.questions.predictors import to_predictors
+from blr_gui.io.tables.chunk import CORRECT_ROUNDING
 from blr_gui.project import Source, View
 from tests.io.pages import Page
 
@@ -31,7 +32,7 @@ def subject_of(result, view=None, source=None, **display):
 
 def table_of(subject, folder, content=None):
     export(subject, folder / "out.csv", content)
-    return pd.read_csv(folder / "out.csv")
+    return pd.read_csv(folder / "out.csv", **CORRECT_ROUNDING)
 
 
 def test_the_python_module_predicts_with_numpy_alone(case, tmp_path):
@@ -71,14 +72,14 @@ def evaluate(text, symbols):
     """Read an equation as a person would."""
     total, _, legend = text.replace("^", "**").partition("\n\nwhere\n")
     names = {"min": np.minimum, "max": np.maximum, "acos": np.arccos, "acosh": np.arccosh, "ln": np.log}
-    names = vars(np) | names | symbols
+    names = vars(np) | names | {"asinh": np.arcsinh, "asin": np.arcsin} | symbols
     for head, result, steps in re.findall(r"  (f\d+\(.*?\)) = (.*)((?:\n    with .*)*)", legend):
         exec(f"def {head}:{steps.replace('with ', '')}\n    return {result}", names)
     left, right = re.sub(r"(x\d) is blank", r"blank_\1", total).split(" = ", 1)
     for x, usual in re.findall(r"a blank (x\d) counts elsewhere as (.*)", legend):
         names[f"blank_{x}"], names[x] = np.isnan(names[x]), np.nan_to_num(names[x], nan=float(usual))
     if scale := re.search("  x is (.*“x”.*)", legend):
-        names["x"] = eval(scale[1].replace("“x”", "x"), names | {"asinh": np.arcsinh})
+        names["x"] = eval(scale[1].replace("“x”", "x"), names)
     names["f"] = eval(f"({right})", names)
     if mean := re.search(r"  the mean of y is (.*)((?:\n    with .*)*)", legend):
         exec(mean[2].replace("    with ", ""), names)

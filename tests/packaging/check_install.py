@@ -1,4 +1,7 @@
-"""`pip install` outside the checkout, from a wheel and from a git URL, which takes the last commit."""
+"""`pip install` outside the checkout, from a wheel and from a git URL, which takes the last commit.
+
+The older Python has the lowest releases of numpy, pandas and the rest that pip may choose.
+"""
 
 import os
 import shutil
@@ -9,7 +12,8 @@ import pytest
 
 from tests.packaging.driving import ROOT, check_command_line, japanese_csv, run, window
 
-CONSTRAINTS = ROOT / "resources" / "packaging" / "constraints.txt"
+PACKAGING = ROOT / "resources" / "packaging"
+CONSTRAINTS = {"3.11": PACKAGING / "oldest.txt", "3.13": PACKAGING / "constraints.txt"}
 
 
 def find_python(version):
@@ -30,10 +34,11 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-@pytest.fixture(scope="module", params=["3.11", "3.13"])
+@pytest.fixture(scope="module", params=CONSTRAINTS)
 def environment(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("environment")
     run(find_python(request.param), "-m", "venv", folder)
+    shutil.copyfile(CONSTRAINTS[request.param], folder / "constraints.txt")
     yield folder
     shutil.rmtree(folder)
 
@@ -42,7 +47,15 @@ def environment(request, tmp_path_factory):
 def test_install(environment, source, wheel, display, tmp_path):
     programs, requirement = environment / "bin", wheel if source == "wheel" else f"git+{ROOT.as_uri()}"
     run(programs / "pip", "uninstall", "--yes", "blr-gui", cwd=tmp_path)
-    run(programs / "pip", "install", "--no-compile", "--constraint", CONSTRAINTS, requirement, cwd=tmp_path)
+    run(
+        programs / "pip",
+        "install",
+        "--no-compile",
+        "--constraint",
+        environment / "constraints.txt",
+        requirement,
+        cwd=tmp_path,
+    )
 
     resources = next(environment.glob("lib/*/site-packages/blr_gui/resources"))
     assert {path.name for path in resources.iterdir()} == {"icons", "examples", "desktop"}

@@ -25,6 +25,8 @@ from blr_gui.io.tables.numbers import OTHER_MARK
 from blr_gui.io.tables.rows import COMMENT, bare, cell_kind, records, split
 from blr_gui.io.tables.text import split_lines
 
+# From 3.1 on, pandas always rounds correctly, and warns if it is asked to.
+CORRECT_ROUNDING = {"float_precision": "round_trip"} if np.lib.NumpyVersion(pd.__version__) < "3.1.0" else {}
 EXAMPLES = 100
 COMMENT_LINE = re.compile(rf"\n{COMMENT}[^\r\n]*".encode())
 # pandas drops a thousands separator wherever it stands, and would read 1.5 as 15.
@@ -107,6 +109,7 @@ class ChunkParser:
             },
             "keep_default_na": False,
             "skip_blank_lines": False,
+            **CORRECT_ROUNDING,
         }
 
     def _is_remark(self, spare: Sequence[str], columns: Sequence[ParsedColumn], row: int) -> bool:
