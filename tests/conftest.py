@@ -42,7 +42,7 @@ def pytest_runtest_makereport(item, call):
 @pytest.fixture
 def blr(capsys):
     def run(line, code=0):
-        returned, printed = cli.main(shlex.split(line)), capsys.readouterr()
+        returned, printed = cli.main(shlex.split(line.replace(os.sep, "/"))), capsys.readouterr()
         assert returned == code, printed.err
         return printed
 

@@ -180,9 +180,8 @@ def to_days(datetimes: Array) -> Array:
 
 def to_datetimes(days: Array) -> Array:
     """To the microsecond from 1790 to 2149; further off, a count of days is sure only to ten of them."""
-    days = np.where(np.abs(days) < 1e8, days, np.nan)
+    days = np.where(known := np.abs(days) < 1e8, days, 0)  # on Windows, NaN as a duration raises a warning
     whole, tick = np.floor(days), np.where(np.abs(days) < 2**16, 1, 10)
     within = np.round((days - whole) * (MICROSECONDS_A_DAY / tick)) * tick
     midnight = np.datetime64(0, "us") + whole * np.timedelta64(1, "D")
-    datetimes: Array = midnight + within * np.timedelta64(1, "us")
-    return datetimes
+    return np.where(known, midnight + within * np.timedelta64(1, "us"), np.datetime64("NaT", "us"))[()]

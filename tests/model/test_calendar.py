@@ -42,4 +42,6 @@ def test_a_forecast_spreads_as_the_process_does(basis):
     if isinstance(basis, Momentum):
         slopes = np.exp(-np.abs(fine[:, None] - fine) / basis.memory)
         expected = [slopes[: 20 * steps, : 20 * steps].sum() * 0.05**2 for steps in ahead]
-    assert_allclose(basis.spread * np.square(changes).sum(axis=0) / basis.caution**2, expected, rtol=0.17)
+    assert_allclose(
+        basis.domain_variance * np.square(changes).sum(axis=0) / basis.caution**2, expected, rtol=0.17
+    )

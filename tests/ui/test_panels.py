@@ -187,7 +187,7 @@ def test_predict_takes_the_error_of_a_new_point(robot):
 def test_a_column_is_renamed_from_its_heading(line):
     header = line.panel("data").grid.horizontalHeader()
     for click in (QTest.mouseClick, QTest.mouseDClick):
-        click(header.viewport(), LEFT, PLAIN, QPoint(20, 8))
+        click(header.viewport(), LEFT, PLAIN, QPoint(header.sectionSize(0) // 2, 8))
     dialog = line.showing(Dialog)
     QTest.keyClicks(dialog.findChild(QLineEdit), "dose")
     line.press("Rename", dialog)

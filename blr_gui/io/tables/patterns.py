@@ -39,11 +39,10 @@ def read_dates(cells: Array, pattern: str) -> Array:
     day, (hour, minute, second, micro) = fields.get("d", 1), (fields.get(name, 0) for name in "HMSf")
     fits &= (day <= 31) & (hour < 24) & (minute < 60) & (second < 60)
     hour = hour % 12 + 12 * fields["p"] if "p" in fields else hour
-    days = np.where(fits, from_parts(year, fields["m"], day), np.nan)
-    within = (3600 * hour + 60 * minute + second) * np.int64(1_000_000) + micro
-    return np.asarray(
-        np.datetime64(0, "us") + days * np.timedelta64(1, "D") + within * np.timedelta64(1, "us")
-    )
+    days = from_parts(year, fields["m"], day)
+    fits &= ~np.isnan(days)
+    seconds = 86_400 * np.where(fits, days, 0).astype(np.int64) + 3600 * hour + 60 * minute + second
+    return np.where(fits, (1_000_000 * seconds + micro).astype("M8[us]"), np.datetime64("NaT", "us"))
 
 
 def _fields(cells: Array, pattern: str) -> tuple[dict[str, Array], Array]:
