@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack, solve_triangular
+from scipy.linalg import lu_factor, solve_triangular
 
 from blr_gui.core.arrays import EPSILON, Array
 from blr_gui.core.errors import InputError
@@ -13,6 +13,7 @@ from blr_gui.model.design import Design, Term
 from blr_gui.model.wandering import Level
 
 ASSUMED_NOISE = 0.2  # of y's scale, where too few points leave it unknown
+SMALL_TERM = 30  # weights
 EXACTLY = 1e-100  # the sd of a weight that is known
 SPREAD_OUT = np.arange(256)[:, None] * (np.sqrt(5) - 1) / 2 % 1  # fills [0, 1] in step with no period
 
@@ -44,9 +45,12 @@ class Prior(NamedTuple):
         )
 
 
-@lru_cache(maxsize=1024)
 def unit_penalty(term: Term, centred: bool) -> tuple[Array, float]:
     """The term's penalty, scaled to give prior curves of unit mean variance, and its log determinant."""
+    return (_of_small_term if term.size <= SMALL_TERM else _of_large_term)(term, centred)
+
+
+def _unit_penalty(term: Term, centred: bool) -> tuple[Array, float]:
     if term.by:
         (first, a), (second, b) = (unit_penalty(factor, centred) for factor in term.factors)
         return np.kron(first, second), len(second) * a + len(first) * b
@@ -63,9 +67,13 @@ def unit_penalty(term: Term, centred: bool) -> tuple[Array, float]:
     return penalty, _log_determinant(penalty)
 
 
+# A wide table has hundreds of small terms. As many large ones would hold on to gigabytes.
+_of_small_term, _of_large_term = lru_cache(512)(_unit_penalty), lru_cache(48)(_unit_penalty)
+
+
 def _log_determinant(matrix: Array) -> float:
     """Of its size. Unlike numpy's slogdet, LAPACK's LU leaves the interpreter free meanwhile."""
-    return float(np.log(np.abs(lapack.dgetrf(matrix)[0].diagonal())).sum())
+    return float(np.log(np.abs(lu_factor(matrix, check_finite=False)[0].diagonal())).sum())
 
 
 def whitened_values(term: Term, x: Array) -> Array:

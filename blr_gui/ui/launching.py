@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QEvent, QLocale, Qt, QTimer, Signal
-from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtGui import QFileOpenEvent, QPixmapCache
 from PySide6.QtWidgets import QApplication
 
 from blr_gui import NAME
@@ -60,6 +60,7 @@ def configure() -> None:
     QApplication.setApplicationName(NAME)
     QApplication.setDesktopFileName("blr-explorer")
     QApplication.setStyle("Fusion")  # it follows the palette on every platform
+    QPixmapCache.setCacheLimit(2048)  # KB; the style keeps a picture of every place that a slider has been
     QLocale.setDefault(QLocale.c())
     sys.setswitchinterval(0.0005)  # a frame takes the interpreter back from the workers many times
 

@@ -225,3 +225,9 @@ def test_coefficients_and_covariance_serve_as_the_next_prior():
     assert_allclose(
         blr_gui.fit(x[15:], y[15:], prior=prior, **options).predict(x), whole.predict(x), rtol=1e-8
     )
+
+
+def test_a_constant_is_fitted_with_no_word_from_lapack(capfd):
+    fit = blr_gui.fit([1, 2, 3, 4], [1, 2, 4, 3], basis="polynomial:0")
+    assert fit.predict([9])["mean"][0] == pytest.approx(2.5)
+    assert capfd.readouterr() == ("", "")
