@@ -13,7 +13,7 @@ from numpy.polynomial.polynomial import polyvander
 from scipy.linalg import lapack
 
 from blr_gui.core.arrays import Array, row_norms
-from blr_gui.core.progress import tracked
+from blr_gui.core.parallel import in_parallel
 from blr_gui.inference.rows import Bundles, Points
 from blr_gui.model.basis import Domain
 from blr_gui.model.design import Design
@@ -107,7 +107,7 @@ def triangles_of(batches: Sequence[Points], cells: Cells) -> CellTriangles:
     """Those of the long batches are remembered together, since a drag changes only a short one."""
 
     def of(batches: Sequence[Points]) -> list[CellTriangles]:
-        return [summarise(batch, cells).triangles for batch in tracked(batches)]
+        return [each.triangles for each in in_parallel(partial(summarise, cells=cells), batches)]
 
     long = [batch for batch in batches if len(batch) > SHORT]
     if not 1 < len(long) < len(batches):
