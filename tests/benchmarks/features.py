@@ -46,6 +46,7 @@ def table(count):
             "x": x,
             "y": y,
             "uneven": np.sin(x) + random.normal(0, 0.05 + 0.1 * x),
+            "decay": 1 + 3 * np.exp(-x / 2) + random.normal(0, 0.1, count),
             "b": random.random(count),
             "kind": random.choice(["p", "q", "r"], count),
             "date": (pd.Timestamp("2010-01-01") + pd.to_timedelta(steps * 365.25, "D")).round("s"),
@@ -65,7 +66,7 @@ def command(*words):
 def jobs(robot, folder, count):
     """(name, work) for one size. The window and the command line read the file; the API has it in memory."""
     data, path, window = table(count), folder / "table.csv", robot.window
-    data.round(dict.fromkeys(("x", "y", "uneven", "b", "seasonal"), 6)).to_csv(path, index=False)
+    data.round(dict.fromkeys(("x", "y", "uneven", "decay", "b", "seasonal"), 6)).to_csv(path, index=False)
 
     def settled(work):
         return lambda: (work(), robot.settle())
@@ -95,6 +96,35 @@ def jobs(robot, folder, count):
         )
         yield f"{name}: window", settled(partial(window.exports.export, target, each.content))
     yield "predict every row: command line", partial(command, "predict", folder / "export.json", path)
+    yield from questions(robot, data, path, project)
+
+
+def questions(robot, data, path, project):
+    """Those of the window are its panels. Each check has a fit of its own, which has remembered nothing."""
+    posterior, readings = project.with_name("export.json"), np.linspace(1.2, 1.7, 1000)
+    yield "1,000 readings: API", partial(blr_gui.load(posterior).invert, readings)
+    yield "1,000 readings: command line", partial(command, "invert", posterior, *readings)
+    for name, *words in (
+        ("accuracy", "--accuracy"),
+        ("compare", "--compare"),
+        ("backtest", "--backtest", "20%"),
+    ):
+        yield f"{name}: API", getattr(blr_gui.fit(data.x, data.y), name)
+        yield f"{name}: command line", partial(command, "fit", project, *words)
+
+    series = blr_gui.fit(data.date, data.seasonal)
+    series.export(posterior)
+    yield "forecast 1,000 steps: API", partial(series.forecast, 1000)
+    yield "forecast 1,000 steps: command line", partial(command, "predict", posterior, "--steps", 1000)
+
+    options = ["--x", "x", "--y", "decay", "--equation", "exponential-decay"]
+    adjust = partial(apply_to_table, args=parser().parse_args(options))
+    yield "fit an equation: API", partial(blr_gui.fit, data.x, data.decay, equation=options[-1])
+    yield "fit an equation: command line", partial(command, "fit", path, *options)
+    yield (
+        "fit an equation: window",
+        lambda: (robot.window.files.open(path, adjust=adjust, ask=False), robot.settle()),
+    )
 
 
 def run():

@@ -31,6 +31,9 @@ def small():
 
     ours = seconds(lambda: blr_gui.fit(x, y, basis="polynomial:3").predict(x), 300)
     compare("50 rows, cubic: fit and predict, beside BayesianRidge", ours, seconds(peer, 300), 1)
+    plain = partial(blr_gui.fit, x, y, basis="polynomial:3", robust=False, correlated=False, noise="constant")
+    ours = seconds(lambda: plain().predict(x), 300)
+    compare("The same with the peer's model: no outliers, and plain noise", ours, seconds(peer, 300))
     kernel = kernels.ConstantKernel() * kernels.RBF() + kernels.WhiteKernel()
     process, even = GaussianProcessRegressor(kernel, normalize_y=True), np.linspace(0, 10, 200)
     samples = [curve(200, seed) for seed in range(5)]

@@ -1,4 +1,4 @@
-"""The even-numbered M3 and Tourism series beside AutoETS, and a million timestamps."""
+"""The even-numbered M3 and Tourism series beside AutoETS and Prophet, and a million timestamps."""
 
 import json
 import subprocess
@@ -15,15 +15,16 @@ import blr_gui
 from tests.benchmarks.harness import compare, seconds, verdict
 
 STEPS = {"yearly": "YS", "quarterly": "QS", "monthly": "MS"}
-PEER = Path(sys.prefix) / "autoets"
+PEERS = "statsforecast==2.1.1", "prophet==1.6.0"
+PEER = Path(sys.prefix) / "forecasters"
 
 
 def start_peer():
     python = PEER / Path(sys.executable).relative_to(sys.prefix)
     if not python.exists():
         subprocess.run([sys.executable, "-m", "venv", PEER], check=True)
-    subprocess.run([python, "-m", "pip", "install", "--quiet", "statsforecast==2.1.1"], check=True)
-    script = Path(__file__).with_name("autoets.py")
+    subprocess.run([python, "-m", "pip", "install", "--quiet", *PEERS], check=True)
+    script = Path(__file__).with_name("forecasters.py")
     return subprocess.Popen([python, "-P", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
 
@@ -34,13 +35,17 @@ def scores(band, actual):
     return np.abs(mean - actual).mean(), np.mean(upper - lower + 40 * misses), np.mean(misses == 0)
 
 
-def contest(series, peer):
+def contest(series, peer, name):
     y, actual = np.array(series.x, float), np.array(series.xx, float)
     x = pd.date_range("1950", periods=len(y), freq=STEPS[series.type])
     start = time.perf_counter()
     band = blr_gui.fit(x, y).forecast(len(actual), 0.95)[["mean", "lower", "upper"]].to_numpy().T
     spent = time.perf_counter() - start
-    print(json.dumps([y.tolist(), series.period, len(actual)]), file=peer.stdin, flush=True)
+    print(
+        json.dumps([name, y.tolist(), series.period, STEPS[series.type], len(actual)]),
+        file=peer.stdin,
+        flush=True,
+    )
     theirs, their_time = json.loads(peer.stdout.readline())
     return [*scores(band, actual), spent], [*scores(theirs, actual), their_time]
 
@@ -48,7 +53,13 @@ def contest(series, peer):
 def competitions():
     every = [each[k] for each in (M3, Tourism) for k in range(2, len(each) + 1, 2) if each[k].type in STEPS]
     with start_peer() as peer:
-        results = np.array([contest(series, peer) for series in every])
+        results = np.array([contest(series, peer, "AutoETS") for series in every])
+        error, interval, covered, spent = np.array([contest(each, peer, "Prophet") for each in every[::10]]).T
+    name = f"Every tenth series, {error.shape[1]}: MASE over Prophet's"
+    compare(name, stats.gmean(error[0] / error[1]), 1, 1, "")
+    compare("  interval score", stats.gmean(interval[0] / interval[1]), 1, 1, "")
+    compare("  percent outside the 95% band", *(100 - 100 * covered.mean(axis=1)), None, "")
+    compare("  mean time", *spent.mean(axis=1), 0.5)
     kinds = np.array([series.type for series in every])
     for kind in ("all", *STEPS):
         chosen, whole = results[(kinds == kind) | (kind == "all")], kind == "all"
