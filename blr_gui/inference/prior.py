@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lu_factor, solve_triangular
+from scipy.linalg import lapack, solve_triangular
 
 from blr_gui.core.arrays import EPSILON, Array
 from blr_gui.core.errors import InputError
@@ -72,8 +72,8 @@ _of_small_term, _of_large_term = lru_cache(512)(_unit_penalty), lru_cache(48)(_u
 
 
 def _log_determinant(matrix: Array) -> float:
-    """Of its size. Unlike numpy's slogdet, LAPACK's LU leaves the interpreter free meanwhile."""
-    return float(np.log(np.abs(lu_factor(matrix, check_finite=False)[0].diagonal())).sum())
+    """Of its size. Unlike slogdet and lu_factor, LAPACK's own LU leaves the interpreter free meanwhile."""
+    return float(np.log(np.abs(lapack.dgetrf(matrix)[0].diagonal())).sum()) if matrix.size else 0.0
 
 
 def whitened_values(term: Term, x: Array) -> Array:

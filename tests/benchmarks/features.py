@@ -101,7 +101,7 @@ def jobs(robot, folder, count):
 
 def questions(robot, data, path, project):
     """Those of the window are its panels. Each check has a fit of its own, which has remembered nothing."""
-    posterior, readings = project.with_name("export.json"), np.linspace(1.2, 1.7, 1000)
+    posterior, readings = project.with_name("export.json"), np.linspace(0.9, 1.1, 1000)
     yield "1,000 readings: API", partial(blr_gui.load(posterior).invert, readings)
     yield "1,000 readings: command line", partial(command, "invert", posterior, *readings)
     for name, *words in (
