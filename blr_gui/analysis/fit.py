@@ -1,7 +1,6 @@
 """The one pure step from a Project to a Fit."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from blr_gui.analysis.responses import admits
 from blr_gui.analysis.scoping import FEWEST_TO_LEARN, scope_of
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.core.lazy import cached_property
 from blr_gui.core.threads import one_blas_thread
 from blr_gui.model.model import Model
 from blr_gui.model.response import Scaled

@@ -1,7 +1,6 @@
 """What comes next: a row for each step, with the drivers' future values, and the totals of those rows."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ import numpy as np
 from blr_gui.analysis.fit import Fit
 from blr_gui.core.arrays import Array, nearest_places
 from blr_gui.core.errors import InputError
+from blr_gui.core.lazy import cached_property
 from blr_gui.core.progress import tracked
 from blr_gui.core.wording import listed
 from blr_gui.data.axis import Axis

@@ -2,13 +2,14 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import compress
 
 import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.core.lazy import cached_property
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import BLANK, Axis
 from blr_gui.data.block import MOST_NAMES, Block

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from blr_gui.api.inputs import Index, errors, for_each, numbers
 from blr_gui.api.outputs import as_frame, as_typed, with_index
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.core.lazy import cached_property
 from blr_gui.core.levels import TWO_SIGMA, tail_of
 from blr_gui.core.wording import SHOWN, listed
 from blr_gui.io.atomic import stamp

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import accumulate, pairwise
 from typing import Self, TypeVar
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.core.lazy import cached_property
 from blr_gui.core.wording import listed
 from blr_gui.data.axis import Axis
 from blr_gui.data.block import BLOCK_ROWS, EDITED_ROWS, MOST_NAMES, SHORT_BLOCK, Block

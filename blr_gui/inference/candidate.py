@@ -1,11 +1,11 @@
 """A model fitted under the standard prior, with α and β integrated out, so that models compare."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from blr_gui.core.arrays import Array
+from blr_gui.core.lazy import cached_property
 from blr_gui.inference.equations.fitting import EquationFit, EquationPremises, fit_equation
 from blr_gui.inference.prior import standard_prior
 from blr_gui.inference.sample import Sample

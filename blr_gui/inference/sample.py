@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from blr_gui.core.arrays import EPSILON, Array
+from blr_gui.core.lazy import cached_property
 from blr_gui.core.memory import Memory
 from blr_gui.core.parallel import in_parallel
 from blr_gui.core.progress import tracked

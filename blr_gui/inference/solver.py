@@ -6,7 +6,6 @@ problem at a reference ratio of prior to noise variance; one SVD of its Q then s
 
 import math
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from scipy.linalg import lapack, lu
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.core.lazy import cached_property
 from blr_gui.inference.prior import Prior
 from blr_gui.inference.rows import triangle
 from blr_gui.inference.sample import Reduced

@@ -7,13 +7,14 @@ linear model can be asked of an equation, and is answered by its tangent.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.core.lazy import cached_property
 from blr_gui.core.wording import listed
 from blr_gui.data.axis import Axis
 from blr_gui.formula.calculus import derivative, linear_names

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from blr_gui.core.arrays import Array
+from blr_gui.core.lazy import cached_property
 from blr_gui.core.wording import listed
 from blr_gui.formula.expression import Expression, names_in
 from blr_gui.formula.parsing import FormulaError, parse

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from blr_gui.core.arrays import Array, row_norms
 from blr_gui.core.errors import InputError
+from blr_gui.core.lazy import cached_property
 from blr_gui.core.levels import tail_of
 from blr_gui.core.progress import tracked
 from blr_gui.inference.student import StudentT

@@ -2,8 +2,8 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 
+from blr_gui.core.lazy import cached_property
 from blr_gui.core.memory import Memory
 from blr_gui.inference.candidate import Candidate, fit_candidate, settled
 from blr_gui.inference.sample import Sample

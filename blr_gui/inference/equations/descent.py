@@ -7,11 +7,11 @@ keeps the work linear in their number.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from blr_gui.core.arrays import Array
+from blr_gui.core.lazy import cached_property
 from blr_gui.core.progress import report
 from blr_gui.inference.equations.misfit import Misfit
 from blr_gui.model.equation import Equation

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from blr_gui.core.arrays import Array
+from blr_gui.core.lazy import cached_property
 from blr_gui.inference.equations.observed import Observed
 from blr_gui.inference.prior import Scaling
 from blr_gui.model.basis import Domain

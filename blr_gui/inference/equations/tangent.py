@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import solve_triangular
 
 from blr_gui.core.arrays import Array
+from blr_gui.core.lazy import cached_property
 from blr_gui.inference.equations.misfit import Misfit
 from blr_gui.inference.rows import triangle
 from blr_gui.inference.solver import LOG_RATIOS, log_density, log_half_cauchy

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from blr_gui.analysis.fit import Fit
 from blr_gui.analysis.forecast import next_x, usual_steps
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.core.lazy import cached_property
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import Axis
 from blr_gui.io.answers.columns import NUMBER, in_words

@@ -3,13 +3,13 @@
 import sys
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from blr_gui.core.arrays import Array
 from blr_gui.core.errors import InputError
+from blr_gui.core.lazy import cached_property
 from blr_gui.project import Display, Picture, Questions, Range, View
 
 if TYPE_CHECKING:  # the window imports this before scipy is needed

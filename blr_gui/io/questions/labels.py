@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from blr_gui.core.errors import InputError
+from blr_gui.core.lazy import cached_property
 from blr_gui.data.table import folded
 from blr_gui.io.frames import Column, to_column
 from blr_gui.posterior.groups import Groups

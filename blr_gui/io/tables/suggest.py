@@ -6,13 +6,13 @@ Counters, identifiers and codes are neither, and one that repeats may name the g
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from blr_gui.core.arrays import Array
+from blr_gui.core.lazy import cached_property
 from blr_gui.core.progress import tracked
 from blr_gui.data.axis import ERROR_NAME
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
+from blr_gui.core.lazy import cached_property
 from blr_gui.core.levels import level_name
 from blr_gui.core.progress import tracked
 from blr_gui.io.answers.columns import interval_titles
