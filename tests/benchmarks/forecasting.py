@@ -82,23 +82,20 @@ def timestamps():
         compare(f"A million {name} with a daily season, beside one second", spent, 1, 1)
 
 
-def totals():
-    """A line, a season, noise of sd 5, and a level whose steps are from none to twice as large."""
-    x, k, covered = pd.date_range("2010", periods=84, freq="MS"), np.arange(84), []
+def totals(months, steps):
+    """A line, a season, noise of sd 5, and a level whose steps have one of these sds."""
+    x, k, covered = pd.date_range("2010", periods=months + 12, freq="MS"), np.arange(months + 12), []
     for rng in map(np.random.default_rng, range(400)):
-        level = 500 + rng.normal() * k + rng.normal(0, rng.choice([0, 1, 2.5, 5, 10]), 84).cumsum()
-        y = level + 30 * np.sin(np.pi * k / 6) + rng.normal(0, 5, 84)
-        [total] = blr_gui.fit(x[:72], y[:72]).total(x[72:], 0.95).itertuples()
-        covered.append(total.lower <= y[72:].sum() <= total.upper)
-    verdict(
-        "A year's total, simulated: coverage",
-        f"{100 * np.mean(covered):.1f}",
-        "≥ 90",
-        np.mean(covered) >= 0.9,
-    )
+        level = 500 + rng.normal() * k + rng.normal(0, rng.choice(steps), len(k)).cumsum()
+        y = level + 30 * np.sin(np.pi * k / 6) + rng.normal(0, 5, len(k))
+        [total] = blr_gui.fit(x[:months], y[:months]).total(x[months:], 0.95).itertuples()
+        covered.append(100 * (total.lower <= y[months:].sum() <= total.upper))
+    name, share = f"A year's total after {months} months, with steps of {steps}: coverage", np.mean(covered)
+    verdict(name, f"{share:.1f}", "≥ 90", share >= 90)
 
 
 def run():
     timestamps()
-    totals()
+    totals(72, [0, 1, 2.5, 5, 10])
+    totals(48, [5, 10])
     competitions()
