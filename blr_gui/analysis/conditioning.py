@@ -133,12 +133,8 @@ def posterior_of(
 def equation_premises(project: Project, sample: Sample, y: Scaling, provisional: bool) -> EquationPremises:
     settings = project.settings
     noise = 1.0 if project.known_errors else settings.beta and settings.beta**-0.5 / sample.typical_error
-    return EquationPremises(
-        y,
-        noise,
-        math.inf if settings.flat else settings.alpha and y.scale * settings.alpha**-0.5,
-        provisional,
-    )
+    prior_sd = math.inf if settings.flat else settings.alpha and y.scale * settings.alpha**-0.5
+    return EquationPremises(y, noise, prior_sd, provisional)
 
 
 def _start(sample: Sample, model: Model, checked: bool) -> Working:

@@ -34,7 +34,7 @@ class Fit:
     data: Data
     posterior: Posterior
     lessons: tuple[Posterior, ...] = ()  # the fits to the first few points
-    provisional: bool = False  # made during a drag, with the earlier fit's model
+    provisional: bool = False  # made during a drag, with the last fit's model
     grouping: Grouping | None = None
     whole: "Fit | None" = None  # if it is one group's, the fit of them all
     code: int = 0  # and its place among them
@@ -160,8 +160,8 @@ def analyse(project: Project, previous: Fit | None = None, hold: bool = False) -
         if project.display.lessons == previous.project.display.lessons:
             return fit
     else:
-        earlier = previous if previous and hold and _alike(project, data, previous) else None
-        fit = (_fit_groups if data.groups else _fit)(project, data, earlier)
+        last = previous if previous and hold and _alike(project, data, previous) else None
+        fit = (_fit_groups if data.groups else _fit)(project, data, last)
     lessons = (project.display.lessons or fit.lessons) and not data.groups
     return replace(fit, lessons=_lessons(fit)) if lessons else fit
 
@@ -174,41 +174,34 @@ def analyse_rows(project: Project) -> Fit:
     return fit
 
 
-def _fit(project: Project, data: Data, earlier: Fit | None) -> Fit:
-    model = (
-        hold_model(project, data, earlier.project, earlier.model) if earlier else choose_model(project, data)
-    )
-    posterior = build_posterior(project, data, model, project.settings.first_rows, checked=not earlier)
-    return Fit(project, data, posterior, provisional=bool(earlier))
+def _fit(project: Project, data: Data, last: Fit | None) -> Fit:
+    model = hold_model(project, data, last.project, last.model) if last else choose_model(project, data)
+    posterior = build_posterior(project, data, model, project.settings.first_rows, checked=not last)
+    return Fit(project, data, posterior, provisional=bool(last))
 
 
-def _fit_groups(project: Project, data: Data, earlier: Fit | None) -> Fit:
-    if not earlier:
+def _fit_groups(project: Project, data: Data, last: Fit | None) -> Fit:
+    if not last:
         refuse_with_groups(project, data)
     if project.settings.equation:
-        return _fit_equation_groups(project, data, earlier)
-    if earlier and earlier.grouping:
-        grouping = hold_grouping(project, data, earlier.project, earlier.grouping)
+        return _fit_equation_groups(project, data, last)
+    if last and last.grouping:
+        grouping = hold_grouping(project, data, last.project, last.grouping)
     else:
         grouping = choose_grouping(project, data)
-    return Fit(
-        project,
-        data,
-        build_groups(project, data, grouping, not earlier),
-        provisional=bool(earlier),
-        grouping=grouping,
-    )
+    posterior = build_groups(project, data, grouping, not last)
+    return Fit(project, data, posterior, provisional=bool(last), grouping=grouping)
 
 
-def _fit_equation_groups(project: Project, data: Data, earlier: Fit | None) -> Fit:
-    if earlier and earlier.grouping:
-        before = earlier.model, *earlier.grouping.by_code(data).values()
-        typical, *models = (hold_model(project, data, earlier.project, each) for each in before)
+def _fit_equation_groups(project: Project, data: Data, last: Fit | None) -> Fit:
+    if last and last.grouping:
+        before = last.model, *last.grouping.by_code(data).values()
+        typical, *models = (hold_model(project, data, last.project, each) for each in before)
     else:
         typical, models = choose_members(project, data)
-    posterior = build_equation_groups(project, data, typical, models, bool(earlier))
+    posterior = build_equation_groups(project, data, typical, models, bool(last))
     members = {label: own.model for label, own in zip(data.labels, posterior.groups or (), strict=True)}
-    return Fit(project, data, posterior, provisional=bool(earlier), grouping=Grouping(None, members))
+    return Fit(project, data, posterior, provisional=bool(last), grouping=Grouping(None, members))
 
 
 def _alike(project: Project, data: Data, previous: Fit) -> bool:

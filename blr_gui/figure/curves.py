@@ -151,11 +151,8 @@ def remembered(fit: Fit, section: Section, key: Hashable, places: Callable[[], A
 
 
 def draw_fit(fit: Fit, view: Viewport, theme: Theme, ink: str = "") -> Drawing:
-    limits = (
-        view.x,
-        MOST_X // (1 + fit.provisional),
-        FEWEST_X // (1 + fit.provisional),
-    )  # in motion, half the x will do
+    stride = 2 if fit.provisional else 1  # in motion, half the x will do
+    limits = view.x, MOST_X // stride, FEWEST_X // stride
     along = remembered(fit, fit.drawn, limits, partial(grid, fit.drawn, *limits))
     beneath, above = draw_posterior(fit.drawn, fit.project.display, view, theme, along)
     above = [replace(mark, colour=tint(ink)) for mark in above] if ink else above

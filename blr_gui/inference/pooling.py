@@ -30,7 +30,7 @@ MOST_CELLS = 10_000_000  # groups times weights squared
 TRUST = 4.0  # points' worth, in the usual noise, of a group that may have its own
 PASSES = 3  # for the noise, where α is given
 
-ways_of = lru_cache(maxsize=4)(Deviations)
+deviations_of = lru_cache(maxsize=4)(Deviations)
 
 
 class Likeness(NamedTuple):
@@ -119,7 +119,7 @@ def pool(
     provisional: bool = False,
 ) -> Pooled:
     """It starts from the likeness of a fit `near` it with as many terms, and keeps that if `provisional`."""
-    count = len(ways_of(model.design).least)
+    count = len(deviations_of(model.design).least)
     known = near.likeness if near and len(near.likeness.log_ratios) == count else None
 
     def solve(problem: Working) -> tuple[Model, Array, Pooled]:
@@ -143,7 +143,7 @@ def pool(
 def _learnt(
     problem: Working, model: Model, triangles: GroupTriangles, premises: PoolingPremises, start: Array | None
 ) -> Pooled:
-    ways, scales = ways_of(model.design), NoiseScales(np.ones(premises.groups))
+    ways, scales = deviations_of(model.design), NoiseScales(np.ones(premises.groups))
 
     def at(scales: NoiseScales, start: Array | None) -> Pooled:
         ratios = learn_ratios(triangles.scaled(scales.sd), ways, premises.noise, start)
@@ -166,7 +166,7 @@ def _pooled(
     problem: Working, model: Model, triangles: GroupTriangles, likeness: Likeness, noise: float | None
 ) -> Pooled:
     design, ratios = model.design, np.exp(likeness.log_ratios[: len(model.variances)])
-    root = ways_of(design).root(likeness.log_ratios)
+    root = deviations_of(design).root(likeness.log_ratios)
     hierarchy = Hierarchy(problem.sample, design, triangles.scaled(likeness.scales.sd), root)
     model = replace(model, variances=tuple((ratios / ratios.sum()).tolist()), log_ratio=None)
     return Pooled(model, problem, hierarchy.reaching(likeness.reaches.factors), likeness, noise)

@@ -19,7 +19,7 @@ from blr_gui.model.model import Model
 
 ROUNDS = 60
 LEAST_ASKED = 3.0  # the log ratio of an effect whose size is asked for
-TABLE_PULL = 2.0  # the power of a table's half-Cauchy priors: of many terms, some look nil by luck
+TABLE_POWER = 2.0  # the power of a table's half-Cauchy priors: of many terms, some look nil by luck
 
 
 class Variances(NamedTuple):
@@ -97,7 +97,7 @@ def learn_table(
 ) -> SettledFit:
     """It starts from any variances that the `near` model has learnt. The search charges for each term."""
     # Beside a typical point's noise, which for a count or a yes/no is not 1.
-    prior = RatioPrior(TABLE_PULL, math.log(rows.points / rows.r[0, 0] ** 2) if noise else 0.0)
+    prior = RatioPrior(TABLE_POWER, math.log(rows.points / rows.r[0, 0] ** 2) if noise else 0.0)
     start = np.nan_to_num(np.log(ratios_of(near, design)), nan=prior.centre - 1)
     fit, freedom = (
         _fixed_point(rows, design, noise, start, prior, tolerance=0.1),
