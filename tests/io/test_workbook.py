@@ -125,7 +125,8 @@ def test_a_typed_x_gives_the_mean_and_both_bands(recalculated, case, case_name):
     expected, width = linearised.predict(case.x, level=0.9), len(case.fit.posterior.x_axes)
     rows = [row[width : width + 7] for row in sheet(path, live(path, "Predict"))]
     assert rows[FIRST_ROW - 2] == list(expected)
-    np.testing.assert_allclose(rows[FIRST_EMPTY_ROW - 1 :][: len(expected)], expected, rtol=1e-9, atol=1e-12)
+    slack = 1e-12 + 1e-9 * expected["sigma"].min()  # a bound may lie near zero
+    np.testing.assert_allclose(rows[FIRST_EMPTY_ROW - 1 :][: len(expected)], expected, rtol=1e-9, atol=slack)
 
 
 def test_cached_values_are_those_of_a_recalculation(books, recalculated, case, case_name):
