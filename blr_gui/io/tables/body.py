@@ -136,8 +136,11 @@ def joined(parts: list[ParsedChunk]) -> ParsedChunk:
 
 
 def joined_column(pieces: Sequence[tuple[ParsedColumn, int]]) -> ParsedColumn:
+    values = np.empty(sum(len(piece.values) for piece, _ in pieces), pieces[0][0].values.dtype)
+    for piece, start in pieces:  # copying texts holds the interpreter, so it lets go in between
+        values[start : start + len(piece.values)] = piece.values
     return ParsedColumn(
-        np.concatenate([piece.values for piece, _ in pieces]),
+        values,
         np.concatenate([piece.rejected + start for piece, start in pieces]),
         {start + row: text for piece, start in pieces for row, text in piece.examples.items()},
     )

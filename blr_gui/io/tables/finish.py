@@ -282,8 +282,4 @@ def shows_order(values: Array, verdict: Verdict) -> bool:
 
 def as_series(values: Array) -> pd.Series:
     report(1)
-    if values.dtype != object:
-        return pd.Series(values, copy=False)
-    starts = range(0, len(values), ROWS_AT_ONCE)
-    parts = [pd.Series(values[start : start + ROWS_AT_ONCE], dtype="str") for start in starts]
-    return pd.concat(parts, ignore_index=True)
+    return pd.Series(values, dtype="str" if values.dtype == object else None, copy=False)
