@@ -30,7 +30,7 @@ class Block:
     @property
     def included(self) -> Array:
         """The rows that are neither excluded nor filtered out."""
-        return ~self.excluded & self.passes
+        return ~self.excluded if self.shown is None else ~self.excluded & self.shown
 
     @property
     def count_shown(self) -> int:

@@ -357,7 +357,9 @@ class Project:
 
     def wanted(self, block: Block) -> Array:
         """Which rows the user has not excluded, filtered out or left outside the range of x."""
-        wanted: Array = block.included & self.in_group(block)
+        wanted = block.included
+        if self.variables.only is not None:
+            wanted &= self.in_group(block)
         if limits := self.variables.x_range:
             x = block.values[self.variables.x[0]]
             wanted &= ~((x < limits[0]) | (x > limits[1]))
