@@ -106,7 +106,7 @@ class Result:
         project, every = fit.project, pd.Series(aside, self._index, name="outlier")
         if project.variables.only is None:
             return every
-        return every[np.concatenate([np.array(project.in_group(block)) for block in project.table.blocks])]
+        return every[np.concatenate([project.in_group(block) for block in project.table.blocks])]
 
     @cached_property
     def groups(self) -> Mapping[Any, "Result"]:

@@ -24,13 +24,13 @@ class Block:
         return len(self.excluded)
 
     @property
-    def passes(self) -> Array | bool:
-        return True if self.shown is None else self.shown
+    def passes(self) -> Array:
+        return np.ones(len(self), bool) if self.shown is None else self.shown
 
     @property
     def included(self) -> Array:
         """The rows that are neither excluded nor filtered out."""
-        return ~self.excluded if self.shown is None else ~self.excluded & self.shown
+        return ~self.excluded & self.passes
 
     @property
     def count_shown(self) -> int:

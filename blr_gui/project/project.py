@@ -346,20 +346,18 @@ class Project:
             complete &= np.isfinite(block.values[column])
         return complete
 
-    def in_group(self, block: Block) -> Array | bool:
+    def in_group(self, block: Block) -> Array:
         """Which rows are those of the one group whose project this is, if it is one's."""
         column, label = self.variables.group, self.variables.only
         if column is None or label is None:
-            return True
+            return np.ones(len(block), bool)
         return np.asarray(
             Axis("", "text", (label,)).recode(block.values[column], self.table.columns[column], False) == 0
         )
 
     def wanted(self, block: Block) -> Array:
         """Which rows the user has not excluded, filtered out or left outside the range of x."""
-        wanted = block.included
-        if self.variables.only is not None:
-            wanted &= self.in_group(block)
+        wanted: Array = block.included & self.in_group(block)
         if limits := self.variables.x_range:
             x = block.values[self.variables.x[0]]
             wanted &= ~((x < limits[0]) | (x > limits[1]))

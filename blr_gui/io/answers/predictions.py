@@ -89,9 +89,7 @@ def own_rows(fit: Fit, most: int) -> Asked:
     table, variables, whole = fit.project.table, fit.project.variables, fit.whole or fit
     rows = np.arange(len(table)) if table.rows_shown is None else table.rows_shown
     if fit.whole:
-        rows = rows[
-            np.concatenate([np.broadcast_to(fit.project.in_group(b), len(b)) for b in table.blocks])[rows]
-        ]
+        rows = rows[np.concatenate([fit.project.in_group(block) for block in table.blocks])[rows]]
     rows = rows[:most]
 
     def values(column: int, axis: Axis) -> Array:
