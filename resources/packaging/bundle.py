@@ -45,12 +45,7 @@ def freeze(python: Path) -> None:
 
 def finish_for_linux(folder: Path) -> None:
     (folder / "blr").symlink_to(NAME)
-    for path in (
-        WORK / NAME / f"{NAME}.png",
-        ROOT / "resources" / "desktop" / f"{NAME}.desktop",
-        HERE / "add-to-menu.sh",
-    ):
-        shutil.copy(path, folder)
+    shutil.copy(HERE / "add-to-menu.sh", folder)
     # Only these have much to strip, and strip can damage the libraries that wheels have patched.
     for pattern in ("libpython*", "python3*/lib-dynload/*.so", "chardet/*.so"):
         for library in (folder / "_internal").glob(pattern):

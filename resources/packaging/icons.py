@@ -1,4 +1,4 @@
-"""Draw an SVG as the icons of Linux, Windows and macOS: python icons.py SOURCE.svg FOLDER"""
+"""Draw an SVG as the icons of Windows and macOS: python icons.py SOURCE.svg FOLDER"""
 
 import struct
 import sys
@@ -42,7 +42,7 @@ def _chunk(kind: bytes, content: bytes) -> bytes:
 
 def main(source: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for suffix, content in {".png": png(source, 256), ".ico": ico(source), ".icns": icns(source)}.items():
+    for suffix, content in {".ico": ico(source), ".icns": icns(source)}.items():
         (folder / source.name).with_suffix(suffix).write_bytes(content)
 
 
