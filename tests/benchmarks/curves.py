@@ -48,24 +48,19 @@ def scores(entry):
     return rmse / entry.mgcv_rmse, interval / entry.mgcv_interval_score, 100 * np.mean(miss == 0), impossible
 
 
-def unseen():
-    entries = pd.read_csv(Path(__file__).with_name("curves_unseen.tsv"), sep="\t")
+def beside_mgcv(title, entries, most_rmse, most_worst, most_interval):
     rmse, interval, coverage, impossible = np.array(list(map(scores, entries.itertuples()))).T
-    compare("Not tuned on: RMSE over mgcv's, geometric mean", stats.gmean(rmse), 1, 1, unit="")
-    compare(f"  the worst set ({entries['item'][rmse.argmax()]})", rmse.max(), 1, unit="")
-    compare("  interval score over mgcv's", stats.gmean(interval), 1, 1, unit="")
+    compare(f"{title}: RMSE over mgcv's, geometric mean", stats.gmean(rmse), 1, most_rmse, unit="")
+    compare(f"  the worst set ({entries['item'][rmse.argmax()]})", rmse.max(), 1, most_worst, unit="")
+    compare("  interval score over mgcv's", stats.gmean(interval), 1, most_interval, unit="")
     verdict("  coverage of the 95% band", f"{coverage.mean():.1f}", "93.5–97", 93.5 <= coverage.mean() <= 97)
     verdict("  sets with the band below zero", f"{impossible.sum():.0f}", "≤ 6", impossible.sum() <= 6)
 
 
 def run():
-    unseen()
+    unseen = pd.read_csv(Path(__file__).with_name("curves_unseen.tsv"), sep="\t")
     entries = pd.read_csv(Path(__file__).with_suffix(".tsv"), sep="\t")
-    rmse, interval, coverage, impossible = np.array(list(map(scores, entries.itertuples()))).T
-    compare("RMSE over mgcv's, geometric mean", stats.gmean(rmse), 1, 0.92, unit="")
-    compare(f"The worst set ({entries['item'][rmse.argmax()]})", rmse.max(), 1, 2, unit="")
-    compare("Interval score over mgcv's, geometric mean", stats.gmean(interval), 1, 0.8, unit="")
-    verdict("Coverage of the 95% band", f"{coverage.mean():.1f}", "93.5–97", 93.5 <= coverage.mean() <= 97)
-    verdict("Sets with the band below zero", f"{impossible.sum():.0f}", "≤ 6", impossible.sum() <= 6)
+    beside_mgcv("Not tuned on", unseen, most_rmse=1, most_worst=None, most_interval=1)
+    beside_mgcv("Tuned on", entries, most_rmse=0.92, most_worst=2, most_interval=0.8)
     timed = [times(x, y) for x, y in map(points, entries.itertuples()) if len(x) >= 200]
     compare(f"200 rows of {len(timed)} sets, beside a Gaussian process", *stats.gmean(timed), 0.5)
