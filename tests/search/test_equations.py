@@ -1,5 +1,9 @@
 """Equations, against NIST's certified values, R's `nls`, SciPy started at the truth, and simulations."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -316,3 +320,18 @@ def test_a_small_group_keeps_the_size_of_its_own_errors_beside_the_others_and_is
     blr_gui.fit(first.conc, first.rate, group=first.state, **model).export(tmp_path / "fit.json")
     small = blr_gui.load(tmp_path / "fit.json").groups["untreated"]
     assert small.posterior.weights.noise == pytest.approx(3 * 10.93, abs=0.03)
+
+
+ILL_DETERMINED = """
+import numpy as np, blr_gui
+x = np.linspace(0, 10, 40)
+for noise in np.random.default_rng(0).normal(0, 0.5, (4, 40)):
+    print(blr_gui.fit(x, 30 - (x - 4) ** 2 + noise, equation="two-phase-decay").log_evidence)
+"""
+
+
+def test_a_fit_does_not_depend_on_what_was_left_in_memory():
+    """glibc fills the memory that it hands out and takes back with this byte."""
+    environments = (os.environ | {"MALLOC_PERTURB_": byte} for byte in ("1", "66", "190"))
+    command = [sys.executable, "-c", ILL_DETERMINED]
+    assert len({subprocess.check_output(command, env=each) for each in environments}) == 1

@@ -171,10 +171,13 @@ def _polished(misfit: Misfit, values: Array) -> Array:
 
     if not 0 < len(names) <= rows(values[places]).size:
         return values
-    found, *_ = leastsq(  # type: ignore[call-overload]  # the stubs deny that `rows` gives floats
-        lambda own: rows(own)[0], values[places], Dfun=lambda own: -rows(own, names)[1:],
+    # Where slopes are nearly alike, SciPy reads a number beyond the last of them, so a fit would not repeat.
+    # An idle parameter, with a row of its own, puts a zero there.
+    found = leastsq(  # type: ignore[call-overload]  # the stubs deny that `rows` gives floats
+        lambda own: np.append(rows(own[:-1])[0], 0.0), np.append(values[places], 0.0),
+        Dfun=lambda own: np.pad(-rows(own[:-1], names)[1:], (0, 1)),
         full_output=True, col_deriv=True, ftol=1e-15, xtol=1e-15, maxfev=40 * len(names),
-    )  # fmt: skip
+    )[0][:-1]  # fmt: skip
     # A sum of squares stops falling at half of the digits. Plain Newton steps give the rest.
     longest = 1e-5
     for _ in range(PASSES):
